@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SAMPLE := training_configs/sample
+
+.PHONY: install demo test lint
+
+install: .venv/installed
+
+.venv/installed: setup.py pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/allennlp train training_configs/sample.jsonnet --serialization-dir runs/demo --force
+	$(BIN)/allennlp evaluate runs/demo/model.tar.gz \
+	  '{"frames": "$(SAMPLE)/framenet#test", "dm": "$(SAMPLE)/dm/dev.sdp", "trees": "$(SAMPLE)/trees/dev.mrg"}'
+	$(BIN)/allennlp predict runs/demo/model.tar.gz $(SAMPLE)/inputs.jsonl \
+	  --output-file runs/demo/predictions.jsonl --silent
+	$(BIN)/allennlp convert runs/demo/predictions.jsonl --from jsonl --to table
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest

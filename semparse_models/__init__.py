@@ -1,0 +1,1 @@
+"""Frames, semantic dependencies and trees from one model, trained on disjoint corpora."""
