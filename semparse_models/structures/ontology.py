@@ -1,0 +1,57 @@
+"""Frames, their roles, and the lexical units that evoke them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from semparse_models.structures.records import Frame
+
+CORE = "Core"
+
+
+@dataclass
+class Ontology:
+    """`roles` maps a frame to its roles' core types; `evoked`, a lexical unit to its frames."""
+
+    roles: dict[str, dict[str, str]] = field(default_factory=dict)
+    evoked: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, frame: str, roles: dict[str, str], lexical_units: Iterable[str] = ()) -> None:
+        """Adds what is new. A role that is already known keeps its core type."""
+        known = self.roles.setdefault(frame, {})
+        for role, core_type in roles.items():
+            known.setdefault(role, core_type)
+        for unit in lexical_units:
+            frames = self.evoked.setdefault(unit, [])
+            if frame not in frames:
+                frames.append(frame)
+
+    def observe(self, frame: Frame) -> None:
+        """Adds what an annotation shows. A role known only from annotations counts as core."""
+        if frame.name is not None:
+            roles = {argument.role: CORE for argument in frame.arguments}
+            self.add(frame.name, roles, [frame.lexical_unit] if frame.lexical_unit else [])
+
+    def is_core(self, frame: str, role: str) -> bool:
+        return self.roles.get(frame, {}).get(role) == CORE
+
+    def ambiguous_units(self) -> set[str]:
+        return {unit for unit, frames in self.evoked.items() if len(frames) > 1}
+
+    def to_json(self) -> dict[str, Any]:
+        units: dict[str, list[str]] = {frame: [] for frame in self.roles}
+        for unit, frames in sorted(self.evoked.items()):
+            for frame in frames:
+                units[frame].append(unit)
+        return {
+            "frames": {
+                frame: {"roles": roles, "lexical_units": units[frame]}
+                for frame, roles in self.roles.items()
+            }
+        }
+
+    def update(self, description: dict[str, Any]) -> "Ontology":
+        """Adds the frames of what `to_json` returned."""
+        for frame, entry in description["frames"].items():
+            self.add(frame, entry["roles"], entry["lexical_units"])
+        return self

@@ -1,0 +1,114 @@
+"""What scorers hand to decoders, and what decoders answer: arrays of scores and of indices.
+
+Scores add up, so they are in log space. Nothing is padded: one record is one problem. A part
+that scores minus infinity is never chosen.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int64]
+
+#: The label of a pair of tokens that has no arc.
+NO_ARC = -1
+
+
+@lru_cache(maxsize=256)
+def all_spans(length: int, max_width: int | None = None) -> Indices:
+    """(spans, 2): each span's start and exclusive end, ordered by end and then by start."""
+    last, start = np.tril_indices(length)
+    spans = np.stack([start, last + 1], axis=1)
+    return spans if max_width is None else spans[last - start < max_width]
+
+
+def span_index(start: int, end: int) -> int:
+    """A span's row in `all_spans` with no limit on width."""
+    return end * (end - 1) // 2 + start
+
+
+def tokens_inside(spans: Indices) -> tuple[Indices, Indices]:
+    """Each pair of a span's index and a token inside it, in the order of cross-task scores."""
+    widths = spans[:, 1] - spans[:, 0]
+    span = np.repeat(np.arange(len(spans)), widths)
+    return span, np.arange(len(span)) + (spans[:, 1] - widths.cumsum())[span]
+
+
+@dataclass(frozen=True)
+class ArcParts:
+    """The arcs that leave some heads of one sentence (section 3, semantic dependency score).
+
+    A head's score is paid once if any arc leaves it. No arc leads from a head to itself, and a
+    deterministic label leaves a head at most once.
+    """
+
+    heads: Indices  # (heads,): their tokens
+    head_scores: Floats  # (heads,)
+    arc_scores: Floats  # (heads, tokens)
+    label_scores: Floats  # (heads, tokens, labels)
+    deterministic: NDArray[np.bool_]  # (labels,)
+
+
+@dataclass(frozen=True)
+class ArcSolution:
+    labels: Indices  # (heads, tokens): each arc's label, or NO_ARC
+    score: float = 0.0
+    exact: bool = True
+
+
+@dataclass(frozen=True)
+class FrameParts:
+    """One target's frames and arguments, and optionally its latent arcs (section 3).
+
+    The axis `roles` lists the roles of every candidate frame, one frame after another. Arguments
+    do not overlap. A cross-task score is paid when both its argument and the arc to its token are
+    chosen. `arcs` has one head, the target's first token.
+    """
+
+    length: int
+    frame_scores: Floats  # (frames,)
+    role_frames: Indices  # (roles,): each role's frame, ascending
+    spans: Indices  # (spans, 2): start and exclusive end, ordered by end
+    argument_scores: Floats  # (spans, roles)
+    arcs: ArcParts | None = None
+    cross_scores: Floats | None = None  # (tokens_inside(spans), roles)
+
+    def arcs_given(self, arguments: Indices) -> ArcParts:
+        """The problem that remains for the arcs once the arguments are fixed."""
+        assert self.arcs is not None and self.cross_scores is not None
+        arc_scores = self.arcs.arc_scores.copy()
+        stops = np.cumsum(self.spans[:, 1] - self.spans[:, 0])
+        for span, role in arguments:
+            start, end = self.spans[span]
+            rows = slice(stops[span] - (end - start), stops[span])
+            arc_scores[0, start:end] += self.cross_scores[rows, role]
+        return replace(self.arcs, arc_scores=arc_scores)
+
+
+@dataclass(frozen=True)
+class FrameSolution:
+    """`exact` says whether no other solution scores higher."""
+
+    frame: int
+    arguments: Indices  # (arguments, 2): indices of a span and a role, from left to right
+    labels: Indices = field(default_factory=lambda: np.empty(0, np.int64))  # (tokens,) or (0,)
+    score: float = 0.0
+    exact: bool = True
+
+
+@dataclass(frozen=True)
+class TreeParts:
+    """A label is a whole unary chain. A span with no label scores zero."""
+
+    length: int
+    span_scores: Floats  # (all_spans(length), labels)
+
+
+@dataclass(frozen=True)
+class TreeSolution:
+    constituents: Indices  # (constituents, 2): indices of a span and a label
+    score: float = 0.0
+    exact: bool = True

@@ -1,0 +1,96 @@
+"""Sentences and their analyses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from semparse_models.structures.tree import Tree
+
+MAX_SENTENCE_LENGTH = 500
+
+Column = tuple[str | None, ...]
+
+
+class Argument(NamedTuple):
+    """A role over the tokens from `start` to `end`. A role in pieces is one argument a piece."""
+
+    role: str
+    start: int
+    end: int
+
+
+class Arc(NamedTuple):
+    head: int
+    dependent: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A target's tokens, with the frame that it evokes. `name` is `None` until it is parsed."""
+
+    target: tuple[int, ...]
+    name: str | None = None
+    lexical_unit: str | None = None
+    arguments: tuple[Argument, ...] = ()
+    latent_arcs: tuple[Arc, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    arcs: tuple[Arc, ...]
+    tops: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Tokens, as columns, and analyses. An analysis that is `None` is not annotated.
+
+    `starts` holds each word's offset in `text`, and `offset` is that of `text` in its document.
+    """
+
+    text: str
+    words: tuple[str, ...]
+    starts: tuple[int, ...]
+    offset: int = 0
+    lemmas: Column | None = None
+    tags: Column | None = None
+    senses: Column | None = None
+    frames: tuple[Frame, ...] | None = None
+    graph: Graph | None = None
+    tree: Tree | None = None
+
+    @classmethod
+    def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":
+        """The sentence whose text is the words, joined by single spaces."""
+        words = tuple(words)
+        starts = tuple(accumulate((len(word) + 1 for word in words), initial=0))[:-1]
+        return cls(" ".join(words), words, starts, **fields)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def characters(self, start: int, end: int) -> tuple[int, int]:
+        """The offsets in `text` of the tokens from `start` to `end`."""
+        return self.starts[start], self.starts[end - 1] + len(self.words[end - 1])
+
+    def target_characters(self, frame: Frame) -> list[tuple[int, int]]:
+        """The offsets in `text` of each unbroken run of a target's tokens."""
+        starts = [token for token in frame.target if token - 1 not in frame.target]
+        ends = [token + 1 for token in frame.target if token + 1 not in frame.target]
+        return [self.characters(start, end) for start, end in zip(starts, ends, strict=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One input or one corpus entry. `id` and `meta` are the user's, and are passed through."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+    id: Any = None
+    meta: Any = None
+
+    @classmethod
+    def of(cls, sentence: Sentence, id: Any = None, meta: Any = None) -> "Document":
+        return cls(sentence.text, (sentence,), id, meta)
