@@ -1,0 +1,1 @@
+"""Compiled decoding: arrays of scores in, structures out."""
