@@ -1,0 +1,63 @@
+"""evalb with COLLINS.prm. Unlike it, this knows the root `ROOT` and never stops at errors."""
+
+from collections import Counter
+
+from semparse_models.metrics.tally import Tally, ratio
+from semparse_models.structures import Bracket, Sentence, Tree
+
+_PUNCTUATION = {",", ":", "``", "''", "."}
+
+
+def _brackets(tree: Tree) -> list[Bracket]:
+    return [b._replace(label="ADVP") if b.label == "PRT" else b for b in tree.brackets]
+
+
+def _words_only(tree: Tree, tags: tuple[str, ...]) -> Tree:
+    return tree.only([tag not in _PUNCTUATION for tag in tags])
+
+
+class BracketScorer:
+    """Labelled brackets as a multiset, without punctuation.
+
+    As in evalb, a sentence is left out if the system has no tree for it, or if the two trees' words
+    differ once each has lost what it tags as punctuation. With `gold_tags`, the gold tags decide
+    for both, and a missing tree counts as one with no brackets.
+    """
+
+    def __init__(self, gold_tags: bool = False) -> None:
+        self._gold_tags = gold_tags
+        self._brackets = Tally()
+        self._counts: Counter[str] = Counter()
+
+    def add(self, gold: Sentence, system: Sentence) -> None:
+        assert gold.tree is not None
+        expected = gold.tree.stripped()
+        found = system.tree.stripped() if system.tree else Tree((), (), ())
+        if not found.leaves:
+            self._counts["without_tree"] += 1
+            if not self._gold_tags:
+                return
+            found = Tree((), ("",) * len(expected.leaves), expected.leaves)
+        aligned = self._gold_tags and len(found.leaves) == len(expected.leaves)
+        found = _words_only(found, expected.tags if aligned else found.tags)
+        expected = _words_only(expected, expected.tags)
+        if found.leaves != expected.leaves and not aligned:
+            self._counts["different_words"] += 1
+            return
+        self._counts.update(
+            sentences=1,
+            exact=self._brackets.add(_brackets(expected), _brackets(found)),
+            tags=len(expected.tags),
+            right_tags=sum(a == b for a, b in zip(expected.tags, found.tags, strict=True)),
+        )
+
+    def results(self) -> dict[str, float]:
+        counts = self._counts
+        return {
+            **self._brackets.results(),
+            "exact_match": ratio(counts["exact"], counts["sentences"]),
+            "tag_accuracy": ratio(counts["right_tags"], counts["tags"]),
+            "sentences": counts["sentences"],
+            "sentences_with_different_words": counts["different_words"],
+            "sentences_without_tree": counts["without_tree"],
+        }

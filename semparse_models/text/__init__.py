@@ -1,0 +1,1 @@
+"""From characters to sentences, tokens, lemmas, tags and lexicon matches."""
