@@ -1,0 +1,1 @@
+"""Dataset readers, over the codecs in `formats`."""

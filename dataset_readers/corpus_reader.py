@@ -1,0 +1,74 @@
+"""What the Registrable readers share: streaming, sharding, the limit of length and the summary."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from allennlp.data import DatasetReader, Instance
+from overrides import overrides
+
+from dataset_readers.formats import jsonl
+from dataset_readers.formats.ontology import read_ontology
+from dataset_readers.formats.source import Report, Source
+from semparse_models.models.sentence_field import instance_of
+from semparse_models.structures import Document, Ontology, Sentence
+from semparse_models.structures.records import MAX_SENTENCE_LENGTH
+
+
+@dataclass(frozen=True)
+class OntologyFile:
+    path: Path
+
+    def __call__(self) -> Ontology:
+        return read_ontology(self.path)
+
+
+class CorpusReader(DatasetReader):
+    """One Instance a sentence. Every reader also takes a `.jsonl` file in place of its format."""
+
+    codec: Callable[[Source, Report], Iterator[Document]]
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+
+    def documents(self, source: Source, report: Report) -> Iterator[Document]:
+        read = jsonl.read if source.suffix == ".jsonl" else type(self).codec
+        return read(source, report)
+
+    def _own_annotation(self, sentence: Sentence) -> Sentence:
+        """The sentence without the annotation of other tasks."""
+        return sentence
+
+    def _ontology(self, source: Source) -> OntologyFile | None:
+        return None
+
+    def _sentences(self, source: Source) -> Iterator[Sentence]:
+        report, kept, targets = Report(), 0, 0
+        for number, document in enumerate(self.documents(source, report), start=1):
+            for sentence in map(self._own_annotation, document.sentences):
+                place = f"entry {number}" if document.id is None else str(document.id)
+                if len(sentence) > MAX_SENTENCE_LENGTH:
+                    report.note(f"sentences left out, as over {MAX_SENTENCE_LENGTH} tokens", place)
+                elif not sentence.words:
+                    report.note("sentences left out, as they have no token", place)
+                else:
+                    kept, targets = kept + 1, targets + len(sentence.frames or ())
+                    yield sentence
+        worker, process = self.get_worker_info(), self.get_distributed_info()
+        if not (worker and worker.id) and not (process and process.global_rank):
+            report.log(source, kept, targets)
+
+    @overrides
+    def _read(self, file_path: str | os.PathLike[str]) -> Iterable[Instance]:
+        source = Source.parse(file_path)
+        ontology = self._ontology(source)
+        for sentence in self.shard_iterable(self._sentences(source)):
+            yield instance_of(sentence, ontology)
+
+    @overrides(check_signature=False)
+    def text_to_instance(self, sentence: Sentence) -> Instance:
+        return instance_of(sentence)

@@ -1,0 +1,1 @@
+"""One codec a format. Each has `read(source, report)` and `write(documents, stream)`."""

@@ -1,0 +1,44 @@
+"""Keeps what was read from many XML files, until one of them changes."""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from semparse_models.files import replacing
+
+#: Part of every key. Raise it when the same files come to give different rows.
+_VERSION = 1
+#: Files smaller than this, together, are read faster than they are worth keeping.
+_MIN_BYTES = 5 * 2**20
+
+
+def _writable_folder() -> Path | None:
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "semparse-models")
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            return folder
+    return None
+
+
+def cached(name: str, files: list[Path], rows: Callable[[], Iterable[Any]]) -> Iterator[Any]:
+    """The rows, which must be JSON values that depend on nothing but the name and the files."""
+    states = [(str(path.absolute()), path.stat()) for path in files]
+    if sum(state.st_size for _, state in states) < _MIN_BYTES or not (folder := _writable_folder()):
+        yield from rows()
+        return
+    key = [_VERSION, *((path, state.st_size, state.st_mtime_ns) for path, state in states)]
+    entry = folder / f"{name}-{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]}.jsonl"
+    if entry.exists():
+        with entry.open("rb") as lines:
+            yield from map(json.loads, lines)
+        return
+    with replacing(entry) as temporary, temporary.open("w") as stream:
+        for row in rows():
+            stream.write(json.dumps(row, separators=(",", ":")) + "\n")
+            yield row

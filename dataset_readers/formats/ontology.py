@@ -1,0 +1,55 @@
+"""Ontologies: a FrameNet release's `frame` folder, SemEval's `frames.xml`, or JSON."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from dataset_readers.formats.annotation_xml import attribute, parse_xml
+from dataset_readers.formats.cache import cached
+from dataset_readers.formats.schema import OntologyObject, explain
+from dataset_readers.formats.source import Source
+from semparse_models.errors import InputError, located
+from semparse_models.files import read_lines
+from semparse_models.structures import Ontology
+
+
+def xml_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if Source(path).suffix == ".xml")
+
+
+def _from_xml(paths: list[Path]) -> Ontology:
+    ontology = Ontology()
+    for path in paths:
+        with located(path):
+            for frame in parse_xml(path).iter("{*}frame"):
+                roles = {
+                    attribute(role, "name"): attribute(role, "coreType")
+                    for role in frame.iter("{*}FE", "{*}fe")
+                }
+                units = [attribute(unit, "name") for unit in frame.iter("{*}lexUnit", "{*}lexunit")]
+                ontology.add(attribute(frame, "name"), roles, units)
+    return ontology
+
+
+def _from_json(path: Path) -> Ontology:
+    try:
+        description = json.loads("\n".join(line for _, line in read_lines(path)))
+        return Ontology().update(OntologyObject.model_validate(description).model_dump())
+    except json.JSONDecodeError as error:
+        raise InputError(f"not JSON: {error.msg}", path, error.lineno) from None
+    except ValidationError as error:
+        raise InputError(explain(error), path) from None
+
+
+def read_ontology(path: Path) -> Ontology:
+    if path.is_dir():
+        files = xml_files(path / "frame")
+        (description,) = cached("ontology", files, lambda: [_from_xml(files).to_json()])
+        ontology = Ontology().update(description)
+    else:
+        ontology = _from_xml([path]) if Source(path).suffix == ".xml" else _from_json(path)
+    if not ontology.roles:
+        remedy = "give the folder that holds frame/ and fulltext/" if path.is_dir() else "check it"
+        raise InputError(f"no frame is defined here; {remedy}", path)
+    return ontology

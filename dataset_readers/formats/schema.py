@@ -1,0 +1,113 @@
+"""The shapes of the JSON that we read."""
+
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+Index = Annotated[int, Field(ge=0)]
+Name = Annotated[str, Field(min_length=1)]
+Symbol = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$")]
+
+
+@lru_cache(maxsize=1024)
+def _misspelt(key: str, known: tuple[str, ...]) -> list[str]:
+    return get_close_matches(key.lower(), known, n=1, cutoff=0.85)
+
+
+class JsonObject(BaseModel):
+    """Ignores a key of the user's own, but refuses one that looks like a misspelling of ours."""
+
+    model_config = ConfigDict(strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspellings(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            known = cls.__pydantic_fields__
+            for key in value.keys() - known.keys():
+                for meant in _misspelt(str(key)[:40], tuple(known)):
+                    if meant not in value:
+                        raise ValueError(f"the key {key!r} is unknown; did you mean {meant!r}?")
+        return value
+
+
+class SpanObject(JsonObject):
+    tokens: list[Index] | None = None
+    start: Index | None = None
+    end: Index | None = None
+    text: str | None = None
+
+
+class ArgumentObject(SpanObject):
+    role: Symbol
+
+
+class LatentArcObject(JsonObject):
+    dependent: Index
+    label: Symbol
+
+
+class ArcObject(LatentArcObject):
+    head: Index
+
+
+class FrameObject(JsonObject):
+    target: SpanObject
+    frame: Symbol | None = None
+    lexical_unit: Name | None = None
+    arguments: list[ArgumentObject] = []
+    latent_arcs: list[LatentArcObject] | None = None
+
+
+class TokenObject(JsonObject):
+    start: Index
+    end: Index
+    text: str | None = None
+    lemma: str | None = None
+    pos: Symbol | None = None
+    sense: str | None = None
+
+
+class SentenceObject(JsonObject):
+    tokens: list[TokenObject]
+    start: Index | None = None
+    end: Index | None = None
+    frames: list[FrameObject] | None = None
+    dependencies: list[ArcObject] | None = None
+    tops: list[Index] | None = None
+    tree: str | None = None
+
+
+class DocumentObject(JsonObject):
+    text: str
+    sentences: list[SentenceObject]
+    id: Any = None
+    meta: Any = None
+
+
+class FrameDefinition(JsonObject):
+    roles: dict[Symbol, str]
+    lexical_units: list[Name] = []
+
+
+class OntologyObject(JsonObject):
+    frames: dict[Symbol, FrameDefinition]
+
+
+def explain(error: ValidationError) -> str:
+    """The first fault, as `sentences[0].tokens[3].end: input should be a valid integer, not 'x'`."""
+    fault = error.errors()[0]
+    place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"]).lstrip(".")
+    if fault["type"] == "missing":
+        return f"the key {place} is missing"
+    if fault["type"] == "value_error":
+        problem = fault["msg"].removeprefix("Value error, ")
+    else:
+        expected = {
+            "model_type": "expected a JSON object",
+            "string_pattern_mismatch": "expected a name with no control character",
+        }.get(fault["type"], fault["msg"][0].lower() + fault["msg"][1:])
+        problem = f"{expected}, not {repr(fault['input'])[:60]}"
+    return f"{place}: {problem}" if place else problem

@@ -1,0 +1,65 @@
+"""Where a corpus comes from, and what had to be done to read it."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from semparse_models.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+class Source(NamedTuple):
+    """A path and its selector, as in `fndata-1.7#dev`."""
+
+    path: Path
+    selector: str | None = None
+
+    @classmethod
+    def parse(cls, location: str | os.PathLike[str]) -> "Source":
+        """Splits at the last `#`, unless the whole is the name of a file."""
+        location = os.path.expanduser(location)
+        if location == "-" or os.path.exists(location):
+            return cls(Path(location))
+        path, _, selector = location.rpartition("#")
+        if not os.path.exists(path):
+            raise InputError("no such file or folder", location or '""')
+        return cls(Path(path), selector)
+
+    def __str__(self) -> str:
+        return str(self.path) if self.selector is None else f"{self.path}#{self.selector}"
+
+    @property
+    def suffix(self) -> str:
+        """The file's extension, in lower case and without any `.gz`."""
+        return Path(self.path.name.removesuffix(".gz")).suffix.lower()
+
+    def allow_selectors(self, allowed: Collection[str] = ()) -> None:
+        if self.selector is not None and self.selector not in allowed:
+            remedy = "use " + ", ".join(f"#{name}" for name in allowed) if allowed else "remove it"
+            raise InputError(
+                f"the selector #{self.selector} means nothing here; {remedy}", self.path
+            )
+
+
+class Report:
+    """Counts what a reader repaired or left out, for one summary at the end."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.examples: dict[str, str] = {}
+
+    def note(self, what: str, example: str, count: int = 1) -> None:
+        self.counts[what] += count
+        self.examples.setdefault(what, example)
+
+    def log(self, source: Source, sentences: int, targets: int) -> None:
+        outcome = f"{sentences:,} sentences" + (f", {targets:,} targets" if targets else "")
+        details = [
+            f"\n  {count:,} {what} (first: {self.examples[what]})"
+            for what, count in self.counts.most_common()
+        ]
+        logger.info("%s: %s%s", source, outcome, "".join(details))
