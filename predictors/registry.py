@@ -1,0 +1,10 @@
+"""Imports everything Registrable. AllenNLP loads this module as a default plugin."""
+
+import dataset_readers.readers
+import semparse_models.decoders.cky
+import semparse_models.decoders.dp
+import semparse_models.losses.latent_hinge
+import semparse_models.models.joint_parser
+import semparse_models.modules.encoders.lstm
+import semparse_models.modules.encoders.transformer
+import semparse_models.training.loader  # noqa: F401

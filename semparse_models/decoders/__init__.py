@@ -1,0 +1,1 @@
+"""Registrable decoders. A config or `--overrides` swaps one for another without retraining."""

@@ -1,0 +1,1 @@
+"""Registrable losses. They see scores and decoders, and nothing of how scores are made."""

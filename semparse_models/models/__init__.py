@@ -1,0 +1,1 @@
+"""The Registrable Model, its Vocabulary, and its three tasks."""

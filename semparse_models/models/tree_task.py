@@ -1,0 +1,104 @@
+"""Phrase-structure trees and their tags."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import torch
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+from overrides import overrides
+
+from semparse_models.decoders.decoder import TreeDecoder
+from semparse_models.losses.loss import Loss, LossValue
+from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.models.batch import Encoded, Placed, chunks
+from semparse_models.models.task import Scorer, Task
+from semparse_models.models.vocabulary import JointVocabulary
+from semparse_models.modules.layers import rows
+from semparse_models.modules.trees import TreeScorer, TreeScores
+from semparse_models.structures import Sentence, Tree
+from semparse_models.structures.parts import TreeSolution, all_spans, span_index
+
+
+class TreeTask(Task, FromParams):
+    """The config's `model.trees`. `interactions` lets a span see a product of its two edges."""
+
+    def __init__(
+        self,
+        vocab: JointVocabulary,
+        input_dim: int,
+        decoder: TreeDecoder,
+        loss: Loss,
+        hidden_dim: int = 100,
+        interactions: bool = False,
+    ) -> None:
+        super().__init__()
+        self._chains: list[str] = vocab.labels["chains"]
+        self._tags: list[str] = vocab.labels["tags"]
+        if not self._chains:
+            raise ConfigurationError("the model has the task trees, and no training corpus has one")
+        self._chain_ids = {chain: index for index, chain in enumerate(self._chains)}
+        self._tag_ids = {tag: index for index, tag in enumerate(self._tags)}
+        self._decoder, self._loss = decoder, loss
+        self.scorer = TreeScorer(
+            input_dim, hidden_dim, len(self._chains), len(self._tags), interactions
+        )
+
+    @overrides
+    def annotates(self, sentence: Sentence) -> bool:
+        return sentence.tree is not None
+
+    @overrides
+    def official_scorer(self) -> Scorer:
+        return BracketScorer(gold_tags=True)
+
+    def _scored(self, batch: Encoded, dense: bool) -> Iterator[tuple[list[Placed], TreeScores]]:
+        for chunk in chunks(batch.sentences, lambda placed: len(placed.sentence) ** 2 // 2):
+            starts, lengths = np.array([(start, len(sentence)) for sentence, start in chunk]).T
+            yield chunk, self.scorer(batch.tokens, starts, lengths, dense)
+
+    def _gold(self, tree: Tree) -> TreeSolution:
+        constituents = [
+            (span_index(*span), self._chain_ids[chain])
+            for span, chain in tree.chains().items()
+            if chain in self._chain_ids
+        ]
+        return TreeSolution(np.array(constituents, np.int64).reshape(-1, 2))
+
+    @overrides
+    def losses(self, batch: Encoded) -> Iterator[LossValue]:
+        trees = {start: s.tree.stripped() for s, start in batch.sentences if s.tree}
+        for chunk, scores in self._scored(batch, self._loss.dense):
+            gold = [self._gold(trees[start]) for _, start in chunk]
+            yield self._loss.trees(scores, gold, self._decoder)
+        tags = {
+            position: self._tag_ids[tag]
+            for start, tree in trees.items()
+            for position, tag in enumerate(tree.tags, start)
+            if tag in self._tag_ids
+        }
+        if tags:
+            tag_scores = self.scorer.tag(rows(batch.tokens, np.array(list(tags))))
+            gold_tags = torch.tensor(list(tags.values()), device=tag_scores.device)
+            yield LossValue(self._loss.choices(tag_scores, gold_tags))
+
+    @overrides
+    def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
+        """Tags that a sentence already has are kept."""
+        solutions = [
+            solution
+            for _, scores in self._scored(batch, dense=False)
+            for solution in self._decoder.trees(scores.parts)
+        ]
+        best_tags = self.scorer.tag(batch.tokens).argmax(dim=1).tolist()
+        parsed = []
+        for (sentence, start), solution in zip(batch.sentences, solutions, strict=True):
+            given = sentence.tags or (None,) * len(sentence)
+            tags = tuple(tag or self._tags[best_tags[p]] for p, tag in enumerate(given, start))
+            spans = all_spans(len(sentence))[solution.constituents[:, 0]].tolist()
+            labels = solution.constituents[:, 1]
+            chains = {(i, j): self._chains[k] for (i, j), k in zip(spans, labels, strict=True)}
+            tree = Tree.from_chains(chains, tags, sentence.words)
+            parsed.append(replace(sentence, tags=tags, tree=tree))
+        return parsed, [solution.exact for solution in solutions]

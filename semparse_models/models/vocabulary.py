@@ -1,0 +1,114 @@
+"""All that is learned from the corpora other than weights, kept as JSON in the archive."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from allennlp.data import Instance, Vocabulary
+from overrides import overrides
+
+from semparse_models.models.sentence_field import sentence_of
+from semparse_models.structures import Ontology, Sentence
+from semparse_models.text.word_features import WordFeatures
+
+
+def _arc_labels(sentences: list[Sentence], threshold: float) -> dict[str, bool]:
+    """Each label, and whether it is deterministic."""
+    heads: Counter[str] = Counter()
+    repeating: Counter[str] = Counter()
+    for graph in (sentence.graph for sentence in sentences if sentence.graph):
+        for (_, label), count in Counter((arc.head, arc.label) for arc in graph.arcs).items():
+            heads[label] += 1
+            repeating[label] += count > 1
+    return {label: repeating[label] <= threshold * heads[label] for label in sorted(heads)}
+
+
+@Vocabulary.register("joint", constructor="from_corpora")
+class JointVocabulary(Vocabulary):
+    """`labels` lists `arcs` (each with whether it is deterministic), `chains` and `tags`."""
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        labels: dict[str, Any],
+        word_features: WordFeatures | None = None,
+        transformer: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__()
+        self.ontology = ontology
+        self.labels = labels
+        self.word_features = word_features
+        self.transformer = transformer
+
+    @classmethod
+    def from_corpora(
+        cls,
+        instances: Iterable[Instance],
+        word_features: bool = False,
+        word_vectors: str | None = None,
+        determinism_threshold: float = 0.001,
+    ) -> "JointVocabulary":
+        """`word_features` keeps the words, lemmas and tagger that the `lstm` encoder needs.
+
+        A label is deterministic if, of the heads that it leaves, it leaves no more than the share
+        `determinism_threshold` twice.
+        """
+        instances = list(instances)
+        sentences = [sentence_of(instance) for instance in instances]
+        ontology = Ontology()
+        for source in dict.fromkeys(instance["sentences"].ontology for instance in instances):
+            if source is not None:
+                ontology.update(source().to_json())
+        declared_ambiguous = ontology.ambiguous_units()
+        chains, tags = set[str](), set[str]()
+        for sentence in sentences:
+            for frame in sentence.frames or ():
+                ontology.observe(frame)
+            if sentence.tree is not None:
+                tree = sentence.tree.stripped()
+                chains.update(tree.chains().values())
+                tags.update(tree.tags)
+        labels = {
+            "arcs": _arc_labels(sentences, determinism_threshold),
+            "chains": sorted(chains),
+            "tags": sorted(tags),
+            "ambiguous_units": sorted(declared_ambiguous or ontology.ambiguous_units()),
+        }
+        vectors = Path(word_vectors).expanduser() if word_vectors else None
+        return cls(
+            ontology, labels, WordFeatures.learn(sentences, vectors) if word_features else None
+        )
+
+    @overrides
+    def save_to_files(self, directory: str) -> None:
+        contents = {
+            "ontology": self.ontology.to_json(),
+            "labels": self.labels,
+            "word_features": self.word_features and self.word_features.description,
+            "transformer": self.transformer,
+        }
+        os.makedirs(directory, exist_ok=True)
+        for name, content in contents.items():
+            if content is not None:
+                Path(directory, f"{name}.json").write_text(json.dumps(content))
+
+    @classmethod
+    @overrides
+    def from_files(
+        cls,
+        directory: str | os.PathLike,
+        padding_token: str | None = None,
+        oov_token: str | None = None,
+    ) -> Vocabulary:
+        contents = {
+            path.stem: json.loads(path.read_bytes()) for path in Path(directory).glob("*.json")
+        }
+        return cls(
+            Ontology().update(contents["ontology"]),
+            contents["labels"],
+            WordFeatures(contents["word_features"]) if "word_features" in contents else None,
+            contents.get("transformer"),
+        )

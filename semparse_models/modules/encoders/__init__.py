@@ -1,0 +1,1 @@
+"""Registrable encoders: sentences in, a vector for each token out."""

@@ -1,0 +1,78 @@
+"""The paper's encoder (section 4.1)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from overrides import overrides
+from torch import Tensor, nn
+from torch.nn.utils import rnn
+
+from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.structures import Sentence
+from semparse_models.text.word_features import UNKNOWN, WordFeatures
+
+
+class _Embedding(nn.Embedding):
+    """In training, takes an entry that was seen n times for unknown, with chance α / (1 + n)."""
+
+    drop_chance: Tensor
+
+    def __init__(self, counts: list[int], dim: int, alpha: float) -> None:
+        super().__init__(len(counts), dim)
+        nn.init.normal_(self.weight, std=dim**-0.5)
+        self.register_buffer("drop_chance", alpha / (1 + torch.tensor(counts)), persistent=False)
+
+    @overrides
+    def forward(self, input: Tensor) -> Tensor:
+        if self.training:
+            dropped = torch.rand(input.shape, device=input.device) < self.drop_chance[input]
+            input = input.masked_fill(dropped, UNKNOWN)
+        return super().forward(input)
+
+
+@SentenceEncoder.register("lstm")
+class LstmEncoder(SentenceEncoder):
+    """A BiLSTM over word, lemma and tag vectors. `hidden_dim` is that of one direction.
+
+    If the vocabulary has pretrained vectors, their size replaces `word_dim`.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        word_dim: int = 100,
+        lemma_dim: int = 50,
+        tag_dim: int = 50,
+        hidden_dim: int = 200,
+        num_layers: int = 2,
+        word_dropout: float = 1.0,
+    ) -> None:
+        super().__init__()
+        if vocab.word_features is None:
+            raise ConfigurationError("the lstm encoder needs `word_features: true` in `vocabulary`")
+        features: WordFeatures = vocab.word_features
+        self._features = features
+        word_dim = features.vector_dim or word_dim
+        self.words = _Embedding(features.counts("words"), word_dim, word_dropout)
+        self.lemmas = _Embedding(features.counts("lemmas"), lemma_dim, word_dropout)
+        self.tags = _Embedding([0] * (1 + len(features.tags)), tag_dim, 0.0)
+        if features.vectors:
+            vectors = torch.from_numpy(np.stack(list(features.vectors.values())))
+            self.words.weight.data[list(features.vectors)] = vectors
+        self.lstm = nn.LSTM(
+            word_dim + lemma_dim + tag_dim, hidden_dim, num_layers, bidirectional=True
+        )
+        self.output_dim = 2 * hidden_dim
+
+    @overrides
+    def forward(self, sentences: Sequence[Sentence]) -> Tensor:
+        indices = np.concatenate([self._features.indices(sentence) for sentence in sentences])
+        words, lemmas, tags = torch.as_tensor(indices.T, device=self.words.weight.device)
+        inputs = torch.cat([self.words(words), self.lemmas(lemmas), self.tags(tags)], dim=1)
+        lengths = [len(sentence) for sentence in sentences]
+        outputs, _ = self.lstm(rnn.pack_sequence(inputs.split(lengths), enforce_sorted=False))
+        padded, _ = rnn.pad_packed_sequence(outputs, batch_first=True)  # (batch, tokens, dim)
+        return padded[torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]]

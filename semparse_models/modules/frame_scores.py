@@ -1,0 +1,174 @@
+"""The scores of a batch of targets: all of them for decoders, and chosen ones for gradients."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from semparse_models.modules import layers
+from semparse_models.modules.arcs import ArcScorer, Heads
+from semparse_models.modules.frames import CrossScorer, FrameScorer, Target
+from semparse_models.modules.layers import offsets, rows, to_array
+from semparse_models.structures.parts import (
+    NO_ARC,
+    ArcSolution,
+    FrameParts,
+    FrameSolution,
+    Indices,
+    tokens_inside,
+)
+
+
+class Candidates(NamedTuple):
+    """What may be chosen for one target. The axes are those of `FrameParts`."""
+
+    target: Target
+    units: Indices  # (frames,): the lexical unit by which each frame is a candidate
+    frames: Indices  # (frames,)
+    roles: Indices  # (roles,)
+    role_frames: Indices  # (roles,)
+    spans: Indices  # (spans, 2)
+
+
+class FrameScores:
+    """Frames and arguments. Each target's frames, roles, spans and tokens follow the last one's."""
+
+    def __init__(
+        self, scorer: FrameScorer, tokens: Tensor, problems: Sequence[Candidates], dense: bool
+    ) -> None:
+        self._scorer, self._problems = scorer, problems
+        targets, units, frames, roles, role_frames, spans = zip(*problems, strict=True)
+        self._frame_counts, self._role_counts, span_counts = (
+            [len(array) for array in arrays] for arrays in (frames, roles, spans)
+        )
+        self._first_frames, self._first_roles = (
+            offsets(self._frame_counts),
+            offsets(self._role_counts),
+        )
+        self._first_spans = offsets(span_counts)
+        self._first_tokens = offsets([target.length for target in targets])
+        self._frames, role_ids = np.concatenate(frames), np.concatenate(roles)
+        self._spans = np.concatenate(spans) + np.repeat(self._first_tokens, span_counts)[:, None]
+
+        self._targets = scorer.target_factors(tokens, targets)
+        predicates = (
+            rows(self._targets, np.repeat(np.arange(len(problems)), self._frame_counts))
+            * rows(scorer.units, np.concatenate(units))
+            * rows(scorer.frames, self._frames)
+        )  # (frames, rank)
+        self._frame_scores = predicates.sum(dim=1) + rows(scorer.frame_bias, self._frames)
+        owners = np.concatenate(role_frames) + np.repeat(self._first_frames, self._role_counts)
+        self._roles = rows(predicates, owners) * rows(scorer.roles, role_ids)  # (roles, rank)
+        self._role_bias = rows(scorer.role_bias, role_ids)
+        self._span_inputs = scorer.span_inputs(tokens, targets)
+
+        with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
+            factors = scorer.span_factors(self._span_inputs, self._spans)
+            self._span_factors = factors.float().split(span_counts)
+            self._argument_scores = [
+                torch.addmm(bias, own_spans, own_roles.T)  # (spans, roles)
+                for bias, own_spans, own_roles in zip(
+                    self._role_bias.split(self._role_counts),
+                    self._span_factors,
+                    self._roles.split(self._role_counts),
+                    strict=True,
+                )
+            ]
+        self.parts = [
+            FrameParts(own.target.length, scores, own.role_frames, own.spans, to_array(arguments))
+            for own, scores, arguments in zip(
+                problems,
+                np.split(to_array(self._frame_scores), self._first_frames[1:]),
+                self._argument_scores,
+                strict=True,
+            )
+        ]
+
+    def _arguments(self, solutions: Sequence[FrameSolution]) -> tuple[Indices, Indices, Indices]:
+        """Each chosen argument's problem, its span over the batch's tokens, and its role."""
+        counts = [len(solution.arguments) for solution in solutions]
+        problems = np.repeat(np.arange(len(solutions)), counts)
+        spans, roles = np.concatenate([solution.arguments for solution in solutions]).T
+        spans = self._spans[self._first_spans[problems] + spans]
+        return problems, spans, self._first_roles[problems] + roles
+
+    def _factors(self, spans: Indices, roles: Indices) -> Tensor:
+        """(arguments, rank): `p ⊙ span ⊙ role`."""
+        return self._scorer.span_factors(self._span_inputs, spans) * rows(self._roles, roles)
+
+    def total(self, solutions: Sequence[FrameSolution]) -> Tensor:
+        problems, spans, roles = self._arguments(solutions)
+        arguments = self._factors(spans, roles).sum(dim=1) + rows(self._role_bias, roles)
+        frames = rows(self._frame_scores, self._first_frames + [s.frame for s in solutions])
+        return frames + layers.sum_by(problems, arguments, len(solutions))
+
+    def cross_entropy(self, gold: Sequence[FrameSolution]) -> Tensor:
+        """Over the candidate frames, over all frames, and over each span's roles in the gold frame.
+
+        The term over all frames teaches the model the lexical units that its lexicon lacks.
+        """
+        chosen = np.array([parse.frame for parse in gold])
+        candidates = pad_sequence(list(self._frame_scores.split(self._frame_counts)), True, -np.inf)
+        everything = self._scorer.all_frame_scores(self._targets)
+        terms = [
+            functional.cross_entropy(s, torch.as_tensor(labels, device=s.device), reduction="sum")
+            for s, labels in (
+                (candidates, chosen),
+                (everything, self._frames[self._first_frames + chosen]),
+            )
+        ]
+        for problem, scores, parse in zip(self._problems, self._argument_scores, gold, strict=True):
+            first, end = np.searchsorted(problem.role_frames, [parse.frame, parse.frame + 1])
+            spans, roles = parse.arguments.T
+            terms.append(layers.cross_entropy_with_none(scores[:, first:end], spans, roles - first))
+        return torch.stack(terms).sum()
+
+
+class JointScores(FrameScores):
+    """Adds the arcs that leave each target's first token, and the cross-task parts."""
+
+    def __init__(
+        self,
+        scorer: FrameScorer,
+        arc_scorer: ArcScorer,
+        cross_scorer: CrossScorer,
+        tokens: Tensor,
+        problems: Sequence[Candidates],
+        dense: bool,
+    ) -> None:
+        super().__init__(scorer, tokens, problems, dense)
+        self._cross_scorer, self._arc_weights = cross_scorer, arc_scorer.arc.weight
+        targets = [problem.target for problem in problems]
+        heads = [Heads(target.start, target.length, np.array([target.first])) for target in targets]
+        self._arcs = arc_scorer(tokens, heads, dense=False)
+        with torch.no_grad():
+            arc_factors = cross_scorer(self._arc_weights, self._arcs.all_vectors)
+            for index, (arcs, roles) in enumerate(
+                zip(
+                    arc_factors.split([target.length for target in targets]),
+                    self._roles.split(self._role_counts),
+                    strict=True,
+                )
+            ):
+                span, token = tokens_inside(problems[index].spans)
+                cross = rows(self._span_factors[index], span).mul_(rows(arcs, token)) @ roles.T
+                self.parts[index] = replace(
+                    self.parts[index], arcs=self._arcs.parts[index], cross_scores=to_array(cross)
+                )
+
+    def total(self, solutions: Sequence[FrameSolution]) -> Tensor:
+        problems, spans, roles = self._arguments(solutions)
+        argument, token = tokens_inside(spans)
+        has_arc = np.concatenate([solution.labels for solution in solutions])[token] != NO_ARC
+        argument, token = argument[has_arc], token[has_arc]
+        arcs = self._cross_scorer(self._arc_weights, self._arcs.vectors(token))
+        cross = (self._factors(spans[argument], roles[argument]) * arcs).sum(dim=1)
+        total: Tensor = self._arcs.total([ArcSolution(s.labels[None]) for s in solutions])
+        return (
+            total + super().total(solutions) + layers.sum_by(problems[argument], cross, len(total))
+        )

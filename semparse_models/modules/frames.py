@@ -1,0 +1,122 @@
+"""The low-rank scorers of frames, arguments and cross-task parts (sections 4.2 and 4.4).
+
+The tensors share one rank index. With `p = target ⊙ unit ⊙ frame`, a frame scores `Σ p`, an
+argument `Σ p ⊙ span ⊙ role`, and a cross-task part `Σ p ⊙ span ⊙ role ⊙ V₁w ⊙ V₂arc`. A lookup
+embedding times a factor matrix is itself a lookup embedding, so frames, lexical units and roles
+are learned directly at the rank's size.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from semparse_models.modules import layers
+from semparse_models.modules.layers import rows
+from semparse_models.structures.parts import Indices
+
+UNKNOWN_UNIT = 0
+
+
+class Target(NamedTuple):
+    """Tokens `first` to `last`, inclusive, of the sentence that begins at the position `start`."""
+
+    start: int
+    length: int
+    first: int
+    last: int
+
+
+def _near_one(count: int, rank: int, spread: float) -> nn.Parameter:
+    """A product of many small factors would start with almost no gradient."""
+    return nn.Parameter(1 + spread * torch.randn(count, rank))
+
+
+class _Boundary(nn.Module):
+    """What a token adds to a span's first layer by where it lies from the target."""
+
+    def __init__(self, input_dim: int, hidden_dim: int, interactions: bool) -> None:
+        super().__init__()
+        self.distance = layers.DistanceEmbedding(hidden_dim)
+        self.token = nn.Linear(input_dim, hidden_dim) if interactions else None
+        self.target = nn.Linear(input_dim, hidden_dim) if interactions else None
+
+    def forward(self, tokens: Tensor, positions: Indices, targets: Indices) -> Tensor:
+        vectors: Tensor = self.distance(positions - targets)
+        if self.token is not None and self.target is not None:
+            target = rows(self.target(tokens), targets)
+            vectors = vectors + target * (1 + rows(self.token(tokens), positions))
+        return vectors
+
+
+class FrameScorer(nn.Module):
+    """`sizes` counts the frames, the lexical units with the unknown one, and the roles."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        hidden_dim: int,
+        rank: int,
+        sizes: tuple[int, int, int],
+        interactions: bool,
+    ) -> None:
+        super().__init__()
+        frames, units, roles = sizes
+        self.frames = _near_one(frames, rank, 0.05)
+        self.units = _near_one(units, rank, 0.0)
+        self.roles = nn.Parameter(torch.randn(roles, rank) * 2 * rank**-0.5)
+        self.frame_bias = nn.Parameter(torch.zeros(frames))
+        self.role_bias = nn.Parameter(torch.full((roles,), layers.INITIAL_BIAS))
+        self.target_encoder = layers.PairEncoder(input_dim, hidden_dim, True, False)
+        self.target = nn.Linear(hidden_dim, rank)
+        nn.init.ones_(self.target.bias)
+        self.span_encoder = layers.PairEncoder(input_dim, hidden_dim, True, False)
+        self.boundaries = nn.ModuleList(
+            _Boundary(input_dim, hidden_dim, interactions) for _ in "ij"
+        )
+        self.span = nn.Linear(hidden_dim, rank)
+
+    def target_factors(self, tokens: Tensor, targets: Sequence[Target]) -> Tensor:
+        """(targets, rank)"""
+        start, _, first, last = np.array(targets).T
+        projected = self.target_encoder.project(tokens)
+        factors: Tensor = self.target(self.target_encoder(projected, start + first, start + last))
+        return factors
+
+    def all_frame_scores(self, target_factors: Tensor) -> Tensor:
+        """(targets, frames): the scores of every frame, were the lexical unit unknown."""
+        return (target_factors * self.units[UNKNOWN_UNIT]) @ self.frames.T + self.frame_bias
+
+    def span_inputs(self, tokens: Tensor, targets: Sequence[Target]) -> tuple[Tensor, Tensor]:
+        """Two of (tokens of each target's sentence in turn, hidden_dim): as first and last token."""
+        start, length, first, _ = np.array(targets).T
+        positions, own_targets = layers.ranges(start, length), np.repeat(start + first, length)
+        as_first, as_last = (
+            rows(projected, positions) + boundary(tokens, positions, own_targets)
+            for projected, boundary in zip(
+                self.span_encoder.project(tokens), self.boundaries, strict=True
+            )
+        )
+        return as_first, as_last
+
+    def span_factors(self, inputs: tuple[Tensor, Tensor], spans: Indices) -> Tensor:
+        """(spans, rank), for spans over the rows of `span_inputs`."""
+        factors: Tensor = self.span(self.span_encoder(inputs, spans[:, 0], spans[:, 1] - 1))
+        return factors
+
+
+class CrossScorer(nn.Module):
+    """An arc's factor in a cross-task score: `V₁w ⊙ V₂arc`, where `w` scores unlabelled arcs."""
+
+    def __init__(self, arc_dim: int, rank: int) -> None:
+        super().__init__()
+        self.weights = nn.Linear(arc_dim, rank)
+        nn.init.ones_(self.weights.bias)
+        self.arcs = nn.Linear(arc_dim, rank, bias=False)
+        nn.init.normal_(self.arcs.weight, std=0.01)
+
+    def forward(self, arc_weights: Tensor, arc_vectors: Tensor) -> Tensor:
+        factors: Tensor = self.weights(arc_weights) * self.arcs(arc_vectors)
+        return factors

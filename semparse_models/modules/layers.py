@@ -1,0 +1,103 @@
+"""The layers and the few tensor operations that the scorers share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from semparse_models.structures.parts import Floats, Indices
+
+#: Most candidate parts are wrong. Starting there spares training the first steps, in which
+#: decoders would face the densest problems.
+INITIAL_BIAS = -5.0
+
+# Distances up to 12 are told apart, and longer ones ever more coarsely.
+_DISTANCE_EDGES = np.array([*range(1, 13), 14, 16, 19, 23, 28, 35, 45, 60])
+
+
+def tanh_mlp(input_dim: int, hidden_dim: int, output_dim: int) -> nn.Sequential:
+    """The paper's two-layer tanh MLP, and a linear layer on top."""
+    return nn.Sequential(
+        nn.Linear(input_dim, hidden_dim),
+        nn.Tanh(),
+        nn.Linear(hidden_dim, hidden_dim),
+        nn.Tanh(),
+        nn.Linear(hidden_dim, output_dim),
+    )
+
+
+def rows(matrix: Tensor, indices: Indices) -> Tensor:
+    return matrix.index_select(0, torch.as_tensor(indices, device=matrix.device))
+
+
+def to_array(scores: Tensor) -> Floats:
+    return scores.detach().float().cpu().numpy()
+
+
+def offsets(sizes: Sequence[int] | Indices) -> Indices:
+    """Where each of some consecutive blocks starts."""
+    return np.cumsum([0, *sizes])[:-1]
+
+
+def ranges(starts: Indices, sizes: Indices) -> Indices:
+    """The ranges with these starts and sizes, end to end."""
+    return np.repeat(starts - offsets(sizes), sizes) + np.arange(sizes.sum())
+
+
+def sum_by(groups: Indices, values: Tensor, count: int) -> Tensor:
+    """(count,): the sum of the values in each group."""
+    index = torch.as_tensor(groups, device=values.device)
+    return torch.zeros(count, device=values.device).index_add(0, index, values.float())
+
+
+def cross_entropy_with_none(scores: Tensor, gold_rows: Indices, gold_labels: Indices) -> Tensor:
+    """The summed loss of choosing in each row one label, or none, which scores zero."""
+    if scores.numel() == 0:
+        return scores.sum()
+    scores = scores.float()
+    return functional.softplus(scores.logsumexp(dim=1)).sum() - scores[gold_rows, gold_labels].sum()
+
+
+class DistanceEmbedding(nn.Module):
+    """A vector for each signed distance."""
+
+    def __init__(self, dim: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(0.1 * torch.randn(2 * len(_DISTANCE_EDGES) + 1, dim))
+
+    def forward(self, distances: Indices) -> Tensor:
+        size = np.searchsorted(_DISTANCE_EDGES, np.abs(distances), side="right")
+        return rows(self.weight, len(_DISTANCE_EDGES) + np.sign(distances) * size)
+
+
+class PairEncoder(nn.Module):
+    """A two-layer tanh MLP over two tokens side by side, as in equations 8 and 11a.
+
+    Its first layer is split, so that each token is projected once and not once a pair. With
+    `distance`, that layer also sees how far apart the two are, and with `product`, the product of
+    two more projections.
+    """
+
+    def __init__(self, input_dim: int, hidden_dim: int, distance: bool, product: bool) -> None:
+        super().__init__()
+        self.first = nn.Linear(input_dim, hidden_dim * (1 + product))
+        self.second = nn.Linear(input_dim, hidden_dim * (1 + product))
+        self.distance = DistanceEmbedding(hidden_dim) if distance else None
+        self.output = nn.Linear(hidden_dim, hidden_dim)
+        self._product = product
+
+    def project(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        return self.first(tokens), self.second(tokens)
+
+    def forward(self, projected: tuple[Tensor, Tensor], first: Indices, second: Indices) -> Tensor:
+        """(pairs, hidden_dim), for pairs of rows of `projected`."""
+        if self._product:
+            (a, c), (b, d) = (side.chunk(2, dim=1) for side in projected)
+            hidden = rows(a, first).add_(rows(b, second)).addcmul_(rows(c, first), rows(d, second))
+        else:
+            hidden = rows(projected[0], first).add_(rows(projected[1], second))
+        if self.distance is not None:
+            hidden = hidden.add_(self.distance(second - first))
+        return self.output(hidden.tanh_()).tanh()

@@ -1,0 +1,69 @@
+"""Scores for a tree's labelled spans and its tags."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from semparse_models.modules import layers
+from semparse_models.structures.parts import Indices, TreeParts, TreeSolution, all_spans
+
+
+class TreeScorer(nn.Module):
+    """A span is seen from its two edges, and an edge from the tokens on either side of it."""
+
+    def __init__(self, input_dim: int, hidden_dim: int, labels: int, tags: int, interactions: bool):
+        super().__init__()
+        self.tag = layers.tanh_mlp(input_dim, hidden_dim, tags)
+        self.outside = nn.Parameter(torch.zeros(1, input_dim))
+        self.span_encoder = layers.PairEncoder(2 * input_dim, hidden_dim, True, interactions)
+        self.label = nn.Linear(hidden_dim, labels)
+        nn.init.constant_(self.label.bias, layers.INITIAL_BIAS)
+
+    def forward(
+        self, tokens: Tensor, starts: Indices, lengths: Indices, dense: bool
+    ) -> "TreeScores":
+        """Each sentence has `lengths` tokens from the position `starts`."""
+        first_edges = layers.offsets(lengths + 1)
+        after = layers.ranges(starts, lengths + 1)
+        before = after - 1
+        before[first_edges] = after[first_edges + lengths] = len(tokens)
+        padded = torch.cat([tokens, self.outside])
+        edges = torch.cat([layers.rows(padded, before), layers.rows(padded, after)], dim=1)
+        return TreeScores(self, edges, lengths, dense)
+
+
+class TreeScores:
+    def __init__(self, scorer: TreeScorer, edges: Tensor, lengths: Indices, dense: bool) -> None:
+        self._scorer = scorer
+        spans = [all_spans(length) for length in lengths]
+        self._first_spans = layers.offsets([len(own) for own in spans])
+        self._spans = np.concatenate(
+            [own + first for own, first in zip(spans, layers.offsets(lengths + 1), strict=True)]
+        )
+        self._inputs = scorer.span_encoder.project(edges)
+        with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
+            self._scores = self._labels(self._spans)  # (spans, labels)
+        arrays = np.split(layers.to_array(self._scores), self._first_spans[1:])
+        self.parts = [TreeParts(int(n), scores) for n, scores in zip(lengths, arrays, strict=True)]
+
+    def _labels(self, spans: Indices) -> Tensor:
+        vectors = self._scorer.span_encoder(self._inputs, spans[:, 0], spans[:, 1])
+        scores: Tensor = self._scorer.label(vectors)
+        return scores
+
+    def _chosen(self, solutions: Sequence[TreeSolution]) -> tuple[Indices, Indices, Indices]:
+        """Each constituent's problem, span and label."""
+        counts = [len(solution.constituents) for solution in solutions]
+        problems = np.repeat(np.arange(len(solutions)), counts)
+        spans, labels = np.concatenate([solution.constituents for solution in solutions]).T
+        return problems, self._first_spans[problems] + spans, labels
+
+    def total(self, solutions: Sequence[TreeSolution]) -> Tensor:
+        problems, spans, labels = self._chosen(solutions)
+        scores = self._labels(self._spans[spans])[np.arange(len(spans)), labels]
+        return layers.sum_by(problems, scores, len(solutions))
+
+    def cross_entropy(self, gold: Sequence[TreeSolution]) -> Tensor:
+        return layers.cross_entropy_with_none(self._scores, *self._chosen(gold)[1:])

@@ -1,0 +1,59 @@
+"""One corpus's part in each epoch."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from semparse_models.structures.parts import Indices
+
+#: Lengths are blurred by this much before sorting, so that batches differ between epochs.
+_LENGTH_NOISE = 0.08
+
+
+class CorpusSampler:
+    """Draws a share of the sentences each epoch, and cuts it into batches of like lengths.
+
+    Sentences are drawn without replacement until all have had their turn, so a share of 1/3 shows
+    each once in three epochs, and a share of 2 twice in one. Every epoch has `batches` batches, as
+    schedules of the learning rate must know. They have `batch_size` sentences if that is given,
+    and otherwise about `batch_words` words. With no `random`, the order is always the same.
+    """
+
+    def __init__(
+        self,
+        lengths: Sequence[int],
+        share: float,
+        batch_size: int | None,
+        batch_words: int,
+        random: np.random.Generator | None,
+    ) -> None:
+        self._lengths = np.array(lengths)
+        self._weights = np.ones_like(self._lengths) if batch_size else self._lengths
+        self._random = random
+        self._waiting = np.empty(0, np.int64)
+        self.sentences = math.ceil(round(share * len(lengths), 6))
+        wanted = math.ceil(self.sentences * self._weights.mean() / (batch_size or batch_words))
+        self.batches = min(wanted, self.sentences)
+
+    def _draw(self) -> Indices:
+        while len(self._waiting) < self.sentences:
+            count = len(self._lengths)
+            turn = self._random.permutation(count) if self._random else np.arange(count)
+            self._waiting = np.concatenate([self._waiting, turn])
+        drawn, self._waiting = np.split(self._waiting, [self.sentences])
+        return drawn
+
+    def epoch(self) -> list[Indices]:
+        """The next epoch's batches, as indices of sentences."""
+        if not self.batches:
+            return []
+        drawn = self._draw()
+        noise = self._random.uniform(-1, 1, len(drawn)) * _LENGTH_NOISE if self._random else 0
+        drawn = drawn[np.argsort(self._lengths[drawn] * (1 + noise), kind="stable")]
+        filled = self._weights[drawn].cumsum()
+        steps = np.arange(1, self.batches)
+        cuts = np.searchsorted(filled, filled[-1] * steps / self.batches, side="right")
+        # A sentence longer than a batch must not leave another batch empty.
+        slack = np.maximum.accumulate(cuts - steps).clip(0, len(drawn) - self.batches)
+        return np.split(drawn, steps + slack)

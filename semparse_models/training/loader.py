@@ -1,0 +1,132 @@
+"""The data loader that mixes corpora."""
+
+import logging
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Batch, DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
+from allennlp.data.data_loaders import MultiProcessDataLoader
+from overrides import overrides
+
+from semparse_models.errors import InputError
+from semparse_models.models.sentence_field import sentence_of
+from semparse_models.structures import Sentence
+from semparse_models.text.tokens import fingerprint
+from semparse_models.training.corpus import CorpusSampler
+
+logger = logging.getLogger(__name__)
+
+
+def _is_annotated(sentence: Sentence) -> bool:
+    return bool(sentence.frames or sentence.graph or sentence.tree)
+
+
+def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:
+    return {
+        fingerprint(sentence_of(instance).text)
+        for reader, paths in held_out.items()
+        for path in paths
+        for instance in DatasetReader.by_name(reader)().read(path)
+    }
+
+
+def _check_names(names: Any, known: Any, what: str) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"{what} names {name!r}, and the readers are {', '.join(known)}")
+
+
+@DataLoader.register("mixed")
+class MixedLoader(DataLoader):
+    """Batches from the corpora of the `multitask` reader, each from one corpus, in random order.
+
+    `data_path` maps any of the reader's names to paths. `shares` says how much of a corpus an
+    epoch draws, 1 if it is not named. `held_out` maps a type of reader to files whose sentences
+    are dropped from every corpus. A batch has about `batch_words` words, or `batch_size` sentences.
+    """
+
+    def __init__(
+        self,
+        reader: DatasetReader,
+        data_path: Any,
+        batch_words: int = 500,
+        batch_size: int | None = None,
+        shares: dict[str, float] | None = None,
+        held_out: dict[str, list[str]] | None = None,
+        shuffle: bool = True,
+        num_workers: int = 0,
+    ) -> None:
+        readers, shares = getattr(reader, "readers", None), shares or {}
+        if readers is None:
+            raise ConfigurationError("the mixed loader needs a dataset_reader of type multitask")
+        if not isinstance(data_path, dict) or not all(
+            isinstance(p, str) for p in data_path.values()
+        ):
+            example = f'{{"{next(iter(readers))}": "PATH"}}'
+            raise InputError(f"give the data as JSON, like '{example}', not {data_path!r}")
+        _check_names(data_path, readers, "the data")
+        _check_names(shares, readers, "`shares`")
+        if min(batch_words, 1 if batch_size is None else batch_size) < 1:
+            raise ConfigurationError("batch_words and batch_size must be 1 or more")
+        if min(shares.values(), default=0) < 0:
+            raise ConfigurationError("a share cannot be negative")
+
+        self._random = np.random.default_rng(random.getrandbits(64)) if shuffle else None
+        self._corpora: list[tuple[list[Instance], CorpusSampler]] = []
+        forbidden = _fingerprints(held_out or {})
+        for name, path in data_path.items():
+            instances = self._read(readers[name], path, forbidden, num_workers)
+            lengths = [len(sentence_of(instance)) for instance in instances]
+            share = shares.get(name, 1.0)
+            sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random)
+            self._corpora.append((instances, sampler))
+        if not len(self):
+            raise InputError("there is no data: name a corpus, with a share above 0")
+
+    @staticmethod
+    def _read(
+        reader: DatasetReader, path: str, forbidden: set[str], workers: int
+    ) -> list[Instance]:
+        loader = MultiProcessDataLoader(reader, path, batch_size=1, num_workers=workers, quiet=True)
+        annotated = [i for i in loader.iter_instances() if _is_annotated(sentence_of(i))]
+        if not annotated:
+            raise InputError("no sentence here is annotated for this task", path)
+        if workers:  # They finish in no fixed order.
+            annotated.sort(key=lambda instance: repr(sentence_of(instance)))
+        if not forbidden:
+            return annotated
+        kept = [i for i in annotated if fingerprint(sentence_of(i).text) not in forbidden]
+        if not kept:
+            raise InputError("every sentence here is held out; check the loader's `held_out`", path)
+        logger.info("%s: dropped %s held-out sentences", path, f"{len(annotated) - len(kept):,}")
+        return kept
+
+    @overrides
+    def __len__(self) -> int:
+        return sum(sampler.batches for _, sampler in self._corpora)
+
+    @overrides
+    def __iter__(self) -> Iterator[TensorDict]:
+        batches = [(own, batch) for own, sampler in self._corpora for batch in sampler.epoch()]
+        if self._random:
+            batches = [batches[index] for index in self._random.permutation(len(batches))]
+        for instances, indices in batches:
+            yield Batch([instances[index] for index in indices]).as_tensor_dict()
+
+    @overrides
+    def iter_instances(self) -> Iterator[Instance]:
+        for instances, _ in self._corpora:
+            yield from instances
+
+    @overrides
+    def index_with(self, vocab: Vocabulary) -> None:
+        for instance in self.iter_instances():
+            instance.index_fields(vocab)
+
+    @overrides
+    def set_target_device(self, device: torch.device) -> None:
+        """Batches hold records, and the model puts its tensors where its weights are."""

@@ -1,0 +1,1 @@
+"""Jsonnet configs and the sample corpus. `allennlp init` copies them."""
