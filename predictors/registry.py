@@ -1,6 +1,8 @@
 """Imports everything Registrable. AllenNLP loads this module as a default plugin."""
 
 import dataset_readers.readers
+import predictors.joint_parser
+import predictors.serializer
 import semparse_models.decoders.cky
 import semparse_models.decoders.dp
 import semparse_models.losses.latent_hinge

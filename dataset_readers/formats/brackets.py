@@ -153,23 +153,22 @@ def _files(source: Source) -> list[Path]:
     return files
 
 
-def read_trees(source: Source) -> Iterator[tuple[str, Tree | None]]:
-    """Each tree with its place, and `None` for a blank line, which evalb takes for a failed parse."""
+def read_trees(source: Source) -> Iterator[Tree | None]:
+    """Each tree, and `None` for a blank line, which evalb takes for a failed parse."""
     for path in _files(source):
         with located(path):
-            for number, tree in _parse(read_lines(path)):
-                yield f"{path.name}:{number}", tree
+            yield from (tree for _, tree in _parse(read_lines(path)))
+
+
+def sentence_under(tree: Tree) -> Sentence:
+    """A sentence's tokens are the leaves that are not empty elements."""
+    overt = tree.overt
+    tags = tuple(compress(tree.tags, overt))
+    return Sentence.from_words(compress(tree.leaves, overt), tags=tags, tree=tree)
 
 
 def read(source: Source, report: Report) -> Iterator[Document]:
-    """A sentence's tokens are the leaves that are not empty elements."""
-    for _, tree in read_trees(source):
-        if tree is not None:
-            overt = tree.overt
-            tags = tuple(compress(tree.tags, overt))
-            yield Document.of(
-                Sentence.from_words(compress(tree.leaves, overt), tags=tags, tree=tree)
-            )
+    return (Document.of(sentence_under(tree)) for tree in read_trees(source) if tree is not None)
 
 
 def with_words(tree: Tree, words: tuple[str, ...]) -> Tree:

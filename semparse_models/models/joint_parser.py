@@ -25,19 +25,11 @@ from semparse_models.models.tree_task import TreeTask
 from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
-from semparse_models.structures import Frame, Sentence
+from semparse_models.structures import Sentence
 from semparse_models.text.words import lemmatize
 
 #: The figures of an official scorer that training and `allennlp evaluate` report.
 _REPORTED = {"precision", "recall", "f1", "accuracy", "ambiguous_accuracy", "tag_accuracy"}
-
-
-def without_answers(sentence: Sentence) -> Sentence:
-    """The tokens, and any targets with their lexical units: the literature's gold-target setting."""
-    frames = sentence.frames and tuple(
-        Frame(f.target, None, f.lexical_unit) for f in sentence.frames
-    )
-    return Sentence(sentence.text, sentence.words, sentence.starts, sentence.offset, frames=frames)
 
 
 @contextmanager
@@ -130,7 +122,7 @@ class JointParser(Model):
         scored = {name for name, task in self.tasks.items() if any(map(task.annotates, gold))}
         # Frames need tags, as in `parse`. With nothing to score, everything is wanted.
         needed = scored | {"trees"} if "frames" in scored else scored or set(self.tasks)
-        blank = [Placed(without_answers(sentence), start) for sentence, start in batch.sentences]
+        blank = [Placed(sentence.without_answers(), start) for sentence, start in batch.sentences]
         tasks = [task for name, task in self.tasks.items() if name in needed]
         parsed = self._parse(Encoded(batch.tokens, blank), tasks)
         for name in scored:

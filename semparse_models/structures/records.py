@@ -1,7 +1,7 @@
 """Sentences and their analyses."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -71,6 +71,11 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.words)
 
+    def without_answers(self) -> "Sentence":
+        """The tokens, and any targets with their lexical units: the gold-target setting."""
+        frames = self.frames and tuple(Frame(f.target, None, f.lexical_unit) for f in self.frames)
+        return Sentence(self.text, self.words, self.starts, self.offset, frames=frames)
+
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """The offsets in `text` of the tokens from `start` to `end`."""
         return self.starts[start], self.starts[end - 1] + len(self.words[end - 1])
@@ -93,4 +98,5 @@ class Document:
 
     @classmethod
     def of(cls, sentence: Sentence, id: Any = None, meta: Any = None) -> "Document":
-        return cls(sentence.text, (sentence,), id, meta)
+        alone = replace(sentence, offset=0) if sentence.offset else sentence
+        return cls(sentence.text, (alone,), id, meta)

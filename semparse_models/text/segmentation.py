@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from semparse_models.structures import Sentence
@@ -42,8 +43,8 @@ def _sentence(text: str, spans: list[_Span]) -> Sentence:
 
 
 def as_one_sentence(text: str) -> list[Sentence]:
-    """The text's one sentence, or none if it has no token."""
-    spans = list(_token_spans(text))
+    """The text's one sentence, or none if it has no token. Reading stops just past the limit."""
+    spans = list(islice(_token_spans(text), MAX_SENTENCE_LENGTH + 1))
     return [_sentence(text, spans)] if spans else []
 
 
@@ -55,7 +56,7 @@ def split_sentences(text: str) -> list[Sentence]:
         word = text[start:end]
         gap = text[groups[-1][-1][1] : start] if groups else ""
         closes = stopped and not gap and _CLOSER.fullmatch(word)
-        opens = word[0].isalnum() or gap and word[0] not in ".,;:!?"
+        opens = word[0].isalnum() or (gap and word[0] not in ".,;:!?")
         if (
             not groups
             or len(groups[-1]) == MAX_SENTENCE_LENGTH

@@ -1,0 +1,35 @@
+"""The formats, by the names that commands know them by."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO
+
+from dataset_readers.formats import brackets, framenet, jsonl, sdp, semeval, table
+from dataset_readers.formats.source import Report, Source
+from semparse_models.structures import Document
+
+READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
+    "jsonl": jsonl.read,
+    "framenet": framenet.read,
+    "semeval": semeval.read,
+    "sdp": sdp.read,
+    "brackets": brackets.read,
+}
+
+WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
+    "jsonl": jsonl.write,
+    "framenet": framenet.write,
+    "semeval": semeval.write,
+    "sdp": sdp.write,
+    "brackets": brackets.write,
+    "table": table.write,
+}
+
+
+def read_documents(source: Source, format_name: str) -> Iterator[Document]:
+    """Streams a corpus, and at its end logs what was repaired or left out."""
+    report, sentences, targets = Report(), 0, 0
+    for document in READERS[format_name](source, report):
+        sentences += len(document.sentences)
+        targets += sum(len(sentence.frames or ()) for sentence in document.sentences)
+        yield document
+    report.log(source, sentences, targets)

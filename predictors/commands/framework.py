@@ -1,0 +1,18 @@
+"""Hands a command to AllenNLP, with our `predict` and `evaluate` in place of its own."""
+
+import transformers
+from allennlp.commands import main
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import install_sigterm_handler
+
+from predictors.commands import evaluate, predict  # noqa: F401
+from semparse_models.errors import InputError
+
+
+def run() -> None:
+    transformers.logging.disable_progress_bar()
+    install_sigterm_handler()
+    try:
+        main(prog="allennlp")
+    except ConfigurationError as error:
+        raise InputError(error.message) from error

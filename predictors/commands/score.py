@@ -1,0 +1,60 @@
+"""Score a system's output as the official scorers do."""
+
+import argparse
+import json
+
+from dataset_readers.formats.ontology import read_ontology
+from dataset_readers.formats.source import Source
+from predictors.commands.pairing import pair_sentences
+from semparse_models.errors import InputError
+from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.metrics.frames import FrameScorer
+from semparse_models.metrics.graphs import GraphScorer
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    kinds = parser.add_subparsers(dest="kind", required=True)
+    frames = kinds.add_parser("frames", help="SemEval-2007: exact frames and spans")
+    frames.add_argument(
+        "--ontology",
+        help="a release folder, SemEval's frames.xml or JSON; the default is GOLD's own release",
+    )
+    graphs = kinds.add_parser("sdp", help="SemEval-2015: labelled dependencies with tops")
+    brackets = kinds.add_parser("brackets", help="evalb with COLLINS.prm")
+    brackets.add_argument(
+        "--gold-tags",
+        action="store_true",
+        help="let the gold tags decide what is punctuation, so that no sentence is left out",
+    )
+    for kind in (frames, graphs, brackets):
+        kind.add_argument("gold", metavar="GOLD", help="in the task's own format, or jsonl")
+        kind.add_argument("system", metavar="SYSTEM", help="the same sentences, in the same order")
+        kind.add_argument("--json", action="store_true", help="print one object, shares from 0 to 1")
+
+
+def _scorer(args: argparse.Namespace, gold: Source) -> FrameScorer | GraphScorer | BracketScorer:
+    if args.kind == "sdp":
+        return GraphScorer()
+    if args.kind == "brackets":
+        return BracketScorer(args.gold_tags)
+    if args.ontology is None and not gold.path.is_dir():
+        raise InputError("give --ontology: the score depends on which roles are core")
+    return FrameScorer(read_ontology((Source.parse(args.ontology) if args.ontology else gold).path))
+
+
+def _report(results: dict[str, float]) -> str:
+    width = max(map(len, results))
+    return "\n".join(
+        f"{name.replace('_', ' '):{width}}  "
+        + (f"{value:7,}" if isinstance(value, int) else f"{100 * value:7.2f}")
+        for name, value in results.items()
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    gold, system = Source.parse(args.gold), Source.parse(args.system)
+    scorer = _scorer(args, gold)
+    for expected, found in pair_sentences(args.kind, gold, system):
+        scorer.add(expected, found)
+    results = scorer.results()
+    print(json.dumps(results) if args.json else _report(results))

@@ -1,0 +1,137 @@
+"""From an input object to the sentences that the model gets."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from dataset_readers.formats import jsonl, schema
+from semparse_models.errors import InputError
+from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures.records import MAX_SENTENCE_LENGTH
+from semparse_models.text.segmentation import as_one_sentence, split_sentences
+from semparse_models.text.tokens import tokens_under
+
+MAX_TEXT_LENGTH = 1_000_000
+
+
+class _Target(schema.JsonObject):
+    start: schema.Index | None = None
+    end: schema.Index | None = None
+    tokens: list[schema.Index] | None = None
+    lexical_unit: schema.Name | None = None
+    frame: schema.Symbol | None = None
+
+
+class _Input(schema.JsonObject):
+    text: str | None = None
+    sentence: str | None = None
+    tokens: list[schema.Name] | None = None
+    pos: list[schema.Symbol] | None = None
+    targets: list[_Target] | None = None
+    id: Any = None
+    meta: Any = None
+
+
+def _check_text(text: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError(
+            f"the text has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}; "
+            "split it into several inputs"
+        )
+    return text
+
+
+def _check_length(tokens: int) -> None:
+    if tokens > MAX_SENTENCE_LENGTH:
+        raise InputError(
+            f"a sentence is over the limit of {MAX_SENTENCE_LENGTH} tokens; "
+            "split it, or give it as `text`"
+        )
+
+
+def _segment(entry: _Input) -> tuple[str, list[Sentence]]:
+    given = [key for key in ("text", "sentence", "tokens") if getattr(entry, key) is not None]
+    if len(given) != 1:
+        found = " and ".join(f"`{key}`" for key in given) or "none"
+        raise InputError(f"give exactly one of `text`, `sentence` and `tokens`; this has {found}")
+    if entry.pos is not None and (entry.tokens is None or len(entry.pos) != len(entry.tokens)):
+        raise InputError("`pos` goes with `tokens`, and has one tag for each")
+    if entry.text is not None:
+        return entry.text, split_sentences(_check_text(entry.text))
+    if entry.sentence is not None:
+        return entry.sentence, as_one_sentence(_check_text(entry.sentence))
+    _check_length(len(entry.tokens or ()))
+    sentence = Sentence.from_words(entry.tokens or (), tags=entry.pos and tuple(entry.pos))
+    return _check_text(sentence.text), [sentence] if sentence.words else []
+
+
+def _locate(
+    target: _Target, entry: _Input, text: str, sentences: Sequence[Sentence]
+) -> tuple[int, tuple[int, ...]]:
+    """A target's sentence and tokens. Offsets inside a token take in the whole token."""
+    if target.tokens is not None:
+        if not entry.tokens:
+            raise InputError("it may have `tokens` only if the input has; give `start` and `end`")
+        span = schema.SpanObject(tokens=target.tokens, start=target.start, end=target.end)
+        return 0, jsonl.span_tokens(span, sentences[0], "it")
+    start, end = target.start, target.end
+    if start is None or end is None:
+        raise InputError("it needs `start` and `end`, or `tokens`")
+    if not start < end <= len(text):
+        raise InputError(f"it runs from {start} to {end}, and the text from 0 to {len(text)}")
+    touched = [
+        (index, tuple(tokens))
+        for index, sentence in enumerate(sentences)
+        if start < sentence.offset + len(sentence.text) and sentence.offset < end
+        if (tokens := tokens_under(sentence, start - sentence.offset, end - sentence.offset))
+    ]
+    if len(touched) != 1:
+        problem = "runs across sentences" if touched else "covers no token"
+        raise InputError(f"{text[start:end][:60]!r} {problem}")
+    return touched[0]
+
+
+def _with_targets(
+    entry: _Input, text: str, sentences: Sequence[Sentence], frames: Container[str] | None
+) -> list[Sentence]:
+    targets: list[list[Frame]] = [[] for _ in sentences]
+    for number, target in enumerate(entry.targets or ()):
+        try:
+            if target.frame is not None and frames is not None and target.frame not in frames:
+                raise InputError(f"the model knows no frame {target.frame[:60]!r}")
+            index, tokens = _locate(target, entry, text, sentences)
+        except InputError as error:
+            raise InputError(f"targets[{number}]: {error.problem}") from None
+        targets[index].append(Frame(tokens, target.frame, target.lexical_unit))
+    return [replace(s, frames=tuple(own)) for s, own in zip(sentences, targets, strict=True)]
+
+
+def _from_analysis(value: dict[str, Any]) -> Document:
+    if isinstance(value.get("text"), str):
+        _check_text(value["text"])
+    if value.get("targets") is not None:
+        raise InputError("an input with `sentences` takes its targets from their `frames`")
+    document = jsonl.from_json(value)
+    return replace(document, sentences=tuple(s.without_answers() for s in document.sentences))
+
+
+def _from_text(value: Any, frames: Container[str] | None) -> Document:
+    try:
+        entry = _Input.model_validate(value)
+    except ValidationError as error:
+        raise InputError(schema.explain(error)) from None
+    text, sentences = _segment(entry)
+    if entry.targets is not None:
+        sentences = _with_targets(entry, text, sentences, frames)
+    return Document(text, tuple(sentences), entry.id, entry.meta)
+
+
+def read_input(value: Any, frames: Container[str] | None) -> Document:
+    """`frames` are those that a target may name, or `None` if the model has no such task."""
+    is_analysis = isinstance(value, dict) and "sentences" in value
+    document = _from_analysis(value) if is_analysis else _from_text(value, frames)
+    for sentence in document.sentences:
+        _check_length(len(sentence))
+    return document
