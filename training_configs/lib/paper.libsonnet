@@ -1,0 +1,48 @@
+// The hyperparameters of Peng et al. (2018), section 6.1. `tasks` lists frames, dm or both.
+local experiment = import 'experiment.libsonnet';
+
+function(tasks, cross_task=false)
+  local has(task) = std.member(tasks, task);
+  local framenet = std.extVar('FRAMENET_DIR');
+
+  experiment(
+    train={
+      [if has('frames') then 'frames']: framenet + '#train',
+      [if has('frames') then 'exemplars']: framenet + '#exemplars',
+      [if has('dm') then 'dm']: std.extVar('SDP_TRAIN'),
+    },
+    dev={
+      [if has('frames') then 'frames']: framenet + '#dev',
+      [if has('dm') then 'dm']: std.extVar('SDP_DEV'),
+    },
+  ) {
+    vocabulary+: { word_features: true, word_vectors: std.extVar('WORD_VECTORS') },
+    data_loader+: {
+      batch_size: 1,
+      [if has('frames') then 'shares']: { exemplars: 0.35 },
+      [if has('frames') then 'held_out']+: { framenet+: [framenet + '#test'] },
+    },
+    model+: {
+      encoder: {
+        type: 'lstm',
+        word_dim: 100,
+        lemma_dim: 50,
+        tag_dim: 50,
+        hidden_dim: 200,
+        num_layers: 2,
+        word_dropout: 1.0,
+      },
+      [if has('frames') then 'frames']: {
+        hidden_dim: 100,
+        rank: 100,
+        max_span_width: 20,
+        cross_task: cross_task,
+      },
+      [if has('dm') then 'dm']: { hidden_dim: 100 },
+    },
+    trainer+: {
+      num_epochs: 30,
+      optimizer: { type: 'sgd', lr: 0.33, weight_decay: 1e-6 },
+      learning_rate_scheduler: { type: 'step', step_size: 10, gamma: 0.5 },
+    },
+  }

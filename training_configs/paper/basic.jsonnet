@@ -1,0 +1,2 @@
+// The paper's BASIC: frames alone.
+(import '../lib/paper.libsonnet')(['frames'])
