@@ -42,6 +42,11 @@ def _naming(sentences: Sequence[Sentence]) -> Iterator[None]:
         raise NotFiniteError(f"{error} ({remedy}). The batch's sentences:{listing}") from None
 
 
+def _with_lemmas(sentence: Sentence) -> Sentence:
+    tags = sentence.tags or (None,) * len(sentence)
+    return replace(sentence, lemmas=tuple(map(lemmatize, sentence.words, tags)))
+
+
 @Model.register("joint_parser")
 class JointParser(Model):
     """Peng et al. (2018), with a treebank task added. A task that the config omits is left out.
@@ -102,20 +107,20 @@ class JointParser(Model):
         return total / len(batch.sentences)
 
     def _parse(self, batch: Encoded, tasks: Sequence[Task]) -> list[Sentence]:
-        sentences = [self._with_word_features(sentence) for sentence, _ in batch.sentences]
+        sentences = [self._with_tags(sentence) for sentence, _ in batch.sentences]
         starts = [start for _, start in batch.sentences]
         for task in tasks:
             sentences, exact = task.parse(
                 Encoded(batch.tokens, list(map(Placed, sentences, starts)))
             )
             self._decodes.update(exact)
-        return sentences
+        return [_with_lemmas(sentence) for sentence in sentences]
 
-    def _with_word_features(self, sentence: Sentence) -> Sentence:
+    def _with_tags(self, sentence: Sentence) -> Sentence:
         tagger = self.vocab.word_features and self.vocab.word_features.tagger
         if sentence.tags is None and not self.trees and tagger:
-            sentence = replace(sentence, tags=tagger(sentence.words))
-        return replace(sentence, lemmas=tuple(map(lemmatize, sentence.words)))
+            return replace(sentence, tags=tagger(sentence.words))
+        return sentence
 
     def _evaluate(self, batch: Encoded) -> list[Sentence]:
         gold = [sentence for sentence, _ in batch.sentences]

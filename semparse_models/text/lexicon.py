@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from semparse_models.structures import Sentence
+from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
 from semparse_models.text.words import lemmatize, normalize
 
 _NOTES = re.compile(r"\[.*?\]|\(+.*?\)+")
@@ -24,13 +26,17 @@ _SUFFIXES = {
 }
 
 
-def _forms(words: Iterable[str]) -> list[tuple[int, set[str]]]:
-    """Each piece of each word, with the word's index and the piece's spellings."""
-    return [
-        (index, {piece.lower(), lemmatize(piece).lower(), lemmatize(piece.lower())})
-        for index, word in enumerate(words)
-        for piece in _PIECES.findall(normalize(word))
-    ]
+@lru_cache(maxsize=2**16)
+def _spellings(piece: str) -> frozenset[tuple[str, str]]:
+    """What a piece of a word may stand for, each with the suffix that it needs, or none."""
+    lower = piece.lower()
+    plain = {(form, "") for form in (lower, lemmatize(piece).lower(), lemmatize(lower))}
+    inflected = {(base, part) for part in INFLECTED_PARTS for base in possible_bases(lower, part)}
+    return frozenset(plain | inflected)
+
+
+def _spells(word: str, piece: str, unit: str) -> bool:
+    return not _spellings(word).isdisjoint([(piece, ""), (piece, unit.rpartition(".")[2])])
 
 
 def _suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
@@ -39,7 +45,8 @@ def _suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
 
 def name_unit(sentence: Sentence, target: Sequence[int]) -> str:
     """A name in FrameNet's style for a target that the lexicon lacks."""
-    lemma = " ".join(lemmatize(sentence.words[token]).lower() for token in target)
+    tags = sentence.tags or (None,) * len(sentence)
+    lemma = " ".join(lemmatize(sentence.words[token], tags[token]).lower() for token in target)
     return ".".join([lemma, *_suffixes(sentence, target[0])[:1]])
 
 
@@ -54,13 +61,16 @@ class Lexicon:
                 self._entries[pieces[0]].append((pieces, unit))
 
     def _matches(self, words: Sequence[str]) -> dict[range, list[str]]:
-        forms = _forms(words)
+        parts = [(i, p) for i, word in enumerate(words) for p in _PIECES.findall(normalize(word))]
         found = defaultdict(list)
-        for first, (start, spellings) in enumerate(forms):
-            for pieces, unit in (e for form in spellings for e in self._entries.get(form, ())):
-                run = forms[first : first + len(pieces)]
-                if len(run) == len(pieces) and all(p in run[i][1] for i, p in enumerate(pieces)):
-                    found[range(start, run[-1][0] + 1)].append(unit)
+        for first, (start, word) in enumerate(parts):
+            for form in {form for form, _ in _spellings(word)}:
+                for pieces, unit in self._entries.get(form, ()):
+                    run = parts[first : first + len(pieces)]
+                    if len(run) == len(pieces) and all(
+                        _spells(run[i][1], piece, unit) for i, piece in enumerate(pieces)
+                    ):
+                        found[range(start, run[-1][0] + 1)].append(unit)
         return found
 
     def targets(self, sentence: Sentence) -> list[tuple[int, ...]]:

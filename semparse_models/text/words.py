@@ -5,9 +5,13 @@ from functools import lru_cache
 
 import simplemma
 
+from semparse_models.text.inflections import irregular_base
+
 # The corpora spell quotes and brackets in different ways, and users in yet others.
 _SPELLINGS = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
 _SPELLINGS |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_INFLECTED_TAGS = {"VBD": "v", "VBN": "v", "NNS": "n", "JJR": "a", "JJS": "a"}
+_INFLECTED_TAGS |= {"RBR": "adv", "RBS": "adv"}
 _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 
 
@@ -18,6 +22,9 @@ def normalize(word: str) -> str:
 
 
 @lru_cache(maxsize=2**16)
-def lemmatize(word: str) -> str:
+def lemmatize(word: str, tag: str | None = None) -> str:
+    """A Penn tag, if given, tells `left` the verb from `left` the side."""
     word = normalize(word)
+    if base := irregular_base(word.lower(), _INFLECTED_TAGS.get(tag or "", "")):
+        return base
     return simplemma.lemmatize(word, lang="en") if any(map(str.isalpha, word)) else word
