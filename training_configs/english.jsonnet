@@ -12,8 +12,8 @@ experiment(
   dev={ frames: framenet + '#dev', dm: std.extVar('SDP_DEV'), trees: std.extVar('TREEBANK_DEV') },
 ) {
   data_loader+: {
-    batch_words: 400,
-    shares: { frames: 2, exemplars: 0.05, dm: 0.8, trees: 0.4 },
+    batch_words: 300,
+    shares: { frames: 1.75, exemplars: 0.01, dm: 0.28, trees: 0.17 },
     held_out+: { framenet+: [framenet + '#test'] },
   },
   model+: {
@@ -32,8 +32,7 @@ experiment(
     loss+: { local_weight: 1 },
   },
   trainer+: {
-    num_epochs: 5,
-    patience: 3,
+    num_epochs: 3,
     optimizer: {
       type: 'adamw',
       lr: 2e-3,
@@ -43,6 +42,6 @@ experiment(
         [['^(frames|dm|trees)'], { fused: true }],
       ],
     },
-    learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 300 },
+    learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
   },
 }

@@ -1,6 +1,7 @@
 """Any pretrained transformer as the encoder."""
 
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,11 +14,13 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from semparse_models.errors import InputError
 from semparse_models.modules.encoders.encoder import SentenceEncoder
-from semparse_models.modules.encoders.word_pieces import WordPieces
+from semparse_models.modules.encoders.word_pieces import WordPieces, like_lengths
 from semparse_models.modules.precision import mixed_precision
 from semparse_models.structures import Sentence
 
 _MAX_WINDOW = 512
+#: One more call of the transformer takes a CPU about as long as this many more pieces.
+_CPU_OVERHEAD = 60
 # On sentences, the plain formula trains half as fast again as the fused CPU kernel in bfloat16.
 _OPTIONS = {"attn_implementation": "eager", "dtype": torch.float32}
 
@@ -78,11 +81,13 @@ class TransformerEncoder(SentenceEncoder):
     @overrides
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
         device = self.transformer.device
-        ids, mask, slots, counts = (
-            torch.as_tensor(a, device=device) for a in self._pieces(sentences)
-        )
-        with mixed_precision(device, self._bfloat16 and self.training):
-            states = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
-        return functional.embedding_bag(
-            slots, states.flatten(0, 1).float(), counts.cumsum(0) - counts
-        )
+        pieces = self._pieces(sentences)
+        ids, mask, slots, counts = (torch.as_tensor(array, device=device) for array in pieces)
+        lengths = pieces.mask.sum(axis=1)
+        states = torch.zeros(*ids.shape, self.output_dim, device=device)
+        for group in like_lengths(lengths, _CPU_OVERHEAD if device.type == "cpu" else math.inf):
+            place = group, slice(lengths[group].max())
+            with mixed_precision(device, self._bfloat16 and self.training):
+                output = self.transformer(input_ids=ids[place], attention_mask=mask[place])
+            states[place] = output.last_hidden_state.float()
+        return functional.embedding_bag(slots, states.flatten(0, 1), counts.cumsum(0) - counts)

@@ -21,6 +21,19 @@ class PieceBatch(NamedTuple):
     counts: Indices  # (tokens,): how many pieces each word has, at least one
 
 
+def like_lengths(lengths: Indices, overhead: float) -> list[Indices]:
+    """Parts windows into groups that are padded apart, where that saves over `overhead` slots.
+
+    Sentences with as many words differ enough in pieces to make a quarter of a batch padding.
+    """
+    order = np.argsort(lengths, kind="stable")
+    savings = (lengths.max() - lengths[order]) * np.arange(1, len(order) + 1)
+    if savings.max() <= overhead:
+        return [np.arange(len(lengths))]
+    sides = np.split(order, [savings.argmax() + 1])
+    return [side[group] for side in sides for group in like_lengths(lengths[side], overhead)]
+
+
 class WordPieces:
     def __init__(self, tokenizer_json: str, window: int, unknown: int, padding: int) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
