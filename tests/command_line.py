@@ -1,0 +1,56 @@
+"""Runs `allennlp` in a process of its own, forked from one that has done the slow imports."""
+
+import json
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from predictors.commands.main import main
+
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload(["predictors.commands.framework", "predictors.registry"])
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    def refusal(self):
+        """The one message with which a user's mistake ends."""
+        assert self.status == 2, self.err
+        assert "Traceback" not in self.err
+        return self.err[self.err.index("allennlp: error: ") :]
+
+
+def _run(arguments, environment, cwd, streams):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_RDWR), number)
+    sys.stdin = open(0)  # noqa: SIM115
+    sys.argv = ["allennlp", *arguments]
+    multiprocessing.set_start_method("fork", force=True)
+    sys.exit(main())
+
+
+def allennlp(*arguments, stdin="", env=None, cwd=None):
+    """An argument that is a dictionary is given as JSON. In `env`, `None` unsets a variable."""
+    words = [json.dumps(a, default=str) if isinstance(a, dict) else str(a) for a in arguments]
+    environment = {k: str(v) for k, v in (os.environ | (env or {})).items() if v is not None}
+    with TemporaryDirectory() as folder:
+        streams = [Path(folder, name) for name in ("in", "out", "err")]
+        for path, content in zip(streams, (stdin, "", ""), strict=True):
+            path.write_text(content, "utf-8")
+        process = _CONTEXT.Process(target=_run, args=(words, environment, cwd or folder, streams))
+        process.start()
+        process.join()
+        return Result(process.exitcode, *(path.read_text("utf-8") for path in streams[1:]))

@@ -1,0 +1,116 @@
+import json
+import shutil
+
+import pytest
+
+from tests.command_line import allennlp
+from tests.support import CONFIGS, SAMPLE, json_lines, read, save, written
+
+SAMPLE_CONFIG = CONFIGS / "sample.jsonnet"
+KEYS = {"frames": "frames", "dm": "dependencies", "trees": "tree"}
+SHIPPED = {
+    "english": {"frames", "dm", "trees"},
+    "paper/basic": {"frames"},
+    "paper/noctp": {"frames", "dm"},
+    "paper/full": {"frames", "dm"},
+    "paper/dm": {"dm"},
+}
+
+
+@pytest.fixture
+def variables(tmp_path):
+    return {
+        "FRAMENET_DIR": SAMPLE / "framenet",
+        "SDP_TRAIN": SAMPLE / "dm/train.sdp",
+        "SDP_DEV": SAMPLE / "dm/dev.sdp",
+        "TREEBANK_TRAIN": SAMPLE / "trees/train.mrg",
+        "TREEBANK_DEV": SAMPLE / "trees/dev.mrg",
+        "WORD_VECTORS": save(tmp_path / "vectors.txt", "the 0.1 0.2 0.3\nboat 0.3 0.2 0.1\n"),
+    }
+
+
+def train(folder, overrides, config=SAMPLE_CONFIG, env=None):
+    overrides = {"trainer.num_epochs": 1} | overrides
+    return allennlp("train", config, "-s", folder / "run", "--overrides", overrides, env=env)
+
+
+def test_the_sample_config_learns_every_task(run_folder):
+    metrics = json.loads((run_folder / "metrics.json").read_text())
+    assert min(metrics[f"best_validation_{task}_f1"] for task in KEYS) > 0.8
+    assert metrics["best_validation_inexact_share"] == 0
+
+
+def test_every_shipped_config_has_a_test():
+    names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
+    assert names == {"sample", *SHIPPED}
+
+
+@pytest.mark.parametrize(("name", "tasks"), SHIPPED.items())
+def test_a_shipped_config_trains_and_predicts(tmp_path, variables, tiny_transformer, name, tasks):
+    encoder = shutil.copytree(tiny_transformer, tmp_path / "encoder")
+    overrides = {"model.encoder.model_name": encoder} if name == "english" else {}
+    result = train(tmp_path, overrides, CONFIGS / f"{name}.jsonnet", variables)
+    assert result.status == 0, result.err
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert {task for task in KEYS if f"validation_{task}_f1" in metrics} == tasks
+
+    shutil.rmtree(encoder)
+    variables["WORD_VECTORS"].unlink()
+    output = allennlp("predict", tmp_path / "run/model.tar.gz", "-", stdin='{"text": "Kim sold it"}')
+    (sentence,) = output.json()["sentences"]
+    assert {task for task, key in KEYS.items() if key in sentence} == tasks
+    latent = ["latent_arcs" in frame for frame in sentence.get("frames", ())]
+    assert latent == [name in ("english", "paper/full")] * ("frames" in tasks)
+
+
+def test_json_lines_alone_define_the_frames(tmp_path):
+    paths = {
+        split: save(tmp_path / f"{split}.jsonl", written(documents, "jsonl"))
+        for split in ("train", "dev")
+        for documents in [read(f"{SAMPLE}/framenet#{split}", "framenet")]
+    }
+    overrides = {
+        "train_data_path": {"frames": paths["train"]},
+        "validation_data_path": {"frames": paths["dev"]},
+        "model.dm": None,
+        "model.trees": None,
+        "model.frames.cross_task": False,
+    }
+    assert train(tmp_path, overrides).status == 0
+    output = allennlp("predict", tmp_path / "run", "-", stdin='{"text": "Kim sold it"}')
+    assert json_lines(output.out)[0]["sentences"][0]["frames"][0]["frame"] == "Commerce_sell"
+
+
+def test_a_loss_that_is_not_a_number_names_the_sentences(tmp_path):
+    overrides = {"trainer.optimizer": {"type": "sgd", "lr": 1e38}, "trainer.grad_norm": False}
+    problem, *named = train(tmp_path, overrides).refusal().splitlines()
+    corpora = "".join(path.read_text() for path in SAMPLE.rglob("*.*"))
+    assert "lower learning rate" in problem
+    assert named and all(word in corpora for line in named for word in line.split())
+    assert not (tmp_path / "run/model.tar.gz").exists()
+
+
+def test_an_unset_variable_is_named(tmp_path, variables):
+    result = train(tmp_path, {}, CONFIGS / "english.jsonnet", variables | {"SDP_DEV": None})
+    assert "english.jsonnet:12: the variable SDP_DEV is not set" in result.refusal()
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_a_broken_corpus_is_named_with_its_line(tmp_path, workers):
+    broken = save(tmp_path / "broken.mrg", "(S (NN a))\n(S (NN b)\n")
+    overrides = {"train_data_path": {"trees": broken}, "data_loader.num_workers": workers}
+    assert f"{broken}:2: the tree that begins here" in train(tmp_path, overrides).refusal()
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"train_data_path.dm": "missing.sdp"}, "missing.sdp: no such file"),
+        ({"model.decoder.type": "beam"}, "beam"),
+        ({"model.dm": None}, "cross_task needs the task model.dm"),
+        ({"model.frames.rnak": 8}, "rnak"),
+        ({"model.dropuot": 0.1}, "dropuot"),
+    ],
+)
+def test_a_wrong_setting_gets_one_message(tmp_path, overrides, message):
+    assert message in train(tmp_path, overrides).refusal()

@@ -1,0 +1,52 @@
+import shutil
+import string
+
+import pytest
+
+from tests.command_line import allennlp
+
+
+@pytest.fixture(scope="session")
+def run_folder(tmp_path_factory):
+    """The sample config's run, as a new user makes it. Its configs and corpora are then deleted."""
+    folder = tmp_path_factory.mktemp("sample run")
+    for command in (["init", "."], ["train", "training_configs/sample.jsonnet", "-s", "run"]):
+        result = allennlp(*command, cwd=folder)
+        assert (result.status, result.out) == (0, ""), result.err
+    shutil.rmtree(folder / "training_configs")
+    return folder / "run"
+
+
+@pytest.fixture(scope="session")
+def archive(run_folder):
+    return run_folder / "model.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def predictor(archive):
+    from allennlp.predictors import Predictor
+
+    return Predictor.from_path(archive)
+
+
+@pytest.fixture(scope="session")
+def tiny_transformer(tmp_path_factory):
+    """The folder of an untrained BERT that spells words letter by letter, 30 pieces at a time."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("transformer")
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation]
+    pieces += [prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase]
+    BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=16,
+        max_position_embeddings=32,
+    )
+    BertModel(config).save_pretrained(folder)
+    return folder

@@ -1,0 +1,50 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from semparse_models.modules.encoders.lstm import LstmEncoder
+from semparse_models.modules.encoders.transformer import TransformerEncoder
+from semparse_models.modules.encoders.word_pieces import like_lengths
+from semparse_models.structures import Sentence
+from semparse_models.text.word_features import WordFeatures
+from tests.support import save
+
+
+@pytest.fixture
+def transformer(tiny_transformer):
+    return TransformerEncoder(SimpleNamespace(transformer=None), str(tiny_transformer)).eval()
+
+
+def test_a_words_vector_is_the_mean_of_its_pieces(transformer, tiny_transformer):
+    inputs = AutoTokenizer.from_pretrained(tiny_transformer)("Kim ran", return_tensors="pt")
+    (states,) = AutoModel.from_pretrained(tiny_transformer)(**inputs).last_hidden_state
+    expected = torch.stack([states[1:4].mean(dim=0), states[4:7].mean(dim=0)])
+    torch.testing.assert_close(transformer([Sentence.from_words(["Kim", "ran"])]), expected)
+
+
+def test_every_word_gets_a_vector_whatever_the_window_and_the_batch(transformer):
+    words = [["a"], ["word", "\u200b", "[SEP]"] * 60, *[["to", "be"]] * 9]
+    sentences = [Sentence.from_words(own) for own in words]
+    together = transformer(sentences)
+    assert together.shape == (199, 16)
+    torch.testing.assert_close(together, torch.cat([transformer([s]) for s in sentences]))
+
+
+def test_windows_are_padded_apart_only_where_it_pays():
+    lengths = np.array([10, 50, 11, 48, 12])
+    assert [sorted(group) for group in like_lengths(lengths, 60)] == [[0, 2, 4], [1, 3]]
+    assert [sorted(group) for group in like_lengths(lengths, 200)] == [[0, 1, 2, 3, 4]]
+
+
+def test_the_lstm_starts_from_pretrained_vectors_and_drops_rare_words(tmp_path):
+    corpus = [Sentence.from_words(["rare", *["the"] * 9])]
+    features = WordFeatures.learn(corpus, save(tmp_path / "v.txt", "rare 1 2\nthe 3 4\n"))
+    embedding = LstmEncoder(SimpleNamespace(word_features=features)).words
+    words = torch.tensor([features.words["rare"], features.words["the"]])
+    assert embedding.eval()(words).tolist() == [[1, 2], [3, 4]]
+    torch.manual_seed(0)
+    kept = embedding.train()(words.repeat(5000, 1))[..., 0] == torch.tensor([1, 3])
+    assert kept.float().mean(dim=0).tolist() == pytest.approx([1 - 1 / 2, 1 - 1 / 10], abs=0.03)

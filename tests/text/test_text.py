@@ -1,0 +1,80 @@
+import pytest
+
+from semparse_models.errors import InputError
+from semparse_models.structures import Sentence
+from semparse_models.text.lexicon import Lexicon, name_unit
+from semparse_models.text.segmentation import split_sentences
+from semparse_models.text.tokens import fingerprint
+from semparse_models.text.vectors import read_vectors
+from semparse_models.text.words import lemmatize
+from tests.support import save
+
+
+@pytest.mark.parametrize(
+    ("word", "unit"),
+    [
+        ("Sold", "sell.v"),
+        ("left", "leave.v"),
+        ("felt", "feel.v"),
+        ("won", "win.v"),
+        ("thought", "think.v"),
+        ("lay", "lie.v"),
+        ("building", "build.v"),
+        ("setting", "set.v"),
+        ("living", "live.v"),
+        ("means", "mean.v"),
+        ("lives", "life.n"),
+        ("worse", "bad.a"),
+        ("can", "can [container].n"),
+        ("well-known", "well known.a"),
+    ],
+)
+def test_a_form_finds_its_lexical_unit(word, unit):
+    assert Lexicon([unit]).units(Sentence.from_words([word]), [0]) == [unit]
+
+
+def test_a_verbs_form_finds_no_noun():
+    assert Lexicon(["leave.n"]).targets(Sentence.from_words(["left"])) == []
+
+
+def test_tags_choose_among_homographs():
+    lexicon = Lexicon(["leave.v", "left.n"])
+    verb, noun, untagged = (Sentence.from_words(["left"], tags=(t,)) for t in ("VBD", "NN", None))
+    assert lexicon.units(verb, [0]) == [name_unit(verb, [0])] == ["leave.v"]
+    assert lexicon.units(noun, [0]) == [name_unit(noun, [0])] == ["left.n"]
+    assert lexicon.units(untagged, [0]) == ["leave.v", "left.n"]
+    assert (lemmatize("left", "VBD"), lemmatize("left", "JJ")) == ("leave", "left")
+
+
+def test_units_of_several_words():
+    sentence = Sentence.from_words(["They", "gave", "up", "and", "gave"])
+    assert Lexicon(["give up.v", "give.v"]).targets(sentence) == [(1,), (1, 2), (4,)]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. Lee paid $3.50 in the U.S. today.", "Then she left!"],
+        ['"Why?" she asked.', '"Because."', "He went."],
+        ["One line\ngoes on.", "(Aside.)", "End"],
+    ],
+)
+def test_sentence_splitting(sentences):
+    assert [sentence.text for sentence in split_sentences(" ".join(sentences))] == sentences
+
+
+def test_copies_of_a_sentence_share_a_fingerprint():
+    assert fingerprint("``He did n't -LRB- go -RRB- . ''") == fingerprint("“he didn’t (go)”")
+    assert fingerprint("He went") != fingerprint("She went")
+
+
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+def test_glove_and_word2vec_files(tmp_path, header):
+    path = save(tmp_path / "v.txt", f"{header}the 1 2\nrare 3 4\nboat 5 6 \n")
+    vectors = read_vectors(path, {"boat"}, first=1)
+    assert {word: list(vector) for word, vector in vectors.items()} == {"the": [1, 2], "boat": [5, 6]}
+
+
+def test_a_short_vector_is_named_by_its_line(tmp_path):
+    with pytest.raises(InputError, match=r"v\.txt:2: expected a word and 2 numbers"):
+        read_vectors(save(tmp_path / "v.txt", "the 1 2\nboat 5\n"), {"boat"}, first=1)

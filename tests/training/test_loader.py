@@ -1,0 +1,73 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from allennlp.data.dataset_readers import MultiTaskDatasetReader
+
+from dataset_readers.readers import FrameNetReader, SdpReader, TreebankReader
+from semparse_models.models.sentence_field import sentence_of
+from semparse_models.training.corpus import CorpusSampler
+from semparse_models.training.loader import MixedLoader
+from tests.support import SAMPLE, save
+
+PATHS = {
+    "frames": f"{SAMPLE}/framenet#train",
+    "dm": f"{SAMPLE}/dm/train.sdp",
+    "trees": f"{SAMPLE}/trees/train.mrg",
+}
+
+
+def loader(paths=PATHS, **settings):
+    readers = {"frames": FrameNetReader(), "dm": SdpReader(), "trees": TreebankReader()}
+    return MixedLoader(MultiTaskDatasetReader(readers), paths, **settings)
+
+
+def texts(mixed):
+    return sorted(sentence_of(instance).text for instance in mixed.iter_instances())
+
+
+def test_the_sample_corpora_are_disjoint():
+    assert len(set(texts(loader()))) == 33 + 30 + 30
+
+
+def test_an_epoch_mixes_the_corpora_by_their_shares():
+    mixed = loader(batch_size=4, shares={"dm": 0.5, "trees": 2})
+    batches = [batch["task"] for batch in mixed]
+    assert len(batches) == len(mixed)
+    assert all(len(set(tasks)) == 1 and len(tasks) <= 4 for tasks in batches)
+    assert Counter(t for tasks in batches for t in tasks) == {"frames": 33, "dm": 15, "trees": 60}
+
+
+def test_workers_read_each_sentence_once():
+    assert texts(loader(num_workers=2)) == texts(loader())
+
+
+def test_held_out_sentences_leave_the_corpora_of_other_tasks(tmp_path):
+    text = texts(loader({"dm": PATHS["dm"]}))[0]
+    leaves = " ".join(f"(X {word.upper()})" for word in text.split()[:-1])
+    held_out = {"treebank": [str(save(tmp_path / "test.mrg", f"(S {leaves})"))]}
+    assert set(texts(loader())) - set(texts(loader(held_out=held_out))) == {text}
+
+
+def test_a_sentence_over_the_limit_is_left_out_and_reported(tmp_path, caplog):
+    path = save(tmp_path / "a.mrg", f"(S {'(X a)' * 501})\n(S (X b))")
+    with caplog.at_level("INFO"):
+        assert texts(loader({"trees": str(path)})) == ["b"]
+    assert "1 sentences left out, as over 500 tokens" in caplog.text
+
+
+def test_each_epoch_draws_a_fresh_share():
+    sampler = CorpusSampler([5] * 90, 1 / 3, None, 20, np.random.default_rng(0))
+    drawn = np.concatenate([batch for _ in range(3) for batch in sampler.epoch()])
+    assert sorted(drawn) == list(range(90))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_epoch_has_the_stated_number_of_batches_and_none_is_empty(seed):
+    random = np.random.default_rng(seed)
+    lengths = random.choice([1, 5, 30, 400], random.integers(1, 40))
+    sampler = CorpusSampler(lengths, random.uniform(0.1, 2), None, random.integers(1, 300), random)
+    for _ in range(3):
+        sizes = [len(batch) for batch in sampler.epoch()]
+        assert (len(sizes), sum(sizes)) == (sampler.batches, sampler.sentences)
+        assert min(sizes) > 0
