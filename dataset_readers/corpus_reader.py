@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from allennlp.data import DatasetReader, Instance
 from overrides import overrides
@@ -30,9 +29,9 @@ class CorpusReader(DatasetReader):
 
     codec: Callable[[Source, Report], Iterator[Document]]
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, max_instances: int | None = None) -> None:
         super().__init__(
-            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+            max_instances, manual_distributed_sharding=True, manual_multiprocess_sharding=True
         )
 
     def documents(self, source: Source, report: Report) -> Iterator[Document]:

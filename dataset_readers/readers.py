@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from allennlp.data import DatasetReader
 from overrides import overrides
@@ -60,8 +59,8 @@ class JsonLinesReader(CorpusReader):
 
     codec = jsonl.read
 
-    def __init__(self, ontology: str | None = None, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, ontology: str | None = None, max_instances: int | None = None) -> None:
+        super().__init__(max_instances)
         self._ontology_file = OntologyFile(Path(ontology).expanduser()) if ontology else None
 
     @overrides

@@ -1,5 +1,6 @@
 """Imports everything Registrable. AllenNLP loads this module as a default plugin."""
 
+# ruff: noqa: F401
 import dataset_readers.readers
 import predictors.joint_parser
 import predictors.serializer
@@ -9,4 +10,4 @@ import semparse_models.losses.latent_hinge
 import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
-import semparse_models.training.loader  # noqa: F401
+import semparse_models.training.loader

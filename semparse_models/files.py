@@ -1,4 +1,4 @@
-"""Reading and writing files: UTF-8, gzipped if the name ends in `.gz`, and `-` for standard input."""
+"""Files in and out: UTF-8, gzipped if the name ends in `.gz`, and `-` for standard input."""
 
 import gzip
 import io

@@ -62,7 +62,11 @@ def test_given_targets_tags_and_frames_are_kept_in_order(predictor):
     (sentence,) = output["sentences"]
     assert (output["id"], output["meta"]) == (0, {"a": None})
     assert [token["pos"] for token in sentence["tokens"]] == list("ABCD")
-    assert [frame["target"]["text"] for frame in sentence["frames"]] == ["ate", "sold", "Kim sold and"]
+    assert [frame["target"]["text"] for frame in sentence["frames"]] == [
+        "ate",
+        "sold",
+        "Kim sold and",
+    ]
     assert [frame["frame"] for frame in sentence["frames"][:2]] == ["Giving", "Commerce_sell"]
 
 

@@ -1,4 +1,4 @@
-"""A FrameNet release, 1.5 or 1.7: its full text by split, or its exemplars. Or one file of either."""
+"""A FrameNet release, 1.5 or 1.7: its full text by split, its exemplars, or one file of either."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -84,7 +84,7 @@ def _read_files(name: str, files: list[Path], report: Report) -> Iterator[Docume
 
 
 def _held_out(release: Path, split: str) -> set[str]:
-    """A release folder may name its own documents, one a line, in `splits/dev.txt` and `test.txt`."""
+    """A release may name its own documents, one a line, in `splits/dev.txt` and `test.txt`."""
     listing = release / "splits" / f"{split}.txt"
     if not listing.exists():
         return HELD_OUT[split]

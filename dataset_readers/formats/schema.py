@@ -97,7 +97,7 @@ class OntologyObject(JsonObject):
 
 
 def explain(error: ValidationError) -> str:
-    """The first fault, as `sentences[0].tokens[3].end: input should be a valid integer, not 'x'`."""
+    """The first fault, as `sentences[0].end: input should be a valid integer, not 'x'`."""
     fault = error.errors()[0]
     place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"]).lstrip(".")
     if fault["type"] == "missing":

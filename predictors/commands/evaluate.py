@@ -10,6 +10,7 @@ from allennlp.commands.evaluate import Evaluate, evaluate_from_args
 from overrides import overrides
 
 from dataset_readers.formats.source import Source
+from semparse_models.errors import InputError
 from semparse_models.files import refuse_overwriting
 
 
@@ -35,4 +36,9 @@ def _evaluate(args: argparse.Namespace) -> None:
     for outputs in filter(None, (args.output_file, args.predictions_output_file)):
         for output in outputs.split(","):
             refuse_overwriting(output, args.archive_file, *corpora)
-    print(json.dumps(evaluate_from_args(args), indent=2))
+    figures = evaluate_from_args(args)
+    if not any(name.endswith("f1") for name in figures):
+        raise InputError(
+            "the model has no task for which this data is annotated", args.archive_file
+        )
+    print(json.dumps(figures, indent=2))

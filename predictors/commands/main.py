@@ -1,4 +1,4 @@
-"""The `allennlp` script. Importing AllenNLP takes seconds, so commands that can do without it, do."""
+"""The `allennlp` script. Importing AllenNLP takes seconds, so only commands that need it do."""
 
 import argparse
 import logging

@@ -97,5 +97,7 @@ def _predict(args: argparse.Namespace) -> None:
             if stream is not sys.stdout and not args.silent:
                 print(line, end="", flush=True)
     if failures:
-        logger.warning("%s: %d of the inputs have an error in place of an analysis", source, failures)
+        logger.warning(
+            "%s: %d of the inputs have an error in place of an analysis", source, failures
+        )
         sys.exit(_SOME_INPUTS_FAILED)

@@ -29,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for kind in (frames, graphs, brackets):
         kind.add_argument("gold", metavar="GOLD", help="in the task's own format, or jsonl")
         kind.add_argument("system", metavar="SYSTEM", help="the same sentences, in the same order")
-        kind.add_argument("--json", action="store_true", help="print one object, shares from 0 to 1")
+        kind.add_argument(
+            "--json", action="store_true", help="print one object, shares from 0 to 1"
+        )
 
 
 def _scorer(args: argparse.Namespace, gold: Source) -> FrameScorer | GraphScorer | BracketScorer:

@@ -64,7 +64,9 @@ def _understand_new_unions(module: Any) -> None:
     # AllenNLP would hand an argument that is annotated `X | None` its raw JSON.
     remove_optional, construct_arg = module.remove_optional, module.construct_arg
 
-    def construct(owner: str, name: str, params: Any, annotation: Any, /, *args: Any, **extras: Any) -> Any:
+    def construct(
+        owner: str, name: str, params: Any, annotation: Any, /, *args: Any, **extras: Any
+    ) -> Any:
         return construct_arg(owner, name, params, _old_union(annotation), *args, **extras)
 
     module.remove_optional = lambda annotation: remove_optional(_old_union(annotation))

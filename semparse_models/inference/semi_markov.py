@@ -82,7 +82,7 @@ def _cross_token(scores: Doubles, origins: Indices, options: Doubles, bonus: flo
 def _fill_chart(
     arguments: Arguments, kept: Indices, frame: int, options: Doubles
 ) -> tuple[Doubles, Indices, Indices]:
-    """For each position and state: the best score, its last argument or -1, and the state before."""
+    """By position and state: the best score, its last argument or -1, and the state before."""
     length, states = len(options), 1 << options.shape[1]
     chart = np.full((length + 1, states), -np.inf)
     chart[0, 0] = 0.0

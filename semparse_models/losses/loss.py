@@ -28,7 +28,7 @@ class Scores(Protocol[Parts_co, Solution_contra]):
         """Every score, as arrays with no gradient."""
 
     def total(self, solutions: Sequence[Solution_contra]) -> Tensor:
-        """(problems,): each solution's score, computed again from its own parts, with a gradient."""
+        """(problems,): each solution's score, computed again from its parts, with a gradient."""
 
     def cross_entropy(self, gold: Sequence[Solution_contra]) -> Tensor:
         """The sum of the cross-entropies of all local choices. It needs `Loss.dense`."""

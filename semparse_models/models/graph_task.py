@@ -23,7 +23,7 @@ from semparse_models.structures.parts import NO_ARC, ArcSolution, Indices
 
 
 class GraphTask(Task, FromParams):
-    """The config's `model.dm`. `interactions` lets arcs see distance and a product of their ends."""
+    """The config's `model.dm`. `interactions` lets arcs see distance and their ends' product."""
 
     def __init__(
         self,

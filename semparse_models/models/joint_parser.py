@@ -1,5 +1,6 @@
 """The multitask model: one encoder, and any of the tasks `frames`, `dm` and `trees`."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
+from allennlp.nn import RegularizerApplicator
 from overrides import overrides
 from torch import Tensor, nn
 
@@ -28,6 +30,9 @@ from semparse_models.modules.layers import offsets
 from semparse_models.structures import Sentence
 from semparse_models.text.words import lemmatize
 
+logger = logging.getLogger(__name__)
+
+_ANNOTATIONS = {"frames": "frames", "dm": "graph", "trees": "tree"}
 #: The figures of an official scorer that training and `allennlp evaluate` report.
 _REPORTED = {"precision", "recall", "f1", "accuracy", "ambiguous_accuracy", "tag_accuracy"}
 
@@ -67,9 +72,10 @@ class JointParser(Model):
         tree_decoder: TreeDecoder | None = None,
         loss: Loss | None = None,
         dropout: float = 0.0,
-        **kwargs: Any,
+        regularizer: RegularizerApplicator | None = None,
+        serialization_dir: str | None = None,
     ) -> None:
-        super().__init__(vocab, **kwargs)
+        super().__init__(vocab, regularizer, serialization_dir)
         if not isinstance(vocab, JointVocabulary):
             raise ConfigurationError("the joint parser needs `vocabulary: {type: 'joint'}`")
         if not (frames or dm or trees):
@@ -90,6 +96,13 @@ class JointParser(Model):
         self.tasks: dict[str, Task] = {name: task for name, task in named.items() if task}
         self._scorers: dict[str, Scorer] = {}
         self._decodes: Counter[bool] = Counter()
+        self._lacking = [name for name, task in named.items() if not task]
+
+    def _warn_of_unused(self, sentences: Sequence[Sentence]) -> None:
+        for name in tuple(self._lacking):
+            if any(getattr(sentence, _ANNOTATIONS[name]) for sentence in sentences):
+                logger.warning("The model lacks the task %s, and ignores its annotation", name)
+                self._lacking.remove(name)
 
     def _encode(self, sentences: Sequence[Sentence]) -> Encoded:
         starts = offsets([len(sentence) for sentence in sentences]).tolist()
@@ -144,6 +157,7 @@ class JointParser(Model):
 
         `task` is the multitask reader's name for each sentence's corpus, and is not needed.
         """
+        self._warn_of_unused(sentences)
         with _naming(sentences):
             batch = self._encode(sentences)
             outputs: dict[str, Any] = {"loss": self._loss(batch)}

@@ -90,7 +90,7 @@ class FrameScorer(nn.Module):
         return (target_factors * self.units[UNKNOWN_UNIT]) @ self.frames.T + self.frame_bias
 
     def span_inputs(self, tokens: Tensor, targets: Sequence[Target]) -> tuple[Tensor, Tensor]:
-        """Two of (tokens of each target's sentence in turn, hidden_dim): as first and last token."""
+        """(tokens of each target's sentence in turn, hidden_dim), as first and as last token."""
         start, length, first, _ = np.array(targets).T
         positions, own_targets = layers.ranges(start, length), np.repeat(start + first, length)
         as_first, as_last = (

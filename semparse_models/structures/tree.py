@@ -48,7 +48,7 @@ class Tree:
         )
 
     def stripped(self) -> "Tree":
-        """The tree that parsers learn and scorers compare: no empty element, function tag or root."""
+        """What parsers learn and scorers compare: no empty element, function tag or root."""
         tree = self.only(self.overt)
         brackets = tuple(
             Bracket(_FUNCTION_TAGS.sub("", label), start, end)

@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
-from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.data.data_loaders import MultiProcessDataLoader, WorkerError
+from more_itertools import consume
 from overrides import overrides
 
 from semparse_models.errors import InputError
@@ -92,7 +93,11 @@ class MixedLoader(DataLoader):
         reader: DatasetReader, path: str, forbidden: set[str], workers: int
     ) -> list[Instance]:
         loader = MultiProcessDataLoader(reader, path, batch_size=1, num_workers=workers, quiet=True)
-        annotated = [i for i in loader.iter_instances() if _is_annotated(sentence_of(i))]
+        try:
+            annotated = [i for i in loader.iter_instances() if _is_annotated(sentence_of(i))]
+        except WorkerError:  # It holds only a traceback's text. Reading here raises the cause.
+            consume(reader.read(path))
+            raise
         if not annotated:
             raise InputError("no sentence here is annotated for this task", path)
         if workers:  # They finish in no fixed order.

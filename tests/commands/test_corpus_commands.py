@@ -62,7 +62,10 @@ def test_a_blank_line_is_a_failed_parse(tmp_path):
     ("arguments", "message"),
     [
         (["sdp", DM, SAMPLE / "dm/train.sdp"], "this has 30 sentences"),
-        (["frames", f"{SAMPLE}/framenet#dev", f"{SAMPLE}/framenet#test"], "sentence 1 is 'Sam sold"),
+        (
+            ["frames", f"{SAMPLE}/framenet#dev", f"{SAMPLE}/framenet#test"],
+            "sentence 1 is 'Sam sold",
+        ),
         (["frames", *[SAMPLE / "framenet/lu/lu1.xml"] * 2], "give --ontology"),
         (["sdp", DM, TREES], "dev.mrg:1: expected 6 or more columns"),
     ],

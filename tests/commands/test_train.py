@@ -56,7 +56,9 @@ def test_a_shipped_config_trains_and_predicts(tmp_path, variables, tiny_transfor
 
     shutil.rmtree(encoder)
     variables["WORD_VECTORS"].unlink()
-    output = allennlp("predict", tmp_path / "run/model.tar.gz", "-", stdin='{"text": "Kim sold it"}')
+    output = allennlp(
+        "predict", tmp_path / "run/model.tar.gz", "-", stdin='{"text": "Kim sold it"}'
+    )
     (sentence,) = output.json()["sentences"]
     assert {task for task, key in KEYS.items() if key in sentence} == tasks
     latent = ["latent_arcs" in frame for frame in sentence.get("frames", ())]
@@ -79,6 +81,9 @@ def test_json_lines_alone_define_the_frames(tmp_path):
     assert train(tmp_path, overrides).status == 0
     output = allennlp("predict", tmp_path / "run", "-", stdin='{"text": "Kim sold it"}')
     assert json_lines(output.out)[0]["sentences"][0]["frames"][0]["frame"] == "Commerce_sell"
+    result = allennlp("evaluate", tmp_path / "run", {"dm": SAMPLE / "dm/dev.sdp"})
+    assert "no task for which this data is annotated" in result.refusal()
+    assert result.err.count("lacks the task dm") == 1
 
 
 def test_a_loss_that_is_not_a_number_names_the_sentences(tmp_path):
@@ -110,6 +115,7 @@ def test_a_broken_corpus_is_named_with_its_line(tmp_path, workers):
         ({"model.dm": None}, "cross_task needs the task model.dm"),
         ({"model.frames.rnak": 8}, "rnak"),
         ({"model.dropuot": 0.1}, "dropuot"),
+        ({"dataset_reader.readers.dm.limit": 1}, "limit"),
     ],
 )
 def test_a_wrong_setting_gets_one_message(tmp_path, overrides, message):

@@ -40,7 +40,9 @@ def frames_of(release, xml):
 
 
 def test_the_splits_part_the_full_text(release):
-    train, dev, test = (read(f"{release}#{split}", "framenet") for split in ("train", "dev", "test"))
+    train, dev, test = (
+        read(f"{release}#{split}", "framenet") for split in ("train", "dev", "test")
+    )
     assert (len(train), len(dev), len(test)) == (33, 6, 6)
     assert {d.id for d in train + dev + test} == {d.id for d in read(release, "framenet")}
 

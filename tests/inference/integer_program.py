@@ -44,7 +44,9 @@ def add_arcs(program, parts):
     head = program.variable(parts.head_scores[0])
     dependents = [token for token in range(parts.arc_scores.shape[1]) if token != parts.heads[0]]
     arcs = {token: program.variable(parts.arc_scores[0, token]) for token in dependents}
-    labels = {t: [program.variable(score) for score in parts.label_scores[0, t]] for t in dependents}
+    labels = {
+        t: [program.variable(score) for score in parts.label_scores[0, t]] for t in dependents
+    }
     for token in dependents:
         program.equal(labels[token], [arcs[token]])
         program.at_most([arcs[token]], [head])

@@ -44,7 +44,9 @@ def frame_problem(random, length, role_counts, labels=0, max_width=None, mean=0.
 
 def cross_rows(parts):
     """The row of cross-task scores for each span's index and token."""
-    pairs = [(s, token) for s, (start, end) in enumerate(parts.spans) for token in range(start, end)]
+    pairs = [
+        (s, token) for s, (start, end) in enumerate(parts.spans) for token in range(start, end)
+    ]
     return {pair: row for row, pair in enumerate(pairs)}
 
 

@@ -72,7 +72,10 @@ def test_copies_of_a_sentence_share_a_fingerprint():
 def test_glove_and_word2vec_files(tmp_path, header):
     path = save(tmp_path / "v.txt", f"{header}the 1 2\nrare 3 4\nboat 5 6 \n")
     vectors = read_vectors(path, {"boat"}, first=1)
-    assert {word: list(vector) for word, vector in vectors.items()} == {"the": [1, 2], "boat": [5, 6]}
+    assert {word: list(vector) for word, vector in vectors.items()} == {
+        "the": [1, 2],
+        "boat": [5, 6],
+    }
 
 
 def test_a_short_vector_is_named_by_its_line(tmp_path):
