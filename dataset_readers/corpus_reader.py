@@ -35,7 +35,7 @@ class CorpusReader(DatasetReader):
         )
 
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
-        read = jsonl.read if source.suffix == ".jsonl" else type(self).codec
+        read = jsonl.read if source.suffix == ".jsonl" else self.codec
         return read(source, report)
 
     def _own_annotation(self, sentence: Sentence) -> Sentence:

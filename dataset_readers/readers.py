@@ -16,7 +16,7 @@ from semparse_models.structures import Sentence
 class FrameNetReader(CorpusReader):
     """A release folder with `#train`, `#dev`, `#test` or `#exemplars`, or one XML file."""
 
-    codec = framenet.read
+    codec = staticmethod(framenet.read)
 
     @overrides
     def _own_annotation(self, sentence: Sentence) -> Sentence:
@@ -35,7 +35,7 @@ class FrameNetReader(CorpusReader):
 class SdpReader(CorpusReader):
     """An SDP 2014 or 2015 file. The official DM file takes `#train` or `#dev`."""
 
-    codec = sdp.read
+    codec = staticmethod(sdp.read)
 
     @overrides
     def _own_annotation(self, sentence: Sentence) -> Sentence:
@@ -46,7 +46,7 @@ class SdpReader(CorpusReader):
 class TreebankReader(CorpusReader):
     """A file or folder of Penn trees. A Penn Treebank folder takes sections, as in `#02-21`."""
 
-    codec = brackets.read
+    codec = staticmethod(brackets.read)
 
     @overrides
     def _own_annotation(self, sentence: Sentence) -> Sentence:
@@ -57,7 +57,7 @@ class TreebankReader(CorpusReader):
 class JsonLinesReader(CorpusReader):
     """Any mix of annotations. Without an `ontology`, the annotations define the frames."""
 
-    codec = jsonl.read
+    codec = staticmethod(jsonl.read)
 
     def __init__(self, ontology: str | None = None, max_instances: int | None = None) -> None:
         super().__init__(max_instances)

@@ -56,7 +56,8 @@ class WordPieces:
     def __call__(self, sentences: Sequence[Sentence]) -> PieceBatch:
         """Windows overlap by half, and a piece is read from the one whose middle is nearest."""
         windows: list[list[int]] = []
-        rows, columns, counts = [], [], []
+        counts: list[int] = []
+        rows, columns = [], []
         for sentence in sentences:
             words = [self._pieces(word) for word in sentence.words]
             pieces = [piece for word in words for piece in word]
