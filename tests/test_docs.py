@@ -43,7 +43,8 @@ def test_the_json_examples(predictor, tmp_path):
 def test_the_config_example(checkout):
     config = save(checkout / "training_configs/own.jsonnet", *examples("training.md", "jsonnet"))
     env = {"TREEBANK_TRAIN": SAMPLE / "trees/train.mrg", "TREEBANK_DEV": SAMPLE / "trees/dev.mrg"}
-    result = allennlp("train", config, "-s", checkout / "own", env=env)
+    small = {"data_loader.batch_size": 2}  # The sample would be one batch.
+    result = allennlp("train", config, "-s", checkout / "own", "--overrides", small, env=env)
     assert result.status == 0, result.err
     assert json.loads((checkout / "own/metrics.json").read_text())["best_validation_trees_f1"] > 0
 

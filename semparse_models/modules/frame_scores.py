@@ -104,7 +104,8 @@ class FrameScores:
     def total(self, solutions: Sequence[FrameSolution]) -> Tensor:
         problems, spans, roles = self._arguments(solutions)
         arguments = self._factors(spans, roles).sum(dim=1) + rows(self._role_bias, roles)
-        frames = rows(self._frame_scores, self._first_frames + [s.frame for s in solutions])
+        chosen: Indices = np.array([solution.frame for solution in solutions])
+        frames = rows(self._frame_scores, self._first_frames + chosen)
         return frames + layers.sum_by(problems, arguments, len(solutions))
 
     def cross_entropy(self, gold: Sequence[FrameSolution]) -> Tensor:
