@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from semparse_models.inference.assignment import best_matching
 from semparse_models.inference.packing import Packed, blank, item, pack, pack_scores
-from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Floats, Indices
+from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Doubles, Floats, Indices
 
-Doubles = NDArray[np.float64]
 
 
 def decode_arcs(batch: Sequence[ArcParts]) -> list[ArcSolution]:

@@ -15,6 +15,9 @@ class Packed(NamedTuple):
     values: NDArray[Any]
     offsets: Indices
 
+    def at(self, index: int) -> NDArray[Any]:
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
     def split(self) -> list[NDArray[Any]]:
         return np.split(self.values, self.offsets[1:-1])
 
@@ -28,10 +31,16 @@ def pack(arrays: Sequence[NDArray[Any]], dtype: DTypeLike) -> Packed:
     return Packed(values, _offsets([array.size for array in arrays]))
 
 
+def check_scores(scores: NDArray[Any]) -> NDArray[Any]:
+    """Minus infinity is a score, and bars its part. NaN and plus infinity are refused."""
+    if not scores.max(initial=-np.inf) < np.inf:
+        raise NotFiniteError("a score is NaN or infinite")
+    return scores
+
+
 def pack_scores(arrays: Sequence[NDArray[Any]]) -> Packed:
     packed = pack(arrays, np.float32)
-    if not packed.values.max(initial=-np.inf) < np.inf:
-        raise NotFiniteError("a score is NaN or infinite")
+    check_scores(packed.values)
     return packed
 
 

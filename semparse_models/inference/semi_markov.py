@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from semparse_models.inference.arcs import Doubles
-from semparse_models.structures.parts import Floats, Indices
+from semparse_models.structures.parts import Doubles, Floats, Indices
 
 
 class Arguments(NamedTuple):

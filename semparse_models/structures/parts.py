@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
 #: The label of a pair of tokens that has no arc.
@@ -60,6 +61,15 @@ class ArcSolution:
 
 
 @dataclass(frozen=True)
+class RoleRules:
+    """Constraints on which roles a parse fills, over the axis `roles` of `FrameParts`."""
+
+    unique: NDArray[np.bool_]  # (roles,): whether the role has at most one argument
+    requires: Indices  # (pairs, 2): if the first role is filled, so is the second
+    excludes: Indices  # (pairs, 2): the two roles are not both filled
+
+
+@dataclass(frozen=True)
 class FrameParts:
     """One target's frames and arguments, and optionally its latent arcs (section 3).
 
@@ -75,6 +85,7 @@ class FrameParts:
     argument_scores: Floats  # (spans, roles)
     arcs: ArcParts | None = None
     cross_scores: Floats | None = None  # (tokens_inside(spans), roles)
+    rules: RoleRules | None = None
 
     def arcs_given(self, arguments: Indices) -> ArcParts:
         """The problem that remains for the arcs once the arguments are fixed."""

@@ -1,5 +1,7 @@
 """The paper's joint problem (section 3) as an integer program, solved by HiGHS."""
 
+from itertools import product
+
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import lil_array
@@ -22,7 +24,7 @@ class Program:
     def equal(self, left, right=(), slack=0):
         self.constraints.append((left, right, slack, slack))
 
-    def maximum(self):
+    def maximum(self, integral=True):
         matrix = lil_array((len(self.constraints), len(self.scores)))
         for row, (left, right, _, _) in enumerate(self.constraints):
             matrix[row, list(left)] = 1
@@ -31,7 +33,7 @@ class Program:
         result = milp(
             -np.array(self.scores),
             constraints=LinearConstraint(matrix.tocsr(), lower, upper),
-            integrality=1,
+            integrality=int(integral),
             bounds=Bounds(0, 1),
             options={"mip_rel_gap": 0},
         )
@@ -56,16 +58,15 @@ def add_arcs(program, parts):
     return arcs
 
 
-def best_frame(parts):
+def best_frame(parts, integral=True):
     program = Program()
     frames = [program.variable(score) for score in parts.frame_scores]
     program.equal(frames, slack=1)
     arguments = {key: program.variable(s) for key, s in np.ndenumerate(parts.argument_scores)}
-    for (_, role), argument in arguments.items():
-        program.at_most([argument], [frames[parts.role_frames[role]]])
     rows, roles = cross_rows(parts), range(len(parts.role_frames))
-    for token in range(parts.length):
-        program.at_most([arguments[s, r] for s, t in rows if t == token for r in roles], slack=1)
+    for token, frame in product(range(parts.length), range(len(frames))):
+        own = np.flatnonzero(parts.role_frames == frame)
+        program.at_most([arguments[s, r] for s, t in rows if t == token for r in own], [frames[frame]])
     arcs = add_arcs(program, parts.arcs)
     for (span, token), row in rows.items():
         for role in roles if token in arcs else ():
@@ -73,4 +74,4 @@ def best_frame(parts):
             program.at_most([both], [arguments[span, role]])
             program.at_most([both], [arcs[token]])
             program.at_most([arguments[span, role], arcs[token]], [both], slack=1)
-    return program.maximum()
+    return program.maximum(integral)

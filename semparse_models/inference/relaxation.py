@@ -1,0 +1,138 @@
+"""Decoding by AD³: solve the relaxation, and round it to a solution that obeys every constraint."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TypeVar
+
+import numba
+import numpy as np
+
+from semparse_models.inference import ad3
+from semparse_models.inference.ad3.admm import GAP
+from semparse_models.inference.arcs import decode_arcs
+from semparse_models.inference.factor_graphs import add_arcs, add_frames
+from semparse_models.inference.joint import decode_frames
+from semparse_models.inference.packing import check_scores
+from semparse_models.structures.parts import (
+    NO_ARC,
+    ArcParts,
+    ArcSolution,
+    FrameParts,
+    FrameSolution,
+    Indices,
+    RoleRules,
+)
+
+Parts = TypeVar("Parts", ArcParts, FrameParts)
+
+
+def _on_all_cores(
+    relax: Callable[[Parts], tuple[Parts, float]], batch: Sequence[Parts]
+) -> tuple[list[Parts], list[float]]:
+    with ThreadPoolExecutor(numba.get_num_threads()) as pool:
+        answers = list(pool.map(relax, batch))
+    return [parts for parts, _ in answers], [bound for _, bound in answers]
+
+
+def _reaches(score: float, bound: float) -> bool:
+    return bool(score >= bound - 10 * GAP * (1 + abs(bound)))
+
+
+def _check_arcs(parts: ArcParts) -> None:
+    for scores in (parts.head_scores, parts.arc_scores, parts.label_scores):
+        check_scores(scores)
+
+
+def _arcs_score(parts: ArcParts, labels: Indices) -> float:
+    rows, tokens = np.nonzero(labels != NO_ARC)
+    chosen = parts.arc_scores[rows, tokens], parts.label_scores[rows, tokens, labels[rows, tokens]]
+    return float(np.concatenate([*chosen, parts.head_scores[np.unique(rows)]]).sum(dtype=float))
+
+
+def _single_heads(parts: ArcParts) -> list[ArcParts]:
+    arrays = parts.heads, parts.head_scores, parts.arc_scores, parts.label_scores
+    return [
+        ArcParts(*(array[row : row + 1] for array in arrays), parts.deterministic)  # type: ignore[call-arg]
+        for row in range(len(parts.heads))
+    ]
+
+
+def relax_arcs(
+    batch: Sequence[ArcParts], settings: ad3.Settings, reduce: bool = True
+) -> list[ArcSolution]:
+    def relax(parts: ArcParts) -> tuple[ArcParts, float]:
+        _check_arcs(parts)
+        graph = ad3.FactorGraph()
+        _, labelled = add_arcs(graph, parts, reduce)
+        answer = ad3.solve(graph, replace(settings, exact=False))
+        scores, bound = labelled.centred(answer.posteriors, parts.label_scores.shape), answer.bound
+        if settings.exact and answer.status != ad3.Status.INTEGRAL:
+            # Heads are independent, and one search over them all would multiply their branches.
+            bound = 0.0
+            for row, own in enumerate(_single_heads(parts)):
+                _, labelled = add_arcs(graph := ad3.FactorGraph(), own, reduce)
+                answer = ad3.solve(graph, settings)
+                scores[row] = labelled.centred(answer.posteriors, own.label_scores.shape)[0]
+                bound += answer.bound
+        nothing = np.zeros_like(parts.head_scores), np.zeros_like(parts.arc_scores)
+        return ArcParts(parts.heads, *nothing, scores.astype(np.float32), parts.deterministic), bound
+
+    centred, bounds = _on_all_cores(relax, batch)
+    solutions = []
+    for parts, rounded, bound in zip(batch, decode_arcs(centred), bounds, strict=True):
+        score = _arcs_score(parts, rounded.labels)
+        solutions.append(ArcSolution(rounded.labels, score, _reaches(score, bound)))
+    return solutions
+
+
+def _obeying(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices:
+    """Drops the weaker of two arguments that clash, and then those whose requirements fail."""
+    excluded = {frozenset(pair) for pair in rules.excludes.tolist()}
+    excluded |= {frozenset([role]) for role in np.flatnonzero(rules.unique).tolist()}
+    roles: dict[int, int] = {}
+    for index in np.argsort(-parts.argument_scores[tuple(arguments.T)], kind="stable").tolist():
+        role = int(arguments[index, 1])
+        if all(frozenset([role, other]) not in excluded for other in roles.values()):
+            roles[index] = role
+    while unmet := {a for a, b in rules.requires if a in roles.values() and b not in roles.values()}:
+        roles = {index: role for index, role in roles.items() if role not in unmet}
+    return arguments[sorted(roles)]
+
+
+def round_frames(
+    batch: Sequence[FrameParts], centred: Sequence[FrameParts], bounds: Sequence[float]
+) -> list[FrameSolution]:
+    """The frame parse is the nearest to the posteriors, and its arcs are the best for it."""
+    solutions = []
+    for parts, rounded in zip(batch, decode_frames(centred), strict=True):
+        arguments = rounded.arguments
+        if parts.rules is not None:
+            arguments = _obeying(arguments, parts, parts.rules)
+        score = parts.argument_scores[tuple(arguments.T)].sum(dtype=float)
+        score += float(parts.frame_scores[rounded.frame])
+        solutions.append(FrameSolution(rounded.frame, arguments, score=float(score)))
+    joint = [index for index, parts in enumerate(batch) if parts.arcs is not None]
+    latent = decode_arcs([batch[index].arcs_given(solutions[index].arguments) for index in joint])
+    for index, arcs in zip(joint, latent, strict=True):
+        score = solutions[index].score + arcs.score
+        solutions[index] = replace(solutions[index], labels=arcs.labels[0], score=score)
+    return [replace(s, exact=_reaches(s.score, b)) for s, b in zip(solutions, bounds, strict=True)]
+
+
+def relax_frames(
+    batch: Sequence[FrameParts], settings: ad3.Settings, reduce: bool = True
+) -> list[FrameSolution]:
+    def relax(parts: FrameParts) -> tuple[FrameParts, float]:
+        check_scores(parts.argument_scores)
+        if parts.arcs is not None and parts.cross_scores is not None:
+            _check_arcs(parts.arcs)
+            check_scores(parts.cross_scores)
+        graph = ad3.FactorGraph()
+        frames, arguments = add_frames(graph, parts, reduce)
+        _, posteriors, bound, _ = ad3.solve(graph, settings)
+        frame_scores = np.where(parts.frame_scores > -np.inf, posteriors[frames], -np.inf)
+        scores = arguments.centred(posteriors, parts.argument_scores.shape).astype(np.float32)
+        return FrameParts(parts.length, frame_scores, parts.role_frames, parts.spans, scores), bound
+
+    return round_frames(batch, *_on_all_cores(relax, batch))
