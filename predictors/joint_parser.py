@@ -42,11 +42,13 @@ class JointPredictor(Predictor):
     """Takes and returns the JSON objects of docs/json.md, in input order."""
 
     def _read(self, value: Any) -> Document:
-        return read_input(value, self._model.vocab.ontology.roles if self._model.frames else None)
+        return read_input(
+            value, self._model.vocab.ontology.roles if "frames" in self._model.tasks else None
+        )
 
     def _analyse(self, documents: Sequence[Document]) -> list[Json]:
         sentences = [sentence for document in documents for sentence in document.sentences]
-        if not self._model.frames:
+        if "frames" not in self._model.tasks:
             sentences = [replace(sentence, frames=None) for sentence in sentences]
         for batch in _batches(sentences):
             answers = self._model.parse([sentences[index] for index in batch])

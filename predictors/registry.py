@@ -4,9 +4,12 @@
 import dataset_readers.readers
 import predictors.joint_parser
 import predictors.serializer
+import semparse_models.decoders.ad3
 import semparse_models.decoders.cky
 import semparse_models.decoders.dp
 import semparse_models.losses.latent_hinge
+import semparse_models.losses.marginal
+import semparse_models.models.ensemble
 import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer

@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import re
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,23 @@ def save(path, text):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def archived(archive, name):
+    with tarfile.open(archive) as tar:
+        return tar.extractfile(name).read()
+
+
+def examples(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def assert_same(found, expected):
+    """Two analyses are equal, but for rounding in their confidences."""
+    approximate = json.loads(
+        json.dumps(expected), parse_float=lambda text: pytest.approx(float(text), abs=2e-3)
+    )
+    assert found == approximate
 
 
 def corpus(variable):

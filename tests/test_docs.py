@@ -9,11 +9,7 @@ import pytest
 from dataset_readers.formats import jsonl
 from dataset_readers.formats.ontology import read_ontology
 from tests.command_line import allennlp
-from tests.support import CONFIGS, ROOT, SAMPLE, save
-
-
-def examples(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+from tests.support import CONFIGS, ROOT, SAMPLE, examples, save
 
 
 @pytest.fixture
@@ -30,6 +26,12 @@ def test_the_python_example(checkout, capsys):
     frame, *trees = capsys.readouterr().out.splitlines()
     assert frame == "Commerce_sell"
     assert [tree[:7] for tree in trees] == ["(TOP (S"] * 2
+
+
+def test_the_solver_example(capsys):
+    (code,) = examples("decoding.md", "python")
+    exec(code)
+    assert capsys.readouterr().out.splitlines() == re.findall("  # (.*)", code)
 
 
 def test_the_json_examples(predictor, tmp_path):

@@ -2,6 +2,7 @@ import nltk
 import pytest
 
 from semparse_models.errors import InputError
+from tests.support import assert_same
 
 AWKWARD = [
     "",
@@ -52,7 +53,7 @@ def test_offsets_and_trees_fit_the_unchanged_text(predictor, text):
 def test_a_batch_gives_the_answers_of_its_inputs_alone(predictor):
     texts = ["Lee ate an apple in the kitchen on Monday.", "Go.", "", "Ana left. Kim sold it."]
     alone = [predictor.predict_json({"text": text}) for text in texts]
-    assert list(predictor.pipe(iter(texts), batch_size=3)) == alone
+    assert_same(list(predictor.pipe(iter(texts), batch_size=3)), alone)
 
 
 def test_given_targets_tags_and_frames_are_kept_in_order(predictor):

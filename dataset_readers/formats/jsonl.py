@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -14,10 +14,10 @@ from dataset_readers.formats.source import Report, Source
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
-from semparse_models.structures.records import Column
 from semparse_models.text.tokens import tokens_under
 
 Json = dict[str, Any]
+Value = TypeVar("Value")
 
 # Line breaks to some readers, and halves of characters, which UTF-8 cannot hold.
 _MUST_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
@@ -86,7 +86,8 @@ def _frame(entry: schema.FrameObject, sentence: Sentence) -> Frame:
             Arc(target[0], _within(sentence, arc.dependent, "a latent arc"), arc.label)
             for arc in entry.latent_arcs
         )
-    return Frame(target, entry.frame, entry.lexical_unit, tuple(arguments), latent)
+    confidences = entry.confidence, _column(argument.confidence for argument in entry.arguments)
+    return Frame(target, entry.frame, entry.lexical_unit, tuple(arguments), latent, *confidences)
 
 
 def _graph(entry: schema.SentenceObject, sentence: Sentence) -> Graph:
@@ -99,7 +100,7 @@ def _graph(entry: schema.SentenceObject, sentence: Sentence) -> Graph:
     return Graph(tuple(arcs.values()), tuple(tops))
 
 
-def _column(values: Iterable[str | None]) -> Column | None:
+def _column(values: Iterable[Value | None]) -> tuple[Value | None, ...] | None:
     column = tuple(values)
     return column if any(value is not None for value in column) else None
 
@@ -169,13 +170,16 @@ def _span_json(sentence: Sentence, first: int, last: int) -> Json:
 def _frame_json(frame: Frame, sentence: Sentence) -> Json:
     target = _span_json(sentence, frame.target[0], frame.target[-1])
     arcs = frame.latent_arcs
+    confidences = frame.argument_confidences or (None,) * len(frame.arguments)
     return _present(
         frame=frame.name,
         lexical_unit=frame.lexical_unit,
+        confidence=frame.confidence,
         target=target | {"tokens": list(frame.target)},
         arguments=[
             {"role": role, **_span_json(sentence, start, end - 1), "tokens": [*range(start, end)]}
-            for role, start, end in frame.arguments
+            | _present(confidence=confidence)
+            for (role, start, end), confidence in zip(frame.arguments, confidences, strict=True)
         ],
         latent_arcs=None
         if arcs is None

@@ -12,6 +12,7 @@ from dataset_readers.formats.source import Source
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.structures import Ontology
+from semparse_models.structures.ontology import RELATIONS
 
 
 def xml_files(folder: Path) -> list[Path]:
@@ -29,6 +30,13 @@ def _from_xml(paths: list[Path]) -> Ontology:
                 }
                 units = [attribute(unit, "name") for unit in frame.iter("{*}lexUnit", "{*}lexunit")]
                 ontology.add(attribute(frame, "name"), roles, units)
+                for relation in RELATIONS:
+                    pairs = [
+                        (attribute(role, "name"), attribute(other, "name"))
+                        for role in frame.iter("{*}FE")
+                        for other in role.iter(f"{{*}}{relation}FE")
+                    ]
+                    ontology.relate(attribute(frame, "name"), relation, pairs)
     return ontology
 
 
@@ -45,7 +53,7 @@ def _from_json(path: Path) -> Ontology:
 def read_ontology(path: Path) -> Ontology:
     if path.is_dir():
         files = xml_files(path / "frame")
-        (description,) = cached("ontology", files, lambda: [_from_xml(files).to_json()])
+        (description,) = cached("frames", files, lambda: [_from_xml(files).to_json()])
         ontology = Ontology().update(description)
     else:
         ontology = _from_xml([path]) if Source(path).suffix == ".xml" else _from_json(path)

@@ -2,13 +2,15 @@
 
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 Index = Annotated[int, Field(ge=0)]
 Name = Annotated[str, Field(min_length=1)]
 Symbol = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$")]
+Pair = Annotated[list[Symbol], Field(min_length=2, max_length=2)]
+Confidence = Annotated[float, Field(ge=0, le=1)]
 
 
 @lru_cache(maxsize=1024)
@@ -42,6 +44,7 @@ class SpanObject(JsonObject):
 
 class ArgumentObject(SpanObject):
     role: Symbol
+    confidence: Confidence | None = None
 
 
 class LatentArcObject(JsonObject):
@@ -57,6 +60,7 @@ class FrameObject(JsonObject):
     target: SpanObject
     frame: Symbol | None = None
     lexical_unit: Name | None = None
+    confidence: Confidence | None = None
     arguments: list[ArgumentObject] = []
     latent_arcs: list[LatentArcObject] | None = None
 
@@ -90,6 +94,15 @@ class DocumentObject(JsonObject):
 class FrameDefinition(JsonObject):
     roles: dict[Symbol, str]
     lexical_units: list[Name] = []
+    requires: list[Pair] = []
+    excludes: list[Pair] = []
+
+    @model_validator(mode="after")
+    def _refuse_unknown_roles(self) -> Self:
+        for role in (role for pair in self.requires + self.excludes for role in pair):
+            if role not in self.roles:
+                raise ValueError(f"a relation names {role!r}, which is not among the `roles`")
+        return self
 
 
 class OntologyObject(JsonObject):

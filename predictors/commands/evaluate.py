@@ -37,7 +37,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         for output in outputs.split(","):
             refuse_overwriting(output, args.archive_file, *corpora)
     figures = evaluate_from_args(args)
-    if not any(name.endswith("f1") for name in figures):
+    if not any(name.endswith("recall") for name in figures):
         raise InputError(
             "the model has no task for which this data is annotated", args.archive_file
         )

@@ -1,11 +1,11 @@
-"""Hands a command to AllenNLP, with our `predict` and `evaluate` in place of its own."""
+"""Hands a command to AllenNLP, with our `train`, `evaluate` and `predict` in place of its own."""
 
 import transformers
 from allennlp.commands import main
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import install_sigterm_handler
 
-from predictors.commands import evaluate, predict  # noqa: F401
+from predictors.commands import ensemble, evaluate, predict, train  # noqa: F401
 from semparse_models.errors import InputError
 
 

@@ -15,6 +15,7 @@ _FRAMEWORK = {
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",
     "predict": "Analyse a file of JSON Lines with a model.",
+    "ensemble": "Write one archive that averages the scores of several.",
 }
 
 

@@ -1,10 +1,12 @@
 """The decoders' base classes. Each call takes a batch, and answers in its order."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
 
 from semparse_models.structures.parts import (
+    CONSTRAINTS,
     ArcParts,
     ArcSolution,
     FrameParts,
@@ -15,9 +17,26 @@ from semparse_models.structures.parts import (
 
 
 class Decoder(Registrable):
-    """Finds the best frame parses and DM graphs: the config's `model.decoder`."""
+    """Finds the best frame parses and DM graphs: the config's `model.decoder`.
+
+    `constraints` may name those in `honours`. They reach `frames` as each problem's `rules`.
+    """
 
     default_implementation = "dp"
+    honours: Collection[str] = ()
+    constraints: Collection[str] = ()
+
+    def __init__(self, constraints: list[str] | None = None) -> None:
+        self.constraints = tuple(constraints or ())
+        for name in self.constraints:
+            if name not in CONSTRAINTS:
+                known = ", ".join(CONSTRAINTS)
+                raise ConfigurationError(f"{name!r} is no constraint; choose among {known}")
+            if name not in self.honours:
+                raise ConfigurationError(
+                    f"this decoder cannot honour the constraint {name}; "
+                    "set model.decoder.type to ad3"
+                )
 
     def frames(self, batch: Sequence[FrameParts]) -> list[FrameSolution]:
         """For each target: its frame and arguments, jointly with its latent arcs if it has any."""

@@ -18,7 +18,8 @@ class DynamicProgramDecoder(Decoder):
     Each tracked label doubles the work of the targets that need it.
     """
 
-    def __init__(self, max_tracked_labels: int = 4) -> None:
+    def __init__(self, max_tracked_labels: int = 4, constraints: list[str] | None = None) -> None:
+        super().__init__(constraints)
         if not 0 <= max_tracked_labels <= 12:
             raise ConfigurationError(
                 f"max_tracked_labels is from 0 to 12, not {max_tracked_labels}"

@@ -11,7 +11,6 @@ from semparse_models.inference.packing import Packed, blank, item, pack, pack_sc
 from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Doubles, Floats, Indices
 
 
-
 def decode_arcs(batch: Sequence[ArcParts]) -> list[ArcSolution]:
     """The best arcs of each problem (equation 6), in O(tokens · labels²) a head at worst."""
     if not batch:

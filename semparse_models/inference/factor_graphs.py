@@ -13,6 +13,7 @@ from semparse_models.inference.segments import add_segments
 from semparse_models.structures.parts import (
     ArcParts,
     Doubles,
+    Floats,
     FrameParts,
     Indices,
     RoleRules,
@@ -27,10 +28,11 @@ class Variables(NamedTuple):
 
     ids: Indices
     places: tuple[Indices, ...]
+    shape: tuple[int, ...]
 
-    def centred(self, posteriors: Doubles, shape: tuple[int, ...]) -> Doubles:
+    def centred(self, posteriors: Doubles) -> Floats:
         """Scores whose best solution is the one nearest to the posteriors."""
-        scores = np.full(shape, -np.inf)
+        scores = np.full(self.shape, -np.inf, np.float32)
         scores[self.places] = posteriors[self.ids] - 0.5
         return scores
 
@@ -38,7 +40,7 @@ class Variables(NamedTuple):
 def _add_outputs(
     graph: FactorGraph, kind: Kind, inputs: Indices, groups: Indices, scores: Doubles
 ) -> Indices:
-    """Adds a variable that is on if an input of its group is. Returns it by group, if it has any."""
+    """Gives each group that has inputs a variable that is on if one is. Returns them by group."""
     outputs = np.full(len(scores), _ABSENT)
     used = np.flatnonzero(np.bincount(groups, minlength=len(scores)))
     outputs[used] = graph.add_variables(scores[used])
@@ -76,7 +78,7 @@ def add_arcs(
     _add_outputs(graph, Kind.OR_WITH_OUTPUT, arcs[present], present // tokens, parts.head_scores)
     once = parts.deterministic[label]
     _add_at_most_one(graph, labelled[once], (row * labels + label)[once])
-    return arcs, Variables(labelled, (row, dependent, label))
+    return arcs, Variables(labelled, (row, dependent, label), parts.label_scores.shape)
 
 
 def _worth_keeping(parts: FrameParts, reduce: bool) -> tuple[Indices, Indices]:
@@ -122,7 +124,7 @@ def _add_rules(graph: FactorGraph, rules: RoleRules, arguments: Indices, roles: 
 
 def add_frames(
     graph: FactorGraph, parts: FrameParts, reduce: bool, oracle: bool = True
-) -> tuple[Indices, Variables]:
+) -> tuple[Variables, Variables]:
     """Returns the frames' variables and the arguments'. A cross-task score of 0 gets no factor."""
     span, role = _worth_keeping(parts, reduce)
     frames = graph.add_variables(parts.frame_scores)
@@ -140,4 +142,8 @@ def add_frames(
         arcs = add_arcs(graph, parts.arcs, reduce, bonus)[0][token]
         paid = (arcs != _ABSENT) & (cross != 0)
         graph.add_pairs(arguments[argument[paid]], arcs[paid], cross[paid])
-    return frames, Variables(arguments, (span, role))
+    possible = np.nonzero(parts.frame_scores > -np.inf)
+    return (
+        Variables(frames[possible], possible, frames.shape),
+        Variables(arguments, (span, role), parts.argument_scores.shape),
+    )

@@ -14,7 +14,14 @@ from numpy.typing import NDArray
 from semparse_models.inference.arcs import decode_head, labelled_values, pack_arcs
 from semparse_models.inference.packing import Packed, blank, item, pack, pack_scores
 from semparse_models.inference.semi_markov import Arguments, best_parse, contenders
-from semparse_models.structures.parts import ArcParts, Doubles, Floats, FrameParts, FrameSolution, Indices
+from semparse_models.structures.parts import (
+    ArcParts,
+    Doubles,
+    Floats,
+    FrameParts,
+    FrameSolution,
+    Indices,
+)
 
 _TOLERANCE = 1e-7
 _NO_SCORES = np.empty(0, np.float32)

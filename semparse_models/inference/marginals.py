@@ -57,7 +57,9 @@ def frame_marginals(batch: Sequence[FrameParts], scale: float = 1.0) -> list[Mar
     if not batch:
         return []
     rows = [_arc_odds(_scaled(p.arcs, scale)) if p.arcs else None for p in batch]
-    odds = [row[0] if row else np.full(p.length, -np.inf) for p, row in zip(batch, rows, strict=True)]
+    odds = [
+        row[0] if row else np.full(p.length, -np.inf) for p, row in zip(batch, rows, strict=True)
+    ]
     heads = [check_scores(p.arcs.head_scores)[0] if p.arcs else 0.0 for p in batch]
     # The kernel replaces each score by its marginal.
     frames, arguments, cross = (
@@ -69,7 +71,9 @@ def frame_marginals(batch: Sequence[FrameParts], scale: float = 1.0) -> list[Mar
     arcs, head_scores = pack(odds, np.float64), np.array(heads, np.float64) * scale
     role_frames = pack([parts.role_frames for parts in batch], np.int64)
     spans = pack([parts.spans for parts in batch], np.int64)
-    totals = _sum_batch(frames, role_frames, spans, arguments, cross, arcs, head_scores, float(scale))
+    totals = _sum_batch(
+        frames, role_frames, spans, arguments, cross, arcs, head_scores, float(scale)
+    )
     results = []
     for index, (parts, row) in enumerate(zip(batch, rows, strict=True)):
         own = replace(
@@ -86,7 +90,9 @@ def frame_marginals(batch: Sequence[FrameParts], scale: float = 1.0) -> list[Mar
 
 
 def _scaled(parts: ArcParts, scale: float) -> ArcParts:
-    return replace(parts, arc_scores=parts.arc_scores * scale, label_scores=parts.label_scores * scale)
+    return replace(
+        parts, arc_scores=parts.arc_scores * scale, label_scores=parts.label_scores * scale
+    )
 
 
 @njit(cache=True, inline="always")

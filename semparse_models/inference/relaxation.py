@@ -15,24 +15,22 @@ from semparse_models.inference.factor_graphs import add_arcs, add_frames
 from semparse_models.inference.joint import decode_frames
 from semparse_models.inference.packing import check_scores
 from semparse_models.structures.parts import (
-    NO_ARC,
     ArcParts,
     ArcSolution,
+    Floats,
     FrameParts,
     FrameSolution,
     Indices,
     RoleRules,
 )
 
-Parts = TypeVar("Parts", ArcParts, FrameParts)
+Parts = TypeVar("Parts")
+Answer = TypeVar("Answer")
 
 
-def _on_all_cores(
-    relax: Callable[[Parts], tuple[Parts, float]], batch: Sequence[Parts]
-) -> tuple[list[Parts], list[float]]:
+def _on_all_cores(relax: Callable[[Parts], Answer], batch: Sequence[Parts]) -> list[Answer]:
     with ThreadPoolExecutor(numba.get_num_threads()) as pool:
-        answers = list(pool.map(relax, batch))
-    return [parts for parts, _ in answers], [bound for _, bound in answers]
+        return list(pool.map(relax, batch))
 
 
 def _reaches(score: float, bound: float) -> bool:
@@ -44,12 +42,6 @@ def _check_arcs(parts: ArcParts) -> None:
         check_scores(scores)
 
 
-def _arcs_score(parts: ArcParts, labels: Indices) -> float:
-    rows, tokens = np.nonzero(labels != NO_ARC)
-    chosen = parts.arc_scores[rows, tokens], parts.label_scores[rows, tokens, labels[rows, tokens]]
-    return float(np.concatenate([*chosen, parts.head_scores[np.unique(rows)]]).sum(dtype=float))
-
-
 def _single_heads(parts: ArcParts) -> list[ArcParts]:
     arrays = parts.heads, parts.head_scores, parts.arc_scores, parts.label_scores
     return [
@@ -58,32 +50,43 @@ def _single_heads(parts: ArcParts) -> list[ArcParts]:
     ]
 
 
+def round_arcs(
+    batch: Sequence[ArcParts], answers: Sequence[tuple[Floats, float]]
+) -> list[ArcSolution]:
+    """Each answer is the labelled arcs' centred posteriors, and a bound."""
+    centred = [
+        ArcParts(
+            p.heads, np.zeros_like(p.head_scores), np.zeros_like(p.arc_scores), own, p.deterministic
+        )
+        for p, (own, _) in zip(batch, answers, strict=True)
+    ]
+    solutions = []
+    for parts, rounded, (_, bound) in zip(batch, decode_arcs(centred), answers, strict=True):
+        score = parts.score(rounded.labels)
+        solutions.append(ArcSolution(rounded.labels, score, _reaches(score, bound)))
+    return solutions
+
+
 def relax_arcs(
     batch: Sequence[ArcParts], settings: ad3.Settings, reduce: bool = True
 ) -> list[ArcSolution]:
-    def relax(parts: ArcParts) -> tuple[ArcParts, float]:
+    def relax(parts: ArcParts) -> tuple[Floats, float]:
         _check_arcs(parts)
         graph = ad3.FactorGraph()
         _, labelled = add_arcs(graph, parts, reduce)
         answer = ad3.solve(graph, replace(settings, exact=False))
-        scores, bound = labelled.centred(answer.posteriors, parts.label_scores.shape), answer.bound
+        scores, bound = labelled.centred(answer.posteriors), answer.bound
         if settings.exact and answer.status != ad3.Status.INTEGRAL:
             # Heads are independent, and one search over them all would multiply their branches.
             bound = 0.0
             for row, own in enumerate(_single_heads(parts)):
                 _, labelled = add_arcs(graph := ad3.FactorGraph(), own, reduce)
                 answer = ad3.solve(graph, settings)
-                scores[row] = labelled.centred(answer.posteriors, own.label_scores.shape)[0]
+                scores[row] = labelled.centred(answer.posteriors)[0]
                 bound += answer.bound
-        nothing = np.zeros_like(parts.head_scores), np.zeros_like(parts.arc_scores)
-        return ArcParts(parts.heads, *nothing, scores.astype(np.float32), parts.deterministic), bound
+        return scores, bound
 
-    centred, bounds = _on_all_cores(relax, batch)
-    solutions = []
-    for parts, rounded, bound in zip(batch, decode_arcs(centred), bounds, strict=True):
-        score = _arcs_score(parts, rounded.labels)
-        solutions.append(ArcSolution(rounded.labels, score, _reaches(score, bound)))
-    return solutions
+    return round_arcs(batch, _on_all_cores(relax, batch))
 
 
 def _obeying(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices:
@@ -95,15 +98,24 @@ def _obeying(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices
         role = int(arguments[index, 1])
         if all(frozenset([role, other]) not in excluded for other in roles.values()):
             roles[index] = role
-    while unmet := {a for a, b in rules.requires if a in roles.values() and b not in roles.values()}:
+    while unmet := {
+        a for a, b in rules.requires if a in roles.values() and b not in roles.values()
+    }:
         roles = {index: role for index, role in roles.items() if role not in unmet}
     return arguments[sorted(roles)]
 
 
 def round_frames(
-    batch: Sequence[FrameParts], centred: Sequence[FrameParts], bounds: Sequence[float]
+    batch: Sequence[FrameParts], answers: Sequence[tuple[Floats, Floats, float]]
 ) -> list[FrameSolution]:
-    """The frame parse is the nearest to the posteriors, and its arcs are the best for it."""
+    """Each answer is the frames' and the arguments' centred posteriors, and a bound.
+
+    The frame parse is the nearest to the posteriors, and its arcs are the best for that parse.
+    """
+    centred = [
+        FrameParts(parts.length, frames, parts.role_frames, parts.spans, arguments)
+        for parts, (frames, arguments, _) in zip(batch, answers, strict=True)
+    ]
     solutions = []
     for parts, rounded in zip(batch, decode_frames(centred), strict=True):
         arguments = rounded.arguments
@@ -117,13 +129,14 @@ def round_frames(
     for index, arcs in zip(joint, latent, strict=True):
         score = solutions[index].score + arcs.score
         solutions[index] = replace(solutions[index], labels=arcs.labels[0], score=score)
+    bounds = (bound for _, _, bound in answers)
     return [replace(s, exact=_reaches(s.score, b)) for s, b in zip(solutions, bounds, strict=True)]
 
 
 def relax_frames(
     batch: Sequence[FrameParts], settings: ad3.Settings, reduce: bool = True
 ) -> list[FrameSolution]:
-    def relax(parts: FrameParts) -> tuple[FrameParts, float]:
+    def relax(parts: FrameParts) -> tuple[Floats, Floats, float]:
         check_scores(parts.argument_scores)
         if parts.arcs is not None and parts.cross_scores is not None:
             _check_arcs(parts.arcs)
@@ -131,8 +144,6 @@ def relax_frames(
         graph = ad3.FactorGraph()
         frames, arguments = add_frames(graph, parts, reduce)
         _, posteriors, bound, _ = ad3.solve(graph, settings)
-        frame_scores = np.where(parts.frame_scores > -np.inf, posteriors[frames], -np.inf)
-        scores = arguments.centred(posteriors, parts.argument_scores.shape).astype(np.float32)
-        return FrameParts(parts.length, frame_scores, parts.role_frames, parts.spans, scores), bound
+        return frames.centred(posteriors), arguments.centred(posteriors), bound
 
-    return round_frames(batch, *_on_all_cores(relax, batch))
+    return round_frames(batch, _on_all_cores(relax, batch))

@@ -1,7 +1,7 @@
 """The losses' base class, and what a loss may ask of a batch's scores."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from allennlp.common import Registrable
 from torch import Tensor
@@ -32,6 +32,12 @@ class Scores(Protocol[Parts_co, Solution_contra]):
 
     def cross_entropy(self, gold: Sequence[Solution_contra]) -> Tensor:
         """The sum of the cross-entropies of all local choices. It needs `Loss.dense`."""
+
+    def weighted(self, weights: Sequence[Any]) -> Tensor:
+        """The sum of every score times its weight. It needs `Loss.dense`.
+
+        The weights come in records like those of `parts`, each in its own score's place.
+        """
 
 
 class LossValue(NamedTuple):

@@ -1,6 +1,6 @@
 """The ontology by number, and the candidates that it allows a target."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from semparse_models.modules.frame_scores import Candidates
 from semparse_models.modules.frames import UNKNOWN_UNIT, Target
 from semparse_models.structures import Argument, Frame, Ontology, Sentence
-from semparse_models.structures.parts import FrameSolution, Indices
+from semparse_models.structures.ontology import RELATIONS
+from semparse_models.structures.parts import FrameSolution, Indices, RoleRules
 from semparse_models.text.lexicon import Lexicon
 
 
@@ -19,9 +20,19 @@ class Sense(NamedTuple):
     frame: str
 
 
+def reachable(arguments: Iterable[Argument], spans: Indices) -> dict[int, str]:
+    """Each argument's role by its span's index, if it has one and overlaps no earlier argument."""
+    found, reached = {}, 0
+    for role, start, end in sorted(arguments, key=lambda argument: argument.start):
+        matches = np.flatnonzero((spans[:, 0] == start) & (spans[:, 1] == end))
+        if start >= reached and len(matches):
+            found[int(matches[0])], reached = role, end
+    return found
+
+
 class FrameInventory:
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+    def __init__(self, ontology: Ontology, constraints: Collection[str] = ()) -> None:
+        self.ontology, self._constraints = ontology, constraints
         self.lexicon = Lexicon(ontology.evoked)
         self.frames = sorted(ontology.roles)
         self._roles = sorted({role for roles in ontology.roles.values() for role in roles})
@@ -33,6 +44,11 @@ class FrameInventory:
             for frame, roles in ontology.roles.items()
         }
         self.sizes = len(self.frames), 1 + len(self._unit_ids), len(self._roles)
+
+    def numbering(self) -> object:
+        """Equal for two inventories if they give every target the same candidates."""
+        roles = {frame: set(own) for frame, own in self.ontology.roles.items()}
+        return roles, {unit: set(frames) for unit, frames in self.ontology.evoked.items()}
 
     def senses(self, sentence: Sentence, frame: Frame) -> list[Sense]:
         """What the lexicon allows: by the target's lexical unit if it is known, or by its words."""
@@ -51,24 +67,32 @@ class FrameInventory:
             np.concatenate(roles),
             np.repeat(np.arange(len(senses)), [len(own) for own in roles]),
             spans,
+            rules=self._rules(senses) if self._constraints else None,
+        )
+
+    def _rules(self, senses: Sequence[Sense]) -> RoleRules:
+        unique: list[bool] = []
+        pairs: dict[str, list[list[int]]] = {relation: [] for relation in RELATIONS}
+        for _, frame in senses:
+            names = [self._roles[role] for role in self._frame_roles[frame]]
+            places = {name: place for place, name in enumerate(names, len(unique))}
+            unique += [self.ontology.is_core(frame, name) for name in names]
+            for relation, related in self.ontology.relations.get(frame, {}).items():
+                if relation in self._constraints:
+                    known = (pair for pair in related if len(places.keys() & pair) == 2)
+                    pairs[relation] += [[places[first], places[second]] for first, second in known]
+        return RoleRules(
+            np.array(unique, bool) & ("unique_core_roles" in self._constraints),
+            *(np.array(pairs[relation], np.int64).reshape(-1, 2) for relation in RELATIONS),
         )
 
     def solution(self, frame: Frame, candidates: Candidates) -> FrameSolution:
-        """A gold frame among its candidates, without the arguments that no decoder could choose.
-
-        Those are too long, or overlap an earlier one, or have a role that the frame lacks.
-        """
+        """A gold frame among its candidates, without the arguments that no decoder could choose."""
         index = candidates.frames.tolist().index(self._frame_ids[frame.name or ""])
-        arguments, reached = [], 0
-        for role, start, end in sorted(frame.arguments, key=lambda argument: argument.start):
-            spans = np.flatnonzero(
-                (candidates.spans[:, 0] == start) & (candidates.spans[:, 1] == end)
-            )
-            is_role = candidates.roles == self._role_ids.get(role, -1)
-            roles = np.flatnonzero(is_role & (candidates.role_frames == index))
-            if start >= reached and len(spans) and len(roles):
-                arguments.append((spans[0], roles[0]))
-                reached = end
+        own = np.flatnonzero(candidates.role_frames == index)
+        places = {self._roles[candidates.roles[place]]: place for place in own}
+        known = (argument for argument in frame.arguments if argument.role in places)
+        arguments = [(s, places[role]) for s, role in reachable(known, candidates.spans).items()]
         return FrameSolution(index, np.array(arguments, np.int64).reshape(-1, 2))
 
     def arguments(self, solution: FrameSolution, candidates: Candidates) -> tuple[Argument, ...]:

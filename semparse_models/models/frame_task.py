@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
@@ -12,15 +14,18 @@ from torch import Tensor
 from semparse_models.decoders.decoder import Decoder
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics import frames as metric
+from semparse_models.metrics.calibration import calibration_error, rightness
 from semparse_models.models.batch import Encoded, Placed, chunks
+from semparse_models.models.calibrator import Calibrator
 from semparse_models.models.frame_inventory import FrameInventory, Sense
 from semparse_models.models.graph_task import GraphTask
 from semparse_models.models.task import Scorer, Task
 from semparse_models.models.vocabulary import JointVocabulary
-from semparse_models.modules.frame_scores import Candidates, FrameScores, JointScores
-from semparse_models.modules.frames import CrossScorer, FrameScorer, Target
+from semparse_models.modules.frame_scores import Candidates, FrameScores
+from semparse_models.modules.frames import CrossScorer, FrameScorer
+from semparse_models.modules.joint_scores import JointScores
 from semparse_models.structures import Frame, Sentence
-from semparse_models.structures.parts import FrameSolution, all_spans
+from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution, all_spans, averaged
 from semparse_models.text.lexicon import name_unit
 
 #: How many frames are tried for a target that the lexicon lacks.
@@ -34,8 +39,8 @@ class _Problem(NamedTuple):
     candidates: Candidates
 
 
-def _target(placed: Placed, frame: Frame) -> Target:
-    return Target(placed.start, len(placed.sentence), frame.target[0], frame.target[-1])
+def _size(problem: _Problem) -> int:
+    return len(problem.candidates.spans) + len(problem.sentence)
 
 
 class FrameTask(Task, FromParams):
@@ -43,6 +48,8 @@ class FrameTask(Task, FromParams):
 
     An argument has at most `max_span_width` tokens. `cross_task` adds the cross-task parts, which
     need the task `dm`. `interactions` lets a span's two ends see the target's vector.
+    `cross_penalty` is the λ of equation 14, and decoders get no cross-task part that scores within
+    `cross_threshold` of zero.
     """
 
     def __init__(
@@ -57,6 +64,8 @@ class FrameTask(Task, FromParams):
         max_span_width: int = 20,
         cross_task: bool = False,
         interactions: bool = False,
+        cross_penalty: float = 0.0,
+        cross_threshold: float = 0.0,
     ) -> None:
         super().__init__()
         if not vocab.ontology.roles:
@@ -67,10 +76,17 @@ class FrameTask(Task, FromParams):
             raise ConfigurationError("model.frames.cross_task needs the task model.dm")
         if max_span_width < 1:
             raise ConfigurationError(f"max_span_width must be 1 or more, not {max_span_width}")
-        self._inventory = FrameInventory(vocab.ontology)
+        if not (cross_penalty >= 0 and cross_threshold >= 0):
+            raise ConfigurationError("cross_penalty and cross_threshold cannot be negative")
+        self.inventory = FrameInventory(vocab.ontology, decoder.constraints)
+        self.calibrator = Calibrator()
+        self.has_cross_task = cross_task
+        self._cross_penalty, self._cross_threshold = cross_penalty, cross_threshold
+        self._cross_counts = np.zeros(2, np.int64)
+        self._confidences: list[tuple[float, bool]] = []
         self._ambiguous_units = set(vocab.labels["ambiguous_units"])
-        self._decoder, self._loss, self._max_span_width = decoder, loss, max_span_width
-        self.scorer = FrameScorer(input_dim, hidden_dim, rank, self._inventory.sizes, interactions)
+        self._decoder, self._loss, self.max_span_width = decoder, loss, max_span_width
+        self.scorer = FrameScorer(input_dim, hidden_dim, rank, self.inventory.sizes, interactions)
         # In a list, so that torch does not take the other task's parameters for ours too.
         self._latent = [graphs] if cross_task and graphs else []
         for task in self._latent:
@@ -82,84 +98,145 @@ class FrameTask(Task, FromParams):
 
     @overrides
     def official_scorer(self) -> Scorer:
-        return metric.FrameScorer(self._inventory.ontology, self._ambiguous_units)
+        return metric.FrameScorer(self.inventory.ontology, self._ambiguous_units)
 
-    def _problem(self, placed: Placed, frame: Frame, senses: list[Sense]) -> _Problem:
-        spans = all_spans(len(placed.sentence), self._max_span_width)
-        candidates = self._inventory.candidates(_target(placed, frame), senses, spans)
-        return _Problem(placed.sentence, frame, senses, candidates)
+    def _problems(
+        self, batch: Encoded, targets: Sequence[tuple[Placed, Frame, list[Sense]]]
+    ) -> list[_Problem]:
+        """What survives pruning, and any gold arguments that the frames come with."""
+        places = [placed.target(frame) for placed, frame, _ in targets]
+        kept_spans = batch.kept_spans(places, self.max_span_width)
+        kept_arcs = batch.kept_arcs([own[0] for own in targets]) if self._latent else None
+        problems = []
+        for index, ((sentence, _), frame, senses) in enumerate(targets):
+            spans, kept = all_spans(len(sentence), self.max_span_width), kept_spans[index]
+            if kept is not None:
+                for _, start, end in frame.arguments:
+                    kept = kept | ((spans[:, 0] == start) & (spans[:, 1] == end))
+                spans = spans[kept]
+            candidates = self.inventory.candidates(places[index], senses, spans)
+            if kept_arcs and (arcs := kept_arcs[index]) is not None:
+                candidates = candidates._replace(arcs=arcs[frame.target[0]])
+            problems.append(_Problem(sentence, frame, senses, candidates))
+        return problems
 
-    def _scored(
-        self, tokens: Tensor, problems: Sequence[_Problem], dense: bool
-    ) -> Iterator[tuple[list[_Problem], FrameScores]]:
-        for chunk in chunks(problems, lambda problem: len(problem.candidates.spans)):
-            candidates = [problem.candidates for problem in chunk]
-            if self._latent:
-                scorers = self.scorer, self._latent[0].scorer, self.cross_scorer
-                yield chunk, JointScores(*scorers, tokens, candidates, dense)
-            else:
-                yield chunk, FrameScores(self.scorer, tokens, candidates, dense)
+    def _scores(self, tokens: Tensor, problems: Sequence[_Problem], dense: bool) -> FrameScores:
+        candidates = [problem.candidates for problem in problems]
+        if not self._latent:
+            return FrameScores(self.scorer, tokens, candidates, dense)
+        scorers = self.scorer, self._latent[0].scorer, self.cross_scorer
+        return JointScores(*scorers, tokens, candidates, dense, self._cross_threshold)
+
+    def _count_cross_parts(self, scores: FrameScores) -> None:
+        if isinstance(scores, JointScores):
+            self._cross_counts += scores.cross_counts
 
     @overrides
     def losses(self, batch: Encoded) -> Iterator[LossValue]:
-        problems = []
+        targets = []
         for placed in batch.sentences:
             for frame in placed.sentence.frames or ():
-                if frame.name is not None and frame.name in self._inventory.ontology.roles:
-                    senses = self._inventory.senses(placed.sentence, frame)
+                if frame.name is not None and frame.name in self.inventory.ontology.roles:
+                    senses = self.inventory.senses(placed.sentence, frame)
                     if all(sense.frame != frame.name for sense in senses):
                         senses.append(Sense(frame.lexical_unit, frame.name))
-                    problems.append(self._problem(placed, frame, senses))
-        for chunk, scores in self._scored(batch.tokens, problems, self._loss.dense):
-            gold = [
-                self._inventory.solution(problem.frame, problem.candidates) for problem in chunk
-            ]
+                    targets.append((placed, frame, senses))
+        for chunk in chunks(self._problems(batch, targets), _size):
+            scores = self._scores(batch.tokens, chunk, self._loss.dense or self._cross_penalty > 0)
+            gold = [self.inventory.solution(problem.frame, problem.candidates) for problem in chunk]
             yield self._loss.frames(scores, gold, self._decoder)
+            if self._cross_penalty and isinstance(scores, JointScores):
+                yield LossValue(self._cross_penalty * scores.cross_norm())
+            if self.training:
+                self._count_cross_parts(scores)
+                self.calibrator.start()
 
-    def _senses(self, tokens: Tensor, placed: Placed, frame: Frame) -> list[Sense]:
-        senses = self._inventory.senses(placed.sentence, frame)
+    def _senses(self, batch: Encoded, placed: Placed, frame: Frame) -> list[Sense]:
+        senses = self.inventory.senses(placed.sentence, frame)
         if frame.name is not None:
             fitting = [sense for sense in senses if sense.frame == frame.name]
             return fitting or [Sense(frame.lexical_unit, frame.name)]
         if senses:
             return senses
-        own = tokens[placed.start : placed.start + len(placed.sentence)]
-        factors = self.scorer.target_factors(own, [_target(placed, frame)._replace(start=0)])
-        best = self.scorer.all_frame_scores(factors)[0].argsort(descending=True)[:_SHORTLIST]
-        return [Sense(None, self._inventory.frames[index]) for index in best.tolist()]
+        own = slice(placed.start, placed.start + len(placed.sentence))
+        target = placed.target(frame)._replace(start=0)
+        views = [
+            task.scorer.all_frame_scores(task.scorer.target_factors(tokens[own], [target]))
+            for task, tokens in batch.views(self)
+        ]
+        best = torch.cat(views).mean(dim=0).argsort(descending=True)[:_SHORTLIST]
+        return [Sense(None, self.inventory.frames[index]) for index in best.tolist()]
 
-    def _frame(self, problem: _Problem, solution: FrameSolution) -> Frame:
+    def _frame(self, problem: _Problem, solution: FrameSolution, confidences: Doubles) -> Frame:
         target, sense = problem.frame.target, problem.senses[solution.frame]
+        confidence, *of_arguments = confidences.round(4).tolist()
         return Frame(
             target,
             sense.frame,
             problem.frame.lexical_unit or sense.unit or name_unit(problem.sentence, target),
-            self._inventory.arguments(solution, problem.candidates),
+            self.inventory.arguments(solution, problem.candidates),
             tuple(self._latent[0].arcs_from(target[0], solution.labels)) if self._latent else None,
+            1.0 if problem.frame.name else confidence,
+            tuple(of_arguments) or None,
         )
 
     def _targets(self, sentence: Sentence) -> Sequence[Frame]:
         if sentence.frames is not None:
             return sentence.frames
-        return [Frame(target) for target in self._inventory.lexicon.targets(sentence)]
+        return [Frame(target) for target in self.inventory.lexicon.targets(sentence)]
+
+    def problems(self, batch: Encoded) -> Iterator[tuple[list[_Problem], Sequence[FrameParts]]]:
+        """The targets that `parse` decodes, a few at a time, with their scores."""
+        targets = [
+            (placed, frame, self._senses(batch, placed, frame))
+            for placed in batch.sentences
+            for frame in self._targets(placed.sentence)
+        ]
+        for chunk in chunks(self._problems(batch, targets), _size):
+            views = [task._scores(tokens, chunk, dense=False) for task, tokens in batch.views(self)]
+            for scores in views:
+                self._count_cross_parts(scores)
+            yield chunk, averaged([scores.parts for scores in views])
 
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
         """Parses a sentence's targets, keeping any frame given, or else every lexicon match."""
-        targets = [self._targets(placed.sentence) for placed in batch.sentences]
-        problems = [
-            self._problem(placed, frame, self._senses(batch.tokens, placed, frame))
-            for placed, frames in zip(batch.sentences, targets, strict=True)
-            for frame in frames
-        ]
-        solutions = [
-            solution
-            for _, scores in self._scored(batch.tokens, problems, dense=False)
-            for solution in self._decoder.frames(scores.parts)
-        ]
-        answers = map(self._frame, problems, solutions)
+        sentences = [replace(s, frames=tuple(self._targets(s))) for s, _ in batch.sentences]
+        frames, exact = [], []
+        for chunk, parts in self.problems(batch.holding(sentences)):
+            solutions = self._decoder.frames(parts)
+            frames += list(map(self._frame, chunk, solutions, self.calibrator(parts, solutions)))
+            exact += [solution.exact for solution in solutions]
+        answers = iter(frames)
         parsed = [
-            replace(placed.sentence, frames=tuple(next(answers) for _ in frames))
-            for placed, frames in zip(batch.sentences, targets, strict=True)
+            replace(s, frames=tuple(next(answers) for _ in s.frames or ())) for s in sentences
         ]
-        return parsed, [solution.exact for solution in solutions]
+        return parsed, exact
+
+    @overrides
+    def review(self, gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> None:
+        super().review(gold, parsed)
+        labels: list[list[bool] | None] = []
+        for expected, found in zip(gold, parsed, strict=True):
+            if not self.annotates(expected):
+                labels += [None] * len(found.frames or ())
+                continue
+            for wanted, frame in zip(expected.frames or (), found.frames or (), strict=True):
+                labels.append(right := rightness(wanted, frame))
+                confidences: Any = frame.confidence, *(frame.argument_confidences or ())
+                self._confidences += zip(confidences, right, strict=True)
+        self.calibrator.label(labels)
+
+    @overrides
+    def figures(self, reset: bool) -> dict[str, float]:
+        figures = super().figures(reset)
+        if reset:
+            if self._confidences:
+                figures["calibration_error"] = calibration_error(
+                    *zip(*self._confidences, strict=True)
+                )
+            if self._cross_counts.any():
+                figures["cross_kept_share"] = float(np.divide(*self._cross_counts))
+            self._confidences, self._cross_counts = [], np.zeros(2, np.int64)
+            self.calibrator.fit()
+        return figures

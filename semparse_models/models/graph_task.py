@@ -1,6 +1,6 @@
 """DM semantic dependencies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +17,9 @@ from semparse_models.metrics.graphs import GraphScorer
 from semparse_models.models.batch import Encoded, Placed, chunks
 from semparse_models.models.task import Scorer, Task
 from semparse_models.models.vocabulary import JointVocabulary
-from semparse_models.modules.arcs import ArcScorer, ArcScores, Heads
+from semparse_models.modules.arcs import ArcScorer, Heads
 from semparse_models.structures import Arc, Graph, Sentence
-from semparse_models.structures.parts import NO_ARC, ArcSolution, Indices
+from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Indices, averaged
 
 
 class GraphTask(Task, FromParams):
@@ -56,16 +56,18 @@ class GraphTask(Task, FromParams):
         dependents = np.flatnonzero(labels != NO_ARC).tolist()
         return [Arc(head, dependent, self._labels[labels[dependent]]) for dependent in dependents]
 
-    def _scored(self, batch: Encoded, dense: bool) -> Iterator[tuple[list[Placed], ArcScores]]:
+    def _heads(self, batch: Encoded, keep_gold: bool) -> Iterator[tuple[list[Placed], list[Heads]]]:
         for chunk in chunks(batch.sentences, lambda placed: len(placed.sentence) ** 2):
-            heads = [
-                Heads(start, len(sentence), np.arange(len(sentence))) for sentence, start in chunk
-            ]
-            yield chunk, self.scorer(batch.tokens, heads, dense)
+            problems = []
+            for (sentence, start), kept in zip(chunk, batch.kept_arcs(chunk), strict=True):
+                if keep_gold and kept is not None:
+                    kept = kept | (self._gold(sentence).labels != NO_ARC)
+                problems.append(Heads(start, len(sentence), np.arange(len(sentence)), kept))
+            yield chunk, problems
 
     def _top_scores(self, batch: Encoded) -> Tensor:
         """(sentences, tokens)"""
-        scores = self.scorer.top(batch.tokens)[:, 0]
+        scores = torch.cat([task.scorer.top(v) for task, v in batch.views(self)], dim=1).mean(dim=1)
         own = [scores[start : start + len(sentence)] for sentence, start in batch.sentences]
         return pad_sequence(own, batch_first=True, padding_value=-np.inf)
 
@@ -78,20 +80,24 @@ class GraphTask(Task, FromParams):
 
     @overrides
     def losses(self, batch: Encoded) -> Iterator[LossValue]:
-        for chunk, scores in self._scored(batch, self._loss.dense):
+        for chunk, problems in self._heads(batch, keep_gold=True):
+            scores = self.scorer(batch.tokens, problems, self._loss.dense)
             yield self._loss.arcs(scores, [self._gold(s) for s, _ in chunk], self._decoder)
         if tops := [s.graph.tops[0] for s, _ in batch.sentences if s.graph and s.graph.tops]:
             top_scores = self._top_scores(batch.where(lambda s: bool(s.graph and s.graph.tops)))
             gold = torch.tensor(tops, device=top_scores.device)
             yield LossValue(self._loss.choices(top_scores, gold))
 
+    def problems(self, batch: Encoded) -> Iterator[Sequence[ArcParts]]:
+        """The scores that `parse` decodes, a few sentences at a time."""
+        for _, heads in self._heads(batch, keep_gold=False):
+            yield averaged(
+                [task.scorer(v, heads, dense=False).parts for task, v in batch.views(self)]
+            )
+
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
-        solutions = [
-            solution
-            for _, scores in self._scored(batch, dense=False)
-            for solution in self._decoder.arcs(scores.parts)
-        ]
+        solutions = [own for parts in self.problems(batch) for own in self._decoder.arcs(parts)]
         tops = self._top_scores(batch).argmax(dim=1).tolist()
         parsed = []
         for (sentence, _), solution, top in zip(batch.sentences, solutions, tops, strict=True):

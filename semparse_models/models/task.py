@@ -1,6 +1,6 @@
 """What the joint parser asks of each of its tasks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from torch import nn
@@ -8,6 +8,9 @@ from torch import nn
 from semparse_models.losses.loss import LossValue
 from semparse_models.models.batch import Encoded
 from semparse_models.structures import Sentence
+
+#: The figures of an official scorer that training and `allennlp evaluate` report.
+_REPORTED = {"precision", "recall", "f1", "accuracy", "ambiguous_accuracy", "tag_accuracy"}
 
 
 class Scorer(Protocol):
@@ -18,6 +21,8 @@ class Scorer(Protocol):
 
 class Task(nn.Module):
     """Turns records into decoding problems, and solutions back into records."""
+
+    _tally: Scorer | None = None
 
     def annotates(self, sentence: Sentence) -> bool:
         """Whether the sentence has gold annotation of this kind."""
@@ -33,3 +38,17 @@ class Task(nn.Module):
 
     def official_scorer(self) -> Scorer:
         raise NotImplementedError
+
+    def review(self, gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> None:
+        """Scores what the last call of `parse` gave."""
+        self._tally = self._tally or self.official_scorer()
+        for expected, found in zip(gold, parsed, strict=True):
+            if self.annotates(expected):
+                self._tally.add(expected, found)
+
+    def figures(self, reset: bool) -> dict[str, float]:
+        """Those of all reviews since the last reset. Until the next one, only F1."""
+        results = self._tally.results() if self._tally else {}
+        if reset:
+            self._tally = None
+        return {k: v for k, v in results.items() if k in _REPORTED and (reset or k == "f1")}

@@ -8,6 +8,7 @@ import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
+from torch import Tensor
 
 from semparse_models.decoders.decoder import TreeDecoder
 from semparse_models.losses.loss import Loss, LossValue
@@ -18,7 +19,11 @@ from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.layers import rows
 from semparse_models.modules.trees import TreeScorer, TreeScores
 from semparse_models.structures import Sentence, Tree
-from semparse_models.structures.parts import TreeSolution, all_spans, span_index
+from semparse_models.structures.parts import TreeSolution, all_spans, averaged, span_index
+
+
+def _spans(placed: Placed) -> int:
+    return len(placed.sentence) ** 2 // 2
 
 
 class TreeTask(Task, FromParams):
@@ -53,10 +58,10 @@ class TreeTask(Task, FromParams):
     def official_scorer(self) -> Scorer:
         return BracketScorer(gold_tags=True)
 
-    def _scored(self, batch: Encoded, dense: bool) -> Iterator[tuple[list[Placed], TreeScores]]:
-        for chunk in chunks(batch.sentences, lambda placed: len(placed.sentence) ** 2 // 2):
-            starts, lengths = np.array([(start, len(sentence)) for sentence, start in chunk]).T
-            yield chunk, self.scorer(batch.tokens, starts, lengths, dense)
+    def _scores(self, tokens: Tensor, chunk: list[Placed], dense: bool) -> TreeScores:
+        starts, lengths = np.array([(start, len(sentence)) for sentence, start in chunk]).T
+        scores: TreeScores = self.scorer(tokens, starts, lengths, dense)
+        return scores
 
     def _gold(self, tree: Tree) -> TreeSolution:
         constituents = [
@@ -69,7 +74,8 @@ class TreeTask(Task, FromParams):
     @overrides
     def losses(self, batch: Encoded) -> Iterator[LossValue]:
         trees = {start: s.tree.stripped() for s, start in batch.sentences if s.tree}
-        for chunk, scores in self._scored(batch, self._loss.dense):
+        for chunk in chunks(batch.sentences, _spans):
+            scores = self._scores(batch.tokens, chunk, self._loss.dense)
             gold = [self._gold(trees[start]) for _, start in chunk]
             yield self._loss.trees(scores, gold, self._decoder)
         tags = {
@@ -86,12 +92,12 @@ class TreeTask(Task, FromParams):
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
         """Tags that a sentence already has are kept."""
-        solutions = [
-            solution
-            for _, scores in self._scored(batch, dense=False)
-            for solution in self._decoder.trees(scores.parts)
-        ]
-        best_tags = self.scorer.tag(batch.tokens).argmax(dim=1).tolist()
+        solutions = []
+        for chunk in chunks(batch.sentences, _spans):
+            views = [task._scores(v, chunk, dense=False).parts for task, v in batch.views(self)]
+            solutions += self._decoder.trees(averaged(views))
+        tag_scores = torch.stack([task.scorer.tag(v) for task, v in batch.views(self)]).mean(dim=0)
+        best_tags = tag_scores.argmax(dim=1).tolist()
         parsed = []
         for (sentence, start), solution in zip(batch.sentences, solutions, strict=True):
             given = sentence.tags or (None,) * len(sentence)

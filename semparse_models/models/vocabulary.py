@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from allennlp.data import Instance, Vocabulary
 from overrides import overrides
@@ -26,6 +26,13 @@ def _arc_labels(sentences: list[Sentence], threshold: float) -> dict[str, bool]:
     return {label: repeating[label] <= threshold * heads[label] for label in sorted(heads)}
 
 
+class Included(NamedTuple):
+    """A model that another holds: a pruner, or a member of an ensemble."""
+
+    config: dict[str, Any]
+    vocab: Vocabulary
+
+
 @Vocabulary.register("joint", constructor="from_corpora")
 class JointVocabulary(Vocabulary):
     """`labels` lists `arcs` (each with whether it is deterministic), `chains` and `tags`."""
@@ -42,6 +49,7 @@ class JointVocabulary(Vocabulary):
         self.labels = labels
         self.word_features = word_features
         self.transformer = transformer
+        self.included: dict[str, Included] = {}
 
     @classmethod
     def from_corpora(
@@ -94,6 +102,9 @@ class JointVocabulary(Vocabulary):
         for name, content in contents.items():
             if content is not None:
                 Path(directory, f"{name}.json").write_text(json.dumps(content))
+        for name, (config, vocab) in self.included.items():
+            vocab.save_to_files(os.path.join(directory, name))
+            Path(directory, name, "model.json").write_text(json.dumps(config))
 
     @classmethod
     @overrides
@@ -106,9 +117,13 @@ class JointVocabulary(Vocabulary):
         contents = {
             path.stem: json.loads(path.read_bytes()) for path in Path(directory).glob("*.json")
         }
-        return cls(
+        vocab = cls(
             Ontology().update(contents["ontology"]),
             contents["labels"],
             WordFeatures(contents["word_features"]) if "word_features" in contents else None,
             contents.get("transformer"),
         )
+        for path in sorted(Path(directory).glob("*/model.json")):
+            config = json.loads(path.read_bytes())
+            vocab.included[path.parent.name] = Included(config, cls.from_files(path.parent))
+        return vocab

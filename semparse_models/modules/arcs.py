@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from semparse_models.modules import layers
-from semparse_models.modules.layers import rows, to_array
-from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Indices
+from semparse_models.modules.layers import rows, spread, to_array
+from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Flags, Indices
 
 
 class Heads(NamedTuple):
@@ -19,11 +18,19 @@ class Heads(NamedTuple):
     start: int
     length: int
     tokens: Indices
+    kept: Flags | None = None  # (heads, tokens): the arcs that are scored, if not all
+
+    def flags(self) -> Flags:
+        return (
+            np.ones(len(self.tokens) * self.length, bool)
+            if self.kept is None
+            else self.kept.ravel()
+        )
 
 
 class ArcScorer(nn.Module):
     def __init__(
-        self, input_dim: int, hidden_dim: int, deterministic: NDArray[np.bool_], interactions: bool
+        self, input_dim: int, hidden_dim: int, deterministic: Flags, interactions: bool
     ) -> None:
         super().__init__()
         self.deterministic = deterministic
@@ -40,7 +47,10 @@ class ArcScorer(nn.Module):
 
 
 class ArcScores:
-    """The axis `pairs` runs over each problem's heads, and for each over its sentence's tokens."""
+    """The axis `pairs` runs over each problem's heads, and for each over its sentence's tokens.
+
+    `kept` flags the pairs that are scored. The others' arcs score minus infinity.
+    """
 
     def __init__(self, scorer: ArcScorer, tokens: Tensor, problems: Sequence[Heads], dense: bool):
         self._scorer = scorer
@@ -54,11 +64,12 @@ class ArcScores:
         self._head_scores = scorer.head(rows(tokens, self._heads))[:, 0]  # (heads,)
         self._arc_inputs = scorer.arc_encoder.project(tokens)
         self._label_inputs = scorer.label_encoder.project(tokens)
+        self.kept = np.concatenate([problem.flags() for problem in problems])
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
-            everything = np.arange(len(self._dependents))
-            self.all_vectors = self.vectors(everything)
-            self._arc_scores = scorer.arc(self.all_vectors)  # (pairs, 1)
-            self._label_scores = self._labels(everything)  # (pairs, labels)
+            pairs = np.flatnonzero(self.kept)
+            self.kept_vectors = self.vectors(pairs)
+            self._arc_scores = scorer.arc(self.kept_vectors)  # (kept pairs, 1)
+            self._label_scores = self._labels(pairs)  # (kept pairs, labels)
 
         pair_ends = np.cumsum([len(problem.tokens) * problem.length for problem in problems])[:-1]
         self.parts = [
@@ -72,8 +83,8 @@ class ArcScores:
             for problem, heads, arcs, labels in zip(
                 problems,
                 np.split(to_array(self._head_scores), np.cumsum(head_counts)[:-1]),
-                np.split(to_array(self._arc_scores), pair_ends),
-                np.split(to_array(self._label_scores), pair_ends),
+                np.split(spread(to_array(self._arc_scores), self.kept, -np.inf), pair_ends),
+                np.split(spread(to_array(self._label_scores), self.kept, 0), pair_ends),
                 strict=True,
             )
         ]
@@ -107,5 +118,15 @@ class ArcScores:
         return layers.sum_by(problems, scores, len(solutions))
 
     def cross_entropy(self, gold: Sequence[ArcSolution]) -> Tensor:
-        scores = self._arc_scores + self._label_scores
-        return layers.cross_entropy_with_none(scores, *self._chosen(gold))
+        scores, (pairs, labels) = self._arc_scores + self._label_scores, self._chosen(gold)
+        return layers.cross_entropy_with_none(scores, self.kept.cumsum()[pairs] - 1, labels)
+
+    def weighted(self, weights: Sequence[ArcParts]) -> Tensor:
+        heads = np.concatenate([own.head_scores for own in weights])
+        arcs = np.concatenate([own.arc_scores for own in weights], axis=None)
+        labels = np.concatenate([own.label_scores for own in weights], axis=None)
+        return (
+            layers.dot(self._head_scores, heads)
+            + layers.dot(self._arc_scores, arcs[self.kept])
+            + layers.dot(self._label_scores, labels.reshape(len(arcs), -1)[self.kept])
+        )

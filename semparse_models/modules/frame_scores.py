@@ -1,7 +1,6 @@
 """The scores of a batch of targets: all of them for decoders, and chosen ones for gradients."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +10,9 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from semparse_models.modules import layers
-from semparse_models.modules.arcs import ArcScorer, Heads
-from semparse_models.modules.frames import CrossScorer, FrameScorer, Target
+from semparse_models.modules.frames import FrameScorer, Target
 from semparse_models.modules.layers import offsets, rows, to_array
-from semparse_models.structures.parts import (
-    NO_ARC,
-    ArcSolution,
-    FrameParts,
-    FrameSolution,
-    Indices,
-    tokens_inside,
-)
+from semparse_models.structures.parts import Flags, FrameParts, FrameSolution, Indices, RoleRules
 
 
 class Candidates(NamedTuple):
@@ -33,6 +24,8 @@ class Candidates(NamedTuple):
     roles: Indices  # (roles,)
     role_frames: Indices  # (roles,)
     spans: Indices  # (spans, 2)
+    arcs: Flags | None = None  # (tokens,): the latent arcs that survive pruning, if not all
+    rules: RoleRules | None = None
 
 
 class FrameScores:
@@ -42,7 +35,7 @@ class FrameScores:
         self, scorer: FrameScorer, tokens: Tensor, problems: Sequence[Candidates], dense: bool
     ) -> None:
         self._scorer, self._problems = scorer, problems
-        targets, units, frames, roles, role_frames, spans = zip(*problems, strict=True)
+        targets, units, frames, roles, role_frames, spans, _, _ = zip(*problems, strict=True)
         self._frame_counts, self._role_counts, span_counts = (
             [len(array) for array in arrays] for arrays in (frames, roles, spans)
         )
@@ -80,7 +73,14 @@ class FrameScores:
                 )
             ]
         self.parts = [
-            FrameParts(own.target.length, scores, own.role_frames, own.spans, to_array(arguments))
+            FrameParts(
+                own.target.length,
+                scores,
+                own.role_frames,
+                own.spans,
+                to_array(arguments),
+                rules=own.rules,
+            )
             for own, scores, arguments in zip(
                 problems,
                 np.split(to_array(self._frame_scores), self._first_frames[1:]),
@@ -129,47 +129,7 @@ class FrameScores:
             terms.append(layers.cross_entropy_with_none(scores[:, first:end], spans, roles - first))
         return torch.stack(terms).sum()
 
-
-class JointScores(FrameScores):
-    """Adds the arcs that leave each target's first token, and the cross-task parts."""
-
-    def __init__(
-        self,
-        scorer: FrameScorer,
-        arc_scorer: ArcScorer,
-        cross_scorer: CrossScorer,
-        tokens: Tensor,
-        problems: Sequence[Candidates],
-        dense: bool,
-    ) -> None:
-        super().__init__(scorer, tokens, problems, dense)
-        self._cross_scorer, self._arc_weights = cross_scorer, arc_scorer.arc.weight
-        targets = [problem.target for problem in problems]
-        heads = [Heads(target.start, target.length, np.array([target.first])) for target in targets]
-        self._arcs = arc_scorer(tokens, heads, dense=False)
-        with torch.no_grad():
-            arc_factors = cross_scorer(self._arc_weights, self._arcs.all_vectors)
-            for index, (arcs, roles) in enumerate(
-                zip(
-                    arc_factors.split([target.length for target in targets]),
-                    self._roles.split(self._role_counts),
-                    strict=True,
-                )
-            ):
-                span, token = tokens_inside(problems[index].spans)
-                cross = rows(self._span_factors[index], span).mul_(rows(arcs, token)) @ roles.T
-                self.parts[index] = replace(
-                    self.parts[index], arcs=self._arcs.parts[index], cross_scores=to_array(cross)
-                )
-
-    def total(self, solutions: Sequence[FrameSolution]) -> Tensor:
-        problems, spans, roles = self._arguments(solutions)
-        argument, token = tokens_inside(spans)
-        has_arc = np.concatenate([solution.labels for solution in solutions])[token] != NO_ARC
-        argument, token = argument[has_arc], token[has_arc]
-        arcs = self._cross_scorer(self._arc_weights, self._arcs.vectors(token))
-        cross = (self._factors(spans[argument], roles[argument]) * arcs).sum(dim=1)
-        total: Tensor = self._arcs.total([ArcSolution(s.labels[None]) for s in solutions])
-        return (
-            total + super().total(solutions) + layers.sum_by(problems[argument], cross, len(total))
-        )
+    def weighted(self, weights: Sequence[FrameParts]) -> Tensor:
+        frames = layers.dot(self._frame_scores, np.concatenate([w.frame_scores for w in weights]))
+        arguments = map(layers.dot, self._argument_scores, (w.argument_scores for w in weights))
+        return torch.stack([frames, *arguments]).sum()

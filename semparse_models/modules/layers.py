@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semparse_models.structures.parts import Floats, Indices
+from semparse_models.structures.parts import Flags, Floats, Indices
 
 #: Most candidate parts are wrong. Starting there spares training the first steps, in which
 #: decoders would face the densest problems.
@@ -36,6 +36,15 @@ def to_array(scores: Tensor) -> Floats:
     return scores.detach().float().cpu().numpy()
 
 
+def spread(scores: Floats, kept: Flags, filler: float) -> Floats:
+    """Puts the rows of `scores` in the places that are `kept`, and `filler` in the others."""
+    if kept.all():
+        return scores
+    everything = np.full((len(kept), scores.shape[1]), filler, np.float32)
+    everything[kept] = scores
+    return everything
+
+
 def offsets(sizes: Sequence[int] | Indices) -> Indices:
     """Where each of some consecutive blocks starts."""
     return np.cumsum([0, *sizes])[:-1]
@@ -50,6 +59,10 @@ def sum_by(groups: Indices, values: Tensor, count: int) -> Tensor:
     """(count,): the sum of the values in each group."""
     index = torch.as_tensor(groups, device=values.device)
     return torch.zeros(count, device=values.device).index_add(0, index, values.float())
+
+
+def dot(scores: Tensor, weights: Floats) -> Tensor:
+    return scores.flatten() @ torch.as_tensor(weights, device=scores.device).flatten()
 
 
 def cross_entropy_with_none(scores: Tensor, gold_rows: Indices, gold_labels: Indices) -> Tensor:

@@ -67,3 +67,6 @@ class TreeScores:
 
     def cross_entropy(self, gold: Sequence[TreeSolution]) -> Tensor:
         return layers.cross_entropy_with_none(self._scores, *self._chosen(gold)[1:])
+
+    def weighted(self, weights: Sequence[TreeParts]) -> Tensor:
+        return layers.dot(self._scores, np.concatenate([own.span_scores for own in weights]))

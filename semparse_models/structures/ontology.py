@@ -1,20 +1,25 @@
 """Frames, their roles, and the lexical units that evoke them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from semparse_models.structures.records import Frame
 
 CORE = "Core"
+RELATIONS = ("requires", "excludes")
 
 
 @dataclass
 class Ontology:
-    """`roles` maps a frame to its roles' core types; `evoked`, a lexical unit to its frames."""
+    """`roles` maps a frame to its roles' core types; `evoked`, a lexical unit to its frames.
+
+    `relations` maps a frame to its pairs of roles under `requires` and under `excludes`.
+    """
 
     roles: dict[str, dict[str, str]] = field(default_factory=dict)
     evoked: dict[str, list[str]] = field(default_factory=dict)
+    relations: dict[str, dict[str, list[list[str]]]] = field(default_factory=dict)
 
     def add(self, frame: str, roles: dict[str, str], lexical_units: Iterable[str] = ()) -> None:
         """Adds what is new. A role that is already known keeps its core type."""
@@ -25,6 +30,12 @@ class Ontology:
             frames = self.evoked.setdefault(unit, [])
             if frame not in frames:
                 frames.append(frame)
+
+    def relate(self, frame: str, relation: str, pairs: Iterable[Sequence[str]]) -> None:
+        for pair in map(list, pairs):
+            known = self.relations.setdefault(frame, {}).setdefault(relation, [])
+            if pair not in known:
+                known.append(pair)
 
     def observe(self, frame: Frame) -> None:
         """Adds what an annotation shows. A role known only from annotations counts as core."""
@@ -46,6 +57,7 @@ class Ontology:
         return {
             "frames": {
                 frame: {"roles": roles, "lexical_units": units[frame]}
+                | self.relations.get(frame, {})
                 for frame, roles in self.roles.items()
             }
         }
@@ -54,4 +66,6 @@ class Ontology:
         """Adds the frames of what `to_json` returned."""
         for frame, entry in description["frames"].items():
             self.add(frame, entry["roles"], entry["lexical_units"])
+            for relation in RELATIONS:
+                self.relate(frame, relation, entry.get(relation, ()))
         return self

@@ -4,8 +4,10 @@ Scores add up, so they are in log space. Nothing is padded: one record is one pr
 that scores minus infinity is never chosen.
 """
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +15,12 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 #: The label of a pair of tokens that has no arc.
 NO_ARC = -1
+#: What a config may ask of a decoder. Each fills one field of `RoleRules`.
+CONSTRAINTS = ("unique_core_roles", "requires", "excludes")
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +55,13 @@ class ArcParts:
     head_scores: Floats  # (heads,)
     arc_scores: Floats  # (heads, tokens)
     label_scores: Floats  # (heads, tokens, labels)
-    deterministic: NDArray[np.bool_]  # (labels,)
+    deterministic: Flags  # (labels,)
+
+    def score(self, labels: Indices) -> float:
+        """The score of a solution's arcs."""
+        rows, tokens = np.nonzero(labels != NO_ARC)
+        arcs = self.arc_scores[rows, tokens], self.label_scores[rows, tokens, labels[rows, tokens]]
+        return float(np.concatenate([*arcs, self.head_scores[np.unique(rows)]]).sum(dtype=float))
 
 
 @dataclass(frozen=True)
@@ -64,7 +75,7 @@ class ArcSolution:
 class RoleRules:
     """Constraints on which roles a parse fills, over the axis `roles` of `FrameParts`."""
 
-    unique: NDArray[np.bool_]  # (roles,): whether the role has at most one argument
+    unique: Flags  # (roles,): whether the role has at most one argument
     requires: Indices  # (pairs, 2): if the first role is filled, so is the second
     excludes: Indices  # (pairs, 2): the two roles are not both filled
 
@@ -87,15 +98,19 @@ class FrameParts:
     cross_scores: Floats | None = None  # (tokens_inside(spans), roles)
     rules: RoleRules | None = None
 
+    def cross_places(self, arguments: Indices) -> Iterator[tuple[slice, slice, int]]:
+        """For each argument: its rows of `cross_scores`, their tokens, and its role."""
+        stops = np.cumsum(self.spans[:, 1] - self.spans[:, 0])
+        for span, role in arguments:
+            start, end = self.spans[span]
+            yield slice(stops[span] - (end - start), stops[span]), slice(start, end), role
+
     def arcs_given(self, arguments: Indices) -> ArcParts:
         """The problem that remains for the arcs once the arguments are fixed."""
         assert self.arcs is not None and self.cross_scores is not None
         arc_scores = self.arcs.arc_scores.copy()
-        stops = np.cumsum(self.spans[:, 1] - self.spans[:, 0])
-        for span, role in arguments:
-            start, end = self.spans[span]
-            rows = slice(stops[span] - (end - start), stops[span])
-            arc_scores[0, start:end] += self.cross_scores[rows, role]
+        for rows, tokens, role in self.cross_places(arguments):
+            arc_scores[0, tokens] += self.cross_scores[rows, role]
         return replace(self.arcs, arc_scores=arc_scores)
 
 
@@ -123,3 +138,22 @@ class TreeSolution:
     constituents: Indices  # (constituents, 2): indices of a span and a label
     score: float = 0.0
     exact: bool = True
+
+
+Parts = TypeVar("Parts", ArcParts, FrameParts, TreeParts)
+
+
+def _mean(views: Sequence[Parts]) -> Parts:
+    means = {}
+    for name in (own.name for own in fields(views[0])):
+        values = [getattr(view, name) for view in views]
+        if isinstance(values[0], ArcParts):
+            means[name] = _mean(values)
+        elif name.endswith("_scores") and values[0] is not None:
+            means[name] = sum(values) / len(values)
+    return replace(views[0], **means)
+
+
+def averaged(batches: Sequence[Sequence[Parts]]) -> Sequence[Parts]:
+    """One batch of problems, from several models' scores for it."""
+    return batches[0] if len(batches) == 1 else [_mean(own) for own in zip(*batches, strict=True)]

@@ -35,6 +35,8 @@ class Frame:
     lexical_unit: str | None = None
     arguments: tuple[Argument, ...] = ()
     latent_arcs: tuple[Arc, ...] | None = None
+    confidence: float | None = None
+    argument_confidences: tuple[float | None, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

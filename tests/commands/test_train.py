@@ -14,6 +14,7 @@ SHIPPED = {
     "paper/noctp": {"frames", "dm"},
     "paper/full": {"frames", "dm"},
     "paper/dm": {"dm"},
+    "paper/pruners": set(),
 }
 
 
@@ -95,6 +96,11 @@ def test_a_loss_that_is_not_a_number_names_the_sentences(tmp_path):
     assert not (tmp_path / "run/model.tar.gz").exists()
 
 
+def test_a_constraint_that_the_decoder_cannot_honour_is_refused_before_any_data(tmp_path):
+    overrides = {"model.decoder.constraints": ["excludes"], "train_data_path.dm": "missing.sdp"}
+    assert "cannot honour the constraint excludes" in train(tmp_path, overrides).refusal()
+
+
 def test_an_unset_variable_is_named(tmp_path, variables):
     result = train(tmp_path, {}, CONFIGS / "english.jsonnet", variables | {"SDP_DEV": None})
     assert "english.jsonnet:12: the variable SDP_DEV is not set" in result.refusal()
@@ -112,6 +118,9 @@ def test_a_broken_corpus_is_named_with_its_line(tmp_path, workers):
     [
         ({"train_data_path.dm": "missing.sdp"}, "missing.sdp: no such file"),
         ({"model.decoder.type": "beam"}, "beam"),
+        ({"model.decoder.constraints": ["requirs"]}, "choose among unique_core_roles, requires"),
+        ({"model.decoder": {"type": "ad3", "step": 0}}, "step must be above 0"),
+        ({"model.pruner": {"archive": "missing.tar.gz"}}, "missing.tar.gz: no such archive"),
         ({"model.dm": None}, "cross_task needs the task model.dm"),
         ({"model.frames.rnak": 8}, "rnak"),
         ({"model.dropuot": 0.1}, "dropuot"),

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -53,6 +54,15 @@ def test_the_ontology(release):
     assert not ontology.is_core("Commerce_sell", "Time")
     assert "Commerce_buy" in ontology.evoked["get.v"]
     assert "get.v" in ontology.ambiguous_units()
+
+
+def test_relations_between_roles_survive_json(release, tmp_path):
+    roles = """<FE name="A" coreType="Core"><requiresFE name="B"/><excludesFE name="C"/></FE>
+        <FE name="B" coreType="Core"/><FE name="C" coreType="Core"/>"""
+    save(release / "frame/Pair.xml", f'<frame name="Pair">{roles}</frame>')
+    ontology = read_ontology(release)
+    assert ontology.relations == {"Pair": {"requires": [["A", "B"]], "excludes": [["A", "C"]]}}
+    assert read_ontology(save(tmp_path / "a.json", json.dumps(ontology.to_json()))) == ontology
 
 
 def test_gaps_pieces_null_roles_and_higher_ranks(release):

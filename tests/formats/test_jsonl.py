@@ -24,9 +24,17 @@ ANALYSIS = {
                 {
                     "frame": "Motion",
                     "lexical_unit": "run.v",
+                    "confidence": 0.5,
                     "target": {"text": "ran", "start": 6, "end": 9, "tokens": [1]},
                     "arguments": [
-                        {"role": "Theme", "text": "Kim", "start": 2, "end": 5, "tokens": [0]}
+                        {
+                            "role": "Theme",
+                            "text": "Kim",
+                            "start": 2,
+                            "end": 5,
+                            "tokens": [0],
+                            "confidence": 0.25,
+                        }
                     ],
                     "latent_arcs": [{"dependent": 0, "label": "ARG1"}],
                 }
@@ -41,7 +49,9 @@ ANALYSIS = {
 
 def test_every_key_is_read_and_written():
     document = jsonl.from_json(ANALYSIS)
-    frame = Frame((1,), "Motion", "run.v", (Argument("Theme", 0, 1),), (Arc(1, 0, "ARG1"),))
+    frame = Frame(
+        (1,), "Motion", "run.v", (Argument("Theme", 0, 1),), (Arc(1, 0, "ARG1"),), 0.5, (0.25,)
+    )
     assert document.sentences[0].frames == (frame,)
     assert jsonl.to_json(document) == ANALYSIS
 

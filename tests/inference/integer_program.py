@@ -66,7 +66,9 @@ def best_frame(parts, integral=True):
     rows, roles = cross_rows(parts), range(len(parts.role_frames))
     for token, frame in product(range(parts.length), range(len(frames))):
         own = np.flatnonzero(parts.role_frames == frame)
-        program.at_most([arguments[s, r] for s, t in rows if t == token for r in own], [frames[frame]])
+        program.at_most(
+            [arguments[s, r] for s, t in rows if t == token for r in own], [frames[frame]]
+        )
     arcs = add_arcs(program, parts.arcs)
     for (span, token), row in rows.items():
         for role in roles if token in arcs else ():

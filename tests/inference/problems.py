@@ -56,7 +56,7 @@ def row_score(parts, row, labels):
     uses = Counter(label for _, label in arcs if parts.deterministic[label])
     if labels[parts.heads[row]] != NO_ARC or max(uses.values(), default=0) > 1:
         return -np.inf
-    return bool(arcs) * float(parts.head_scores[row]) + sum(
+    return (float(parts.head_scores[row]) if arcs else 0) + sum(
         float(parts.arc_scores[row, token]) + float(parts.label_scores[row, token, label])
         for token, label in arcs
     )

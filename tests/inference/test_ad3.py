@@ -50,7 +50,9 @@ def random_graph(seed, size=8):
             table = dict.fromkeys(rows, 0.0) | {(1, 1): 3 * random.normal()}
             graph.add_pairs(members[:1], members[1:], [table[1, 1]])
         elif kind == Kind.GENERIC:
-            table = {row: random.normal() for row in rows if row == rows[1] or random.random() < 0.6}
+            table = {
+                row: random.normal() for row in rows if row == rows[1] or random.random() < 0.6
+            }
             data = [len(table), *(x for row, score in table.items() for x in (*row, score))]
             graph.add_generic(members, best_row, data, min(table.values()))
         else:
@@ -121,7 +123,9 @@ def test_an_odd_cycle_is_fractional_until_searched():
     assert solve(triangle(Kind.XOR), Settings(exact=True)).status == Status.INFEASIBLE
 
 
-@pytest.mark.parametrize("settings", [Settings(max_iterations=1), Settings(exact=True, max_nodes=1)])
+@pytest.mark.parametrize(
+    "settings", [Settings(max_iterations=1), Settings(exact=True, max_nodes=1)]
+)
 def test_running_out_is_reported_with_a_true_bound(settings):
     answer = solve(triangle(Kind.AT_MOST_ONE), settings)
     assert answer.status == Status.UNFINISHED

@@ -60,7 +60,10 @@ def test_frames(scale, barred):
     shapes = [(1, 2, None), (3, 0, None), (3, 2, None), (4, 1, 2), (3, 1, 0)]
     batch = [frame_problem(random, n, [2, 0, 1], labels, width) for n, labels, width in shapes]
     for parts in batch:
-        for array in [parts.argument_scores, *(arc_arrays(parts.arcs).values() if parts.arcs else ())]:
+        for array in [
+            parts.argument_scores,
+            *(arc_arrays(parts.arcs).values() if parts.arcs else ()),
+        ]:
             array[random.random(array.shape) < barred] = -np.inf
     for parts, found in zip(batch, frame_marginals(batch, scale), strict=True):
         parts = replace(parts, arcs=free(parts.arcs))
@@ -97,7 +100,9 @@ def test_trees(length, labels):
     structures = []
     for choice in product([None, *range(labels)], repeat=len(spans)):
         chosen = [pair for pair in enumerate(choice) if pair[1] is not None]
-        if not any(enumeration.cross(spans[a], spans[b]) for (a, _), (b, _) in combinations(chosen, 2)):
+        if not any(
+            enumeration.cross(spans[a], spans[b]) for (a, _), (b, _) in combinations(chosen, 2)
+        ):
             total = sum(float(parts.span_scores[pair]) for pair in chosen)
             structures.append((total, [("span", pair) for pair in chosen]))
     found = tree_marginals(parts)

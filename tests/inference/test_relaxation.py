@@ -100,6 +100,8 @@ def test_refuses_scores_that_are_not_numbers(value):
     for index in range(6):
         parts = frame_problem(np.random.default_rng(6), 3, [2], 2)
         arcs = parts.arcs.head_scores, parts.arcs.arc_scores, parts.arcs.label_scores
-        (parts.frame_scores, parts.argument_scores, parts.cross_scores, *arcs)[index].flat[0] = value
+        (parts.frame_scores, parts.argument_scores, parts.cross_scores, *arcs)[index].flat[0] = (
+            value
+        )
         with pytest.raises(NotFiniteError):
             relax_frames([parts], HASTY)

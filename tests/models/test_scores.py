@@ -10,8 +10,9 @@ from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.dp import DynamicProgramDecoder
 from semparse_models.losses.latent_hinge import LatentHinge
 from semparse_models.modules.arcs import ArcScorer, Heads
-from semparse_models.modules.frame_scores import Candidates, JointScores
+from semparse_models.modules.frame_scores import Candidates
 from semparse_models.modules.frames import CrossScorer, FrameScorer, Target
+from semparse_models.modules.joint_scores import JointScores
 from semparse_models.modules.trees import TreeScorer
 from semparse_models.structures.parts import (
     NO_ARC,

@@ -37,8 +37,13 @@ function(tasks, cross_task=false)
         rank: 100,
         max_span_width: 20,
         cross_task: cross_task,
+        [if cross_task then 'cross_penalty']: 0.01,
+        [if cross_task then 'cross_threshold']: 0.01,
       },
       [if has('dm') then 'dm']: { hidden_dim: 100 },
+      // This one learns with the model. For the paper's frozen one, train paper/pruners.jsonnet and
+      // give its archive as `model.pruner.archive`.
+      pruner: { hidden_dim: 32, interactions: true },
     },
     trainer+: {
       num_epochs: 30,

@@ -43,7 +43,7 @@ class Generic(NamedTuple):
 
     oracle: int
     data: Doubles
-    count: Indices  # (1,): how many assignments are active
+    active: Indices  # (1,): how many assignments are active
     on: Indices  # (CAPACITY + 1, variables): each lists its first `sizes` entries
     sizes: Indices  # (CAPACITY + 1,)
     own_scores: Doubles  # (CAPACITY + 1,)
@@ -77,7 +77,7 @@ def _sum(factor: Generic, row: int, values: Doubles) -> float:
 @njit(cache=True)
 def ask(factor: Generic, scores: Doubles) -> tuple[float, float]:
     """The best assignment's total of `scores`, and its own score. It goes in the scratch row."""
-    row = factor.count[0]
+    row = factor.active[0]
     factor.own_scores[row] = 0.0
     factor.sizes[row] = _call(
         factor.oracle,
@@ -92,19 +92,19 @@ def ask(factor: Generic, scores: Doubles) -> tuple[float, float]:
 
 @njit(cache=True)
 def _admit(factor: Generic, scratch: Doubles) -> None:
-    new = factor.count[0]
+    new = factor.active[0]
     scratch[:] = 0.0
     for index in range(factor.sizes[new]):
         scratch[factor.on[new, index]] = 1.0
     for row in range(new + 1):
         factor.overlaps[row, new] = factor.overlaps[new, row] = _sum(factor, row, scratch)
     factor.shares[new] = 0.0 if new else 1.0
-    factor.count[0] += 1
+    factor.active[0] += 1
 
 
 @njit(cache=True)
 def _dismiss(factor: Generic, row: int) -> None:
-    last = factor.count[0] = factor.count[0] - 1
+    last = factor.active[0] = factor.active[0] - 1
     for index in range(factor.sizes[last]):
         factor.on[row, index] = factor.on[last, index]
     factor.sizes[row], factor.shares[row] = factor.sizes[last], factor.shares[last]
@@ -117,7 +117,7 @@ def _dismiss(factor: Generic, row: int) -> None:
 @njit(cache=True)
 def _best_shares(factor: Generic, targets: Doubles, step: float) -> Doubles:
     """The best shares that add up to 1, negative ones allowed, by Gaussian elimination."""
-    count, overlaps = factor.count[0] - 1, factor.overlaps
+    count, overlaps = factor.active[0] - 1, factor.overlaps
     # The unknowns are the shares of all but the last assignment, from which they are measured.
     base = _sum(factor, count, targets) + factor.own_scores[count] / step
     matrix, shares = np.empty((count, count)), np.empty(count + 1)
@@ -149,7 +149,8 @@ def _improve(factor: Generic, targets: Doubles, step: float) -> None:
         wanted = _best_shares(factor, targets, step)
         reach, blocker = 1.0, -1
         for row, share in enumerate(wanted):
-            if share < 0 and (limit := factor.shares[row] / (factor.shares[row] - share)) <= reach:
+            limit = factor.shares[row] / (factor.shares[row] - share) if share < 0 else np.inf
+            if limit <= reach:
                 reach, blocker = limit, row
         for row, share in enumerate(wanted):
             factor.shares[row] = max(factor.shares[row] + reach * (share - factor.shares[row]), 0.0)
@@ -164,18 +165,18 @@ def project_generic(factor: Generic, values: Doubles, step: float) -> None:
     targets, slopes = values.copy(), np.empty(len(values))
     values[:] = 0.0
     for attempt in range(_MAX_STEPS + 1):
-        if factor.count[0]:
+        if factor.active[0]:
             _improve(factor, targets, step)
             values[:] = 0.0
-            for row in range(factor.count[0]):
+            for row in range(factor.active[0]):
                 for index in range(factor.sizes[row]):
                     values[factor.on[row, index]] += factor.shares[row]
-        if attempt == _MAX_STEPS or factor.count[0] == CAPACITY:
+        if attempt == _MAX_STEPS or factor.active[0] == CAPACITY:
             return
         for index in range(len(values)):
             slopes[index] = step * (targets[index] - values[index])
         total, own = ask(factor, slopes)
-        if factor.count[0]:
+        if factor.active[0]:
             current = _sum(factor, 0, slopes) + factor.own_scores[0]
             if total + own <= current + _TOLERANCE * (10 * step + abs(current)):
                 return

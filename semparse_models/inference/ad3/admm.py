@@ -78,7 +78,9 @@ def _start(graph: Arrays, fixed: Indices, posteriors: Doubles, weights: Doubles)
             weights[link] += missing[variable]
     stale = np.ones(factors, np.bool_), np.zeros(variables, np.bool_)
     copies = np.full(count, -1.0)
-    return _State(fixed, posteriors, weights, copies, starts, links, owners, *stale, np.empty(widest))
+    return _State(
+        fixed, posteriors, weights, copies, starts, links, owners, *stale, np.empty(widest)
+    )
 
 
 @njit(cache=True)

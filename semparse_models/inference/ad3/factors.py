@@ -86,7 +86,7 @@ def project(kind: int, values: Doubles, size: int) -> None:
     lies on the constraint that was dropped, which is a simplex.
     """
     last, total = size - 1, 0.0
-    if kind == Kind.AT_MOST_ONE or kind == Kind.OR:  # noqa: SIM109
+    if kind == Kind.AT_MOST_ONE or kind == Kind.OR:
         for index in range(size):
             total += max(values[index], 0.0)
         if total <= 1 if kind == Kind.AT_MOST_ONE else total >= 1:
@@ -120,7 +120,7 @@ def best_value(kind: int, scores: Doubles, size: int, pair_score: float) -> floa
     for index in range(size - has_output):
         top = max(top, scores[index])
         gains += max(scores[index], 0.0)
-    if kind == Kind.OR or kind == Kind.OR_WITH_OUTPUT:  # noqa: SIM109
+    if kind == Kind.OR or kind == Kind.OR_WITH_OUTPUT:
         top = gains + min(top, 0.0)
     if has_output:
         return max(0.0, top + scores[size - 1])

@@ -39,7 +39,7 @@ class Answer(NamedTuple):
 
 
 class _Node(NamedTuple):
-    """A relaxation with some variables fixed, the point to start it from, and its parent's bound."""
+    """A relaxation with some variables fixed, the point to start from, and its parent's bound."""
 
     fixed: Indices
     posteriors: Doubles

@@ -1,0 +1,21 @@
+"""Whether a frame and its arguments are right, and how well confidences foretell it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semparse_models.structures import Frame
+
+_BINS = 10
+
+
+def rightness(gold: Frame, found: Frame) -> list[bool]:
+    """For the frame, and then for each argument, which is right only under the right frame."""
+    same = gold.name == found.name
+    return [same, *(same and argument in gold.arguments for argument in found.arguments)]
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
+    """The mean gap between confidence and accuracy, within each tenth of the range."""
+    bins = np.minimum(np.multiply(confidences, _BINS).astype(int), _BINS - 1)
+    return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))

@@ -1,0 +1,34 @@
+"""Puts a trained model inside another, whose archive then needs the first one's no more."""
+
+import os
+from copy import deepcopy
+from typing import Any
+
+from allennlp.common import Params
+from allennlp.models import Model, load_archive
+
+from semparse_models.errors import InputError
+from semparse_models.models.vocabulary import Included, JointVocabulary
+
+
+def include(
+    vocab: JointVocabulary, name: str, archive: str, changes: dict[str, Any] | None = None
+) -> Model:
+    """The archive's model, with `changes` to its config.
+
+    The first call opens the archive, and keeps its config and vocabulary in `vocab`. Once those
+    are there, the model comes with no weights: they are among those of the model that holds it.
+    """
+    trained = None
+    if name not in vocab.included:
+        if not os.path.exists(archive := os.path.expanduser(archive)):
+            raise InputError("no such archive", archive)
+        trained = load_archive(archive)
+        config = trained.config["model"].as_dict(quiet=True)
+        config.pop("initializer", None)
+        vocab.included[name] = Included(config, trained.model.vocab)
+    config, own_vocab = vocab.included[name]
+    model = Model.from_params(Params(deepcopy(config | (changes or {}))), vocab=own_vocab)
+    if trained:
+        model.load_state_dict(trained.model.state_dict())
+    return model
