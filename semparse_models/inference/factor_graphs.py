@@ -38,7 +38,7 @@ class Variables(NamedTuple):
 
 
 def _add_outputs(
-    graph: FactorGraph, kind: Kind, inputs: Indices, groups: Indices, scores: Doubles
+    graph: FactorGraph, kind: Kind, inputs: Indices, groups: Indices, scores: Floats | Doubles
 ) -> Indices:
     """Gives each group that has inputs a variable that is on if one is. Returns them by group."""
     outputs = np.full(len(scores), _ABSENT)

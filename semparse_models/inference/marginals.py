@@ -37,8 +37,12 @@ def _arc_odds(parts: ArcParts) -> tuple[Doubles, Doubles]:
 
 
 def _in_place_of(parts: ArcParts, heads: Doubles, arcs: Doubles, shares: Doubles) -> ArcParts:
-    own = (array.astype(np.float32) for array in (heads, arcs, arcs[:, :, None] * shares))
-    return ArcParts(parts.heads, *own, parts.deterministic)  # type: ignore[call-arg]
+    return replace(
+        parts,
+        head_scores=heads.astype(np.float32),
+        arc_scores=arcs.astype(np.float32),
+        label_scores=(arcs[:, :, None] * shares).astype(np.float32),
+    )
 
 
 def arc_marginals(parts: ArcParts) -> Marginals[ArcParts]:

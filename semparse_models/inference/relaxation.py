@@ -43,10 +43,10 @@ def _check_arcs(parts: ArcParts) -> None:
 
 
 def _single_heads(parts: ArcParts) -> list[ArcParts]:
-    arrays = parts.heads, parts.head_scores, parts.arc_scores, parts.label_scores
+    rows = zip(parts.heads, parts.head_scores, parts.arc_scores, parts.label_scores, strict=True)
     return [
-        ArcParts(*(array[row : row + 1] for array in arrays), parts.deterministic)  # type: ignore[call-arg]
-        for row in range(len(parts.heads))
+        ArcParts(head[None], score[None], arcs[None], labels[None], parts.deterministic)
+        for head, score, arcs, labels in rows
     ]
 
 

@@ -32,7 +32,10 @@ def _span_scores(
     scorer: FrameScorer, tokens: Tensor, targets: Sequence[Target], max_width: int
 ) -> Iterator[FrameScores]:
     """Each target has one frame, with one role."""
-    problems = [Candidates(t, *[_ONLY] * 4, all_spans(t.length, max_width)) for t in targets]  # type: ignore[call-arg]
+    problems = [
+        Candidates(target, _ONLY, _ONLY, _ONLY, _ONLY, all_spans(target.length, max_width))
+        for target in targets
+    ]
     for chunk in chunks(problems, lambda problem: len(problem.spans)):
         yield FrameScores(scorer, tokens, chunk, dense=True)
 

@@ -64,7 +64,8 @@ class JointScores(FrameScores):
                 cross = to_array(self._cross(index, self._live[index]))
             if threshold:
                 cross[np.abs(cross) < threshold] = 0
-            self.cross_counts += np.count_nonzero(cross) if threshold else cross.size, cross.size
+            nonzero = int(np.count_nonzero(cross)) if threshold else cross.size
+            self.cross_counts += nonzero, cross.size
             self.parts[index] = replace(
                 self.parts[index],
                 arcs=self._arcs.parts[index],
