@@ -4,7 +4,12 @@ AllenNLP's own `__init__` imports this package first. Nothing heavy is imported 
 waits for the module that it repairs.
 """
 
+import os
+
 from semparse_models.compat import archives, configs, console, libraries  # noqa: F401
 from semparse_models.compat.hooks import install
 
+# By default, idle OpenMP threads spin for milliseconds. If another program takes one of the cores,
+# that makes training thirty times slower.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 install()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 EMPTY_TAG = "-NONE-"
 ROOT = "TOP"
 
-_ROOTS = {"", "ROOT", ROOT}
+ROOTS = {"", "ROOT", ROOT}
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
 
 
@@ -53,7 +53,7 @@ class Tree:
         brackets = tuple(
             Bracket(_FUNCTION_TAGS.sub("", label), start, end)
             for label, start, end in tree.brackets
-            if label not in _ROOTS
+            if label not in ROOTS
         )
         return Tree(brackets, tree.tags, tree.leaves)
 

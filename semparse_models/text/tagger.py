@@ -1,43 +1,128 @@
-"""NLTK's averaged perceptron, trained on the corpora's own tags and kept as JSON."""
+"""A greedy averaged perceptron, trained on the corpora's own tags and kept as JSON.
 
-from collections.abc import Iterable, Sequence
+It is NLTK's tagger in kind, but compiled: that one takes minutes to train, and a fifth of each step.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from nltk.tag.perceptron import PerceptronTagger
+import numpy as np
+from numba import njit
 
 from semparse_models.structures import Sentence
+from semparse_models.structures.parts import Doubles, Indices
 from semparse_models.text.words import normalize
 
+#: Each feature looks at one aspect of the word at some distance.
+_TEMPLATES = [
+    *((0, aspect) for aspect in ("word", "shape", "first", "last", "last 2", "last 3")),
+    *((distance, aspect) for distance in (-1, 1) for aspect in ("word", "shape", "last 3")),
+    *((distance, "word") for distance in (-2, 2)),
+]
+_DISTANCES = np.array([distance for distance, _ in _TEMPLATES])
+_RUNS = re.compile(r"(.)\1+")
 
-def _visible(words: Sequence[str]) -> list[str]:
-    return [normalize(word) or "_" for word in words]
+
+def _features(word: str) -> list[str]:
+    lower = word.lower()
+    shape = "".join(
+        "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word
+    )
+    aspects = {
+        "word": lower,
+        "shape": _RUNS.sub(r"\1", shape),
+        "first": word[:1],
+        "last": lower[-1:],
+    }
+    aspects |= {"last 2": lower[-2:], "last 3": lower[-3:]}
+    return [f"{distance} {aspect} {aspects[aspect]}" for distance, aspect in _TEMPLATES]
+
+
+def _histories(tags: Sequence[str]) -> list[str]:
+    """The first features, which the kernel finds by number. An empty tag is before the start."""
+    known = [*tags, ""]
+    return [f"tag {tag}" for tag in known] + [f"tags {a} {b}" for a in known for b in known]
+
+
+def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]:
+    """A function from words to their features' numbers, as (tokens, templates)."""
+    of_word = lru_cache(2**17)(lambda word: [*map(number, _features(normalize(word)))])
+
+    def encode(words: Sequence[str]) -> Indices:
+        rows = np.array([of_word(word) for word in ("", "", *words, "", "")])
+        return rows[np.arange(2, len(words) + 2)[:, None] + _DISTANCES, np.arange(len(_TEMPLATES))]
+
+    return encode
+
+
+@njit(cache=True)
+def _tag(features: Indices, weights: Doubles, gold: Indices, dated: Doubles, clock: int) -> Indices:
+    """With `gold` tags it learns, and adds each change, times the time, to `dated`."""
+    count = before = last = weights.shape[1]
+    tags, scores = np.empty(len(features), np.int64), np.empty(count)
+    active = np.empty(features.shape[1] + 2, np.int64)
+    for token in range(len(features)):
+        active[0], active[1] = last, (before + 1) * (count + 1) + last
+        for template in range(features.shape[1]):
+            active[template + 2] = features[token, template]
+        scores[:] = 0
+        for feature in active:
+            for tag in range(count):
+                scores[tag] += weights[feature, tag]
+        before, last = last, int(scores.argmax())
+        tags[token] = last
+        if len(gold) and gold[token] != last:
+            for feature in active:
+                for tag, change in ((gold[token], 1), (last, -1)):
+                    weights[feature, tag] += change
+                    dated[feature, tag] += change * (clock + token)
+    return tags
 
 
 class Tagger:
     def __init__(self, description: dict[str, Any]) -> None:
         self.description = description
         self.tags: list[str] = description["tags"]
-        self._tagger = PerceptronTagger(load=False)
-        self._tagger.tagdict = description["unambiguous"]
-        self._tagger.model.weights = description["weights"]
-        self._tagger.model.classes = self._tagger.classes = set(self.tags)
+        names = dict.fromkeys([*_histories(self.tags), *description["weights"]])
+        numbers = {name: number for number, name in enumerate(names)}
+        columns = {tag: column for column, tag in enumerate(self.tags)}
+        self._weights = np.zeros((len(numbers) + 1, len(self.tags)))
+        for name, row in description["weights"].items():
+            for tag, weight in row.items():
+                self._weights[numbers[name], columns[tag]] = weight
+        self._encode = _encoder(lambda name: numbers.get(name, len(numbers)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tagger, (self.description,)
 
     @classmethod
     def train(cls, sentences: Iterable[Sentence], epochs: int) -> "Tagger | None":
         """Learns from the sentences whose every word has a tag, if there are any."""
-        examples = [
-            list(zip(_visible(sentence.words), sentence.tags, strict=True))
-            for sentence in sentences
-            if sentence.tags and all(sentence.tags)
-        ]
-        if not examples:
+        tagged = [(own.words, own.tags) for own in sentences if own.tags and all(own.tags)]
+        if not tagged:
             return None
-        tagger = PerceptronTagger(load=False)
-        tagger.train(examples, nr_iter=epochs)
-        weights = {feature: row for feature, row in tagger.model.weights.items() if row}
-        return cls(
-            {"tags": sorted(tagger.classes), "unambiguous": tagger.tagdict, "weights": weights}
-        )
+        tags = sorted({str(tag) for _, own in tagged for tag in own})
+        columns: dict[str | None, int] = {tag: column for column, tag in enumerate(tags)}
+        numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+        numbers.update((name, number) for number, name in enumerate(_histories(tags)))
+        encode = _encoder(numbers.__getitem__)
+        examples = [
+            (encode(words), np.array([columns[tag] for tag in own])) for words, own in tagged
+        ]
+
+        weights, dated = np.zeros((2, len(numbers), len(tags)))
+        random, clock = np.random.default_rng(0), 0
+        for index in np.concatenate([random.permutation(len(examples)) for _ in range(epochs)]):
+            clock += len(_tag(examples[index][0], weights, examples[index][1], dated, clock))
+        averages, names = (weights - dated / clock).round(2), list(numbers)
+        kept: dict[str, dict[str, float]] = defaultdict(dict)
+        for row, column in np.argwhere(averages).tolist():
+            kept[names[row]][tags[column]] = float(averages[row, column])
+        return cls({"tags": tags, "weights": dict(kept)})
 
     def __call__(self, words: Sequence[str]) -> tuple[str, ...]:
-        return tuple(tag for _, tag in self._tagger.tag(_visible(words)))
+        found = _tag(self._encode(words), self._weights, _DISTANCES[:0], self._weights, 0)
+        return tuple(self.tags[tag] for tag in found)

@@ -2,7 +2,8 @@
 // Another config takes the archive as `model.pruner.archive`.
 (import '../lib/paper.libsonnet')(['frames', 'dm']) {
   vocabulary: { type: 'joint', word_features: true },
-  data_loader+: { batch_size: null, batch_words: 500, shares: { frames: 2, exemplars: 0.15 } },
+  train_data_path+: { exemplars:: null },
+  data_loader+: { batch_size: null, batch_words: 500, shares: { frames: 2 } },
   model: {
     type: 'joint_parser',
     encoder: { type: 'lstm', word_dim: 32, lemma_dim: 16, tag_dim: 16, hidden_dim: 64, num_layers: 1 },
@@ -10,9 +11,9 @@
     dropout: 0.1,
   },
   trainer+: {
-    num_epochs: 4,
+    num_epochs: 3,
     validation_metric: '-loss',
-    optimizer: { type: 'adam', lr: 0.005 },
+    optimizer: { type: 'adam', lr: 0.005, parameter_groups: [[[''], { fused: true }]] },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
   },
 }
