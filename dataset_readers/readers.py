@@ -7,7 +7,7 @@ from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.corpus_reader import CorpusReader, OntologyFile
-from dataset_readers.formats import brackets, framenet, jsonl, sdp
+from dataset_readers.formats import brackets, framenet, jsonl, sdp, tokens
 from dataset_readers.formats.source import Source
 from semparse_models.structures import Sentence
 
@@ -51,6 +51,13 @@ class TreebankReader(CorpusReader):
     @overrides
     def _own_annotation(self, sentence: Sentence) -> Sentence:
         return replace(sentence, frames=None, graph=None)
+
+
+@DatasetReader.register("tokens")
+class TokensReader(CorpusReader):
+    """Plain sentences: one a line, with white space between tokens."""
+
+    codec = staticmethod(tokens.read)
 
 
 @DatasetReader.register("jsonl")

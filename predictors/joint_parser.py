@@ -16,15 +16,12 @@ from semparse_models.errors import InputError
 from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Document, Sentence
 
-#: How many words, padding included, the encoder reads at once.
-_BATCH_WORDS = 1000
 
-
-def _batches(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+def _batches(sentences: Sequence[Sentence], words: int) -> Iterator[list[int]]:
     """The indices of the sentences that have tokens, in batches of like lengths."""
     batch: list[int] = []
     for length, index in sorted((len(s), index) for index, s in enumerate(sentences) if s.words):
-        if batch and length * (len(batch) + 1) > _BATCH_WORDS:
+        if batch and length * (len(batch) + 1) > words:
             yield batch
             batch = []
         batch.append(index)
@@ -50,7 +47,7 @@ class JointPredictor(Predictor):
         sentences = [sentence for document in documents for sentence in document.sentences]
         if "frames" not in self._model.tasks:
             sentences = [replace(sentence, frames=None) for sentence in sentences]
-        for batch in _batches(sentences):
+        for batch in _batches(sentences, self._model.batch_words):
             answers = self._model.parse([sentences[index] for index in batch])
             for index, answer in zip(batch, answers, strict=True):
                 sentences[index] = answer

@@ -10,7 +10,9 @@ import semparse_models.decoders.dp
 import semparse_models.losses.latent_hinge
 import semparse_models.losses.marginal
 import semparse_models.models.ensemble
+import semparse_models.models.grammar_model
 import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
+import semparse_models.training.grammar_trainers
 import semparse_models.training.loader

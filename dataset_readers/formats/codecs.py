@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
-from dataset_readers.formats import brackets, framenet, jsonl, sdp, semeval, table
+from dataset_readers.formats import brackets, conllu, framenet, jsonl, sdp, semeval, table, tokens
 from dataset_readers.formats.source import Report, Source
 from semparse_models.structures import Document
 
@@ -13,6 +13,7 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "semeval": semeval.read,
     "sdp": sdp.read,
     "brackets": brackets.read,
+    "tokens": tokens.read,
 }
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
@@ -21,6 +22,8 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "semeval": semeval.write,
     "sdp": sdp.write,
     "brackets": brackets.write,
+    "tokens": tokens.write,
+    "conllu": conllu.write,
     "table": table.write,
 }
 

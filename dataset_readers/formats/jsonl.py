@@ -138,6 +138,7 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         frames=None if entry.frames is None else tuple(_frame(f, sentence) for f in entry.frames),
         graph=None if entry.dependencies is None else _graph(entry, sentence),
         tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
+        tree_fallback=entry.tree_fallback,
     )
 
 
@@ -202,6 +203,8 @@ def _sentence_json(sentence: Sentence) -> Json:
         entry["tops"] = list(sentence.graph.tops)
     if sentence.tree is not None:
         entry["tree"] = format_tree(sentence.tree)
+    if sentence.tree_fallback:
+        entry["tree_fallback"] = True
     return entry
 
 

@@ -82,6 +82,7 @@ class SentenceObject(JsonObject):
     dependencies: list[ArcObject] | None = None
     tops: list[Index] | None = None
     tree: str | None = None
+    tree_fallback: bool = False
 
 
 class DocumentObject(JsonObject):

@@ -11,7 +11,7 @@ from semparse_models.structures import Document, Sentence
 _UNSAFE = {"Cc", "Cs", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI"}
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """One line that cannot send a terminal a command."""
     return "".join(
         ascii(c)[1:-1] if {unicodedata.category(c), unicodedata.bidirectional(c)} & _UNSAFE else c
@@ -35,7 +35,7 @@ def _rows(sentence: Sentence) -> Iterator[tuple[str, str]]:
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
     for document in documents:
         for sentence in document.sentences:
-            rows = [(_printable(name), _printable(value)) for name, value in _rows(sentence)]
+            rows = [(printable(name), printable(value)) for name, value in _rows(sentence)]
             width = max((len(name) for name, _ in rows), default=0)
             lines = [f"  {name:{width}}  {value}\n" for name, value in rows]
-            stream.write(f"{_printable(sentence.text)}\n{''.join(lines)}\n")
+            stream.write(f"{printable(sentence.text)}\n{''.join(lines)}\n")

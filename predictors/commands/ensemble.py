@@ -1,21 +1,19 @@
 """Several archives as one."""
 
 import argparse
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import torch
 from allennlp.commands import Subcommand
 from allennlp.common import Params
-from allennlp.common.meta import META_NAME, Meta
 from allennlp.data import DataLoader, DatasetReader
-from allennlp.models import Model, archive_model, load_archive
+from allennlp.models import Model, load_archive
 from overrides import overrides
 
 from dataset_readers.formats.source import Source
+from predictors.commands.archiving import check_output, write_archive
 from semparse_models.errors import InputError
-from semparse_models.files import refuse_overwriting
 from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.structures import Ontology
 
@@ -52,9 +50,7 @@ def _calibrate(model: Any, path: str) -> None:
 
 def _write(args: argparse.Namespace) -> None:
     corpora = [Source.parse(args.calibrate_on).path] if args.calibrate_on else []
-    if args.output.is_dir():
-        raise InputError("this is a folder; name a file for the output", args.output)
-    refuse_overwriting(args.output, *args.archives, *corpora)
+    check_output(args.output, *args.archives, *corpora)
     config = load_archive(args.archives[0]).config.as_dict(quiet=True)
     decoders = {k: v for k, v in config["model"].items() if k in ("decoder", "tree_decoder")}
     config["model"] = {"type": "ensemble", "archives": args.archives, **decoders}
@@ -62,9 +58,4 @@ def _write(args: argparse.Namespace) -> None:
     model = Model.from_params(Params(config).duplicate()["model"], vocab=vocab)
     if args.calibrate_on:
         _calibrate(model, args.calibrate_on)
-    with tempfile.TemporaryDirectory() as folder:
-        Params(config).to_file(str(Path(folder, "config.json")))
-        Meta.new().to_file(Path(folder, META_NAME))
-        vocab.save_to_files(str(Path(folder, "vocabulary")))
-        torch.save(model.state_dict(), Path(folder, "best.th"))
-        archive_model(folder, archive_path=args.output)
+    write_archive(model, config, args.output)

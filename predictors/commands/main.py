@@ -16,6 +16,7 @@ _FRAMEWORK = {
     "evaluate": "Score a model on annotated corpora.",
     "predict": "Analyse a file of JSON Lines with a model.",
     "ensemble": "Write one archive that averages the scores of several.",
+    "grammar": "Import, export or show a grammar.",
 }
 
 

@@ -103,6 +103,16 @@ def _get_weights_path(serialization_dir: str | Path) -> str:
 
 @after_import("allennlp.models.archival")
 def _replace_archives(module: Any) -> None:
+    stock = module.load_archive
+
+    @functools.wraps(stock)
+    def load_archive(*args: Any, **kwargs: Any) -> Any:
+        from allennlp.common.plugins import import_plugins
+
+        import_plugins()
+        return stock(*args, **kwargs)
+
+    module.load_archive = load_archive
     module.archive_model = _archive_model
     module.extracted_archive = _extracted_archive
     module.get_weights_path = _get_weights_path

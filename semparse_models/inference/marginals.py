@@ -8,20 +8,20 @@ Marginals come in the records that held the scores, each in its own score's plac
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit, prange
 
-from semparse_models.inference.packing import Packed, check_scores, item, pack, pack_scores
-from semparse_models.structures.parts import ArcParts, Doubles, Floats, FrameParts, Indices
-
-Parts = TypeVar("Parts")
-
-
-class Marginals(NamedTuple, Generic[Parts]):
-    log_partition: float
-    parts: Parts
+from semparse_models.inference.packing import Packed, item, pack, pack_scores
+from semparse_models.structures.parts import (
+    ArcParts,
+    Doubles,
+    Floats,
+    FrameParts,
+    Indices,
+    Marginals,
+    check_scores,
+)
 
 
 def _arc_odds(parts: ArcParts) -> tuple[Doubles, Doubles]:

@@ -7,8 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import DTypeLike, NDArray
 
-from semparse_models.errors import NotFiniteError
-from semparse_models.structures.parts import Indices
+from semparse_models.structures.parts import Indices, check_scores
 
 
 class Packed(NamedTuple):
@@ -29,13 +28,6 @@ def _offsets(sizes: Sequence[int]) -> Indices:
 def pack(arrays: Sequence[NDArray[Any]], dtype: DTypeLike) -> Packed:
     values = np.concatenate([array.ravel() for array in arrays], dtype=dtype)
     return Packed(values, _offsets([array.size for array in arrays]))
-
-
-def check_scores(scores: NDArray[Any]) -> NDArray[Any]:
-    """Minus infinity is a score, and bars its part. NaN and plus infinity are refused."""
-    if not scores.max(initial=-np.inf) < np.inf:
-        raise NotFiniteError("a score is NaN or infinite")
-    return scores
 
 
 def pack_scores(arrays: Sequence[NDArray[Any]]) -> Packed:

@@ -13,7 +13,6 @@ from semparse_models.inference.ad3.admm import GAP
 from semparse_models.inference.arcs import decode_arcs
 from semparse_models.inference.factor_graphs import add_arcs, add_frames
 from semparse_models.inference.joint import decode_frames
-from semparse_models.inference.packing import check_scores
 from semparse_models.structures.parts import (
     ArcParts,
     ArcSolution,
@@ -22,6 +21,7 @@ from semparse_models.structures.parts import (
     FrameSolution,
     Indices,
     RoleRules,
+    check_scores,
 )
 
 Parts = TypeVar("Parts")

@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor
 
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
-from semparse_models.inference.inside_outside import tree_marginals
+from semparse_models.grammar.spans import tree_marginals
 from semparse_models.inference.marginals import arc_marginals, frame_marginals
 from semparse_models.losses.loss import Loss, LossValue, Scores
 from semparse_models.losses.margin import MarginLoss, labelled_arcs
@@ -94,7 +94,7 @@ class MarginalLoss(MarginLoss):
         gold: Sequence[TreeSolution],
         decoder: TreeDecoder | None,
     ) -> LossValue:
-        rivals = [tree_marginals(parts) for parts in map(self._augmented_tree, scores.parts, gold)]
+        rivals = tree_marginals(list(map(self._augmented_tree, scores.parts, gold)))
         value = 0.0
         for (total, weights), parts, tree in zip(rivals, scores.parts, gold, strict=True):
             places = tuple(tree.constituents.T)

@@ -8,7 +8,27 @@ from allennlp.common import Params
 from allennlp.models import Model, load_archive
 
 from semparse_models.errors import InputError
+from semparse_models.grammar.grammar import Grammar
 from semparse_models.models.vocabulary import Included, JointVocabulary
+
+
+def _opened(archive: str) -> Any:
+    if not os.path.exists(path := os.path.expanduser(archive)):
+        raise InputError("no such archive", archive)
+    return load_archive(path)
+
+
+def grammars_in(archive: str) -> list[Grammar]:
+    if not (grammars := getattr(_opened(archive).model.vocab, "grammars", None)):
+        raise InputError("this archive has no grammar; see `allennlp grammar import`", archive)
+    return list(grammars)
+
+
+def include_grammars(vocab: JointVocabulary, archive: str) -> list[Grammar]:
+    """The archive's grammars. It is opened only if `vocab` does not yet have them."""
+    if vocab.labels.get("grammar_source") != archive:
+        vocab.grammars, vocab.labels["grammar_source"] = grammars_in(archive), archive
+    return vocab.grammars
 
 
 def include(
@@ -21,9 +41,7 @@ def include(
     """
     trained = None
     if name not in vocab.included:
-        if not os.path.exists(archive := os.path.expanduser(archive)):
-            raise InputError("no such archive", archive)
-        trained = load_archive(archive)
+        trained = _opened(archive)
         config = trained.config["model"].as_dict(quiet=True)
         config.pop("initializer", None)
         vocab.included[name] = Included(config, trained.model.vocab)

@@ -1,4 +1,4 @@
-"""What a joint parser and an ensemble of them share: parsing, and scoring the parses."""
+"""What all the Models share: parsing, and scoring the parses."""
 
 import logging
 from collections import Counter
@@ -41,6 +41,8 @@ def _with_lemmas(sentence: Sentence) -> Sentence:
 
 class Parser(Model):
     default_predictor = "joint_parser"
+    #: How many words, padding included, are best parsed at once.
+    batch_words = 1000
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

@@ -10,10 +10,12 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
+from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.decoder import TreeDecoder
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics.brackets import BracketScorer
 from semparse_models.models.batch import Encoded, Placed, chunks
+from semparse_models.models.inclusion import include_grammars
 from semparse_models.models.task import Scorer, Task
 from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.layers import rows
@@ -46,6 +48,8 @@ class TreeTask(Task, FromParams):
         self._chain_ids = {chain: index for index, chain in enumerate(self._chains)}
         self._tag_ids = {tag: index for index, tag in enumerate(self._tags)}
         self._decoder, self._loss = decoder, loss
+        if isinstance(decoder, CkyDecoder) and decoder.grammar:
+            decoder.multiply_by(include_grammars(vocab, decoder.grammar)[0], self._chains)
         self.scorer = TreeScorer(
             input_dim, hidden_dim, len(self._chains), len(self._tags), interactions
         )
@@ -92,19 +96,27 @@ class TreeTask(Task, FromParams):
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
         """Tags that a sentence already has are kept."""
-        solutions = []
-        for chunk in chunks(batch.sentences, _spans):
-            views = [task._scores(v, chunk, dense=False).parts for task, v in batch.views(self)]
-            solutions += self._decoder.trees(averaged(views))
         tag_scores = torch.stack([task.scorer.tag(v) for task, v in batch.views(self)]).mean(dim=0)
         best_tags = tag_scores.argmax(dim=1).tolist()
-        parsed = []
+        tags_at = {
+            start: tuple(
+                tag or self._tags[best_tags[place]]
+                for place, tag in enumerate(sentence.tags or (None,) * len(sentence), start)
+            )
+            for sentence, start in batch.sentences
+        }
+        solutions, parsed = [], []
+        for chunk in chunks(batch.sentences, _spans):
+            views = [task._scores(v, chunk, dense=False).parts for task, v in batch.views(self)]
+            pairs = zip(averaged(views), chunk, strict=True)
+            problems = [replace(own, words=s.words, tags=tags_at[at]) for own, (s, at) in pairs]
+            solutions += self._decoder.trees(problems)
         for (sentence, start), solution in zip(batch.sentences, solutions, strict=True):
-            given = sentence.tags or (None,) * len(sentence)
-            tags = tuple(tag or self._tags[best_tags[p]] for p, tag in enumerate(given, start))
             spans = all_spans(len(sentence))[solution.constituents[:, 0]].tolist()
             labels = solution.constituents[:, 1]
             chains = {(i, j): self._chains[k] for (i, j), k in zip(spans, labels, strict=True)}
-            tree = Tree.from_chains(chains, tags, sentence.words)
-            parsed.append(replace(sentence, tags=tags, tree=tree))
+            tree = Tree.from_chains(chains, tags_at[start], sentence.words)
+            parsed.append(
+                replace(sentence, tags=tree.tags, tree=tree, tree_fallback=solution.is_fallback)
+            )
         return parsed, [solution.exact for solution in solutions]

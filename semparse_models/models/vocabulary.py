@@ -1,4 +1,4 @@
-"""All that is learned from the corpora other than weights, kept as JSON in the archive."""
+"""All that is learned from the corpora other than weights, kept as JSON or arrays."""
 
 import json
 import os
@@ -10,9 +10,13 @@ from typing import Any, NamedTuple
 from allennlp.data import Instance, Vocabulary
 from overrides import overrides
 
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Ontology, Sentence
 from semparse_models.text.word_features import WordFeatures
+
+_GRAMMARS = "grammars.safetensors"
 
 
 def _arc_labels(sentences: list[Sentence], threshold: float) -> dict[str, bool]:
@@ -50,6 +54,7 @@ class JointVocabulary(Vocabulary):
         self.word_features = word_features
         self.transformer = transformer
         self.included: dict[str, Included] = {}
+        self.grammars: list[Grammar] = []
 
     @classmethod
     def from_corpora(
@@ -102,6 +107,8 @@ class JointVocabulary(Vocabulary):
         for name, content in contents.items():
             if content is not None:
                 Path(directory, f"{name}.json").write_text(json.dumps(content))
+        if self.grammars:
+            save_grammars(self.grammars, Path(directory, _GRAMMARS))
         for name, (config, vocab) in self.included.items():
             vocab.save_to_files(os.path.join(directory, name))
             Path(directory, name, "model.json").write_text(json.dumps(config))
@@ -123,6 +130,8 @@ class JointVocabulary(Vocabulary):
             WordFeatures(contents["word_features"]) if "word_features" in contents else None,
             contents.get("transformer"),
         )
+        if Path(directory, _GRAMMARS).exists():
+            vocab.grammars = load_grammars(Path(directory, _GRAMMARS))
         for path in sorted(Path(directory).glob("*/model.json")):
             config = json.loads(path.read_bytes())
             vocab.included[path.parent.name] = Included(config, cls.from_files(path.parent))

@@ -7,10 +7,12 @@ that scores minus infinity is never chosen.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from semparse_models.errors import NotFiniteError
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
@@ -21,6 +23,13 @@ Flags = NDArray[np.bool_]
 NO_ARC = -1
 #: What a config may ask of a decoder. Each fills one field of `RoleRules`.
 CONSTRAINTS = ("unique_core_roles", "requires", "excludes")
+
+
+def check_scores(scores: NDArray[Any]) -> NDArray[Any]:
+    """Minus infinity is a score, and bars its part. NaN and plus infinity are refused."""
+    if not scores.max(initial=-np.inf) < np.inf:
+        raise NotFiniteError("a score is NaN or infinite")
+    return scores
 
 
 @lru_cache(maxsize=256)
@@ -127,10 +136,15 @@ class FrameSolution:
 
 @dataclass(frozen=True)
 class TreeParts:
-    """A label is a whole unary chain. A span with no label scores zero."""
+    """A label is a whole unary chain. A span with no label scores zero.
+
+    The words and tags are given in prediction, for a decoder with a grammar.
+    """
 
     length: int
     span_scores: Floats  # (all_spans(length), labels)
+    words: Sequence[str] | None = None
+    tags: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -138,9 +152,18 @@ class TreeSolution:
     constituents: Indices  # (constituents, 2): indices of a span and a label
     score: float = 0.0
     exact: bool = True
+    #: Whether the decoder's grammar derives no tree, so that this one is from the spans alone.
+    is_fallback: bool = False
 
 
 Parts = TypeVar("Parts", ArcParts, FrameParts, TreeParts)
+
+
+class Marginals(NamedTuple, Generic[Parts]):
+    """`parts` has each part's probability in place of its score."""
+
+    log_partition: float
+    parts: Parts
 
 
 def _mean(views: Sequence[Parts]) -> Parts:

@@ -62,6 +62,8 @@ class Sentence:
     frames: tuple[Frame, ...] | None = None
     graph: Graph | None = None
     tree: Tree | None = None
+    #: Whether the tree is a stand-in for one that the grammar could not derive.
+    tree_fallback: bool = False
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":

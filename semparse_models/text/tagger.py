@@ -1,6 +1,6 @@
 """A greedy averaged perceptron, trained on the corpora's own tags and kept as JSON.
 
-It is NLTK's tagger in kind, but compiled: that one takes minutes to train, and a fifth of each step.
+It is NLTK's tagger in kind, but compiled: NLTK's takes minutes to train, and a fifth of each step.
 """
 
 import re

@@ -48,6 +48,7 @@ class MixedLoader(DataLoader):
     `data_path` maps any of the reader's names to paths. `shares` says how much of a corpus an
     epoch draws, 1 if it is not named. `held_out` maps a type of reader to files whose sentences
     are dropped from every corpus. A batch has about `batch_words` words, or `batch_size` sentences.
+    Sentences with no annotation are kept only if `unannotated` is set.
     """
 
     def __init__(
@@ -60,6 +61,7 @@ class MixedLoader(DataLoader):
         held_out: dict[str, list[str]] | None = None,
         shuffle: bool = True,
         num_workers: int = 0,
+        unannotated: bool = False,
     ) -> None:
         readers, shares = getattr(reader, "readers", None), shares or {}
         if readers is None:
@@ -80,7 +82,7 @@ class MixedLoader(DataLoader):
         self._corpora: list[tuple[list[Instance], CorpusSampler]] = []
         forbidden = _fingerprints(held_out or {})
         for name, path in data_path.items():
-            instances = self._read(readers[name], path, forbidden, num_workers)
+            instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
             lengths = [len(sentence_of(instance)) for instance in instances]
             share = shares.get(name, 1.0)
             sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random)
@@ -90,16 +92,22 @@ class MixedLoader(DataLoader):
 
     @staticmethod
     def _read(
-        reader: DatasetReader, path: str, forbidden: set[str], workers: int
+        reader: DatasetReader, path: str, forbidden: set[str], workers: int, unannotated: bool
     ) -> list[Instance]:
-        loader = MultiProcessDataLoader(reader, path, batch_size=1, num_workers=workers, quiet=True)
         try:
-            annotated = [i for i in loader.iter_instances() if _is_annotated(sentence_of(i))]
+            loader = MultiProcessDataLoader(
+                reader, path, batch_size=1, num_workers=workers, quiet=True
+            )
+            annotated = [
+                i for i in loader.iter_instances() if unannotated or _is_annotated(sentence_of(i))
+            ]
         except WorkerError:  # It holds only a traceback's text. Reading here raises the cause.
             consume(reader.read(path))
             raise
         if not annotated:
-            raise InputError("no sentence here is annotated for this task", path)
+            raise InputError(
+                f"no sentence here{'' if unannotated else ' is annotated for this task'}", path
+            )
         if workers:  # They finish in no fixed order.
             annotated.sort(key=lambda instance: repr(sentence_of(instance)))
         if not forbidden:

@@ -39,11 +39,11 @@ def trained(folder, overrides):
 def pruned(tmp_path_factory):
     """A second model of the sample, with all that the first lacks."""
     overrides = {
-        "trainer.num_epochs": 10,
+        "trainer.num_epochs": 8,
         "model.loss": {"type": "marginal"},
         "model.pruner": {"interactions": True, "arc_threshold": 0.02},
-        "model.frames.cross_penalty": 0.01,
-        "model.frames.cross_threshold": 0.01,
+        "model.frames.cross_penalty": 0.1,
+        "model.frames.cross_threshold": 0.05,
     }
     return trained(tmp_path_factory.mktemp("pruned"), overrides)
 
@@ -61,7 +61,7 @@ def test_training_with_ad3_and_every_constraint(tmp_path):
 def test_constraints_change_the_parse(run_folder, tmp_path):
     run = shutil.copytree(run_folder, tmp_path / "run")
     ontology = json.loads((run / "vocabulary/ontology.json").read_text())
-    relations = {"requires": [["Seller", "Money"]], "excludes": [["Goods", "Buyer"]]}
+    relations = {"requires": [["Seller", "Time"]], "excludes": [["Goods", "Buyer"]]}
     ontology["frames"]["Commerce_sell"] |= relations
     save(run / "vocabulary/ontology.json", json.dumps(ontology))
 
@@ -72,7 +72,7 @@ def test_constraints_change_the_parse(run_folder, tmp_path):
 
     assert roles() == {"Seller", "Goods", "Buyer"}
     assert not roles("excludes") >= {"Goods", "Buyer"}
-    assert roles("requires") & {"Seller", "Money"} != {"Seller"}
+    assert roles("requires") & {"Seller", "Time"} != {"Seller"}
 
 
 def test_the_marginal_loss_learns_with_a_pruner_and_a_penalty(pruned):

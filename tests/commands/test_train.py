@@ -16,6 +16,7 @@ SHIPPED = {
     "paper/dm": {"dm"},
     "paper/pruners": set(),
 }
+GRAMMARS = ["inside_outside", "product", "sample", "split_merge", "treebank"]
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_the_sample_config_learns_every_task(run_folder):
 
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
-    assert names == {"sample", *SHIPPED}
+    assert names == {"sample", *SHIPPED, *(f"grammar/{name}" for name in GRAMMARS)}
 
 
 @pytest.mark.parametrize(("name", "tasks"), SHIPPED.items())
@@ -88,7 +89,7 @@ def test_json_lines_alone_define_the_frames(tmp_path):
 
 
 def test_a_loss_that_is_not_a_number_names_the_sentences(tmp_path):
-    overrides = {"trainer.optimizer": {"type": "sgd", "lr": 1e38}, "trainer.grad_norm": False}
+    overrides = {"trainer.optimizer": {"type": "sgd", "lr": 1e18}, "trainer.grad_norm": False}
     problem, *named = train(tmp_path, overrides).refusal().splitlines()
     corpora = "".join(path.read_text() for path in SAMPLE.rglob("*.*"))
     assert "lower learning rate" in problem

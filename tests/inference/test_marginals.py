@@ -1,14 +1,13 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from semparse_models.inference.inside_outside import tree_marginals
 from semparse_models.inference.marginals import arc_marginals, frame_marginals
-from semparse_models.structures.parts import NO_ARC, TreeParts, all_spans
+from semparse_models.structures.parts import NO_ARC
 from tests.inference import enumeration
 from tests.inference.problems import (
     arc_problem,
@@ -16,7 +15,6 @@ from tests.inference.problems import (
     frame_problem,
     frame_score,
     row_score,
-    scores,
 )
 
 
@@ -90,26 +88,3 @@ def test_graphs(length):
     ]
     found = arc_marginals(parts)
     assert_marginals(found, arc_arrays(found.parts), structures)
-
-
-@pytest.mark.parametrize(("length", "labels"), [(1, 2), (3, 2), (4, 1)])
-def test_trees(length, labels):
-    spans = all_spans(length)
-    parts = TreeParts(length, 3 * scores(np.random.default_rng(3), len(spans), labels))
-    parts.span_scores[2:3] = -np.inf
-    structures = []
-    for choice in product([None, *range(labels)], repeat=len(spans)):
-        chosen = [pair for pair in enumerate(choice) if pair[1] is not None]
-        if not any(
-            enumeration.cross(spans[a], spans[b]) for (a, _), (b, _) in combinations(chosen, 2)
-        ):
-            total = sum(float(parts.span_scores[pair]) for pair in chosen)
-            structures.append((total, [("span", pair) for pair in chosen]))
-    found = tree_marginals(parts)
-    assert_marginals(found, {"span": found.parts.span_scores}, structures)
-
-
-def test_unweighted_trees_are_counted_by_the_schroeder_numbers():
-    """Each word and the whole may be labelled or not, on top of the bracketings in between."""
-    found = tree_marginals(TreeParts(8, np.zeros((36, 1), np.float32)))
-    assert np.exp(found.log_partition) == pytest.approx(4279 * 2**9)

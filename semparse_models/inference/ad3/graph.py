@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from semparse_models.inference.ad3.factors import Kind
-from semparse_models.inference.packing import check_scores
-from semparse_models.structures.parts import Doubles, Indices
+from semparse_models.structures.parts import Doubles, Indices, check_scores
 
 
 class Arrays(NamedTuple):

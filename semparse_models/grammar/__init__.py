@@ -1,0 +1,1 @@
+"""Weighted grammars with latent substates: parsing with them, and learning them."""

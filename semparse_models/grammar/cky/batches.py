@@ -1,0 +1,100 @@
+"""What the engine takes and gives, and how it shares sentences among charts and cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import numba
+import numpy as np
+
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.structures.parts import Doubles, Floats, Indices
+from semparse_models.structures.records import Column
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+#: How many bytes the charts of all cores may take together, unless one sentence needs more.
+MEMORY = 2**30
+#: A chart has sentences of about this many words in all. More would fall out of the cache.
+_WORDS = 400
+
+
+class Problem(NamedTuple):
+    """A sentence. A word with a tag that the grammar knows must take it."""
+
+    words: Sequence[str]
+    tags: Column | None = None
+    span_scores: Floats | None = None  # (all_spans, labels), in log space
+
+
+class Derivation(NamedTuple):
+    """`spans` has a row for each span, in any order: its start, its end and its chain."""
+
+    spans: Indices
+    score: float
+    #: Whether it is one tree from the start symbol, and not the best row of smaller ones.
+    is_whole: bool = True
+
+
+def word_weights(
+    grammar: Grammar, problems: Sequence[Problem], rows: Indices | None = None
+) -> Doubles:
+    """(tokens, states), for one problem's words after another's. `rows` are the lexicon's."""
+    if rows is None:
+        rows = grammar.lexicon.look_up([problem.words for problem in problems])
+    weights, token = grammar.lexicon.weights(rows), 0
+    for problem in problems:
+        for own, tag in zip(weights[token:], problem.tags or (), strict=False):
+            if (allowed := grammar.tag_states.get(tag or "")) is not None:
+                own[:] = own * allowed if own[allowed].any() else allowed
+        token += len(problem.words)
+    return weights
+
+
+def groups(
+    problems: Sequence[Problem], size: Callable[[int], int], memory: int, words: int = _WORDS
+) -> Iterator[list[int]]:
+    """The indices of sentences that share a chart. `size` gives one's bytes, by its length."""
+    order = np.argsort([-len(problem.words) for problem in problems], kind="stable").tolist()
+    group: list[int] = []
+    longest = 0
+    for index in order:
+        length, count = len(problems[index].words), len(group) + 1
+        is_alike = (longest - length) * len(group) <= words // 8
+        if group and not (
+            is_alike and count * longest <= words and count * size(longest) <= memory
+        ):
+            yield group
+            group = []
+        longest = longest if group else length
+        group.append(index)
+    if group:
+        yield group
+
+
+def on_all_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
+    """In order. The kernels release the interpreter's lock."""
+    if min(len(items), numba.get_num_threads()) < 2:
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(numba.get_num_threads())
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_groups(
+    work: Callable[[list[Problem]], Sequence[Answer]],
+    problems: Sequence[Problem],
+    size: Callable[[int], int],
+    memory: int,
+) -> list[Answer]:
+    """Each problem's answer."""
+    planned = list(groups(problems, size, memory // numba.get_num_threads()))
+    answers = on_all_cores(lambda group: work([problems[index] for index in group]), planned)
+    found: dict[int, Answer] = {}
+    for group, own in zip(planned, answers, strict=True):
+        found.update(zip(group, own, strict=True))
+    return [found[index] for index in range(len(problems))]

@@ -1,0 +1,149 @@
+"""Exact sums over all derivations: a sentence's probability, marginals and expected counts."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from semparse_models.grammar.chains import Chains
+from semparse_models.grammar.cky import batches, lanes
+from semparse_models.grammar.cky.batches import MEMORY, Problem, word_weights
+from semparse_models.grammar.cky.charts import Charts, span_places, word_lanes
+from semparse_models.grammar.cky.inside import Chart, new_tile
+from semparse_models.grammar.cky.outside import Expected, expect
+from semparse_models.grammar.cky.semirings import LogSums, Sums, lifted
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.rules import first_states
+from semparse_models.structures.parts import Doubles, Indices
+
+#: The product of two values this small, beside their spans' largest, is near the end of a double.
+_RISKY = 1e-130
+_RISKY_SCORE = 100
+
+
+class Marginals(NamedTuple):
+    """How often each symbol or label is expected over each of `all_spans`.
+
+    A sentence with no derivation has a log weight of minus infinity, and zeros.
+    """
+
+    log_weight: float
+    symbols: Doubles  # (spans, symbols). Tags count. For chains that are a closure
+    labels: Doubles  # (spans, labels). For chains that have labels
+
+
+class Counts(NamedTuple):
+    """The expected uses of each entry, in those sentences that have a derivation."""
+
+    log_weights: Doubles  # (sentences,)
+    binary: Doubles
+    unary: Doubles
+    words: Doubles  # (the lexicon's words, states)
+
+
+class _Filled(NamedTuple):
+    charts: Charts
+    chart: Chart
+    log_weights: Doubles
+    roots: tuple[Indices, Indices]
+
+
+class Expectations:
+    """It sums scaled doubles, and turns to logs for a chart in which some might underflow."""
+
+    def __init__(self, grammar: Grammar, chains: Chains, memory: int = MEMORY) -> None:
+        self._grammar, self._chains, self._memory = grammar, chains, memory
+        self._scaled = Charts(Sums(), grammar, chains, np.float64)
+
+    @cached_property
+    def _logarithmic(self) -> Charts:
+        return Charts(LogSums(), self._grammar, self._chains, np.float64)
+
+    @cached_property
+    def _has_extreme_weights(self) -> bool:
+        grammar = self._grammar
+        weights = np.concatenate(
+            [r.weights for r in (grammar.binary, self._chains.rules, grammar.lexicon.rules)]
+        )
+        return bool((np.abs(np.log(weights[weights > 0])) > 2 * _RISKY_SCORE).any())
+
+    def _size(self, length: int) -> int:
+        return 2 * self._scaled.size(length)
+
+    def _filled(self, problems: Sequence[Problem]) -> _Filled:
+        words = word_weights(self._grammar, problems)
+        lengths = np.array([len(problem.words) for problem in problems])
+        scores = [own.span_scores for own in problems if own.span_scores is not None]
+        if not self._has_extreme_weights and all(
+            np.abs(own).max(where=own > -np.inf, initial=0) < _RISKY_SCORE for own in scores
+        ):
+            chart = self._scaled.filled(problems, words)
+            if chart.top.min(where=chart.top > 0, initial=1) > _RISKY:
+                roots = self._scaled.roots(chart, lengths)
+                exponents = chart.scales[lengths, roots[1]]
+                logs = lifted(LogSums(), chart.top[roots]) + exponents * np.log(2)
+                return _Filled(self._scaled, chart, logs, roots)
+        chart = self._logarithmic.filled(problems, words)
+        roots = self._logarithmic.roots(chart, lengths)
+        return _Filled(self._logarithmic, chart, chart.top[roots], roots)
+
+    def _expected(self, filled: _Filled, counting: bool) -> Expected:
+        (charts, chart, logs, roots), grammar = filled, self._grammar
+        ring, tables = charts.ring, charts.tables
+        expected = Expected(
+            lanes.aligned(chart.top.shape, float, ring.zero),
+            lanes.aligned((tables.states, chart.top.shape[1]), float, 0),
+            lanes.aligned(chart.spans.shape, float, 0),
+            *(np.zeros(len(own.weights) * counting) for own in (grammar.binary, grammar.unary)),
+        )
+        derived = roots[0][logs > -np.inf], roots[1][logs > -np.inf]
+        expected.states[derived] = 1 / chart.top[derived] if ring.is_scaled else -chart.top[derived]
+        with lanes.flushing_to_zero():
+            expect(ring, tables, chart, new_tile(tables, chart), new_tile(tables, chart), expected)
+        return expected
+
+    def log_weights(self, problems: Sequence[Problem]) -> list[float]:
+        """The log of each sentence's summed weight: for a PCFG, of its probability."""
+        return batches.in_groups(
+            lambda own: self._filled(own).log_weights.tolist(), problems, self._size, self._memory
+        )
+
+    def marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
+        return batches.in_groups(self._marginals, problems, self._size, self._memory)
+
+    def _marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
+        filled, phrases = self._filled(problems), self._grammar.phrases
+        expected, firsts = self._expected(filled, False), first_states(self._grammar.sizes)
+        found = []
+        for sentence, problem in enumerate(problems):
+            width, lane = span_places(len(problem.words), len(problems), sentence)
+            rows = (filled.chart.widths - width)[:, None] * phrases + np.arange(firsts[-1])
+            states = expected.states[rows, lane[:, None]]
+            states[width > 1, phrases:] = 0
+            symbols = np.add.reduceat(states, firsts[:-1], axis=1)
+            labels = expected.labels[width - 1, :, lane]
+            found.append(Marginals(float(filled.log_weights[sentence]), symbols, labels))
+        return found
+
+    def counts(self, problems: Sequence[Problem]) -> Counts:
+        grammar, lexicon = self._grammar, self._grammar.lexicon
+        planned = list(
+            batches.groups(problems, self._size, self._memory // numba.get_num_threads())
+        )
+
+        def count(group: list[int]) -> tuple[Doubles, Doubles, Doubles, Doubles]:
+            own = [problems[index] for index in group]
+            filled = self._filled(own)
+            expected = self._expected(filled, True)
+            tags = expected.tags[:, word_lanes(own)].T
+            return filled.log_weights, expected.binary, expected.unary, tags
+
+        logs, words = np.empty(len(problems)), np.zeros(lexicon.matrix.shape)
+        binary, unary = (np.zeros(len(rules.weights)) for rules in (grammar.binary, grammar.unary))
+        for group, found in zip(planned, batches.on_all_cores(count, planned), strict=True):
+            logs[group], binary, unary = found[0], binary + found[1], unary + found[2]
+            rows = lexicon.look_up([problems[index].words for index in group])[:, 0]
+            np.add.at(words, rows, found[3])
+        return Counts(logs, binary, unary, words[: len(lexicon.words)])

@@ -1,0 +1,138 @@
+"""Max-rule decoding (Petrov and Klein, 2007), from coarse to fine.
+
+The grammar with no substates fills a dense chart. Its likely edges make a forest, which finer
+projections prune in turn. The answer is the tree whose edges have the highest product of
+posteriors, with substates summed out; with several grammars, the highest product over them all.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semparse_models.grammar.chains import Path, closure
+from semparse_models.grammar.cky import forest as forests
+from semparse_models.grammar.cky.batches import MEMORY, Derivation, Problem, in_groups, word_weights
+from semparse_models.grammar.cky.charts import Charts
+from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest
+from semparse_models.grammar.cky.lanes import kernel
+from semparse_models.grammar.cky.pruning import likely_forest
+from semparse_models.grammar.cky.semirings import Sums
+from semparse_models.grammar.cky.tables import expansions_of
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.rules import first_states
+from semparse_models.structures.parts import Doubles, Flags, Floats, Indices
+
+#: A sentence with no tree left is tried again with the threshold multiplied by this, twice.
+_WIDENING = 1e-3
+#: In a product, one grammar's posterior counts as at least this.
+_FLOOR = 1e-30
+
+
+class _Level:
+    def __init__(self, grammar: Grammar, paths: Sequence[Path]) -> None:
+        rules = grammar.binary + closure(grammar, paths, best=False).rules
+        self.grammar, self._tensors = grammar, forests.tensors_of(rules)
+
+    def posteriors(
+        self, forest: Forest, problems: Sequence[Problem], rows: Indices | None
+    ) -> tuple[Floats, Floats]:
+        """Those of the edges and of the leaves."""
+        words, (nodes, tokens, symbols) = (
+            word_weights(self.grammar, problems, rows),
+            forest.leaves.T,
+        )
+        places = tokens * words.shape[1] + first_states(self.grammar.sizes)[symbols]
+        values = forests.inside_outside(forest, self._tensors, words.ravel(), places)
+        return values.posteriors, np.einsum("ls,ls->l", values.inside[nodes], values.outside[nodes])
+
+
+class MaxRule:
+    """The grammars have the same rules. An edge goes if its posterior is under `threshold`."""
+
+    def __init__(
+        self,
+        grammars: Sequence[Grammar],
+        paths: Sequence[Path],
+        threshold: float,
+        memory: int = MEMORY,
+    ) -> None:
+        first = grammars[0]
+        self._base, self._threshold, self._memory = first.projected(0), threshold, memory
+        chains = closure(self._base, paths, best=False)
+        self._charts = Charts(Sums(), self._base, chains, np.float32)
+        self._expansions = expansions_of(Sums(), self._base, chains)
+        between = range(2, first.cycles - 1, 2)
+        self._pruning = [_Level(first.projected(cycles), paths) for cycles in between]
+        self._deciding = [_Level(grammar, paths) for grammar in grammars]
+        self._edge_size = 128 + 16 * max(int(grammar.sizes.max()) for grammar in grammars)
+
+    def __call__(self, problems: Sequence[Problem]) -> list[Derivation | None]:
+        """`None` for a sentence that even the widest search finds no tree for."""
+        return in_groups(self._widening, problems, self._charts.size, self._memory // 2)
+
+    def _widening(self, problems: Sequence[Problem]) -> list[Derivation | None]:
+        found: list[Derivation | None] = [None] * len(problems)
+        for threshold in dict.fromkeys(self._threshold * _WIDENING**turn for turn in range(3)):
+            if pending := [index for index, own in enumerate(found) if own is None]:
+                answers = self._decode([problems[index] for index in pending], threshold)
+                for index, answer in zip(pending, answers, strict=True):
+                    found[index] = answer
+        return found
+
+    def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:
+        lengths = np.array([len(problem.words) for problem in problems])
+        rows = self._base.lexicon.look_up([problem.words for problem in problems])
+        chart = self._charts.filled(problems, word_weights(self._base, problems, rows))
+        binary, room = len(self._base.binary), self._memory // 2 // self._edge_size
+        forest, spans = likely_forest(self._expansions, binary, chart, lengths, threshold, room)
+        for level in self._pruning:
+            edges, leaves = (own > threshold for own in level.posteriors(forest, problems, rows))
+            forest = forest._replace(edges=forest.edges[edges], leaves=forest.leaves[leaves])
+        first, *others = self._deciding
+        posteriors = [first.posteriors(forest, problems, rows)]
+        posteriors += [level.posteriors(forest, problems, None) for level in others]
+        chosen, scores = _best_edges(forest, *map(_log_product, zip(*posteriors, strict=True)))
+
+        chains, firsts = forest.edges[chosen & (forest.edges[:, LEFT] == 0)], first_states(lengths)
+        found = np.column_stack([spans[chains[:, PARENT]], chains[:, RULE] - binary])
+        found = found[np.argsort(found[:, 0])]
+        pieces = np.split(found, np.searchsorted(found[:, 0], firsts[1:-1]))
+        return [
+            Derivation(own - [first, first, 0], score) if len(own) else None
+            for own, first, score in zip(pieces, firsts, scores.tolist(), strict=False)
+        ]
+
+
+def _log_product(posteriors: Sequence[Floats]) -> Doubles:
+    logs = np.log(np.fmax(posteriors, _FLOOR)).sum(axis=0, dtype=float)
+    return np.where(np.max(posteriors, axis=0) > 0, logs, -np.inf)
+
+
+def _best_edges(
+    forest: Forest, edge_scores: Doubles, leaf_scores: Doubles
+) -> tuple[Flags, Doubles]:
+    """Those of the derivation with the highest sum, under each root that has one; and the sums."""
+    scores, choices = np.full(forest.nodes, -np.inf), np.full(forest.nodes, -1)
+    scores[0], scores[forest.leaves[:, 0]] = 0, leaf_scores
+    reached, chosen = np.zeros(forest.nodes, np.bool_), np.zeros(len(forest.edges), np.bool_)
+    reached[forest.roots] = True
+    _choose(forest.edges, edge_scores, scores, choices, reached, chosen)
+    return chosen, scores[forest.roots]
+
+
+@kernel
+def _choose(
+    edges: Indices,
+    edge_scores: Doubles,
+    scores: Doubles,
+    choices: Indices,
+    reached: Flags,
+    chosen: Flags,
+) -> None:
+    for edge in range(len(edges) - 1, -1, -1):
+        score = edge_scores[edge] + scores[edges[edge, LEFT]] + scores[edges[edge, RIGHT]]
+        if score >= scores[edges[edge, PARENT]] and score > -np.inf:
+            scores[edges[edge, PARENT]], choices[edges[edge, PARENT]] = score, edge
+    for edge in range(len(edges)):
+        if reached[edges[edge, PARENT]] and choices[edges[edge, PARENT]] == edge:
+            chosen[edge] = reached[edges[edge, LEFT]] = reached[edges[edge, RIGHT]] = True

@@ -1,0 +1,148 @@
+"""A grammar's entries, sorted for the loops that read them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from semparse_models.grammar.chains import Chains
+from semparse_models.grammar.cky.semirings import Semiring, lifted
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.rules import NONE, Rules
+from semparse_models.structures.parts import Indices
+
+#: How many spans are filled at once.
+LANES = 32
+#: A strip is one left child with this many right ones, whose products stay in registers.
+STRIP = 4
+#: A block has this many strips, whose products stay in the first-level cache.
+BLOCK = 32
+#: The bits of a block's kind. A tag spans one word, so it fixes the split.
+LEFT_IS_TAG, RIGHT_IS_TAG = 2, 1
+#: The blocks of unary entries: the chains of one word, those of more, and the rules themselves.
+OF_WORDS, OF_PHRASES, UNCLOSED = range(3)
+
+#: Strips are sorted by their right children first, in bands of this many, to reuse them.
+_BAND = 32
+
+
+class Runs(NamedTuple):
+    """Entries in runs that share a head and a label, and runs in blocks."""
+
+    blocks: Indices  # (blocks + 1,): the first run of each
+    starts: Indices  # (runs + 1,): the first entry of each
+    heads: Indices  # (runs,)
+    labels: Indices  # (runs,)
+    largest: NDArray[Any]  # (runs,): the largest weight in each
+    sources: Indices  # (entries,)
+    weights: NDArray[Any]  # (entries,)
+    origins: Indices  # (entries,): their places among the grammar's weights
+
+
+class Tables(NamedTuple):
+    """For filling a chart. A head is a parent, and a source is the place of a vector."""
+
+    phrases: int
+    states: int
+    kinds: Indices  # (blocks,)
+    first_strips: Indices  # (blocks + 1,)
+    strips: Indices  # (strips, 1 + STRIP): the places of the children's vectors
+    binary: Runs
+    unary: Runs
+
+
+class Expansions(NamedTuple):
+    """For going down a chart. A block is a parent, a head a left child, a source the other."""
+
+    phrases: int
+    binary: Runs
+    chains: Runs
+
+
+def _changes(*columns: Indices) -> Indices:
+    """Where each run of equal rows starts."""
+    return np.flatnonzero(np.diff(np.stack(columns), prepend=-2).any(axis=0))
+
+
+def _runs(
+    count: int, keys: list[Any], weights: NDArray[Any], origins: Indices, dtype: DTypeLike
+) -> Runs:
+    """`keys` has each entry's block, head, label and source. There are `count` blocks."""
+    columns = np.stack(np.broadcast_arrays(*keys)).astype(np.int32)
+    order = np.lexsort(columns[::-1])
+    blocks, heads, labels, sources = (column[order] for column in columns)
+    starts, weights = _changes(blocks, heads, labels), weights[order].astype(dtype)
+    return Runs(
+        np.searchsorted(blocks[starts], np.arange(count + 1)),
+        np.append(starts, len(order)),
+        heads[starts],
+        labels[starts],
+        np.maximum.reduceat(weights, starts),
+        sources,
+        weights,
+        origins[order],
+    )
+
+
+def _live(ring: Semiring, rules: Rules) -> tuple[Indices, Indices, NDArray[Any]]:
+    entries = np.flatnonzero(rules.weights)
+    return entries, rules.states[:, entries], lifted(ring, rules.weights[entries])
+
+
+def _places_in_groups(starts: Indices, count: int, size: int) -> tuple[Indices, Indices]:
+    """Cuts runs into groups of at most `size`. Returns each item's group, and its place there."""
+    places = (np.arange(count) - np.repeat(starts, np.diff(starts, append=count))) % size
+    return np.cumsum(places == 0) - 1, places
+
+
+def tables_of(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike) -> Tables:
+    phrases, count = grammar.phrases, len(grammar.states)
+    entries, (parents, lefts, rights), weights = _live(ring, grammar.binary)
+    kinds = LEFT_IS_TAG * (lefts >= phrases) + RIGHT_IS_TAG * (rights >= phrases)
+    shape = 4, count, count, count
+    keys = np.ravel_multi_index((kinds, rights // _BAND, lefts, rights), shape)
+    pairs, pair_of = np.unique(keys, return_inverse=True)
+    kinds, bands, lefts, rights = np.unravel_index(pairs, shape)
+
+    strip_of, columns = _places_in_groups(_changes(kinds, bands, lefts), len(pairs), STRIP)
+    firsts = np.flatnonzero(columns == 0)
+    strips = np.column_stack([lefts[firsts], *[rights[firsts]] * STRIP])
+    strips[strip_of, 1 + columns] = rights
+    block_of, rows = _places_in_groups(_changes(kinds[firsts]), len(firsts), BLOCK)
+    first_strips = np.flatnonzero(rows == 0)
+
+    sources = (rows[strip_of] * STRIP + columns) * LANES
+    sorting = [block_of[strip_of][pair_of], parents, NONE, sources[pair_of]]
+    return Tables(
+        phrases,
+        count,
+        kinds[firsts][first_strips],
+        np.append(first_strips, len(strips)),
+        strips * LANES,
+        _runs(len(first_strips), sorting, weights, entries, dtype),
+        _unary_runs(ring, grammar, chains, dtype),
+    )
+
+
+def _unary_runs(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike) -> Runs:
+    entries, (tops, _, bottoms), weights = _live(ring, chains.rules)
+    closed = [tops, chains.labels[chains.rules.owners[entries]], bottoms * LANES, weights, entries]
+    of_phrases = [column[bottoms < grammar.phrases] for column in closed]
+    entries, (tops, _, bottoms), weights = _live(ring, grammar.unary)
+    blocks = [
+        closed,
+        of_phrases,
+        [tops, np.full_like(tops, NONE), bottoms * LANES, weights, entries],
+    ]
+    *keys, weights, entries = map(np.concatenate, zip(*blocks, strict=True))
+    numbers = np.repeat([OF_WORDS, OF_PHRASES, UNCLOSED], [len(block[0]) for block in blocks])
+    return _runs(len(blocks), [numbers, *keys], weights, entries, dtype)
+
+
+def expansions_of(ring: Semiring, grammar: Grammar, chains: Chains) -> Expansions:
+    count = len(grammar.states)
+    entries, (parents, lefts, rights), weights = _live(ring, grammar.binary)
+    binary = _runs(count, [parents, lefts, NONE, rights], weights, entries, np.float32)
+    entries, (tops, _, bottoms), weights = _live(ring, chains.rules)
+    keys = [tops, NONE, chains.labels[chains.rules.owners[entries]], bottoms]
+    return Expansions(grammar.phrases, binary, _runs(count, keys, weights, entries, np.float32))

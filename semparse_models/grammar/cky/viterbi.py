@@ -1,0 +1,73 @@
+"""Reads the best derivation off a chart of maxima, by searching again along it from the top.
+
+Ties go to the chain with no label, then to the first label and state; and to the leftmost split,
+then to the first children.
+"""
+
+import numpy as np
+
+from semparse_models.grammar.cky.inside import Chart
+from semparse_models.grammar.cky.lanes import inlined, kernel
+from semparse_models.grammar.cky.tables import Expansions
+from semparse_models.grammar.rules import NONE
+from semparse_models.structures.parts import Indices
+
+
+@inlined
+def _best_chain(rules: Expansions, chart: Chart, lane: int, width: int, top: int) -> int:
+    runs, row = rules.chains, (chart.widths - width) * rules.phrases
+    best, chosen = -np.inf, NONE
+    for run in range(runs.blocks[top], runs.blocks[top + 1]):
+        label = runs.labels[run]
+        own = np.float32(0) if label == NONE else chart.spans[width - 1, label, lane]
+        for entry in range(runs.starts[run], runs.starts[run + 1]):
+            if width == 1 or runs.sources[entry] < rules.phrases:
+                score = chart.bottom[row + runs.sources[entry], lane] + runs.weights[entry] + own
+                if score > best:
+                    best, chosen = score, entry
+    return chosen
+
+
+@inlined
+def _best_children(
+    rules: Expansions, chart: Chart, lane: int, width: int, parent: int
+) -> tuple[int, int, int]:
+    runs, best, chosen = rules.binary, -np.inf, (1, 0, 0)
+    for split in range(1, width):
+        left_row = (chart.widths - split) * rules.phrases
+        right_row = (chart.widths - width + split) * rules.phrases
+        for run in range(runs.blocks[parent], runs.blocks[parent + 1]):
+            if split > 1 and runs.heads[run] >= rules.phrases:
+                break
+            left = chart.top[left_row + runs.heads[run], lane]
+            for entry in range(runs.starts[run], runs.starts[run + 1] if left > -np.inf else 0):
+                if split < width - 1 and runs.sources[entry] >= rules.phrases:
+                    break
+                right = chart.top[right_row + runs.sources[entry], lane + split * chart.sentences]
+                score = left + right + runs.weights[entry]
+                if score > best:
+                    best, chosen = score, (split, int(runs.heads[run]), int(runs.sources[entry]))
+    return chosen
+
+
+@kernel
+def descend(rules: Expansions, chart: Chart, sentence: int, spans: Indices, count: int) -> None:
+    """`spans` has rows of a start, an end and a state, and the first `count` are given.
+
+    The others are filled with their descendants, and each state gives way to its chain's entry.
+    """
+    for index in range(len(spans)):
+        start, end, state = spans[index, 0], spans[index, 1], spans[index, 2]
+        lane = start * chart.sentences + sentence
+        entry = _best_chain(rules, chart, lane, end - start, state)
+        spans[index, 2] = rules.chains.origins[entry]
+        if end - start > 1:
+            parent = rules.chains.sources[entry]
+            split, left, right = _best_children(rules, chart, lane, end - start, parent)
+            spans[count, 0], spans[count, 1], spans[count, 2] = start, start + split, left
+            spans[count + 1, 0], spans[count + 1, 1], spans[count + 1, 2] = (
+                start + split,
+                end,
+                right,
+            )
+            count += 2

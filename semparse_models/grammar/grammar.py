@@ -1,0 +1,225 @@
+"""A weighted grammar whose rules have one or two children."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from semparse_models.errors import InputError
+from semparse_models.grammar.lexicon import Lexicon
+from semparse_models.grammar.rules import NONE, Rules, first_states, symbols_of_states
+from semparse_models.structures.parts import Doubles, Flags, Indices
+
+#: A symbol's name, and the number of one of its substates.
+State = tuple[str, int]
+#: Derivations are followed this deep when counting how often each state occurs.
+_DEPTH = 60
+
+
+class Production(NamedTuple):
+    """`children` are states, or else a word or a signature."""
+
+    parent: State
+    children: tuple[State, ...] | str
+    weight: float
+
+
+def label_of(symbol: str) -> str | None:
+    """What a tree shows: nothing for `@NP`, which comes from binarising, and `NP` for `NP^S`."""
+    if symbol.startswith("@") and len(symbol) > 1:
+        return None
+    return symbol[:1] + symbol[1:].partition("^")[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    """The start symbol is first and has one state. Then come the other parents, and then tags.
+
+    `ancestors` is (cycles, states): the substate that each state was a part of before each cycle
+    of splitting. With no cycle, every symbol has one state.
+    """
+
+    symbols: Sequence[str]
+    binary: Rules
+    unary: Rules
+    lexicon: Lexicon
+    ancestors: Indices
+
+    @classmethod
+    def from_productions(
+        cls,
+        start: str,
+        productions: Sequence[Production],
+        signatures: Sequence[Production] = (),
+    ) -> "Grammar":
+        """`signatures` are the productions of unknown words."""
+        rules = [own for own in productions if not isinstance(own.children, str)]
+        words = [own for own in productions if isinstance(own.children, str)]
+        states = {(start, 0), *(own.parent for own in (*productions, *signatures))}
+        states.update(child for own in rules for child in _children(own))
+        counts = {name: substate + 1 for name, substate in sorted(states)}
+        parents = {own.parent[0] for own in rules}
+        symbols = sorted(counts, key=lambda name: (name != start, name not in parents))
+        sizes = np.array([counts[name] for name in symbols])
+        ordered = [(name, substate) for name in symbols for substate in range(counts[name])]
+        numbers = {state: number for number, state in enumerate(ordered)}
+        if sizes[0] > 1:
+            raise InputError(f"the start symbol {start} may have no substate but 0")
+        ancestors = np.zeros((int(sizes.max() > 1), len(ordered)), np.int64)
+        binary, unary = (_rules(sizes, numbers, rules, arity) for arity in (2, 1))
+        return cls(symbols, binary, unary, _lexicon(sizes, numbers, words, signatures), ancestors)
+
+    def descended(self, ancestors: Mapping[State, Sequence[int]]) -> "Grammar":
+        """The grammar with these ancestors. A symbol with one state need not be given."""
+        cycles = max([self.cycles, *map(len, ancestors.values())])
+        table = np.zeros((cycles, len(self.states)), np.int64)
+        for number, size in enumerate(np.repeat(self.sizes, self.sizes)):
+            symbol, substate = state = self.states[number]
+            if size > 1:
+                own = ancestors.get(state, ())
+                if len(own) != cycles or own[0] or max(own) >= size:
+                    raise InputError(
+                        f"the splits of {symbol} do not lead to its substate {substate}"
+                    )
+                table[:, number] = own
+        return replace(self, ancestors=table)
+
+    @property
+    def sizes(self) -> Indices:
+        return self.binary.sizes
+
+    @property
+    def tables(self) -> tuple[Rules, Rules, Rules]:
+        return self.binary, self.unary, self.lexicon.rules
+
+    @property
+    def cycles(self) -> int:
+        return len(self.ancestors)
+
+    @cached_property
+    def labels(self) -> list[str | None]:
+        return [label_of(symbol) for symbol in self.symbols]
+
+    @cached_property
+    def states(self) -> list[State]:
+        sizes = zip(self.symbols, self.sizes.tolist(), strict=True)
+        return [(symbol, substate) for symbol, size in sizes for substate in range(size)]
+
+    @cached_property
+    def phrases(self) -> int:
+        """How many states can span several words. They come first."""
+        last = max(rules.symbols[:, 0].max(initial=0) for rules in (self.binary, self.unary))
+        return int(first_states(self.sizes)[last + 1])
+
+    @cached_property
+    def tag_states(self) -> dict[str, Flags]:
+        """For each tag, its states."""
+        tags = np.unique(self.lexicon.rules.symbols[:, 0])
+        labels = np.full(len(self.symbols), "", object)
+        labels[tags] = [self.labels[tag] for tag in tags]
+        return {tag: np.repeat(labels == tag, self.sizes) for tag in set(labels) if tag}
+
+    def productions(self) -> Iterable[Production]:
+        """Those with a weight. A signature comes as a word."""
+        for rules in (self.binary, self.unary):
+            entries = np.flatnonzero(rules.weights)
+            weights = rules.weights[entries].tolist()
+            for states, weight in zip(rules.states.T[entries].tolist(), weights, strict=True):
+                parent, *children = (self.states[state] for state in states if state != NONE)
+                yield Production(parent, tuple(children), weight)
+        spellings = [*self.lexicon.words, *self.lexicon.signatures]
+        table = self.lexicon.matrix.tocoo()
+        for row, state, weight in zip(table.row, table.col, table.data.tolist(), strict=True):
+            if weight:
+                yield Production(self.states[state], spellings[row], weight)
+
+    @cached_property
+    def frequencies(self) -> Doubles:
+        """How often each state is expected in a tree. None is zero."""
+        rules, count = self.binary + self.unary, len(self.states)
+        parents, *children = rules.states
+        weights = rules.weights / np.bincount(parents, rules.weights, count).clip(1)[parents]
+        steps = csr_array((count, count))
+        for own in children:
+            has = own != NONE
+            steps += csr_array((weights[has], (own[has], parents[has])), shape=steps.shape)
+        start = total = np.eye(1, count)[0]
+        for _ in range(_DEPTH):
+            total = start + steps @ total
+        return total + 1e-12
+
+    def reweighted(self, weights: Sequence[Doubles]) -> "Grammar":
+        """`weights` has an array for each of `tables`."""
+        binary, unary, words = map(Rules.reweighted, self.tables, weights)
+        return replace(self, binary=binary, unary=unary, lexicon=replace(self.lexicon, rules=words))
+
+    def with_signatures(self, source: Lexicon) -> "Grammar":
+        """This grammar, which has none, with the signatures of a lexicon over the same states."""
+        own, is_taken = self.lexicon, source.rows >= len(source.words)
+        rules = Rules(
+            self.sizes,
+            source.rules.symbols[is_taken],
+            source.rules.weights[is_taken[source.rules.owners]],
+        )
+        rows = np.concatenate(
+            [own.rows, source.rows[is_taken] - len(source.words) + len(own.words)]
+        )
+        return replace(self, lexicon=Lexicon(own.words, source.signatures, rows, own.rules + rules))
+
+    def changed(self, change: Callable[[Rules], Rules], ancestors: Indices) -> "Grammar":
+        lexicon = replace(self.lexicon, rules=change(self.lexicon.rules))
+        return Grammar(self.symbols, change(self.binary), change(self.unary), lexicon, ancestors)
+
+    def merged(self, substates: Indices, frequencies: Doubles) -> "Grammar":
+        """The grammar in which each state has become this substate of its symbol."""
+        firsts = first_states(self.sizes)[:-1]
+        sizes = np.maximum.reduceat(substates, firsts) + 1
+        groups = first_states(sizes)[symbols_of_states(self.sizes)] + substates
+        shares = frequencies / np.bincount(groups, frequencies)[groups]
+        ancestors = np.zeros((self.cycles, sizes.sum()), np.int64)
+        ancestors[:, groups] = self.ancestors
+        return self.changed(lambda rules: rules.merged(sizes, groups, shares), ancestors)
+
+    def projected(self, cycles: int) -> "Grammar":
+        """The nearest grammar with the states that there were after so many cycles."""
+        if cycles >= self.cycles:
+            return self
+        coarse = self.merged(self.ancestors[cycles], self.frequencies)
+        return replace(coarse, ancestors=coarse.ancestors[:cycles])
+
+
+def _children(production: Production) -> tuple[State, ...]:
+    return () if isinstance(production.children, str) else production.children
+
+
+def _rules(
+    sizes: Indices, numbers: Mapping[State, int], productions: Sequence[Production], arity: int
+) -> Rules:
+    chosen = [own for own in productions if len(own.children) == arity]
+    states = np.full((3, len(chosen)), NONE)
+    states[0] = [numbers[own.parent] for own in chosen]
+    for child in range(-arity, 0):
+        states[child] = [numbers[_children(own)[child]] for own in chosen]
+    return Rules.from_entries(sizes, states, np.array([own.weight for own in chosen], float))
+
+
+def _lexicon(
+    sizes: Indices,
+    numbers: Mapping[State, int],
+    words: Sequence[Production],
+    signatures: Sequence[Production],
+) -> Lexicon:
+    keys = [
+        (is_signature, str(own.children))
+        for is_signature, kind in enumerate([words, signatures])
+        for own in kind
+    ]
+    rows = {key: row for row, key in enumerate(sorted(set(keys)))}
+    places = [rows[key] for key in keys], [numbers[own.parent] for own in (*words, *signatures)]
+    weights = [own.weight for own in (*words, *signatures)]
+    matrix = coo_array((weights, places), shape=(len(rows), len(numbers)), dtype=float)
+    known = [name for is_signature, name in rows if not is_signature]
+    return Lexicon.from_matrix(known, [name for _, name in rows][len(known) :], sizes, matrix)

@@ -1,0 +1,1 @@
+"""Grammars from treebanks and from plain sentences."""

@@ -1,0 +1,62 @@
+"""Expectation maximisation on sentences that have no trees (Baker, 1979)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array, vstack
+
+from semparse_models.grammar.cky.batches import Problem
+from semparse_models.grammar.cky.expectations import Counts
+from semparse_models.grammar.grammar import Grammar, Production
+from semparse_models.grammar.learning.estimation import normalised, state_totals
+from semparse_models.grammar.lexicon import Lexicon
+from semparse_models.structures.parts import Doubles
+from semparse_models.structures.tree import ROOT
+
+
+def _proper(grammar: Grammar, counts: Sequence[Doubles]) -> Grammar:
+    return grammar.reweighted(normalised(grammar, counts, state_totals(grammar, counts), None))
+
+
+def random_grammar(
+    problems: Sequence[Problem], phrases: int, tags: int, random: np.random.Generator
+) -> Grammar:
+    """Every rule over the phrases `P0`, `P1`, … and the tags `T0`, `T1`, …, with random weights."""
+    parents = [(f"P{number}", 0) for number in range(phrases)]
+    states = parents + [(f"T{number}", 0) for number in range(tags)]
+    words = sorted({word for problem in problems for word in problem.words})
+    rules = [Production((ROOT, 0), (state,), 1) for state in states]
+    rules += [Production(a, (b, c), 1) for a, b, c in product(parents, states, states)]
+    rules += [Production(tag, word, 1) for tag, word in product(states[phrases:], words)]
+    grammar = Grammar.from_productions(ROOT, rules)
+    return _proper(grammar, [random.exponential(size=len(own.weights)) for own in grammar.tables])
+
+
+def knowing(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
+    """The PCFG in which the sentences' words have the weights that the grammar guesses for them.
+
+    It has no signatures, so that each step of EM works on the very model that it counts with.
+    """
+    lexicon, sentences = grammar.lexicon, [problem.words for problem in problems]
+    tokens = (word for words in sentences for word in words)
+    rows = dict(zip(tokens, lexicon.look_up(sentences), strict=True))
+    others = [row for row, word in enumerate(lexicon.words) if word not in rows]
+    guesses = csr_array(lexicon.weights(np.array(list(rows.values()))))
+    matrix = vstack([guesses, lexicon.matrix[others]], format="coo")
+    words = [*rows, *(lexicon.words[row] for row in others)]
+    grammar = replace(
+        grammar, lexicon=Lexicon.from_matrix(words, [], grammar.sizes, coo_array(matrix))
+    )
+    return _proper(grammar, [rules.weights for rules in grammar.tables])
+
+
+def reestimated(grammar: Grammar, counts: Counts, start: Grammar, prior: float) -> Grammar:
+    """One M step. `start` has the same rules, and counts as `prior` more uses of each state."""
+    lexicon = grammar.lexicon
+    words = counts.words[lexicon.rows[lexicon.rules.owners], lexicon.rules.states[0]]
+    # A state that no sentence uses keeps the weights that it started with.
+    weight = max(prior, 1e-12)
+    expected = zip((counts.binary, counts.unary, words), start.tables, strict=True)
+    return _proper(grammar, [own + weight * rules.weights for own, rules in expected])

@@ -1,0 +1,156 @@
+"""Gold trees as forests, in which only the substates are left to infer."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from semparse_models.errors import InputError
+from semparse_models.grammar.cky import forest as forests
+from semparse_models.grammar.cky.batches import on_all_cores
+from semparse_models.grammar.cky.forest import Forest, Tensors, Values
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.lexicon import Lexicon
+from semparse_models.grammar.normal_form import History, binarised
+from semparse_models.grammar.rules import NONE, Rules, first_states
+from semparse_models.structures import Tree
+from semparse_models.structures.parts import Doubles, Floats, Indices
+from semparse_models.structures.tree import ROOT
+
+#: The treebank is cut the same way on any machine, so that sums do not depend on its cores.
+_SHARDS = 8
+
+
+class _Shard(NamedTuple):
+    forest: Forest  # A leaf's token is the number of its word's rule.
+    symbols: Indices  # (nodes,)
+
+
+class Treebank:
+    """`counts` is a grammar with no substates, whose weights are how often each rule occurs."""
+
+    def __init__(self, trees: Sequence[Tree], history: History) -> None:
+        trees = [own for tree in trees if (own := tree.stripped()).leaves]
+        if not trees:
+            raise InputError("no tree has a word")
+        numbers: dict[str, int] = {ROOT: 0}
+        rows, sizes = [], []
+        for tree in trees:
+            nodes = binarised(tree, history)
+            rows += [(numbers.setdefault(name, len(numbers)), *own) for name, *own in nodes]
+            sizes.append(len(nodes))
+        table, self._firsts = np.array(rows), first_states(np.array(sizes))
+        self._children = np.where(
+            table[:, 1:] == NONE, NONE, table[:, 1:] + np.repeat(self._firsts[:-1], sizes)[:, None]
+        )
+        is_tag = table[:, 2] == NONE
+        parents = set(table[~is_tag, 0].tolist())
+        names = sorted(numbers, key=lambda name: (name != ROOT, numbers[name] not in parents, name))
+        self._symbols = np.argsort([numbers[name] for name in names])[table[:, 0]]
+
+        ones, self._rules = np.ones(len(names), np.int64), np.empty(len(table), np.int64)
+        states = np.column_stack([self._symbols, np.append(self._symbols, NONE)[self._children]])
+        rules: list[Rules] = []
+        for is_kind in (states[:, 1] != NONE, (states[:, 1] == NONE) & ~is_tag):
+            keys = np.ravel_multi_index(tuple(states[is_kind].T + 1), (len(names) + 1,) * 3)
+            self._rules[is_kind] = np.unique(keys, return_inverse=True)[1] + sum(
+                len(own) for own in rules
+            )
+            rules.append(Rules.from_entries(ones, states[is_kind].T, np.ones(len(keys))))
+
+        words = sorted({word for tree in trees for word in tree.leaves})
+        row_of = {word: row for row, word in enumerate(words)}
+        places = (
+            np.array([row_of[word] for tree in trees for word in tree.leaves]),
+            self._symbols[is_tag],
+        )
+        self._rules[is_tag] = np.unique(places[0] * len(names) + places[1], return_inverse=True)[1]
+        matrix = coo_array((np.ones(is_tag.sum()), places), shape=(len(words), len(names)))
+        lexicon = Lexicon.from_matrix(words, [], ones, matrix)
+        self.counts = Grammar(
+            names, rules[0], rules[1], lexicon, np.zeros((0, len(names)), np.int64)
+        )
+        #: The words that only ever start a sentence.
+        self.initial = row_of.keys() - {word for tree in trees for word in tree.leaves[1:]}
+
+    @cached_property
+    def _shards(self) -> list[_Shard]:
+        # A node's height is counted from its words. Nodes of one height and rule share weights.
+        heights = [0] * (len(self._symbols) + 1)
+        for node, (left, right) in enumerate(self._children.tolist()):
+            heights[node] = 1 + max(heights[left], heights[right])
+        trees = np.array_split(np.arange(len(self._firsts) - 1), _SHARDS)
+        return [self._shard(own, np.array(heights)) for own in trees if len(own)]
+
+    def _shard(self, trees: Indices, heights: Indices) -> _Shard:
+        first, stop = self._firsts[trees[0]], self._firsts[trees[-1] + 1]
+        order = first + np.lexsort([self._rules[first:stop], -heights[first:stop]])
+        numbers = np.zeros(len(heights), np.int64)
+        numbers[order] = np.arange(1, len(order) + 1)
+        inner, tags = order[heights[order] > 1], order[heights[order] == 1]
+        edges = np.column_stack(
+            [numbers[inner], numbers[self._children[inner]], self._rules[inner], heights[inner]]
+        )
+        leaves = np.column_stack([numbers[tags], self._rules[tags], self._symbols[tags]])
+        roots = numbers[self._firsts[trees + 1] - 1]
+        forest = Forest(len(order) + 1, edges.astype(np.int32), leaves, roots)
+        return _Shard(forest, np.append(0, self._symbols[order]))
+
+    def _values(
+        self, shard: _Shard, grammar: Grammar, tensors: Tensors, counts: Floats | None = None
+    ) -> Values:
+        words = grammar.lexicon.rules
+        places = words.offsets[shard.forest.leaves[:, 1]]
+        return forests.inside_outside(shard.forest, tensors, words.weights, places, counts)
+
+    def expected(self, grammar: Grammar) -> tuple[float, list[Doubles]]:
+        """The trees' log likelihood, and the expected counts for each of the grammar's `tables`.
+
+        The grammar has the rules of `counts`.
+        """
+        rules, words = grammar.binary + grammar.unary, grammar.lexicon.rules
+        tensors = forests.tensors_of(rules)
+
+        def of_shard(shard: _Shard) -> tuple[float, Floats, Doubles]:
+            counts, of_words = np.zeros_like(tensors.weights), np.zeros(len(words.weights))
+            values = self._values(shard, grammar, tensors, counts)
+            forests.count_leaves(shard.forest, values, words.offsets, of_words)
+            return forests.log_weights(shard.forest, values).sum(), counts, of_words
+
+        likelihood, counts, of_words = (
+            0.0,
+            np.zeros_like(tensors.weights),
+            np.zeros(len(words.weights)),
+        )
+        for own in on_all_cores(of_shard, self._shards):
+            likelihood += own[0]
+            counts += own[1]
+            of_words += own[2]
+        of_rules = counts[: len(rules.weights)] * rules.weights
+        return float(likelihood), [*np.split(of_rules, [len(grammar.binary.weights)]), of_words]
+
+    def merge_losses(self, grammar: Grammar, frequencies: Doubles) -> Doubles:
+        """(symbols, pairs): about how much log likelihood goes if substates 2i and 2i + 1 merge.
+
+        This is the estimate of Petrov et al. (2006), which merges at one node at a time.
+        """
+        rules, width = grammar.binary + grammar.unary, int(grammar.sizes.max())
+        tensors = forests.tensors_of(rules)
+        table = np.zeros((len(grammar.sizes), width), np.float32)
+        table[np.arange(width) < grammar.sizes[:, None]] = frequencies
+        shares = table[:, ::2] / (table[:, ::2] + table[:, 1::2]).clip(1e-30)
+
+        def of_shard(shard: _Shard) -> Doubles:
+            values, share = self._values(shard, grammar, tensors), shares[shard.symbols]
+            inside, outside = values.inside, values.outside
+            gain = (inside[:, ::2] - inside[:, 1::2]) * (
+                share * outside[:, 1::2] - (1 - share) * outside[:, ::2]
+            )
+            logs = np.log1p(gain.clip(-1 + 1e-7))
+            return np.stack(
+                [np.bincount(shard.symbols, own, len(shares)) for own in -logs.T], axis=1
+            )
+
+        return np.sum(list(on_all_cores(of_shard, self._shards)), axis=0)

@@ -1,0 +1,98 @@
+"""Sentences in, trees out, with a grammar or a product of several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from semparse_models.errors import InputError
+from semparse_models.grammar.chains import best_paths, closure
+from semparse_models.grammar.cky.batches import Derivation, Problem
+from semparse_models.grammar.cky.best import Viterbi
+from semparse_models.grammar.cky.expectations import Expectations
+from semparse_models.grammar.cky.max_rule import MaxRule
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.structures import Tree
+from semparse_models.structures.tree import ROOTS
+
+#: The tag of a word for which the grammar has none.
+NO_TAG = "X"
+
+
+@dataclass(frozen=True)
+class Search:
+    """See docs/grammars.md."""
+
+    method: str = "max_rule"
+    threshold: float = 1e-5
+    max_width: int | None = None
+    memory_mb: int = 1024
+
+    def __post_init__(self) -> None:
+        if self.method not in ("max_rule", "viterbi"):
+            raise InputError(f"the method is max_rule or viterbi, not {self.method!r}")
+        if not 0 <= self.threshold < 1:
+            raise InputError(f"the threshold is a probability under 1, not {self.threshold}")
+        if min(self.memory_mb, 1 if self.max_width is None else self.max_width) < 1:
+            raise InputError("max_width and memory_mb must be 1 or more")
+
+    @property
+    def memory(self) -> int:
+        return self.memory_mb * 2**20
+
+
+class Parse(NamedTuple):
+    """If the grammar derives no tree, `tree` is the best row of phrases, and `is_whole` false."""
+
+    tree: Tree
+    is_whole: bool
+
+
+class GrammarParser:
+    """Only max-rule decoding multiplies several grammars. All else uses the first."""
+
+    def __init__(self, grammars: Sequence[Grammar], search: Search | None = None) -> None:
+        self.grammars, self.search = grammars, search or Search()
+        self.paths = best_paths(grammars[0])
+        labels = grammars[0].labels
+        self._tags = [labels[path[-1]] or NO_TAG for path in self.paths]
+        shown = [[labels[symbol] or "" for symbol in path] for path in self.paths]
+        self._over_words, self._over_phrases = (
+            [" ".join(label for label in own[:end] if label not in ROOTS) for own in shown]
+            for end in (-1, None)
+        )
+
+    @cached_property
+    def viterbi(self) -> Viterbi:
+        chains = closure(self.grammars[0], self.paths, best=True)
+        return Viterbi(self.grammars[0], chains, self.search.max_width, self.search.memory)
+
+    @cached_property
+    def max_rule(self) -> MaxRule:
+        return MaxRule(self.grammars, self.paths, self.search.threshold, self.search.memory)
+
+    @cached_property
+    def expectations(self) -> Expectations:
+        chains = closure(self.grammars[0], self.paths, best=False)
+        return Expectations(self.grammars[0], chains, self.search.memory)
+
+    def parse(self, problems: Sequence[Problem]) -> list[Parse]:
+        """Each sentence has a word or more. Its tree has just those, and any given tags."""
+        found: list[Derivation | None] = [None] * len(problems)
+        if self.search.method == "max_rule" and self.search.max_width is None:
+            found = self.max_rule(problems)
+        left = [problem for problem, own in zip(problems, found, strict=True) if own is None]
+        rest = iter(self.viterbi(left) if left else ())
+        return [self._parse(p, own or next(rest)) for p, own in zip(problems, found, strict=True)]
+
+    def _parse(self, problem: Problem, derivation: Derivation) -> Parse:
+        tags, chains = [NO_TAG] * len(problem.words), {}
+        for start, end, chain in derivation.spans.tolist():
+            if end - start == 1:
+                tags[start] = self._tags[chain]
+            if label := (self._over_words if end - start == 1 else self._over_phrases)[chain]:
+                chains[start, end] = label
+        if problem.tags:
+            tags = [given or tag for given, tag in zip(problem.tags, tags, strict=True)]
+        tree = Tree.from_chains(chains, tuple(tags), tuple(problem.words))
+        return Parse(tree, derivation.is_whole)

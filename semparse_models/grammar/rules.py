@@ -1,0 +1,102 @@
+"""Rules over symbols that have substates.
+
+A *state* is one substate of one symbol. States are numbered symbol after symbol.
+"""
+
+from copy import copy
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semparse_models.structures.parts import Doubles, Indices
+
+#: The symbol and the state of a child that a rule does not have.
+NONE = -1
+
+
+def first_states(sizes: Indices) -> Indices:
+    """Each symbol's first state, and then the number of states."""
+    return np.concatenate([[0], np.cumsum(sizes)])
+
+
+def symbols_of_states(sizes: Indices) -> Indices:
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+class Rules:
+    """Each rule has a tensor of weights, by the substates of its parent, left and right child.
+
+    `symbols` is (rules, 3). A unary rule has no left child, and a word's rule has neither.
+    `weights` holds the tensors end to end; an *entry* is a place in it.
+    """
+
+    def __init__(self, sizes: Indices, symbols: Indices, weights: Doubles | None = None) -> None:
+        self.sizes, self.symbols = sizes, symbols
+        self.shapes: Indices = np.append(sizes, 1)[symbols]
+        self.offsets = first_states(self.shapes.prod(axis=1))
+        self.weights = np.zeros(self.offsets[-1]) if weights is None else weights
+
+    @classmethod
+    def from_entries(cls, sizes: Indices, states: Indices, weights: Doubles) -> "Rules":
+        """`states` is (3, entries). The weights of repeated entries add up."""
+        symbols = np.append(symbols_of_states(sizes), NONE)[states]
+        keys = np.ravel_multi_index(tuple(symbols + 1), (len(sizes) + 1,) * 3)
+        _, firsts, owners = np.unique(keys, return_index=True, return_inverse=True)
+        rules = cls(sizes, np.ascontiguousarray(symbols.T[firsts]))
+        np.add.at(rules.weights, rules.entries(owners, states), weights)
+        return rules
+
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+    def __add__(self, other: "Rules") -> "Rules":
+        symbols = np.concatenate([self.symbols, other.symbols])
+        return Rules(self.sizes, symbols, np.concatenate([self.weights, other.weights]))
+
+    def reweighted(self, weights: Doubles) -> "Rules":
+        twin = copy(self)
+        twin.weights = weights
+        return twin
+
+    @cached_property
+    def owners(self) -> Indices:
+        """Each entry's rule."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    @cached_property
+    def states(self) -> Indices:
+        """(3, entries): the parent, left and right state of each entry."""
+        firsts = np.append(first_states(self.sizes)[:-1], NONE)[self.symbols]
+        rest = np.arange(len(self.weights)) - self.offsets[self.owners]
+        states: NDArray[Any] = np.empty((3, len(rest)), np.int32)
+        for axis in (2, 1, 0):
+            rest, substates = np.divmod(rest, self.shapes[self.owners, axis])
+            states[axis] = firsts[self.owners, axis] + substates
+        return states
+
+    def entries(self, owners: Indices, states: Indices) -> Indices:
+        """The inverse of `owners` and `states`."""
+        firsts = np.append(first_states(self.sizes)[:-1], NONE)[self.symbols]
+        places = np.zeros(len(owners), np.int64)
+        for axis in range(3):
+            places = places * self.shapes[owners, axis] + states[axis] - firsts[owners, axis]
+        return places + self.offsets[owners]
+
+    def _entries_in(self, coarse: "Rules", groups: Indices) -> Indices:
+        return coarse.entries(self.owners, np.append(groups, NONE)[self.states])
+
+    def merged(self, sizes: Indices, groups: Indices, shares: Doubles) -> "Rules":
+        """Each state joins the new one that `groups` names, of which it is the share `shares`."""
+        coarse = Rules(sizes, self.symbols)
+        weights = self.weights * shares[self.states[0]]
+        np.add.at(coarse.weights, self._entries_in(coarse, groups), weights)
+        return coarse
+
+    def split(self, sizes: Indices, groups: Indices) -> "Rules":
+        """`groups` names the state that each new one is cut from. Children share weights evenly."""
+        fine = Rules(sizes, self.symbols)
+        pieces = np.append(np.bincount(groups)[groups], 1)
+        weights = self.weights[fine._entries_in(self, groups)]
+        return fine.reweighted(weights / (pieces[fine.states[1]] * pieces[fine.states[2]]))

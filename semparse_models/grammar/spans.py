@@ -1,0 +1,86 @@
+"""Trees from the scores of labelled spans, alone or multiplied with a grammar."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from semparse_models.grammar.chains import Chains, unweighted
+from semparse_models.grammar.cky.batches import Derivation, Problem
+from semparse_models.grammar.cky.best import Viterbi
+from semparse_models.grammar.cky.expectations import Expectations
+from semparse_models.grammar.grammar import Grammar, Production
+from semparse_models.grammar.rules import NONE
+from semparse_models.structures.parts import Marginals, TreeParts, TreeSolution, check_scores
+
+
+@cache
+def trivial_grammar() -> tuple[Grammar, Chains]:
+    """It has one derivation for each set of spans that do not cross, and one label for them all.
+
+    Splitting a span anywhere would count such a set many times. So a span's content is split after
+    its first piece, which is a word or a labelled span.
+    """
+    rest, piece, content, word = ((name, 0) for name in ("rest", "piece", "content", "word"))
+    pairs = [(top, bottom) for top in (rest, piece) for bottom in (content, word)]
+    rules = [Production(content, (piece, rest), 1), Production(word, "", 1)]
+    grammar = Grammar.from_productions("rest", rules + [Production(a, (b,), 1) for a, b in pairs])
+    chains = [(pair, label) for pair in pairs for label in (NONE, 0)]
+    chains.remove(((piece, content), NONE))
+    paths = [tuple(map(grammar.states.index, pair)) for pair, _ in chains]
+    weighted = unweighted(grammar.sizes, paths).reweighted(np.ones(len(paths)))
+    return grammar, Chains(weighted, paths, np.array([label for _, label in chains]))
+
+
+def _solution(chains: Chains, derivation: Derivation) -> TreeSolution:
+    starts, ends, chosen = derivation.spans.T
+    pairs = np.column_stack([ends * (ends - 1) // 2 + starts, chains.labels[chosen]])
+    return TreeSolution(pairs[pairs[:, 1] != NONE], derivation.score)
+
+
+def best_spans(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolution]:
+    """The best labelled spans that do not cross. `viterbi` has the trivial grammar.
+
+    Ties go to no label, then to the first label, and to the leftmost split.
+    """
+    tops = [
+        check_scores(own.span_scores).max(axis=1, keepdims=True, initial=-np.inf) for own in batch
+    ]
+    problems = [Problem([""] * own.length, None, top) for own, top in zip(batch, tops, strict=True)]
+    solutions = [_solution(viterbi.chains, derivation) for derivation in viterbi(problems)]
+    for parts, solution in zip(batch, solutions, strict=True):
+        if len(spans := solution.constituents[:, 0]):
+            solution.constituents[:, 1] = parts.span_scores[spans].argmax(axis=1)
+    return solutions
+
+
+def best_products(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolution | None]:
+    """The trees with the best sum of span scores and log weight, or `None` where there is none."""
+    problems = [Problem(own.words or (), own.tags, check_scores(own.span_scores)) for own in batch]
+    return [_solution(viterbi.chains, own) if own.is_whole else None for own in viterbi(problems)]
+
+
+@cache
+def _expectations() -> Expectations:
+    return Expectations(*trivial_grammar())
+
+
+def tree_marginals(batch: Sequence[TreeParts]) -> list[Marginals[TreeParts]]:
+    """Exact, over all sets of labelled spans that do not cross."""
+    problems, shares = [], []
+    for parts in batch:
+        top = check_scores(parts.span_scores).max(axis=1, initial=-1e30, keepdims=True)
+        odds = np.exp(parts.span_scores - top)
+        totals = odds.sum(axis=1, keepdims=True)
+        with np.errstate(divide="ignore"):
+            problems.append(Problem([""] * parts.length, None, top + np.log(totals)))
+        shares.append(odds / np.maximum(totals, 1))
+    return [
+        Marginals(
+            found.log_weight, replace(parts, span_scores=own * found.labels.astype(np.float32))
+        )
+        for parts, own, found in zip(
+            batch, shares, _expectations().marginals(problems), strict=True
+        )
+    ]

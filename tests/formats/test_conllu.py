@@ -1,0 +1,82 @@
+import io
+from dataclasses import replace
+
+from nltk.parse import DependencyGraph
+
+from dataset_readers.formats import conllu
+from dataset_readers.formats.brackets import parse_tree, sentence_under
+from semparse_models.grammar.heads import lexicalise
+from semparse_models.structures import Arc, Argument, Document, Frame, Graph
+from tests.grammar.test_learning import TREES
+
+
+def written(*sentences):
+    stream = io.StringIO()
+    conllu.write(map(Document.of, sentences), stream)
+    return stream.getvalue()
+
+
+def test_heads():
+    tree = parse_tree(
+        "( (S (NP-SBJ (NP (DT The) (NNS cats)) (CC and) (NP (NNS dogs))) (VP (VBD were) (VP (VBG"
+        " eating) (NP (-NONE- *)) (NP (NN fish) (CC or) (NN meat))"
+        " (PP (IN at) (NP (NN home))))) (. .)))"
+    )
+    heads, arcs, root = lexicalise(tree)
+    words = tree.stripped().leaves
+    assert [f"{bracket.label}:{words[head]}" for bracket, head in heads] == (
+        [
+            "S:were",
+            "NP:cats",
+            "NP:cats",
+            "NP:dogs",
+            "VP:were",
+            "VP:eating",
+            "NP:fish",
+            "PP:at",
+            "NP:home",
+        ]
+    )
+    assert words[root] == "were"
+    assert [f"{label}:{words[head]}" for head, _, label in arcs] == (
+        [
+            "NMOD:cats",
+            "SUB:were",
+            "NMOD:cats",
+            "NMOD:cats",
+            "VC:were",
+            "OBJ:eating",
+            "NMOD:fish",
+            "NMOD:fish",
+            "VMOD:eating",
+            "PMOD:at",
+            "P:were",
+        ]
+    )
+
+
+def test_each_sample_tree_gives_a_dependency_tree_over_its_words():
+    for sentence in map(sentence_under, TREES):
+        rows = [line for line in written(sentence).splitlines() if line[:1].isdigit()]
+        graph = DependencyGraph(rows, cell_separator="\t", top_relation_label="root")
+        assert len(list(graph.triples())) == len(sentence) - 1
+
+
+def test_graphs_frames_and_awkward_text():
+    sentence = replace(
+        sentence_under(parse_tree("(S (NP (DT a) (NN b)) (VP (VB c)))")),
+        text="a\tb\nc#d",
+        words=("a\tb", "c", "#d"),
+        starts=(0, 4, 5),
+        graph=Graph((Arc(2, 1, "ARG1"), Arc(0, 1, "B|V")), (2,)),
+        frames=(Frame((2,), "Go=ing", arguments=(Argument("Self mover", 0, 2),)),),
+    )
+    assert written(sentence).split("\n") == [
+        "# sent_id = 1",
+        "# text = a b c#d",
+        "1\ta b\t_\t_\tDT\t_\t2\tNMOD\t_\tRole=1:B-Self%20mover",
+        "2\tc\t_\t_\tNN\t_\t3\tSUB\t1:B%7CV|3:ARG1\tRole=1:I-Self%20mover|SpaceAfter=No",
+        "3\t#d\t_\t_\tVB\t_\t0\troot\t0:root\tFrame=1:Go%3Ding",
+        "",
+        "",
+    ]
