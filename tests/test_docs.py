@@ -8,6 +8,7 @@ import pytest
 
 from dataset_readers.formats import jsonl
 from dataset_readers.formats.ontology import read_ontology
+from semparse_models.structures.parts import span_index
 from tests.command_line import allennlp
 from tests.support import CONFIGS, ROOT, SAMPLE, examples, save
 
@@ -26,6 +27,18 @@ def test_the_python_example(checkout, capsys):
     frame, *trees = capsys.readouterr().out.splitlines()
     assert frame == "Commerce_sell"
     assert [tree[:7] for tree in trees] == ["(TOP (S"] * 2
+
+
+def test_the_grammar_example(checkout):
+    assert (
+        allennlp(
+            "train", "training_configs/grammar/sample.jsonnet", "-s", "runs/grammar", cwd=checkout
+        ).status
+        == 0
+    )
+    exec(*examples("grammars.md", "python"), names := {})
+    assert names["is_whole"] and names["root"] == 1 and names["log_probability"] < 0
+    assert names["spans"][span_index(0, 5), 0] == pytest.approx(1)
 
 
 def test_the_solver_example(capsys):

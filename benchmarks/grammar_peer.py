@@ -1,0 +1,178 @@
+"""Runs the Berkeley Parser and ours, one after the other, on the same cores.
+
+`learn` trains four cycles with each. `parse` then gives both the Berkeley Parser's grammar. Times
+are of whole commands, start-up included, once our kernels are compiled.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numba
+
+from dataset_readers.formats import berkeley, brackets
+from dataset_readers.formats.codecs import read_documents
+from dataset_readers.formats.source import Source
+from semparse_models.grammar.cky.batches import Problem
+from semparse_models.grammar.parser import GrammarParser
+from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.structures import Sentence
+
+ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
+CONFIGS = Path(__file__).resolve().parent.parent / "training_configs/grammar"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.0f} s, {self.gigabytes:.1f} GB"
+
+
+def run(*command: object, output: Path) -> Cost:
+    start = time.perf_counter()
+    with output.open("w") as stream, output.with_suffix(".err").open("w") as errors:
+        process = subprocess.Popen(list(map(str, command)), stdout=stream, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command[0]} failed; see {errors.name}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 2**20)
+
+
+def java(jar: str, tool: str) -> list[str]:
+    return [
+        "java",
+        "-Xmx3500m",
+        "-Dfile.encoding=UTF-8",
+        "-cp",
+        jar,
+        f"edu.berkeley.nlp.PCFGLA.{tool}",
+    ]
+
+
+def sentences(path: str | Path, format_name: str) -> list[Sentence]:
+    return [s for own in read_documents(Source.parse(path), format_name) for s in own.sentences]
+
+
+def f1(gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
+    scorer = BracketScorer(gold_tags=True)
+    for pair in zip(gold, found, strict=True):
+        scorer.add(*pair)
+    return 100 * scorer.results()["f1"]
+
+
+def our_parse(archive: Path, gold: Sequence[Sentence], work: Path) -> tuple[Cost, float]:
+    inputs, output = work / "dev.jsonl", work / "ours.jsonl"
+    inputs.write_text("".join(json.dumps({"tokens": own.words}) + "\n" for own in gold))
+    cost = run(ALLENNLP, "predict", archive, inputs, "--batch-size", 1000, output=output)
+    return cost, f1(gold, sentences(output, "jsonl"))
+
+
+def warm_up(work: Path) -> None:
+    run(
+        ALLENNLP,
+        "train",
+        CONFIGS / "sample.jsonnet",
+        "-f",
+        "-s",
+        work / "sample",
+        output=work / "log",
+    )
+
+
+def learn(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
+    work, costs = args.work, {}
+    if args.jar:
+        trees = (
+            own.tree.stripped()
+            for own in sentences(os.environ["TREEBANK_TRAIN"], "brackets")
+            if own.tree
+        )
+        text = "".join(f"(ROOT {brackets.format_tree(tree)})\n" for tree in trees if tree.leaves)
+        (work / "train.mrg").write_text(text, "utf-8")
+        flags = "-path", work / "train.mrg", "-treebank", "SINGLEFILE", "-SMcycles", 4
+        costs["Berkeley"] = run(
+            *java(args.jar, "GrammarTrainer"),
+            *flags,
+            "-out",
+            work / "peer.gr",
+            output=work / "peer.log",
+        )
+        print(f"Berkeley: {costs['Berkeley']}", flush=True)
+    warm_up(work)
+    options = "-f", "-s", work / "ours", "--overrides", '{"validation_data_path": null}'
+    costs["ours"] = run(
+        ALLENNLP, "train", CONFIGS / "split_merge.jsonnet", *options, output=work / "log"
+    )
+    print(f"ours: {costs['ours']}")
+    if args.jar:
+        print(f"Ours is {costs['Berkeley'].seconds / costs['ours'].seconds:.1f} times as fast.")
+    print(f"Our grammar's F1: {our_parse(work / 'ours/model.tar.gz', gold, work)[1]:.2f}")
+
+
+def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
+    work, results, prefix = args.work, {}, args.grammar or args.work / "peer"
+    if args.jar:
+        run(
+            *java(args.jar, "WriteGrammarToTextFile"),
+            work / "peer.gr",
+            work / "peer",
+            output=work / "log",
+        )
+        text = "".join(" ".join(map(brackets.escape, own.words)) + "\n" for own in gold)
+        (work / "dev.txt").write_text(text, "utf-8")
+        flags = "-gr", work / "peer.gr", "-inputFile", work / "dev.txt", "-maxLength", 500
+        threads = ("-nThreads", args.cores) if args.cores > 1 else ()
+        cost = run(*java(args.jar, "BerkeleyParser"), *flags, *threads, output=work / "peer.mrg")
+        lines = (work / "peer.mrg").read_text("utf-8").split("\n")
+        trees = [
+            None if line == "(())" else brackets.parse_tree(line) for line in lines[: len(gold)]
+        ]
+        found = [replace(own, tree=tree) for own, tree in zip(gold, trees, strict=True)]
+        results["Berkeley"] = cost, f1(gold, found)
+    warm_up(work)
+    run(
+        ALLENNLP, "grammar", "import", prefix, "--output", work / "peer.tar.gz", output=work / "log"
+    )
+    results["ours"] = our_parse(work / "peer.tar.gz", gold, work)
+    for name, (cost, score) in results.items():
+        print(f"{name}: F1 {score:.2f}, {len(gold) / cost.seconds:.1f} sentences/s, {cost}")
+    parser, problems = GrammarParser([berkeley.read(prefix)]), [Problem(own.words) for own in gold]
+    parser.parse(problems[:1])
+    start = time.perf_counter()
+    parser.parse(problems)
+    print(f"Ours, once loaded: {len(gold) / (time.perf_counter() - start):.1f} sentences/s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="It reads TREEBANK_TRAIN and TREEBANK_DEV."
+    )
+    parser.add_argument("job", choices=["learn", "parse"])
+    parser.add_argument("work", type=Path, help="a folder for the grammars and the parses")
+    parser.add_argument("--jar", help="BerkeleyParser-1.7.jar")
+    parser.add_argument(
+        "--grammar", metavar="PREFIX", help="a text grammar, to parse with no --jar"
+    )
+    parser.add_argument("--cores", type=int, default=1)
+    args = parser.parse_args()
+    if not args.jar:
+        print("The Berkeley Parser is not compared: give --jar.")
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
+    numba.set_num_threads(args.cores)
+    args.work.mkdir(parents=True, exist_ok=True)
+    {"learn": learn, "parse": parse}[args.job](
+        args, sentences(os.environ["TREEBANK_DEV"], "brackets")
+    )
+
+
+if __name__ == "__main__":
+    main()
