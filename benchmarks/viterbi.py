@@ -84,9 +84,7 @@ def main() -> None:
     )
     bare = bare_rate()
     print(f"The bare loop: {bare / 1e9:.1f} G operations/s\n")
-    print(
-        f"| words | ms a sentence | G operations/s | of the bare loop | ms with max_width {MAX_WIDTH} |"
-    )
+    print(f"| words | ms a sentence | G operations/s | of the bare loop | ms, width {MAX_WIDTH} |")
     print("|---" * 5 + "|")
     for length in LENGTHS:
         problems = [Problem(list(islice(words, length))) for _ in range(max(1, 1200 // length))]
@@ -94,9 +92,8 @@ def main() -> None:
             seconds(partial(p.parse, problems)) / len(problems) for p in (whole, bounded)
         )
         rate = operations(whole.viterbi.charts.tables, length) / full
-        print(
-            f"| {length} | {1000 * full:.1f} | {rate / 1e9:.1f} | {rate / bare:.0%} | {1000 * linear:.1f} |"
-        )
+        rates = f"{rate / 1e9:.1f} | {rate / bare:.0%}"
+        print(f"| {length} | {1000 * full:.1f} | {rates} | {1000 * linear:.1f} |")
 
 
 if __name__ == "__main__":

@@ -12,8 +12,9 @@ import numpy as np
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import open_for_writing, read_lines, replacing
-from semparse_models.grammar.chains import best_closure, check_cycles
+from semparse_models.grammar.chains import best_paths, check_cycles, closure
 from semparse_models.grammar.grammar import Grammar, Production, State
+from semparse_models.grammar.rules import NONE
 from semparse_models.structures.tree import ROOTS
 
 SUFFIXES = (".grammar", ".lexicon", ".splits", ".words")
@@ -162,14 +163,12 @@ def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
             f"the start symbol is {grammar.symbols[0]}, not ROOT or TOP; use --to nltk"
         )
     names = [f"{symbols[own]}_{n}" for own, size in enumerate(grammar.sizes) for n in range(size)]
-    closed, binary = best_closure(grammar).tocoo(), grammar.binary
-    entries = np.flatnonzero(binary.weights)
-    rules = zip(binary.states.T[entries].tolist(), binary.weights[entries].tolist(), strict=True)
-    chains = zip(np.transpose(closed.coords).tolist(), closed.data.tolist(), strict=True)
+    rules = grammar.binary + closure(grammar, best_paths(grammar), best=True).rules
+    entries = np.flatnonzero(rules.weights)
+    pairs = zip(rules.states.T[entries].tolist(), rules.weights[entries].tolist(), strict=True)
     yield (
-        f"{names[parent]} -> {' '.join(names[child] for child in children)} {weight!r}"
-        for (parent, *children), weight in (*rules, *chains)
-        if weight
+        f"{names[parent]} -> {' '.join(names[own] for own in children if own != NONE)} {weight!r}"
+        for (parent, *children), weight in pairs
     )
     lexicon = grammar.lexicon
     spellings = [_escaped(word) for word in (*lexicon.words, *lexicon.signatures)]

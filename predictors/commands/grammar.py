@@ -100,25 +100,25 @@ def _descriptions(grammar: Grammar, symbols: list[str], top: int) -> Iterator[st
     names = [
         f"{s}_{n}" if split else s for (s, n), split in zip(grammar.states, is_split, strict=True)
     ]
-    rules, words = (
-        grammar.binary + grammar.unary,
-        grammar.lexicon.matrix[: len(grammar.lexicon.words)].tocsc(),
+    lexicon = grammar.lexicon
+    rules, is_word = (
+        grammar.binary + grammar.unary + lexicon.rules,
+        lexicon.places[0] < len(lexicon.words),
     )
-    order = np.lexsort([-rules.weights, rules.states[0]])
+    first_word = len(rules.weights) - len(is_word)
+    shown = np.flatnonzero(rules.weights * np.append(np.ones(first_word), is_word))
+    order = shown[np.lexsort([-rules.weights[shown], rules.states[0, shown]])]
     firsts = np.searchsorted(rules.states[0, order], np.arange(len(names) + 1))
-    for state in (
-        n for symbol in symbols for n, own in enumerate(grammar.states) if own[0] == symbol
-    ):
-        options = [
-            (
-                rules.weights[entry],
-                " ".join(names[own] for own in rules.states[1:, entry] if own != NONE),
-            )
-            for entry in order[firsts[state] : firsts[state + 1]][:top]
+
+    def spelt(entry: int) -> str:
+        if entry >= first_word:
+            return str(lexicon.words[lexicon.rows[lexicon.rules.owners[entry - first_word]]])
+        return " ".join(names[own] for own in rules.states[1:, entry] if own != NONE)
+
+    for state in (n for name in symbols for n, own in enumerate(grammar.states) if own[0] == name):
+        best = [
+            (rules.weights[e], spelt(e)) for e in order[firsts[state] : firsts[state + 1]][:top]
         ]
-        column = words[:, [state]].toarray()[:, 0]
-        options += [(column[row], grammar.lexicon.words[row]) for row in np.argsort(-column)[:top]]
-        best = sorted((own for own in options if own[0]), key=lambda own: -own[0])[:top]
         listing = " | ".join(f"{text} {weight:.2g}" for weight, text in best)
         yield f"{printable(names[state]):10} {printable(listing)}"
 

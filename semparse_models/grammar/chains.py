@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array, eye_array
 
 from semparse_models.errors import InputError
 from semparse_models.grammar.grammar import Grammar
@@ -30,52 +29,47 @@ def unweighted(sizes: Indices, paths: Sequence[Path]) -> Rules:
     return Rules(sizes, np.array(symbols, np.int64).reshape(-1, 3))
 
 
-def _endless(grammar: Grammar, state: int) -> InputError:
-    name = grammar.states[state][0]
-    return InputError(f"the unary rules of {name} lead to a cycle whose weight is 1 or more")
-
-
-def _steps(grammar: Grammar) -> csr_array:
+def _steps(grammar: Grammar) -> tuple[Indices, Doubles]:
+    """The states that are in unary rules, and the matrix of those rules."""
     parents, _, children = grammar.unary.states
-    return csr_array((grammar.unary.weights, (parents, children)), shape=[len(grammar.states)] * 2)
+    states, ends = np.unique(np.stack([parents, children]), return_inverse=True)
+    steps = np.zeros((len(states), len(states)))
+    steps[tuple(ends)] = grammar.unary.weights
+    return states, steps
 
 
-def _sums(grammar: Grammar) -> csr_array:
-    """I + U + U² + …, by squaring. An inverse would lose the small weights to rounding."""
-    power = _steps(grammar)
-    total = eye_array(power.shape[0], format="csr")
-    for _ in range(40):
-        if (largest := power.max()) < 1e-30:
-            return total
-        if largest > 1e100:
-            break
-        total, power = total + total @ power, power @ power
-    raise _endless(grammar, int(power.sum(axis=1).argmax()))
+def _middles(steps: Doubles) -> Iterator[tuple[int, tuple[Indices, ...]]]:
+    """Each state in turn that a path can pass through, and the pairs of states that it joins."""
+    for middle in range(len(steps)):
+        tops, bottoms = np.flatnonzero(steps[:, middle]), np.flatnonzero(steps[middle])
+        if len(tops) and len(bottoms):
+            yield middle, np.ix_(tops, bottoms)
 
 
-def _shortest(grammar: Grammar) -> tuple[Indices, Doubles, Indices]:
-    """The states in unary rules; and between them, the best paths' costs and last steps."""
-    parents, _, children = grammar.unary.states
-    states, ends = np.unique([parents, children], return_inverse=True)
-    # A weight of zero still makes a path, so that all projections of a grammar have the same ones.
-    costs = np.full((len(states),) * 2, np.inf)
-    costs[tuple(ends)] = -np.log(
-        grammar.unary.weights, out=np.full(len(parents), -1e4), where=grammar.unary.weights > 0
-    )
-    if not len(states):
-        return states, costs, costs.astype(np.int64)
-    graph = csgraph.csgraph_from_dense(costs, null_value=np.inf)
-    costs, previous = csgraph.shortest_path(graph, return_predecessors=True)
-    return states, costs, previous
+def _sums(grammar: Grammar) -> tuple[Indices, Doubles]:
+    """The summed weight of all paths, by Kleene's algorithm."""
+    states, steps = _steps(grammar)
+    for middle, (tops, bottoms) in _middles(steps):
+        if steps[middle, middle] > 1 - 1e-12:
+            name = grammar.states[states[middle]][0]
+            raise InputError(f"the unary rules of {name} lead to a cycle whose weight is 1 or more")
+        steps[tops, bottoms] += (
+            steps[tops, middle] * steps[middle, bottoms] / (1 - steps[middle, middle])
+        )
+    return states, steps + np.eye(len(steps))
 
 
-def best_closure(grammar: Grammar) -> csr_array:
-    """(states, states): the weight of the best unary path, which from a state to itself is 1."""
-    states, costs, _ = _shortest(grammar)
-    np.fill_diagonal(costs, np.inf)
-    tops, bottoms = np.nonzero(costs < np.inf)
-    shape, weights = [len(grammar.states)] * 2, np.exp(-costs[tops, bottoms])
-    return csr_array((weights, (states[tops], states[bottoms])), shape=shape) + eye_array(shape[0])
+def _maxima(grammar: Grammar) -> tuple[Indices, Doubles, Indices]:
+    """The best paths' weights, by Floyd and Warshall's algorithm, and their second states."""
+    states, steps = _steps(grammar)
+    seconds = np.tile(np.arange(len(steps)), (len(steps), 1))
+    for middle, (tops, bottoms) in _middles(steps):
+        through = steps[tops, middle] * steps[middle, bottoms]
+        is_better = through > steps[tops, bottoms]
+        seconds[tops, bottoms] = np.where(is_better, seconds[tops, middle], seconds[tops, bottoms])
+        steps[tops, bottoms] = np.maximum(through, steps[tops, bottoms])
+    np.fill_diagonal(steps, 1)
+    return states, steps, seconds
 
 
 def check_cycles(grammar: Grammar) -> None:
@@ -84,13 +78,13 @@ def check_cycles(grammar: Grammar) -> None:
 
 def best_paths(grammar: Grammar) -> list[Path]:
     """The best path between each two symbols that have one, in the grammar with no substates."""
-    symbols, costs, previous = _shortest(grammar.projected(0))
+    symbols, weights, seconds = _maxima(grammar.projected(0))
     paths: list[Path] = [(symbol,) for symbol in range(len(grammar.symbols))]
-    for top, bottom in np.argwhere((costs < np.inf) & (previous >= 0)):
-        path = [bottom]
-        while path[-1] != top:
-            path.append(previous[top, path[-1]])
-        paths.append(tuple(symbols[path[::-1]].tolist()))
+    for top, bottom in np.argwhere(weights - np.eye(len(weights))):
+        path = [top]
+        while path[-1] != bottom:
+            path.append(seconds[path[-1], bottom])
+        paths.append(tuple(symbols[path].tolist()))
     return paths
 
 
@@ -98,7 +92,10 @@ def closure(grammar: Grammar, paths: Sequence[Path], best: bool) -> Chains:
     """Each path stands for all between its two ends, with their summed weight or the `best` one."""
     rules = unweighted(grammar.sizes, paths)
     tops, _, bottoms = rules.states
-    weights = (best_closure(grammar) if best else _sums(grammar))[tops, bottoms]
+    states, matrix = _maxima(grammar)[:2] if best else _sums(grammar)
+    weights, has_rules = (tops == bottoms).astype(float), np.isin(tops, states)
+    places = (np.searchsorted(states, own[has_rules]) for own in (tops, bottoms))
+    weights[has_rules] = matrix[tuple(places)]
     return Chains(rules.reweighted(weights), paths, np.full(len(paths), NONE))
 
 

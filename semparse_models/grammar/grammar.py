@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 
 from semparse_models.errors import InputError
 from semparse_models.grammar.lexicon import Lexicon
@@ -131,8 +130,8 @@ class Grammar:
                 parent, *children = (self.states[state] for state in states if state != NONE)
                 yield Production(parent, tuple(children), weight)
         spellings = [*self.lexicon.words, *self.lexicon.signatures]
-        table = self.lexicon.matrix.tocoo()
-        for row, state, weight in zip(table.row, table.col, table.data.tolist(), strict=True):
+        weights = self.lexicon.rules.weights.tolist()
+        for row, state, weight in zip(*self.lexicon.places, weights, strict=True):
             if weight:
                 yield Production(self.states[state], spellings[row], weight)
 
@@ -142,13 +141,16 @@ class Grammar:
         rules, count = self.binary + self.unary, len(self.states)
         parents, *children = rules.states
         weights = rules.weights / np.bincount(parents, rules.weights, count).clip(1)[parents]
-        steps = csr_array((count, count))
-        for own in children:
-            has = own != NONE
-            steps += csr_array((weights[has], (own[has], parents[has])), shape=steps.shape)
+        keys = (np.array(children, np.int64) * count + parents).ravel()
+        is_step = (keys >= 0) & np.tile(weights > 0, 2)
+        pairs, owners = np.unique(keys[is_step], return_inverse=True)
+        steps, (below, above) = (
+            np.bincount(owners, np.tile(weights, 2)[is_step]),
+            np.divmod(pairs, count),
+        )
         start = total = np.eye(1, count)[0]
         for _ in range(_DEPTH):
-            total = start + steps @ total
+            total = start + np.bincount(below, steps * total[above], count)
         return total + 1e-12
 
     def reweighted(self, weights: Sequence[Doubles]) -> "Grammar":
@@ -218,8 +220,8 @@ def _lexicon(
         for own in kind
     ]
     rows = {key: row for row, key in enumerate(sorted(set(keys)))}
-    places = [rows[key] for key in keys], [numbers[own.parent] for own in (*words, *signatures)]
-    weights = [own.weight for own in (*words, *signatures)]
-    matrix = coo_array((weights, places), shape=(len(rows), len(numbers)), dtype=float)
-    known = [name for is_signature, name in rows if not is_signature]
-    return Lexicon.from_matrix(known, [name for _, name in rows][len(known) :], sizes, matrix)
+    of_keys = np.array([rows[key] for key in keys], np.int64)
+    states = np.array([numbers[own.parent] for own in (*words, *signatures)], np.int64)
+    weights = np.array([own.weight for own in (*words, *signatures)], float)
+    names, known = [name for _, name in rows], sum(not is_signature for is_signature, _ in rows)
+    return Lexicon.from_entries(names[:known], names[known:], sizes, (of_keys, states), weights)

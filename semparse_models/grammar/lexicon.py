@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from numba import njit
 
 from semparse_models.grammar.rules import NONE, Rules, symbols_of_states
 from semparse_models.grammar.signatures import signatures
@@ -17,7 +17,7 @@ _UNSEEN_TAG = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """It has a row for each word, and then one for each signature. `rows` gives each rule's."""
+    """A row for each word, and then for each signature. `rows` gives each rule's, and is sorted."""
 
     words: Sequence[str]
     signatures: Sequence[str]
@@ -25,17 +25,27 @@ class Lexicon:
     rules: Rules
 
     @classmethod
-    def from_matrix(
-        cls, words: Sequence[str], signatures: Sequence[str], sizes: Indices, matrix: coo_array
+    def from_entries(
+        cls,
+        words: Sequence[str],
+        signatures: Sequence[str],
+        sizes: Indices,
+        places: tuple[Indices, Indices],
+        weights: Doubles,
     ) -> "Lexicon":
-        """`matrix` is (rows, states)."""
-        keys = matrix.row.astype(np.int64) * len(sizes) + symbols_of_states(sizes)[matrix.col]
+        """`places` has each weight's row and its state."""
+        keys = places[0] * len(sizes) + symbols_of_states(sizes)[places[1]]
         pairs, owners = np.unique(keys, return_inverse=True)
         symbols, states = np.full((len(pairs), 3), NONE), np.full((3, len(keys)), NONE)
-        symbols[:, 0], states[0] = pairs % len(sizes), matrix.col
+        symbols[:, 0], states[0] = pairs % len(sizes), places[1]
         rules = Rules(sizes, symbols)
-        np.add.at(rules.weights, rules.entries(owners, states), matrix.data)
+        np.add.at(rules.weights, rules.entries(owners, states), weights)
         return cls(words, signatures, pairs // len(sizes), rules)
+
+    @property
+    def places(self) -> tuple[Indices, Indices]:
+        """Each entry's row and its state."""
+        return self.rows[self.rules.owners], self.rules.states[0]
 
     @cached_property
     def _word_rows(self) -> dict[str, int]:
@@ -46,11 +56,10 @@ class Lexicon:
         return {name: row for row, name in enumerate(self.signatures, len(self.words))}
 
     @cached_property
-    def matrix(self) -> csr_array:
-        """(rows + 1, states). The last row is empty."""
-        shape = len(self.words) + len(self.signatures) + 1, self.rules.sizes.sum()
-        places = self.rows[self.rules.owners], self.rules.states[0]
-        return csr_array((self.rules.weights, places), shape=shape)
+    def _first_entries(self) -> Indices:
+        """Of each row, of an empty row after them, and of the end."""
+        rows = np.arange(len(self.words) + len(self.signatures) + 2)
+        return self.rules.offsets[np.searchsorted(self.rows, rows)]
 
     @cached_property
     def _found(self) -> dict[tuple[str, bool], tuple[int, int]]:
@@ -76,10 +85,24 @@ class Lexicon:
 
     def weights(self, rows: Indices) -> Doubles:
         """(tokens, states), for the rows that `look_up` gave."""
-        weights: Doubles = self.matrix[rows[:, 0]].toarray()
-        if self.signatures:
-            guesses = self.matrix[rows[:, 1]].tocoo()
-            guesses.data *= np.where(rows[guesses.row, 0] < len(self.words), _UNSEEN_TAG, 1)
-            seen = weights[guesses.coords]
-            weights[guesses.coords] = np.where(seen > 0, seen, guesses.data)
+        weights = np.zeros((len(rows), self.rules.sizes.sum()))
+        shares = np.where(rows[:, 0] < len(self.words), _UNSEEN_TAG, 1)
+        for own, share in ((rows[:, 1], shares), (rows[:, 0], np.ones(len(rows)))):
+            starts, stops = self._first_entries[own], self._first_entries[own + 1]
+            _write_rows(starts, stops, self.rules.states[0], self.rules.weights, share, weights)
         return weights
+
+
+@njit(cache=True, nogil=True)
+def _write_rows(
+    starts: Indices,
+    stops: Indices,
+    states: Indices,
+    weights: Doubles,
+    shares: Doubles,
+    into: Doubles,
+) -> None:
+    for token in range(len(starts)):
+        for entry in range(starts[token], stops[token]):
+            if weights[entry]:
+                into[token, states[entry]] = shares[token] * weights[entry]

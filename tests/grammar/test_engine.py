@@ -105,8 +105,7 @@ def test_marginals_and_counts_agree_with_enumeration(seed, scale):
         assert found.symbols == pytest.approx(spans)
 
     _, binary, unary, words = sums.counts(list(map(Problem, sentences)))
-    lexicon = grammar.lexicon
-    words = words[lexicon.rows[lexicon.rules.owners], lexicon.rules.states[0]]
+    words = words[grammar.lexicon.places]
     counted = grammar.reweighted([binary, unary, words]).productions()
     assert {rule[:2]: rule.weight for rule in counted} == pytest.approx(dict(counts))
 

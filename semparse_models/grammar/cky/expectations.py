@@ -140,7 +140,10 @@ class Expectations:
             tags = expected.tags[:, word_lanes(own)].T
             return filled.log_weights, expected.binary, expected.unary, tags
 
-        logs, words = np.empty(len(problems)), np.zeros(lexicon.matrix.shape)
+        logs, words = (
+            np.empty(len(problems)),
+            np.zeros((len(lexicon.words) + len(lexicon.signatures) + 1, len(grammar.states))),
+        )
         binary, unary = (np.zeros(len(rules.weights)) for rules in (grammar.binary, grammar.unary))
         for group, found in zip(planned, batches.on_all_cores(count, planned), strict=True):
             logs[group], binary, unary = found[0], binary + found[1], unary + found[2]

@@ -118,7 +118,7 @@ class WordClasses:
     """The signatures of a treebank's words. `counts` is its lexicon, with no substates."""
 
     def __init__(self, counts: Lexicon, initial: Container[str]) -> None:
-        frequencies, known = counts.matrix.sum(axis=1)[:-1], set(counts.words)
+        frequencies, known = np.bincount(counts.rows, counts.rules.weights), set(counts.words)
         self._counts = counts
         self._is_rare = frequencies <= max(_RARE, frequencies.min())
         classes = [signatures(word, word in initial, known) for word in counts.words]
@@ -133,7 +133,7 @@ class WordClasses:
         pairs = np.array([(rows[name], word) for word, own in enumerate(classes) for name in own])
         # Each rare word counts once, however often it was seen.
         shares = (self._is_rare / frequencies)[pairs[:, 1]]
-        self._members = csr_array((shares, tuple(pairs.T)), shape=(len(rows), len(classes) + 1))
+        self._members = csr_array((shares, tuple(pairs.T)), shape=(len(rows), len(classes)))
         steps = {
             (depth, rows[b], rows[a])
             for own in classes
@@ -150,7 +150,9 @@ class WordClasses:
 
     def unknown_words(self, grammar: Grammar, counts: Doubles, totals: Doubles) -> Lexicon:
         """A lexicon of signatures, each with the expected counts of one word of its kind."""
-        matrix = replace(grammar.lexicon, rules=grammar.lexicon.rules.reweighted(counts)).matrix
+        matrix = csr_array(
+            (counts, grammar.lexicon.places), shape=(self._members.shape[1], len(totals))
+        )
         rows = (self._members @ matrix).toarray()
         rows[0] /= rows[0].sum()
         for _, own, wider in self._steps:
@@ -158,7 +160,8 @@ class WordClasses:
             rows[own] /= rows[own].sum()
         tags = np.add.reduceat(rows, first_states(grammar.sizes)[:-1], axis=1)
         rows[tags[:, symbols_of_states(grammar.sizes)] < 1e-4] = 0
-        return Lexicon.from_matrix([], self.names, grammar.sizes, csr_array(rows).tocoo())
+        row, state = np.nonzero(rows)
+        return Lexicon.from_entries([], self.names, grammar.sizes, (row, state), rows[row, state])
 
 
 @dataclass(frozen=True)

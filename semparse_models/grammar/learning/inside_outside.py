@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, vstack
 
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cky.expectations import Counts
@@ -41,21 +40,20 @@ def knowing(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
     """
     lexicon, sentences = grammar.lexicon, [problem.words for problem in problems]
     tokens = (word for words in sentences for word in words)
-    rows = dict(zip(tokens, lexicon.look_up(sentences), strict=True))
-    others = [row for row, word in enumerate(lexicon.words) if word not in rows]
-    guesses = csr_array(lexicon.weights(np.array(list(rows.values()))))
-    matrix = vstack([guesses, lexicon.matrix[others]], format="coo")
-    words = [*rows, *(lexicon.words[row] for row in others)]
-    grammar = replace(
-        grammar, lexicon=Lexicon.from_matrix(words, [], grammar.sizes, coo_array(matrix))
-    )
+    # The words that the sentences lack keep their own rows, and have no signature.
+    empty = len(lexicon.words) + len(lexicon.signatures)
+    rows = {word: (row, empty) for row, word in enumerate(lexicon.words)}
+    rows |= dict(zip(tokens, map(tuple, lexicon.look_up(sentences)), strict=True))
+    weights = lexicon.weights(np.array(list(rows.values())))
+    row, state = np.nonzero(weights)
+    known = Lexicon.from_entries(list(rows), [], grammar.sizes, (row, state), weights[row, state])
+    grammar = replace(grammar, lexicon=known)
     return _proper(grammar, [rules.weights for rules in grammar.tables])
 
 
 def reestimated(grammar: Grammar, counts: Counts, start: Grammar, prior: float) -> Grammar:
     """One M step. `start` has the same rules, and counts as `prior` more uses of each state."""
-    lexicon = grammar.lexicon
-    words = counts.words[lexicon.rows[lexicon.rules.owners], lexicon.rules.states[0]]
+    words = counts.words[grammar.lexicon.places]
     # A state that no sentence uses keeps the weights that it started with.
     weight = max(prior, 1e-12)
     expected = zip((counts.binary, counts.unary, words), start.tables, strict=True)

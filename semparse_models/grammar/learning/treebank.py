@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from semparse_models.errors import InputError
 from semparse_models.grammar.cky import forest as forests
@@ -67,8 +66,7 @@ class Treebank:
             self._symbols[is_tag],
         )
         self._rules[is_tag] = np.unique(places[0] * len(names) + places[1], return_inverse=True)[1]
-        matrix = coo_array((np.ones(is_tag.sum()), places), shape=(len(words), len(names)))
-        lexicon = Lexicon.from_matrix(words, [], ones, matrix)
+        lexicon = Lexicon.from_entries(words, [], ones, places, np.ones(is_tag.sum()))
         self.counts = Grammar(
             names, rules[0], rules[1], lexicon, np.zeros((0, len(names)), np.int64)
         )
