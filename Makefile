@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := training_configs/sample
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint gpu
 
 install: .venv/installed
 
@@ -27,3 +27,7 @@ lint: install
 
 test: lint
 	$(BIN)/pytest
+
+gpu: install
+	$(BIN)/pytest tests/cuda --gpu
+	$(BIN)/python -m benchmarks.gpu

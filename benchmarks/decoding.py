@@ -156,11 +156,13 @@ def main() -> None:
     parser.add_argument("data", help="FrameNet sentences, as in fndata-1.7#dev")
     parser.add_argument("--peer", metavar="PYTHON", help="an interpreter that has the ad3 package")
     parser.add_argument("--penalised", metavar="ARCHIVE", help="its twin with the ℓ1 penalty")
+    parser.add_argument("--every", type=int, default=1, help="take one sentence in so many")
     args = parser.parse_args()
     logging.disable(logging.INFO)
     import_plugins()
     documents = read_documents(Source.parse(args.data), "framenet")
     sentences = [own for document in documents for own in document.sentences if own.frames]
+    sentences = sentences[:: args.every]
     archives = {"without": args.archive} | ({"with": args.penalised} if args.penalised else {})
     batches = {name: list(scored(archive, sentences)) for name, archive in archives.items()}
 

@@ -108,7 +108,9 @@ def learn(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
         )
         print(f"Berkeley: {costs['Berkeley']}", flush=True)
     warm_up(work)
-    options = "-f", "-s", work / "ours", "--overrides", '{"validation_data_path": null}'
+    # Like the Berkeley Parser, it parses no development set, and keeps sentences that recur there.
+    overrides = json.dumps({"validation_data_path": None, "data_loader.held_out": None})
+    options = "-f", "-s", work / "ours", "--overrides", overrides
     costs["ours"] = run(
         ALLENNLP, "train", CONFIGS / "split_merge.jsonnet", *options, output=work / "log"
     )

@@ -14,14 +14,15 @@ from typing import Any
 import numba
 import numpy as np
 
+from benchmarks.operations import operations
 from dataset_readers.formats import berkeley
 from dataset_readers.formats.codecs import read_documents
 from dataset_readers.formats.source import Source
-from semparse_models.grammar.cky import lanes, tables
+from semparse_models.grammar.cky import lanes
 from semparse_models.grammar.cky.batches import Problem
-from semparse_models.grammar.cky.inside import run_total, splits_of, store
+from semparse_models.grammar.cky.inside import run_total, store
 from semparse_models.grammar.cky.semirings import Maxima
-from semparse_models.grammar.cky.tables import LANES, Runs, Tables
+from semparse_models.grammar.cky.tables import LANES, Runs
 from semparse_models.grammar.parser import GrammarParser, Search
 
 LENGTHS = [10, 20, 30, 50, 100, 200, 300]
@@ -50,22 +51,6 @@ def bare_rate() -> float:
     runs = Runs(ends, ends, none, none, none, sources, random.random(rules, np.float32), none)
     vectors, result = (lanes.aligned((64, LANES), np.float32, 0) for _ in range(2))
     return rules * turns * LANES / seconds(lambda: _bare(Maxima(), runs, vectors, result, turns))
-
-
-def operations(table: Tables, length: int) -> int:
-    """The pairs' products, the binary rules and the chains of one sentence."""
-    pairs = [
-        len({(left, right) for left, *rights in own for right in rights})
-        for own in np.split(table.strips, table.first_strips[1:-1])
-    ]
-    rules, chains = (np.diff(runs.starts[runs.blocks]) for runs in (table.binary, table.unary))
-    total = length * chains[tables.OF_WORDS]
-    for width in range(2, length + 1):
-        splits = np.array([len(range(*splits_of.py_func(kind, width))) for kind in table.kinds])
-        total += (length - width + 1) * (
-            splits @ pairs + rules[splits > 0].sum() + chains[tables.OF_PHRASES]
-        )
-    return int(total)
 
 
 def main() -> None:

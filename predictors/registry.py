@@ -6,6 +6,7 @@ import predictors.joint_parser
 import predictors.serializer
 import semparse_models.decoders.ad3
 import semparse_models.decoders.cky
+import semparse_models.decoders.cupy_cky
 import semparse_models.decoders.dp
 import semparse_models.losses.latent_hinge
 import semparse_models.losses.marginal

@@ -6,6 +6,10 @@ import pytest
 from tests.command_line import allennlp
 
 
+def pytest_addoption(parser):
+    parser.addoption("--gpu", action="store_true", help="fail, and do not skip, with no GPU")
+
+
 @pytest.fixture(scope="session")
 def run_folder(tmp_path_factory):
     """The sample config's run, as a new user makes it. Its configs and corpora are then deleted."""

@@ -32,8 +32,10 @@ class Ad3Decoder(Decoder):
         tolerance: float = 1e-3,
         exact: bool = False,
         max_nodes: int = 1000,
+        tight: bool = True,
     ) -> None:
         super().__init__(constraints)
+        self._tight = tight
         try:
             self._settings = Settings(step, adapt, max_iterations, tolerance, exact, max_nodes)
         except ValueError as error:
@@ -41,7 +43,7 @@ class Ad3Decoder(Decoder):
 
     @overrides
     def frames(self, batch: Sequence[FrameParts]) -> list[FrameSolution]:
-        return relax_frames(batch, self._settings)
+        return relax_frames(batch, self._settings, tight=self._tight)
 
     @overrides
     def arcs(self, batch: Sequence[ArcParts]) -> list[ArcSolution]:

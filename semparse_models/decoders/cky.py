@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from overrides import overrides
 
@@ -29,14 +28,20 @@ class CkyDecoder(TreeDecoder):
     ) -> None:
         self.grammar = grammar
         self.search = Search(method, threshold, max_width, memory_mb)
-        self._product: Viterbi | None = None
+        self._product: tuple[Grammar, Chains] | None = None
+        self._engines: dict[tuple[Grammar, int], Viterbi] = {}
 
     def _viterbi(self, grammar: Grammar, chains: Chains) -> Viterbi:
         return Viterbi(grammar, chains, memory=self.search.memory)
 
-    @cached_property
-    def _spans_alone(self) -> Viterbi:
-        return self._viterbi(*spans.trivial_grammar())
+    def _place(self) -> int:
+        """Which device an engine would be made for."""
+        return -1
+
+    def _engine(self, grammar: Grammar, chains: Chains) -> Viterbi:
+        if (key := (grammar, self._place())) not in self._engines:
+            self._engines[key] = self._viterbi(grammar, chains)
+        return self._engines[key]
 
     def parser(self, grammars: Sequence[Grammar]) -> GrammarParser:
         """For a model that has no span scores."""
@@ -44,13 +49,15 @@ class CkyDecoder(TreeDecoder):
 
     def multiply_by(self, grammar: Grammar, labels: Sequence[str]) -> None:
         """From now on, the grammar weighs the trees of any problem that has its words."""
-        self._product = self._viterbi(grammar, labelled_chains(grammar, labels))
+        self._product = grammar, labelled_chains(grammar, labels)
 
     @overrides
     def trees(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
+        alone = self._engine(*spans.trivial_grammar())
         if self._product is None or not all(parts.words for parts in batch):
-            return spans.best_spans(self._spans_alone, batch)
+            return spans.best_spans(alone, batch)
+        products = spans.best_products(self._engine(*self._product), batch)
         return [
-            found or replace(spans.best_spans(self._spans_alone, [parts])[0], is_fallback=True)
-            for parts, found in zip(batch, spans.best_products(self._product, batch), strict=True)
+            found or replace(spans.best_spans(alone, [parts])[0], is_fallback=True)
+            for parts, found in zip(batch, products, strict=True)
         ]

@@ -50,6 +50,8 @@ class TreeDecoder(Registrable):
     """Finds the best trees: the config's `model.tree_decoder`."""
 
     default_implementation = "cky"
+    #: Whether a problem's `span_scores` may be a torch tensor, left on the model's device.
+    takes_tensors = False
 
     def trees(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
         raise NotImplementedError

@@ -56,7 +56,7 @@ class Lexicon:
         return {name: row for row, name in enumerate(self.signatures, len(self.words))}
 
     @cached_property
-    def _first_entries(self) -> Indices:
+    def first_entries(self) -> Indices:
         """Of each row, of an empty row after them, and of the end."""
         rows = np.arange(len(self.words) + len(self.signatures) + 2)
         return self.rules.offsets[np.searchsorted(self.rows, rows)]
@@ -83,12 +83,15 @@ class Lexicon:
         rows = [self._found.get(key) or self._rows_of(*key) for key in keys]
         return np.array(rows, np.int64).reshape(-1, 2)
 
+    def signature_shares(self, rows: Indices) -> Doubles:
+        return np.where(rows[:, 0] < len(self.words), _UNSEEN_TAG, 1)
+
     def weights(self, rows: Indices) -> Doubles:
         """(tokens, states), for the rows that `look_up` gave."""
         weights = np.zeros((len(rows), self.rules.sizes.sum()))
-        shares = np.where(rows[:, 0] < len(self.words), _UNSEEN_TAG, 1)
+        shares = self.signature_shares(rows)
         for own, share in ((rows[:, 1], shares), (rows[:, 0], np.ones(len(rows)))):
-            starts, stops = self._first_entries[own], self._first_entries[own + 1]
+            starts, stops = self.first_entries[own], self.first_entries[own + 1]
             _write_rows(starts, stops, self.rules.states[0], self.rules.weights, share, weights)
         return weights
 

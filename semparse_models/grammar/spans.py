@@ -44,14 +44,12 @@ def best_spans(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolutio
 
     Ties go to no label, then to the first label, and to the leftmost split.
     """
-    tops = [
-        check_scores(own.span_scores).max(axis=1, keepdims=True, initial=-np.inf) for own in batch
-    ]
+    tops = [check_scores(own.span_scores).max(axis=1, keepdims=True) for own in batch]
     problems = [Problem([""] * own.length, None, top) for own, top in zip(batch, tops, strict=True)]
     solutions = [_solution(viterbi.chains, derivation) for derivation in viterbi(problems)]
     for parts, solution in zip(batch, solutions, strict=True):
         if len(spans := solution.constituents[:, 0]):
-            solution.constituents[:, 1] = parts.span_scores[spans].argmax(axis=1)
+            solution.constituents[:, 1] = parts.span_scores[spans].argmax(axis=1).tolist()
     return solutions
 
 

@@ -4,6 +4,7 @@ With `reduce`, a graph leaves out the parts that no best solution needs. That lo
 it is what makes a model with no pruner cheap to decode.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -122,8 +123,22 @@ def _add_rules(graph: FactorGraph, rules: RoleRules, arguments: Indices, roles: 
             graph.add_logic(Kind.OR, members, negated=np.equal(members, needy))
 
 
+def _add_tight_pairs(graph: FactorGraph, arguments: Indices, arcs: Indices, scores: Floats) -> None:
+    """Pair factors let fractions of many arguments all collect on one fraction of an arc.
+
+    A token is in one argument at most. So here its arguments share out the arc, and its absence.
+    """
+    with_arc, without = graph.add_variables(scores), graph.add_variables(np.zeros(len(scores)))
+    members, used = np.concatenate([with_arc, without, arguments]), np.unique(arcs)
+    graph.add_logic(Kind.XOR_WITH_OUTPUT, members, np.tile(np.arange(len(scores)), 3))
+    groups = np.concatenate([arcs, used])
+    is_arc = np.arange(len(groups)) >= len(arcs)
+    graph.add_logic(Kind.AT_MOST_ONE, np.concatenate([with_arc, used]), groups, is_arc)
+    graph.add_logic(Kind.AT_MOST_ONE, np.concatenate([without, used]), groups)
+
+
 def add_frames(
-    graph: FactorGraph, parts: FrameParts, reduce: bool, oracle: bool = True
+    graph: FactorGraph, parts: FrameParts, reduce: bool, oracle: bool = True, tight: bool = False
 ) -> tuple[Variables, Variables]:
     """Returns the frames' variables and the arguments'. A cross-task score of 0 gets no factor."""
     span, role = _worth_keeping(parts, reduce)
@@ -141,7 +156,8 @@ def add_frames(
         np.maximum.at(bonus, token, cross.astype(np.float64))
         arcs = add_arcs(graph, parts.arcs, reduce, bonus)[0][token]
         paid = (arcs != _ABSENT) & (cross != 0)
-        graph.add_pairs(arguments[argument[paid]], arcs[paid], cross[paid])
+        add_pairs = partial(_add_tight_pairs, graph) if tight else graph.add_pairs
+        add_pairs(arguments[argument[paid]], arcs[paid], cross[paid])
     possible = np.nonzero(parts.frame_scores > -np.inf)
     return (
         Variables(frames[possible], possible, frames.shape),

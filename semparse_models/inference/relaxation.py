@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from operator import attrgetter
 from typing import TypeVar
 
 import numba
@@ -14,6 +15,7 @@ from semparse_models.inference.arcs import decode_arcs
 from semparse_models.inference.factor_graphs import add_arcs, add_frames
 from semparse_models.inference.joint import decode_frames
 from semparse_models.structures.parts import (
+    NO_ARC,
     ArcParts,
     ArcSolution,
     Floats,
@@ -22,10 +24,14 @@ from semparse_models.structures.parts import (
     Indices,
     RoleRules,
     check_scores,
+    tokens_inside,
 )
 
 Parts = TypeVar("Parts")
 Answer = TypeVar("Answer")
+
+#: Rounding starts from the arguments whose posteriors pass 0.5, and then 0.2, 0.02 and 0.8.
+_LEANINGS = 0.0, 0.3, 0.48, -0.3
 
 
 def _on_all_cores(relax: Callable[[Parts], Answer], batch: Sequence[Parts]) -> list[Answer]:
@@ -105,36 +111,59 @@ def _obeying(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices
     return arguments[sorted(roles)]
 
 
+def _completed(parts: FrameParts, guide: FrameParts) -> FrameSolution:
+    """The best frame parse by the scores of `guide`, made to obey the rules, with its best arcs."""
+    (found,) = decode_frames([guide])
+    arguments = (
+        found.arguments if parts.rules is None else _obeying(found.arguments, parts, parts.rules)
+    )
+    score = (
+        parts.argument_scores[tuple(arguments.T)].sum(dtype=float) + parts.frame_scores[found.frame]
+    )
+    if parts.arcs is None:
+        return FrameSolution(found.frame, arguments, score=float(score))
+    (arcs,) = decode_arcs([parts.arcs_given(arguments)])
+    return FrameSolution(found.frame, arguments, arcs.labels[0], float(score + arcs.score))
+
+
+def _given_arcs(parts: FrameParts, labels: Indices) -> FrameParts:
+    """The problem that remains for the frame parse once the arcs are fixed."""
+    scores = parts.argument_scores.copy()
+    if parts.cross_scores is not None:
+        span, token = tokens_inside(parts.spans)
+        has_arc = labels[token] != NO_ARC
+        np.add.at(scores, span[has_arc], parts.cross_scores[has_arc])
+    return FrameParts(parts.length, parts.frame_scores, parts.role_frames, parts.spans, scores)
+
+
+def _rounded(parts: FrameParts, frames: Floats, arguments: Floats, bound: float) -> FrameSolution:
+    best = FrameSolution(0, np.empty((0, 2), np.int64), score=-np.inf)
+    for leaning in _LEANINGS:
+        nearest = FrameParts(
+            parts.length, frames, parts.role_frames, parts.spans, arguments + leaning
+        )
+        found, last = _completed(parts, nearest), -np.inf
+        while found.score > last and not _reaches(found.score, bound):
+            best, last = max(best, found, key=attrgetter("score")), found.score
+            found = _completed(parts, _given_arcs(parts, found.labels))
+        if _reaches(found.score, bound):
+            return found
+    return replace(best, exact=False)
+
+
 def round_frames(
     batch: Sequence[FrameParts], answers: Sequence[tuple[Floats, Floats, float]]
 ) -> list[FrameSolution]:
     """Each answer is the frames' and the arguments' centred posteriors, and a bound.
 
-    The frame parse is the nearest to the posteriors, and its arcs are the best for that parse.
+    The frame parse starts as the nearest to the posteriors. Then the arcs and the parse take turns
+    to become the best for each other, until neither gains. Short of the bound, other starts follow.
     """
-    centred = [
-        FrameParts(parts.length, frames, parts.role_frames, parts.spans, arguments)
-        for parts, (frames, arguments, _) in zip(batch, answers, strict=True)
-    ]
-    solutions = []
-    for parts, rounded in zip(batch, decode_frames(centred), strict=True):
-        arguments = rounded.arguments
-        if parts.rules is not None:
-            arguments = _obeying(arguments, parts, parts.rules)
-        score = parts.argument_scores[tuple(arguments.T)].sum(dtype=float)
-        score += float(parts.frame_scores[rounded.frame])
-        solutions.append(FrameSolution(rounded.frame, arguments, score=float(score)))
-    joint = [index for index, parts in enumerate(batch) if parts.arcs is not None]
-    latent = decode_arcs([batch[index].arcs_given(solutions[index].arguments) for index in joint])
-    for index, arcs in zip(joint, latent, strict=True):
-        score = solutions[index].score + arcs.score
-        solutions[index] = replace(solutions[index], labels=arcs.labels[0], score=score)
-    bounds = (bound for _, _, bound in answers)
-    return [replace(s, exact=_reaches(s.score, b)) for s, b in zip(solutions, bounds, strict=True)]
+    return [_rounded(parts, *answer) for parts, answer in zip(batch, answers, strict=True)]
 
 
 def relax_frames(
-    batch: Sequence[FrameParts], settings: ad3.Settings, reduce: bool = True
+    batch: Sequence[FrameParts], settings: ad3.Settings, reduce: bool = True, tight: bool = False
 ) -> list[FrameSolution]:
     def relax(parts: FrameParts) -> tuple[Floats, Floats, float]:
         check_scores(parts.argument_scores)
@@ -142,7 +171,7 @@ def relax_frames(
             _check_arcs(parts.arcs)
             check_scores(parts.cross_scores)
         graph = ad3.FactorGraph()
-        frames, arguments = add_frames(graph, parts, reduce)
+        frames, arguments = add_frames(graph, parts, reduce, tight=tight)
         _, posteriors, bound, _ = ad3.solve(graph, settings)
         return frames.centred(posteriors), arguments.centred(posteriors), bound
 

@@ -79,7 +79,8 @@ class LatentHinge(MarginLoss):
         gold: Sequence[TreeSolution],
         decoder: TreeDecoder,
     ) -> LossValue:
-        rivals = decoder.trees(list(map(self._augmented_tree, scores.parts, gold)))
+        parts = scores.tensor_parts if decoder.takes_tensors else scores.parts  # type: ignore[attr-defined]
+        rivals = decoder.trees(list(map(self._augmented_tree, parts, gold)))
         costs = [
             self._cost(a.constituents, b.constituents) for a, b in zip(rivals, gold, strict=True)
         ]

@@ -107,7 +107,10 @@ class TreeTask(Task, FromParams):
         }
         solutions, parsed = [], []
         for chunk in chunks(batch.sentences, _spans):
-            views = [task._scores(v, chunk, dense=False).parts for task, v in batch.views(self)]
+            scores = [task._scores(v, chunk, dense=False) for task, v in batch.views(self)]
+            views = [
+                own.tensor_parts if self._decoder.takes_tensors else own.parts for own in scores
+            ]
             pairs = zip(averaged(views), chunk, strict=True)
             problems = [replace(own, words=s.words, tags=tags_at[at]) for own, (s, at) in pairs]
             solutions += self._decoder.trees(problems)

@@ -1,6 +1,8 @@
 """Scores for a tree's labelled spans and its tags."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
@@ -45,8 +47,18 @@ class TreeScores:
         self._inputs = scorer.span_encoder.project(edges)
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
             self._scores = self._labels(self._spans)  # (spans, labels)
+        self._lengths = lengths.tolist()
+
+    @cached_property
+    def parts(self) -> list[TreeParts]:
         arrays = np.split(layers.to_array(self._scores), self._first_spans[1:])
-        self.parts = [TreeParts(int(n), scores) for n, scores in zip(lengths, arrays, strict=True)]
+        return list(map(TreeParts, self._lengths, arrays))
+
+    @property
+    def tensor_parts(self) -> list[TreeParts]:
+        """`parts`, with the scores left on their device."""
+        tensors: Any = self._scores.detach().float().tensor_split(self._first_spans[1:].tolist())
+        return list(map(TreeParts, self._lengths, tensors))
 
     def _labels(self, spans: Indices) -> Tensor:
         vectors = self._scorer.span_encoder(self._inputs, spans[:, 0], spans[:, 1])

@@ -27,7 +27,7 @@ CONSTRAINTS = ("unique_core_roles", "requires", "excludes")
 
 def check_scores(scores: NDArray[Any]) -> NDArray[Any]:
     """Minus infinity is a score, and bars its part. NaN and plus infinity are refused."""
-    if not scores.max(initial=-np.inf) < np.inf:
+    if scores.size and not scores.max() < np.inf:
         raise NotFiniteError("a score is NaN or infinite")
     return scores
 

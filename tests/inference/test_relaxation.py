@@ -48,15 +48,26 @@ def test_the_relaxation_agrees_with_linprog(oracle):
         assert answer.bound == pytest.approx(expected, abs=1e-3)
 
 
-@pytest.mark.parametrize("reduce", [True, False])
-def test_exact_mode_agrees_with_the_dynamic_program(reduce):
+@pytest.mark.parametrize(("reduce", "tight"), [(True, True), (True, False), (False, False)])
+def test_exact_mode_agrees_with_the_dynamic_program(reduce, tight):
     random = np.random.default_rng(2)
     frames = [frame_problem(random, n, [2, 0, 2], n % 4, 3, -1) for n in [1, 2, 3, 4, 5, 6, 7] * 3]
     graphs = [arc_problem(random, n, 3, mean=mean) for n in (1, 4, 9) for mean in (-2, 0, 2)]
-    found = relax_frames(frames, EXACT, reduce) + relax_arcs(graphs, EXACT, reduce)
+    found = relax_frames(frames, EXACT, reduce, tight) + relax_arcs(graphs, EXACT, reduce)
     for ours, best in zip(found, decode_frames(frames) + decode_arcs(graphs), strict=True):
         assert ours.exact and best.exact
         assert ours.score == pytest.approx(best.score, abs=1e-4)
+
+
+def test_the_tight_graph_has_a_lower_bound_that_still_holds():
+    random, gaps = np.random.default_rng(7), np.zeros(2)
+    for parts in [frame_problem(random, 6, [2, 1], 3, 3, mean=-1) for _ in range(8)]:
+        for tight in (0, 1):
+            add_frames(graph := ad3.FactorGraph(), parts, reduce=True, tight=tight)
+            gap = ad3.solve(graph).bound - decode_frames([parts])[0].score
+            assert gap > -1e-3
+            gaps[tight] += gap
+    assert gaps[1] < gaps[0] / 2
 
 
 def test_rules_agree_with_enumeration():

@@ -27,17 +27,17 @@ class Viterbi:
     ) -> None:
         self.grammar, self.chains = grammar, chains
         self._max_width, self._memory = max_width, memory
-        self._charts = Charts(Maxima(), grammar, chains, np.float32)
-        self._expansions = expansions_of(Maxima(), grammar, chains)
+        self.charts = Charts(Maxima(), grammar, chains, np.float32)
+        self.expansions = expansions_of(Maxima(), grammar, chains)
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation]:
         def size(length: int) -> int:
-            return self._charts.size(length, self._max_width)
+            return self.charts.size(length, self._max_width)
 
         return in_groups(self._of_group, problems, size, self._memory)
 
     def _of_group(self, problems: Sequence[Problem]) -> list[Derivation]:
-        chart = self._charts.filled(problems, word_weights(self.grammar, problems), self._max_width)
+        chart = self.charts.filled(problems, word_weights(self.grammar, problems), self._max_width)
         return [self._read(chart, own, len(problem.words)) for own, problem in enumerate(problems)]
 
     def _read(self, chart: Chart, sentence: int, length: int) -> Derivation:
@@ -49,7 +49,7 @@ class Viterbi:
             pieces, score = self._cover(chart, sentence, length)
         spans = np.empty((2 * (pieces[:, 1] - pieces[:, 0]).sum() - len(pieces), 3), np.int64)
         spans[: len(pieces)] = pieces
-        descend(self._expansions, chart, sentence, spans, len(pieces))
+        descend(self.expansions, chart, sentence, spans, len(pieces))
         spans[:, 2] = self.chains.rules.owners[spans[:, 2]]
         return Derivation(spans, score, is_whole)
 

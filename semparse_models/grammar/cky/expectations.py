@@ -40,7 +40,17 @@ class Counts(NamedTuple):
     log_weights: Doubles  # (sentences,)
     binary: Doubles
     unary: Doubles
-    words: Doubles  # (the lexicon's words, states)
+    words: Doubles  # (the lexicon's rows, states). Unknown words are in the last, empty one
+
+    @classmethod
+    def blank(cls, grammar: Grammar, sentences: int) -> "Counts":
+        words = np.zeros((len(grammar.lexicon.first_entries) - 1, len(grammar.states)))
+        binary, unary = (np.zeros(len(own.weights)) for own in (grammar.binary, grammar.unary))
+        return cls(np.zeros(sentences), binary, unary, words)
+
+    def add_words(self, grammar: Grammar, problems: Sequence[Problem], tags: Doubles) -> None:
+        """`tags` is (tokens, states)."""
+        np.add.at(self.words, grammar.lexicon.look_up([own.words for own in problems])[:, 0], tags)
 
 
 class _Filled(NamedTuple):
@@ -128,7 +138,6 @@ class Expectations:
         return found
 
     def counts(self, problems: Sequence[Problem]) -> Counts:
-        grammar, lexicon = self._grammar, self._grammar.lexicon
         planned = list(
             batches.groups(problems, self._size, self._memory // numba.get_num_threads())
         )
@@ -140,13 +149,10 @@ class Expectations:
             tags = expected.tags[:, word_lanes(own)].T
             return filled.log_weights, expected.binary, expected.unary, tags
 
-        logs, words = (
-            np.empty(len(problems)),
-            np.zeros((len(lexicon.words) + len(lexicon.signatures) + 1, len(grammar.states))),
-        )
-        binary, unary = (np.zeros(len(rules.weights)) for rules in (grammar.binary, grammar.unary))
+        totals = Counts.blank(self._grammar, len(problems))
         for group, found in zip(planned, batches.on_all_cores(count, planned), strict=True):
-            logs[group], binary, unary = found[0], binary + found[1], unary + found[2]
-            rows = lexicon.look_up([problems[index].words for index in group])[:, 0]
-            np.add.at(words, rows, found[3])
-        return Counts(logs, binary, unary, words[: len(lexicon.words)])
+            totals.log_weights[group], binary, unary, tags = found
+            totals.binary[:] += binary
+            totals.unary[:] += unary
+            totals.add_words(self._grammar, [problems[index] for index in group], tags)
+        return totals

@@ -1,7 +1,6 @@
-"""Inside and outside values over a sparse forest, with the edges of one rule along the lanes.
+"""A sparse forest: what pruning has left of some charts, or the gold trees of a treebank.
 
-A forest holds what pruning has left of some charts, or the gold trees of a treebank. As in the
-chart, each node's values share a power of two, and outside values are derivatives.
+As in the chart, each node's values share a power of two, and outside values are derivatives.
 """
 
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semparse_models.grammar.cky import lanes
-from semparse_models.grammar.cky.lanes import at, inlined, kernel
+from semparse_models.grammar.cky.lanes import at, kernel
 from semparse_models.grammar.rules import Rules
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
@@ -17,8 +16,8 @@ from semparse_models.structures.parts import Doubles, Floats, Indices
 PARENT, LEFT, RIGHT, RULE, LEVEL = range(5)
 COLUMNS = 5
 
-_LANES = 16
-_load, _store, _spread = lanes.accessors(_LANES)
+#: How many edges of one rule are worked on at once.
+EDGE_LANES = 16
 
 
 class Forest(NamedTuple):
@@ -50,40 +49,10 @@ class Values(NamedTuple):
     posteriors: Floats  # (edges,)
 
 
-class _Batch(NamedTuple):
-    """Room for some edges of one rule. Each row is a vector."""
-
-    factors: Floats  # (2,): what brings the left child to about 1, and the right to the parent
-    parents: Floats  # (substates,)
-    lefts: Floats
-    rights: Floats
-    pairs: Floats  # (substates²,)
-    row: Floats  # (1,)
-
-
 def tensors_of(rules: Rules) -> Tensors:
-    weights = np.zeros(len(rules.weights) + 4 * rules.sizes.max() ** 2 + _LANES, np.float32)
+    weights = np.zeros(len(rules.weights) + 4 * rules.sizes.max() ** 2 + EDGE_LANES, np.float32)
     weights[: len(rules.weights)] = rules.weights
     return Tensors(rules.sizes, rules.shapes, rules.offsets, weights)
-
-
-def inside_outside(
-    forest: Forest, tensors: Tensors, words: Doubles, places: Indices, counts: Floats | None = None
-) -> Values:
-    """A leaf's weights are in `words`, from its entry of `places` on.
-
-    `counts` is like the tensors' weights. It gains each entry's expected count over its weight.
-    """
-    size = int(tensors.sizes.max())
-    inside, outside = np.zeros((2, forest.nodes, size), np.float32)
-    scales = np.zeros((forest.nodes, 2), np.float32)
-    values = Values(inside, outside, scales, np.zeros(len(forest.edges), np.float32))
-    rows = 2, size + 4, size, size, size**2 + _LANES, 1
-    batch = _Batch(*(lanes.aligned((count, _LANES), np.float32, 0) for count in rows))
-    with lanes.flushing_to_zero():
-        _inside(forest, tensors, words, places, values, batch)
-        _outside(forest, tensors, values, batch, scales[:0, 0].copy() if counts is None else counts)
-    return values
 
 
 def log_weights(forest: Forest, values: Values) -> Doubles:
@@ -105,249 +74,3 @@ def count_leaves(forest: Forest, values: Values, offsets: Indices, counts: Doubl
                 offsets[token] + substate,
                 at(values.inside, place) * at(values.outside, place),
             )
-
-
-@inlined
-def _node(edges: Indices, edge: int, column: int) -> int:
-    return int(at(edges, edge * COLUMNS + column))
-
-
-@inlined
-def _end_of_batch(edges: Indices, first: int, stop: int) -> int:
-    edge, rule, level = first, _node(edges, first, RULE), _node(edges, first, LEVEL)
-    while (
-        edge < min(stop, first + _LANES)
-        and _node(edges, edge, RULE) == rule
-        and _node(edges, edge, LEVEL) == level
-    ):
-        edge += 1
-    return edge
-
-
-@inlined
-def _magnitude(values: Values, node: int) -> float:
-    return at(values.scales, 2 * node) + lanes.exponent_of(at(values.scales, 2 * node + 1))
-
-
-@inlined
-def _gather(
-    edges: Indices, first: int, end: int, column: int, source: Floats, size: int, into: Floats
-) -> None:
-    for lane in range(end - first):
-        row = _node(edges, first + lane, column) * source.shape[1]
-        for substate in range(size):
-            lanes.put(into, substate * _LANES + lane, at(source, row + substate))
-
-
-@inlined
-def _scatter(
-    edges: Indices, first: int, end: int, column: int, source: Floats, size: int, into: Floats
-) -> None:
-    for lane in range(end - first):
-        row = _node(edges, first + lane, column) * into.shape[1]
-        for substate in range(size):
-            lanes.gain(into, row + substate, at(source, substate * _LANES + lane))
-
-
-@inlined
-def _scale(vectors: Floats, count: int, factor: float) -> None:
-    for place in range(0, count * _LANES, _LANES):
-        _store(vectors, place, lanes.multiply(_load(vectors, place), factor))
-
-
-@inlined
-def _gather_children(
-    edges: Indices, first: int, end: int, values: Values, batch: _Batch, lefts: int, rights: int
-) -> None:
-    """The lanes that have no edge become zero."""
-    _store(batch.factors, 0, 0)
-    _store(batch.factors, _LANES, 0)
-    for lane in range(end - first):
-        left, right = _node(edges, first + lane, LEFT), _node(edges, first + lane, RIGHT)
-        size = lanes.exponent_of(at(values.scales, 2 * left + 1))
-        scale = at(values.scales, 2 * left) + size + at(values.scales, 2 * right)
-        scale -= at(values.scales, 2 * _node(edges, first + lane, PARENT))
-        lanes.put(batch.factors, lane, lanes.power_of_two(-size))
-        lanes.put(batch.factors, _LANES + lane, lanes.power_of_two(scale))
-    _gather(edges, first, end, LEFT, values.inside, lefts, batch.lefts)
-    _gather(edges, first, end, RIGHT, values.inside, rights, batch.rights)
-    _scale(batch.lefts, lefts, _load(batch.factors, 0))
-    _scale(batch.rights, rights, _load(batch.factors, _LANES))
-
-
-@inlined
-def _multiply(
-    weights: Floats,
-    start: int,
-    rows: int,
-    row_step: int,
-    columns: int,
-    column_step: int,
-    vectors: Floats,
-    into: Floats,
-) -> None:
-    """A matrix of weights times a column of vectors. It fills whole fours of rows."""
-    for row in range(0, rows, 4):
-        a = b = c = d = _spread(into, 0)
-        for column in range(columns):
-            vector, place = (
-                _load(vectors, column * _LANES),
-                start + row * row_step + column * column_step,
-            )
-            a = lanes.add(a, lanes.multiply(vector, at(weights, place)))
-            b = lanes.add(b, lanes.multiply(vector, at(weights, place + row_step)))
-            c = lanes.add(c, lanes.multiply(vector, at(weights, place + 2 * row_step)))
-            d = lanes.add(d, lanes.multiply(vector, at(weights, place + 3 * row_step)))
-        _store(into, row * _LANES, a)
-        _store(into, (row + 1) * _LANES, b)
-        _store(into, (row + 2) * _LANES, c)
-        _store(into, (row + 3) * _LANES, d)
-
-
-@inlined
-def _pass_up(
-    edges: Indices, first: int, end: int, tensors: Tensors, values: Values, batch: _Batch
-) -> None:
-    rule = _node(edges, first, RULE)
-    parents, lefts, rights = (
-        tensors.shapes[rule, 0],
-        tensors.shapes[rule, 1],
-        tensors.shapes[rule, 2],
-    )
-    _gather_children(edges, first, end, values, batch, lefts, rights)
-    for left in range(lefts):
-        for right in range(rights):
-            pair = lanes.multiply(
-                _load(batch.lefts, left * _LANES), _load(batch.rights, right * _LANES)
-            )
-            _store(batch.pairs, (left * rights + right) * _LANES, pair)
-    pairs = lefts * rights
-    _multiply(
-        tensors.weights, tensors.offsets[rule], parents, pairs, pairs, 1, batch.pairs, batch.parents
-    )
-    total = _spread(batch.row, 0)
-    for parent in range(parents):
-        total = lanes.add(total, _load(batch.parents, parent * _LANES))
-    _store(batch.row, 0, total)
-    _scatter(edges, first, end, PARENT, batch.parents, parents, values.inside)
-    for lane in range(end - first):
-        lanes.gain(values.scales, 2 * _node(edges, first + lane, PARENT) + 1, at(batch.row, lane))
-
-
-@kernel
-def _inside(
-    forest: Forest, tensors: Tensors, words: Doubles, places: Indices, values: Values, batch: _Batch
-) -> None:
-    edges, scales = forest.edges, values.scales
-    scales[:, 0] = lanes.EMPTY
-    values.inside[0, 0], scales[0, 0], scales[0, 1] = 1, 0, 1
-    for leaf in range(len(places)):
-        node, total = forest.leaves[leaf, 0], 0.0
-        for substate in range(tensors.sizes[forest.leaves[leaf, 2]]):
-            lanes.put(
-                values.inside,
-                node * values.inside.shape[1] + substate,
-                at(words, places[leaf] + substate),
-            )
-            total += at(words, places[leaf] + substate)
-        scales[node, 0], scales[node, 1] = 0, total
-    stop = len(edges)
-    while stop:
-        start = stop
-        while start and _node(edges, start - 1, LEVEL) == _node(edges, stop - 1, LEVEL):
-            start -= 1
-            place = 2 * _node(edges, start, PARENT)
-            scale = _magnitude(values, _node(edges, start, LEFT)) + _magnitude(
-                values, _node(edges, start, RIGHT)
-            )
-            lanes.put(scales, place, max(at(scales, place), scale))
-        first = start
-        while first < stop:
-            end = _end_of_batch(edges, first, stop)
-            _pass_up(edges, first, end, tensors, values, batch)
-            first = end
-        stop = start
-
-
-@inlined
-def _count(
-    edges: int, parents: int, lefts: int, rights: int, batch: _Batch, counts: Floats, start: int
-) -> None:
-    """Here a right child's substates lie along the lanes, so that no sum has to cross them."""
-    for column in range(0, rights, _LANES):
-        for lane in range(edges):
-            _store(batch.pairs, lane * _LANES, 0)
-            for right in range(min(_LANES, rights - column)):
-                lanes.put(
-                    batch.pairs,
-                    lane * _LANES + right,
-                    at(batch.rights, (column + right) * _LANES + lane),
-                )
-        for parent in range(parents):
-            for left in range(lefts):
-                above = _load(batch.parents, parent * _LANES)
-                _store(batch.row, 0, lanes.multiply(above, _load(batch.lefts, left * _LANES)))
-                total = _spread(counts, 0)
-                for lane in range(edges):
-                    total = lanes.add(
-                        total,
-                        lanes.multiply(_load(batch.pairs, lane * _LANES), at(batch.row, lane)),
-                    )
-                place = start + (parent * lefts + left) * rights + column
-                _store(counts, place, lanes.add(_load(counts, place), total))
-
-
-@inlined
-def _contract(
-    batch: _Batch,
-    rows: int,
-    row_step: int,
-    columns: int,
-    column_step: int,
-    other: Floats,
-    factor: float,
-) -> None:
-    """One child's outside values, from those of the pairs and the other child's inside values."""
-    for row in range(rows):
-        total = _spread(other, 0)
-        for column in range(columns):
-            pair = _load(batch.pairs, (row * row_step + column * column_step) * _LANES)
-            total = lanes.add(total, lanes.multiply(pair, _load(other, column * _LANES)))
-        _store(batch.parents, row * _LANES, lanes.multiply(total, factor))
-
-
-@kernel
-def _outside(
-    forest: Forest, tensors: Tensors, values: Values, batch: _Batch, counts: Floats
-) -> None:
-    edges, first = forest.edges, 0
-    for root in forest.roots:
-        if values.inside[root, 0] > 0:
-            values.outside[root, 0] = 1 / values.inside[root, 0]
-    while first < len(edges):
-        rule, end = _node(edges, first, RULE), _end_of_batch(edges, first, len(edges))
-        parents, lefts, rights = (
-            tensors.shapes[rule, 0],
-            tensors.shapes[rule, 1],
-            tensors.shapes[rule, 2],
-        )
-        start, pairs = tensors.offsets[rule], lefts * rights
-        _gather_children(edges, first, end, values, batch, lefts, rights)
-        _gather(edges, first, end, PARENT, values.outside, parents, batch.parents)
-        if len(counts):
-            _count(end - first, parents, lefts, rights, batch, counts, start)
-        _multiply(tensors.weights, start, pairs, 1, parents, pairs, batch.parents, batch.pairs)
-        _contract(batch, rights, 1, lefts, rights, batch.lefts, _load(batch.factors, _LANES))
-        _scatter(edges, first, end, RIGHT, batch.parents, rights, values.outside)
-        _contract(batch, lefts, rights, rights, 1, batch.rights, 1)
-        total = _spread(counts, 0)
-        for place in range(0, lefts * _LANES, _LANES):
-            total = lanes.add(
-                total, lanes.multiply(_load(batch.parents, place), _load(batch.lefts, place))
-            )
-        _store(batch.row, 0, total)
-        for lane in range(end - first):
-            lanes.put(values.posteriors, first + lane, at(batch.row, lane))
-        _scale(batch.parents, lefts, _load(batch.factors, 0))
-        _scatter(edges, first, end, LEFT, batch.parents, lefts, values.outside)
-        first = end

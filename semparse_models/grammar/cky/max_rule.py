@@ -5,7 +5,8 @@ projections prune in turn. The answer is the tree whose edges have the highest p
 posteriors, with substates summed out; with several grammars, the highest product over them all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from semparse_models.grammar.cky import forest as forests
 from semparse_models.grammar.cky.batches import MEMORY, Derivation, Problem, in_groups, word_weights
 from semparse_models.grammar.cky.charts import Charts
 from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest
+from semparse_models.grammar.cky.forest_sums import inside_outside
 from semparse_models.grammar.cky.lanes import kernel
 from semparse_models.grammar.cky.pruning import likely_forest
 from semparse_models.grammar.cky.semirings import Sums
@@ -25,7 +27,21 @@ from semparse_models.structures.parts import Doubles, Flags, Floats, Indices
 #: A sentence with no tree left is tried again with the threshold multiplied by this, twice.
 _WIDENING = 1e-3
 #: In a product, one grammar's posterior counts as at least this.
-_FLOOR = 1e-30
+FLOOR = 1e-30
+
+
+def widening(
+    decode: Callable[[list[Problem], float], list[Derivation | None]],
+    problems: Sequence[Problem],
+    threshold: float,
+) -> list[Derivation | None]:
+    found: list[Derivation | None] = [None] * len(problems)
+    for lowered in dict.fromkeys(threshold * _WIDENING**turn for turn in range(3)):
+        if pending := [index for index, own in enumerate(found) if own is None]:
+            answers = decode([problems[index] for index in pending], lowered)
+            for index, answer in zip(pending, answers, strict=True):
+                found[index] = answer
+    return found
 
 
 class _Level:
@@ -42,7 +58,7 @@ class _Level:
             forest.leaves.T,
         )
         places = tokens * words.shape[1] + first_states(self.grammar.sizes)[symbols]
-        values = forests.inside_outside(forest, self._tensors, words.ravel(), places)
+        values = inside_outside(forest, self._tensors, words.ravel(), places)
         return values.posteriors, np.einsum("ls,ls->l", values.inside[nodes], values.outside[nodes])
 
 
@@ -68,16 +84,8 @@ class MaxRule:
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation | None]:
         """`None` for a sentence that even the widest search finds no tree for."""
-        return in_groups(self._widening, problems, self._charts.size, self._memory // 2)
-
-    def _widening(self, problems: Sequence[Problem]) -> list[Derivation | None]:
-        found: list[Derivation | None] = [None] * len(problems)
-        for threshold in dict.fromkeys(self._threshold * _WIDENING**turn for turn in range(3)):
-            if pending := [index for index, own in enumerate(found) if own is None]:
-                answers = self._decode([problems[index] for index in pending], threshold)
-                for index, answer in zip(pending, answers, strict=True):
-                    found[index] = answer
-        return found
+        work = partial(widening, self._decode, threshold=self._threshold)
+        return in_groups(work, problems, self._charts.size, self._memory // 2)
 
     def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:
         lengths = np.array([len(problem.words) for problem in problems])
@@ -104,7 +112,7 @@ class MaxRule:
 
 
 def _log_product(posteriors: Sequence[Floats]) -> Doubles:
-    logs = np.log(np.fmax(posteriors, _FLOOR)).sum(axis=0, dtype=float)
+    logs = np.log(np.fmax(posteriors, FLOOR)).sum(axis=0, dtype=float)
     return np.where(np.max(posteriors, axis=0) > 0, logs, -np.inf)
 
 

@@ -84,7 +84,8 @@ def _runs(
     )
 
 
-def _live(ring: Semiring, rules: Rules) -> tuple[Indices, Indices, NDArray[Any]]:
+def live_entries(ring: Semiring, rules: Rules) -> tuple[Indices, Indices, NDArray[Any]]:
+    """Those with a weight, their states, and their values."""
     entries = np.flatnonzero(rules.weights)
     return entries, rules.states[:, entries], lifted(ring, rules.weights[entries])
 
@@ -95,9 +96,11 @@ def _places_in_groups(starts: Indices, count: int, size: int) -> tuple[Indices, 
     return np.cumsum(places == 0) - 1, places
 
 
-def tables_of(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike) -> Tables:
+def tables_of(
+    ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike, block: int = BLOCK
+) -> Tables:
     phrases, count = grammar.phrases, len(grammar.states)
-    entries, (parents, lefts, rights), weights = _live(ring, grammar.binary)
+    entries, (parents, lefts, rights), weights = live_entries(ring, grammar.binary)
     kinds = LEFT_IS_TAG * (lefts >= phrases) + RIGHT_IS_TAG * (rights >= phrases)
     shape = 4, count, count, count
     keys = np.ravel_multi_index((kinds, rights // _BAND, lefts, rights), shape)
@@ -108,7 +111,7 @@ def tables_of(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike
     firsts = np.flatnonzero(columns == 0)
     strips = np.column_stack([lefts[firsts], *[rights[firsts]] * STRIP])
     strips[strip_of, 1 + columns] = rights
-    block_of, rows = _places_in_groups(_changes(kinds[firsts]), len(firsts), BLOCK)
+    block_of, rows = _places_in_groups(_changes(kinds[firsts]), len(firsts), block)
     first_strips = np.flatnonzero(rows == 0)
 
     sources = (rows[strip_of] * STRIP + columns) * LANES
@@ -125,10 +128,10 @@ def tables_of(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike
 
 
 def _unary_runs(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike) -> Runs:
-    entries, (tops, _, bottoms), weights = _live(ring, chains.rules)
+    entries, (tops, _, bottoms), weights = live_entries(ring, chains.rules)
     closed = [tops, chains.labels[chains.rules.owners[entries]], bottoms * LANES, weights, entries]
     of_phrases = [column[bottoms < grammar.phrases] for column in closed]
-    entries, (tops, _, bottoms), weights = _live(ring, grammar.unary)
+    entries, (tops, _, bottoms), weights = live_entries(ring, grammar.unary)
     blocks = [
         closed,
         of_phrases,
@@ -141,8 +144,8 @@ def _unary_runs(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLi
 
 def expansions_of(ring: Semiring, grammar: Grammar, chains: Chains) -> Expansions:
     count = len(grammar.states)
-    entries, (parents, lefts, rights), weights = _live(ring, grammar.binary)
+    entries, (parents, lefts, rights), weights = live_entries(ring, grammar.binary)
     binary = _runs(count, [parents, lefts, NONE, rights], weights, entries, np.float32)
-    entries, (tops, _, bottoms), weights = _live(ring, chains.rules)
+    entries, (tops, _, bottoms), weights = live_entries(ring, chains.rules)
     keys = [tops, NONE, chains.labels[chains.rules.owners[entries]], bottoms]
     return Expansions(grammar.phrases, binary, _runs(count, keys, weights, entries, np.float32))

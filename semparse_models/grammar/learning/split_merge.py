@@ -8,14 +8,15 @@ import numpy as np
 
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.learning import estimation
-from semparse_models.grammar.learning.estimation import Smoothing, WordClasses
+from semparse_models.grammar.learning.estimation import Smoothing
 from semparse_models.grammar.learning.treebank import Treebank
+from semparse_models.grammar.learning.word_classes import WordClasses
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import Rules, first_states, symbols_of_states
 from semparse_models.structures.parts import Doubles
 
 #: How far the two halves of a split state start from each other.
-_NOISE = 0.01
+_NOISE = 0.1
 #: Gets the log likelihood at each step of EM.
 OnStep = Callable[[float], None]
 
@@ -85,7 +86,7 @@ class SplitMerge:
     def _finished(self, estimate: Estimate) -> tuple[Grammar, float]:
         grammar, counts, likelihood = estimate
         totals = estimation.state_totals(grammar, counts)
-        unknown = self._classes.unknown_words(grammar, counts[2], totals)
+        unknown = self._classes.unknown_words(grammar, counts[2])
         return estimation.finished(grammar, unknown, totals, self._schedule.smoothing), likelihood
 
     def _split(self, grammar: Grammar, random: np.random.Generator) -> Grammar:

@@ -10,6 +10,7 @@ from semparse_models.errors import InputError
 from semparse_models.grammar.cky import forest as forests
 from semparse_models.grammar.cky.batches import on_all_cores
 from semparse_models.grammar.cky.forest import Forest, Tensors, Values
+from semparse_models.grammar.cky.forest_sums import inside_outside
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.normal_form import History, binarised
@@ -27,6 +28,30 @@ class _Shard(NamedTuple):
     symbols: Indices  # (nodes,)
 
 
+def _nodes(trees: Sequence[Tree], history: History) -> tuple[list[str], Indices, Indices]:
+    """The symbols; each node's symbol and children, tree after tree; and each tree's first node."""
+    numbers: dict[str, int] = {ROOT: 0}
+    rows, sizes = [], []
+    for tree in trees:
+        nodes = binarised(tree, history)
+        rows += [(numbers.setdefault(name, len(numbers)), *own) for name, *own in nodes]
+        sizes.append(len(nodes))
+    table, firsts = np.array(rows), first_states(np.array(sizes))
+    table[:, 1:] += (table[:, 1:] != NONE) * np.repeat(firsts[:-1], sizes)[:, None]
+    parents = set(table[table[:, 2] != NONE, 0].tolist())
+    names = sorted(numbers, key=lambda name: (name != ROOT, numbers[name] not in parents, name))
+    table[:, 0] = np.argsort([numbers[name] for name in names])[table[:, 0]]
+    return names, table, firsts
+
+
+def _ranks(*columns: Indices) -> Indices:
+    """Each row's place among the distinct ones."""
+    keys = np.ravel_multi_index(
+        [own - NONE for own in columns], [own.max(initial=0) + 2 for own in columns]
+    )
+    return np.unique(keys, return_inverse=True)[1]
+
+
 class Treebank:
     """`counts` is a grammar with no substates, whose weights are how often each rule occurs."""
 
@@ -34,44 +59,29 @@ class Treebank:
         trees = [own for tree in trees if (own := tree.stripped()).leaves]
         if not trees:
             raise InputError("no tree has a word")
-        numbers: dict[str, int] = {ROOT: 0}
-        rows, sizes = [], []
-        for tree in trees:
-            nodes = binarised(tree, history)
-            rows += [(numbers.setdefault(name, len(numbers)), *own) for name, *own in nodes]
-            sizes.append(len(nodes))
-        table, self._firsts = np.array(rows), first_states(np.array(sizes))
-        self._children = np.where(
-            table[:, 1:] == NONE, NONE, table[:, 1:] + np.repeat(self._firsts[:-1], sizes)[:, None]
+        names, table, self._firsts = _nodes(trees, history)
+        self._symbols, self._children = table[:, 0], table[:, 1:]
+        states = np.vstack([self._symbols, np.append(self._symbols, NONE)[self._children.T]])
+        is_binary, is_tag = states[1] != NONE, states[2] == NONE
+        is_unary, ones = ~is_binary & ~is_tag, np.ones(len(names), np.int64)
+        binary, unary = (
+            Rules.from_entries(ones, states[:, own], np.ones(own.sum()))
+            for own in (is_binary, is_unary)
         )
-        is_tag = table[:, 2] == NONE
-        parents = set(table[~is_tag, 0].tolist())
-        names = sorted(numbers, key=lambda name: (name != ROOT, numbers[name] not in parents, name))
-        self._symbols = np.argsort([numbers[name] for name in names])[table[:, 0]]
-
-        ones, self._rules = np.ones(len(names), np.int64), np.empty(len(table), np.int64)
-        states = np.column_stack([self._symbols, np.append(self._symbols, NONE)[self._children]])
-        rules: list[Rules] = []
-        for is_kind in (states[:, 1] != NONE, (states[:, 1] == NONE) & ~is_tag):
-            keys = np.ravel_multi_index(tuple(states[is_kind].T + 1), (len(names) + 1,) * 3)
-            self._rules[is_kind] = np.unique(keys, return_inverse=True)[1] + sum(
-                len(own) for own in rules
-            )
-            rules.append(Rules.from_entries(ones, states[is_kind].T, np.ones(len(keys))))
-
         words = sorted({word for tree in trees for word in tree.leaves})
         row_of = {word: row for row, word in enumerate(words)}
-        places = (
-            np.array([row_of[word] for tree in trees for word in tree.leaves]),
-            self._symbols[is_tag],
+        rows = np.array([row_of[word] for tree in trees for word in tree.leaves])
+        lexicon = Lexicon.from_entries(
+            words, [], ones, (rows, states[0, is_tag]), np.ones(len(rows))
         )
-        self._rules[is_tag] = np.unique(places[0] * len(names) + places[1], return_inverse=True)[1]
-        lexicon = Lexicon.from_entries(words, [], ones, places, np.ones(is_tag.sum()))
-        self.counts = Grammar(
-            names, rules[0], rules[1], lexicon, np.zeros((0, len(names)), np.int64)
-        )
+        self.counts = Grammar(names, binary, unary, lexicon, np.zeros((0, len(names)), np.int64))
         #: The words that only ever start a sentence.
         self.initial = row_of.keys() - {word for tree in trees for word in tree.leaves[1:]}
+
+        self._rules = np.empty(len(table), np.int64)
+        self._rules[is_binary] = _ranks(*states[:, is_binary])
+        self._rules[is_unary] = _ranks(*states[:, is_unary]) + len(binary)
+        self._rules[is_tag] = _ranks(rows, states[0, is_tag])
 
     @cached_property
     def _shards(self) -> list[_Shard]:
@@ -101,7 +111,7 @@ class Treebank:
     ) -> Values:
         words = grammar.lexicon.rules
         places = words.offsets[shard.forest.leaves[:, 1]]
-        return forests.inside_outside(shard.forest, tensors, words.weights, places, counts)
+        return inside_outside(shard.forest, tensors, words.weights, places, counts)
 
     def expected(self, grammar: Grammar) -> tuple[float, list[Doubles]]:
         """The trees' log likelihood, and the expected counts for each of the grammar's `tables`.
@@ -117,17 +127,15 @@ class Treebank:
             forests.count_leaves(shard.forest, values, words.offsets, of_words)
             return forests.log_weights(shard.forest, values).sum(), counts, of_words
 
-        likelihood, counts, of_words = (
-            0.0,
-            np.zeros_like(tensors.weights),
-            np.zeros(len(words.weights)),
-        )
+        likelihood, counts = 0.0, np.zeros_like(tensors.weights)
+        of_words = np.zeros(len(words.weights))
         for own in on_all_cores(of_shard, self._shards):
             likelihood += own[0]
             counts += own[1]
             of_words += own[2]
         of_rules = counts[: len(rules.weights)] * rules.weights
-        return float(likelihood), [*np.split(of_rules, [len(grammar.binary.weights)]), of_words]
+        binary = len(grammar.binary.weights)
+        return float(likelihood), [of_rules[:binary], of_rules[binary:], of_words]
 
     def merge_losses(self, grammar: Grammar, frequencies: Doubles) -> Doubles:
         """(symbols, pairs): about how much log likelihood goes if substates 2i and 2i + 1 merge.
@@ -142,13 +150,9 @@ class Treebank:
 
         def of_shard(shard: _Shard) -> Doubles:
             values, share = self._values(shard, grammar, tensors), shares[shard.symbols]
-            inside, outside = values.inside, values.outside
-            gain = (inside[:, ::2] - inside[:, 1::2]) * (
-                share * outside[:, 1::2] - (1 - share) * outside[:, ::2]
-            )
-            logs = np.log1p(gain.clip(-1 + 1e-7))
-            return np.stack(
-                [np.bincount(shard.symbols, own, len(shares)) for own in -logs.T], axis=1
-            )
+            gap = values.inside[:, ::2] - values.inside[:, 1::2]
+            gain = gap * (share * values.outside[:, 1::2] - (1 - share) * values.outside[:, ::2])
+            losses = -np.log1p(gain.clip(-1 + 1e-7))
+            return np.transpose([np.bincount(shard.symbols, own, len(shares)) for own in losses.T])
 
         return np.sum(list(on_all_cores(of_shard, self._shards)), axis=0)

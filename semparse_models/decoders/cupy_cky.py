@@ -1,0 +1,69 @@
+"""CKY on a GPU."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from allennlp.common.checks import ConfigurationError
+from overrides import overrides
+
+from semparse_models.decoders.cky import CkyDecoder
+from semparse_models.decoders.decoder import TreeDecoder
+from semparse_models.grammar.chains import Chains
+from semparse_models.grammar.cky.best import Viterbi
+from semparse_models.grammar.cuda.best import CudaViterbi
+from semparse_models.grammar.cuda.device import open_cupy
+from semparse_models.grammar.cuda.parser import CudaGrammarParser
+from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.structures.parts import TreeParts, TreeSolution
+
+
+@TreeDecoder.register("cupy_cky")
+class CupyCkyDecoder(CkyDecoder):
+    """See docs/gpu.md. It works on its span scores' device, or else the current one."""
+
+    takes_tensors = True
+
+    def __init__(
+        self,
+        grammar: str | None = None,
+        method: str = Search.method,
+        threshold: float = Search.threshold,
+        max_width: int | None = None,
+        memory_mb: int = Search.memory_mb,
+        kernels: str = "tables",
+    ) -> None:
+        super().__init__(grammar, method, threshold, max_width, memory_mb)
+        if kernels not in ("tables", "compiled"):
+            raise ConfigurationError(f"kernels are tables or compiled, not {kernels!r}")
+        self._cupy, self._compiled = open_cupy(), kernels == "compiled"
+
+    @overrides
+    def _viterbi(self, grammar: Grammar, chains: Chains) -> Viterbi:
+        return CudaViterbi(grammar, chains, self._compiled, self.search.memory)
+
+    @overrides
+    def _place(self) -> int:
+        return int(self._cupy.cuda.runtime.getDevice())
+
+    @overrides
+    def parser(self, grammars: Sequence[Grammar]) -> GrammarParser:
+        return CudaGrammarParser(grammars, self.search, self._compiled)
+
+    def _array(self, scores: Any) -> Any:
+        # DLPack shares the memory, and makes CuPy's current stream wait for torch's.
+        if getattr(scores, "is_cuda", False):
+            return self._cupy.from_dlpack(scores)
+        return self._cupy.asarray(np.asarray(scores))
+
+    @overrides
+    def trees(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
+        scores: Any = batch[0].span_scores if batch else None
+        with self._cupy.cuda.Device(
+            scores.device.index if getattr(scores, "is_cuda", False) else None
+        ):
+            return super().trees(
+                [replace(own, span_scores=self._array(own.span_scores)) for own in batch]
+            )

@@ -1,0 +1,120 @@
+"""The best derivation, on the device."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semparse_models.grammar.chains import Chains
+from semparse_models.grammar.cky.batches import MEMORY, Derivation, Problem
+from semparse_models.grammar.cky.best import Viterbi
+from semparse_models.grammar.cky.charts import span_places
+from semparse_models.grammar.cky.semirings import Maxima
+from semparse_models.grammar.cky.tables import LANES, tables_of
+from semparse_models.grammar.cuda import compiler
+from semparse_models.grammar.cuda.charts import Queues, Shape, Words
+from semparse_models.grammar.cuda.device import Array, Device, Kernels
+from semparse_models.grammar.grammar import Grammar
+
+#: How many threads search one span's rules again.
+_SEARCHERS = 256
+
+
+class CudaViterbi(Viterbi):
+    """With `compiled`, the binary rules are code, and otherwise tables.
+
+    The CPU covers a sentence that has no derivation.
+    """
+
+    def __init__(
+        self, grammar: Grammar, chains: Chains, compiled: bool, memory: int = MEMORY
+    ) -> None:
+        super().__init__(grammar, chains, memory=memory)
+        self._device = device = Device()
+        self._kernels, self._words = device.kernels("viterbi"), Words(device, grammar)
+        upload, tables, binary, unary = device.upload, self.charts.tables, *self.expansions[1:]
+        self._chains = (
+            *map(upload, (unary.blocks, unary.starts, unary.labels, unary.sources)),
+            upload(unary.weights, np.float32),
+        )
+        lefts = np.repeat(binary.heads, np.diff(binary.starts))
+        self._children = tuple(map(upload, (binary.starts[binary.blocks], lefts, binary.sources)))
+        self._weights = upload(binary.weights, np.float32)
+
+        self._compiled, runs = [], tables.binary
+        if compiled:
+            parts = tables_of(Maxima(), grammar, chains, np.float32, compiler.PART)
+            self._compiled = [
+                (Kernels(device.xp, code), *rest) for code, *rest in compiler.rule_kernels(parts)
+            ]
+        strips = tables.kinds, tables.first_strips, tables.strips // LANES
+        self._tables = (
+            *map(upload, (*strips, runs.blocks, runs.starts, runs.heads, runs.sources // LANES)),
+            upload(runs.weights, np.float32),
+        )
+
+    def __call__(self, problems: Sequence[Problem]) -> list[Derivation]:
+        found = self._device.answers(self._of_batch, problems, self.charts.size)
+        left = [problem for problem, own in zip(problems, found, strict=True) if own is None]
+        covers = iter(super().__call__(list(map(self._on_host, left))))
+        return [own or next(covers) for own in found]
+
+    def _on_host(self, problem: Problem) -> Problem:
+        scores = problem.span_scores
+        return problem._replace(
+            span_scores=None if scores is None else self._device.xp.asnumpy(scores)
+        )
+
+    def _span_scores(self, problems: Sequence[Problem], shape: Shape) -> Array:
+        labels, xp = self.charts.labels, self._device.xp
+        spans = self._device.nothing((shape.length, labels, shape.lanes), np.float32)
+        for sentence, problem in enumerate(problems if labels else ()):
+            width, lane = span_places(len(problem.words), shape.sentences, sentence)
+            spans[width - 1, :, lane] = xp.asarray(problem.span_scores)[:, :labels]
+        return spans
+
+    def _apply_rules(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
+        spans, blocks = shape.spans(width), len(self.charts.tables.kinds)
+        if not self._compiled:
+            self._kernels.launch(
+                "rules", spans, blocks, *shape, width, blocks, *self._tables, top, bottom
+            )
+        for kernels, parts, are_tags in self._compiled:
+            if width == 2 or not are_tags:
+                kernels.launch("rules", spans, parts, *shape, width, top, bottom)
+
+    def _of_batch(self, problems: Sequence[Problem]) -> list[Derivation | None]:
+        device, launch = self._device, self._kernels.launch
+        shape, states = Shape.of(problems, self.grammar.phrases), len(self.grammar.states)
+        top, bottom = device.nothing((2, shape.row(1) + states, shape.lanes), np.float32)
+        bottom[shape.row(1) :] = self._words(problems, shape)
+        chains = (
+            *shape,
+            self.charts.labels,
+            *self._chains,
+            self._span_scores(problems, shape),
+            bottom,
+        )
+        for width in range(1, shape.length + 1):
+            if width > 1:
+                self._apply_rules(shape, width, top, bottom)
+            count = states if width == 1 else shape.phrases
+            launch("chains", shape.spans(width), count, *chains, width, count, top)
+
+        queues = Queues(device, problems, shape, top)
+        found, parents = (device.xp.zeros(shape.sentences, own) for own in (np.uint64, np.int32))
+        state = parents, queues.counts, queues.rows
+        for row in range(2 * shape.length - 1):
+            launch("advance", shape.sentences, 1, *chains, row, *self._children, found, *state)
+            launch(
+                "search",
+                _SEARCHERS,
+                shape.sentences,
+                *shape,
+                row,
+                *self._children,
+                self._weights,
+                top,
+                *state,
+                found,
+            )
+        return queues.fetched(self.chains.rules.owners[self.expansions.chains.origins])

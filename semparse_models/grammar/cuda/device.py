@@ -1,0 +1,129 @@
+"""One GPU: its kernels, its arrays, and batches that fit its memory."""
+
+import importlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from semparse_models.errors import InputError
+from semparse_models.grammar.cky import tables
+from semparse_models.grammar.cky.batches import Problem, groups
+from semparse_models.grammar.cky.max_rule import FLOOR
+
+Answer = TypeVar("Answer")
+#: An array on the device.
+Array = Any
+
+THREADS = 64
+OPTIONS = ("--std=c++17",)
+
+_MOST_BLOCKS = 65_535
+#: A batch has up to this many words, which is enough to fill any device.
+_WORDS = 2**17
+_REMEDY = "or choose the tree_decoder cky"
+
+
+def open_cupy() -> Any:
+    """The module, if it has a device."""
+    try:
+        cupy = importlib.import_module("cupy")
+    except ImportError:
+        raise InputError(
+            f"cupy_cky needs CuPy; pip install 'semparse-models[cuda]', {_REMEDY}"
+        ) from None
+    try:
+        cupy.cuda.runtime.getDevice()
+    except RuntimeError as error:
+        raise InputError(
+            f"cupy_cky found no CUDA 13 device ({error}); install NVIDIA's driver, {_REMEDY}"
+        ) from None
+    return cupy
+
+
+def source_of(name: str) -> str:
+    """A file of kernels, after what they share."""
+    return with_prelude(Path(__file__).with_name(f"{name}.cu").read_text())
+
+
+def with_prelude(kernels: str) -> str:
+    names = "BLOCK", "STRIP", "LEFT_IS_TAG", "RIGHT_IS_TAG"
+    constants = {"THREADS": THREADS, "FLOOR": FLOOR} | {
+        name: getattr(tables, name) for name in names
+    }
+    defined = "".join(f"#define {name} {value}\n" for name, value in constants.items())
+    return defined + Path(__file__).with_name("common.cu").read_text() + kernels
+
+
+class Kernels:
+    """CuPy compiles them when they are first launched, and keeps the result on disk."""
+
+    def __init__(self, cupy: Any, source: str) -> None:
+        self._module = cupy.RawModule(code=source, options=OPTIONS)
+
+    def launch(self, name: str, threads: int, items: int, *arguments: Any) -> None:
+        """On the current stream, with so many threads along x and blocks along y."""
+        if threads and items:
+            grid = int(-(-threads // THREADS)), int(min(items, _MOST_BLOCKS))
+            typed = [
+                np.int32(own) if isinstance(own, int | np.integer) else own for own in arguments
+            ]
+            self._module.get_function(name)(grid, (THREADS,), tuple(typed))
+
+
+class Device:
+    """The one that is current when this is made. It must be current whenever this is used."""
+
+    def __init__(self) -> None:
+        self.xp = open_cupy()
+
+    def upload(self, array: ArrayLike, dtype: DTypeLike = np.int32) -> Array:
+        return self.xp.asarray(np.ascontiguousarray(array, dtype))
+
+    def nothing(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+        return self.xp.full(shape, -np.inf, dtype)
+
+    def kernels(self, name: str) -> Kernels:
+        return Kernels(self.xp, source_of(name))
+
+    def _free_memory(self) -> int:
+        return int(
+            self.xp.cuda.runtime.memGetInfo()[0] + self.xp.get_default_memory_pool().free_bytes()
+        )
+
+    def in_batches(
+        self,
+        work: Callable[[list[Problem]], Answer],
+        problems: Sequence[Problem],
+        size: Callable[[int], int],
+    ) -> Iterator[tuple[list[int], Answer]]:
+        """Each batch's indices and answer. `size` gives a sentence's bytes, by its length.
+
+        A batch takes half of the free memory, and is cut in two if an allocation fails even so.
+        """
+        pending = list(groups(problems, size, self._free_memory() // 2, _WORDS))
+        while pending:
+            batch = pending.pop()
+            try:
+                answer = work([problems[index] for index in batch])
+            except self.xp.cuda.memory.OutOfMemoryError:
+                if len(batch) == 1:
+                    length = len(problems[batch[0]].words)
+                    problem = f"a sentence of {length} words does not fit in the GPU's free memory"
+                    raise InputError(f"{problem}; free some, {_REMEDY}") from None
+                pending += batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            else:
+                yield batch, answer
+
+    def answers(
+        self,
+        work: Callable[[list[Problem]], Sequence[Answer]],
+        problems: Sequence[Problem],
+        size: Callable[[int], int],
+    ) -> list[Answer]:
+        """Each problem's."""
+        batches = self.in_batches(work, problems, size)
+        found = {index: own for batch in batches for index, own in zip(*batch, strict=True)}
+        return [found[index] for index in range(len(problems))]

@@ -1,0 +1,81 @@
+// Sums over all derivations, as logs in double precision. Each thread gathers its own terms, so
+// nothing is atomic and the results do not vary. An outside value is divided by the sentence's sum.
+
+// Only differences go through the exponential, so single precision is enough there.
+struct LogSum {
+    double largest;
+    double total;
+    INLINE LogSum() : largest(NOTHING), total(0) {}
+    INLINE void add(double term) {
+        if (term > largest)
+            total = total * expf((float)(largest - term)) + 1, largest = term;
+        else if (term > NOTHING)
+            total += expf((float)(term - largest));
+    }
+    INLINE double value() const { return total ? largest + log(total) : NOTHING; }
+};
+
+// Sums each pair of children over the splits.
+KERNEL multiply(CHART, int width, int count, ARRAY(const int, lefts), ARRAY(const int, rights),
+                ARRAY(const double, top), ARRAY(double, pairs)) {
+    int lane = THREAD;
+    if (lane >= SPANS(width)) return;
+    EACH(pair, count) {
+        int left = lefts[pair], right = rights[pair];
+        LogSum sum;
+        EACH_SPLIT(split, left, right)
+            sum.add(top[AT(split, left, lane)] +
+                    top[AT(width - split, right, lane + split * sentences)]);
+        pairs[pair * ROW + lane] = sum.value();
+    }
+}
+
+// A sparse matrix times the rows of `from`, of which there are `limit`. With one matrix or another
+// it applies binary rules or chains, upward or downward.
+KERNEL apply(CHART, int width, int count, int limit, ARRAY(const int, starts),
+             ARRAY(const int, sources), ARRAY(const double, weights), ARRAY(const double, from),
+             ARRAY(double, into)) {
+    int lane = THREAD;
+    if (lane >= SPANS(width)) return;
+    EACH(head, count) {
+        LogSum sum;
+        for (int entry = starts[head]; entry < starts[head + 1] && sources[entry] < limit; entry++)
+            sum.add(from[sources[entry] * ROW + lane] + weights[entry]);
+        into[head * ROW + lane] = sum.value();
+    }
+}
+
+// Adds to the outside values of the left children, or of the right ones. `starts` and `owned` list
+// the pairs that each state is that child of, and `siblings` gives each pair's other child.
+KERNEL pass_down(CHART, int width, int states, int is_right, ARRAY(const int, starts),
+                 ARRAY(const int, owned), ARRAY(const int, siblings), ARRAY(const double, pairs),
+                 ARRAY(const double, top), ARRAY(double, outside)) {
+    int lane = THREAD;
+    if (lane >= SPANS(width)) return;
+    EACH(item, (width - 2) * phrases + states) {
+        int own = item < states ? 1 : 2 + (item - states) / phrases, other = width - own;
+        int state = item < states ? item : (item - states) % phrases;
+        long long place = AT(own, state, lane + (is_right ? other * sentences : 0));
+        LogSum sum;
+        sum.add(outside[place]);
+        for (int entry = starts[state]; entry < starts[state + 1]; entry++) {
+            int pair = owned[entry], sibling_lane = lane + (is_right ? 0 : own * sentences);
+            if (other == 1 || siblings[pair] < phrases)
+                sum.add(pairs[pair * ROW + lane] + top[AT(other, siblings[pair], sibling_lane)]);
+        }
+        outside[place] = sum.value();
+    }
+}
+
+// Adds each entry's expected uses at this width. Here a thread takes an entry.
+KERNEL count(CHART, int width, int entries, int limit, ARRAY(const int, heads),
+             ARRAY(const int, sources), ARRAY(const double, weights), ARRAY(const double, above),
+             ARRAY(const double, below), ARRAY(double, counts)) {
+    int entry = THREAD;
+    if (entry >= entries || sources[entry] >= limit) return;
+    double total = 0;
+    for (int lane = 0; lane < SPANS(width); lane++)
+        total += exp(above[heads[entry] * ROW + lane] + weights[entry] +
+                     below[sources[entry] * ROW + lane]);
+    counts[entry] += total;
+}

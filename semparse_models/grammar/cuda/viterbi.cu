@@ -1,0 +1,124 @@
+// The best derivation. The sums and the ties are the CPU's, so the trees are the same.
+
+// Applies the binary rules from their tables. A block of threads takes one block of the grammar,
+// and each thread keeps its span's products in a column of shared memory.
+KERNEL rules(CHART, int width, int blocks, ARRAY(const int, kinds), ARRAY(const int, first_strips),
+             ARRAY(const int, strips), ARRAY(const int, first_runs), ARRAY(const int, starts),
+             ARRAY(const int, heads), ARRAY(const int, sources), ARRAY(const float, weights),
+             ARRAY(const float, top), ARRAY(float, bottom)) {
+    SHARED(float, pairs, BLOCK * STRIP * THREADS);
+    int lane = THREAD;
+    if (lane >= SPANS(width)) return;
+    EACH(block, blocks) {
+        int first = kinds[block] & RIGHT_IS_TAG ? width - 1 : 1;
+        int stop = kinds[block] & LEFT_IS_TAG ? 2 : width;
+        if (first >= stop) continue;
+        for (int strip = first_strips[block]; strip < first_strips[block + 1]; strip++) {
+            float best[STRIP];
+#pragma unroll
+            for (int column = 0; column < STRIP; column++) best[column] = NOTHING;
+            for (int split = first; split < stop; split++) {
+                float left = top[AT(split, strips[strip * (1 + STRIP)], lane)];
+#pragma unroll
+                for (int column = 0; column < STRIP; column++) {
+                    int right = strips[strip * (1 + STRIP) + 1 + column];
+                    float product = left + top[AT(width - split, right, lane + split * sentences)];
+                    best[column] = fmaxf(best[column], product);
+                }
+            }
+#pragma unroll
+            for (int column = 0; column < STRIP; column++)
+                pairs[((strip - first_strips[block]) * STRIP + column) * THREADS + threadIdx.x] =
+                    best[column];
+        }
+        for (int run = first_runs[block]; run < first_runs[block + 1]; run++) {
+            float best = NOTHING;
+#pragma unroll 4
+            for (int entry = starts[run]; entry < starts[run + 1]; entry++)
+                best = fmaxf(best, pairs[sources[entry] * THREADS + threadIdx.x] + weights[entry]);
+            raise_to(&bottom[AT(width, heads[run], lane)], best);
+        }
+    }
+}
+
+#define CHAINS                                                                                \
+    int labels, ARRAY(const int, first_runs), ARRAY(const int, starts),                       \
+        ARRAY(const int, run_labels), ARRAY(const int, sources), ARRAY(const float, weights), \
+        ARRAY(const float, spans), ARRAY(const float, bottom)
+#define OWN_CHAINS labels, first_runs, starts, run_labels, sources, weights, spans, bottom
+
+// The best score of a state above a span's chain. `chosen` gets the chain's entry.
+INLINE float best_chain(CHART, CHAINS, int width, int lane, int state, int& chosen) {
+    float best = NOTHING;
+    for (int run = first_runs[state]; run < first_runs[state + 1]; run++) {
+        int label = run_labels[run];
+        float own = label == NONE ? 0 : spans[((width - 1) * labels + label) * ROW + lane];
+        for (int entry = starts[run]; entry < starts[run + 1]; entry++) {
+            if (width > 1 && sources[entry] >= phrases) break;
+            float score = bottom[AT(width, sources[entry], lane)] + weights[entry] + own;
+            if (score > best) best = score, chosen = entry;
+        }
+    }
+    return best;
+}
+
+KERNEL chains(CHART, CHAINS, int width, int states, ARRAY(float, top)) {
+    int lane = THREAD, chosen;
+    if (lane >= SPANS(width)) return;
+    EACH(state, states)
+        top[AT(width, state, lane)] =
+            best_chain(sentences, length, phrases, OWN_CHAINS, width, lane, state, chosen);
+}
+
+// The two kernels below take one row of the queues at a launch.
+//
+// This one adds the children that `search` found for the last row, and turns this row's state into
+// the entry of its chain. `parents` gets the state below that chain.
+KERNEL advance(CHART, CHAINS, int row, ARRAY(const int, first_entries), ARRAY(const int, lefts),
+               ARRAY(const int, rights), ARRAY(unsigned long long, found), ARRAY(int, parents),
+               ARRAY(int, counts), ARRAY(int, queue)) {
+    int sentence = THREAD;
+    if (sentence >= sentences) return;
+    if (found[sentence]) {
+        unsigned place = ~(unsigned)found[sentence];
+        int parent = parents[sentence], entries = first_entries[parent + 1] - first_entries[parent];
+        int start = QUEUE(sentence, row - 1, 0), split = start + place / entries;
+        int entry = first_entries[parent] + place % entries;
+        PUSH(sentence, start, split, lefts[entry]);
+        PUSH(sentence, split, QUEUE(sentence, row - 1, 1), rights[entry]);
+        found[sentence] = 0;
+    }
+    if (row >= counts[sentence]) return;
+    int start = QUEUE(sentence, row, 0), width = QUEUE(sentence, row, 1) - start, chosen = 0;
+    best_chain(sentences, length, phrases, OWN_CHAINS, width, start * sentences + sentence,
+               QUEUE(sentence, row, 2), chosen);
+    QUEUE(sentence, row, 2) = chosen;
+    parents[sentence] = sources[chosen];
+}
+
+// The threads along x share one sentence's rules. The best has the greatest key: its score, and
+// then the least split and entry.
+KERNEL search(CHART, int row, ARRAY(const int, first_entries), ARRAY(const int, lefts),
+              ARRAY(const int, rights), ARRAY(const float, weights), ARRAY(const float, top),
+              ARRAY(const int, parents), ARRAY(const int, counts), ARRAY(const int, queue),
+              ARRAY(unsigned long long, found)) {
+    EACH(sentence, sentences) {
+        if (row >= counts[sentence]) continue;
+        int start = QUEUE(sentence, row, 0), width = QUEUE(sentence, row, 1) - start;
+        int lane = start * sentences + sentence, first = first_entries[parents[sentence]];
+        int entries = first_entries[parents[sentence] + 1] - first;
+        unsigned long long best = 0;
+        for (int own = THREAD; own < entries && width > 1; own += gridDim.x * blockDim.x) {
+            int left = lefts[first + own], right = rights[first + own];
+            EACH_SPLIT(split, left, right) {
+                float score = top[AT(split, left, lane)] +
+                              top[AT(width - split, right, lane + split * sentences)];
+                unsigned bits = __float_as_int(score + weights[first + own] + 0.0f);
+                unsigned long long key = bits >> 31 ? ~bits : bits | 1u << 31;
+                key = key << 32 | ~((unsigned)split * entries + own);
+                best = key > best ? key : best;
+            }
+        }
+        if (best) atomicMax(&found[sentence], best);
+    }
+}

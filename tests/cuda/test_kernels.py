@@ -1,0 +1,198 @@
+"""Each test with `cupy` runs the same kernels twice: on the host's stand-in, and on a GPU."""
+
+import json
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from allennlp.predictors import Predictor
+
+from benchmarks import gpu as benchmark
+from dataset_readers.formats.brackets import sentence_under
+from semparse_models.decoders.cky import CkyDecoder
+from semparse_models.decoders.cupy_cky import CupyCkyDecoder
+from semparse_models.errors import InputError, NotFiniteError
+from semparse_models.grammar.cky.batches import Problem
+from semparse_models.grammar.cuda.device import Device, Kernels, source_of, with_prelude
+from semparse_models.grammar.cuda.parser import CudaGrammarParser
+from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.structures.parts import TreeParts, all_spans
+from tests.command_line import allennlp
+from tests.commands.test_train import train
+from tests.grammar.reference import grammar_of, random_productions
+from tests.grammar.test_learning import PROBLEMS, TREES, learned
+from tests.support import SAMPLE
+
+
+def random_case(seed, ties=False):
+    random = np.random.default_rng(seed)
+    productions = random_productions(random, (5, 2, 6, 3), cycles=not ties)
+    grammars = [
+        grammar_of(
+            [
+                p._replace(weight=0.5 if ties else p.weight * random.uniform(0.5, 1))
+                for p in productions
+            ]
+        )
+        for _ in range(2)
+    ]
+    problems = [Problem(list(random.choice(["x", "y"], n))) for n in (9, 1, 8, 9, 2, 5, 9, 9, 7, 9)]
+    return grammars, [*problems, Problem("xzy"), Problem("xzy", ("c", "d", None))]
+
+
+@pytest.fixture(scope="module", params=["random", "learned"])
+def case(request):
+    if request.param == "random":
+        return random_case(0)
+    unknown = Problem(["Zorks", "blinked", "quickly", "."]), Problem(["the", "the"])
+    return [learned(TREES, 2)[0], learned(TREES, 1)[0]], [*PROBLEMS[::3], *unknown]
+
+
+def assert_same_derivations(found, expected):
+    for ours, theirs in zip(found, expected, strict=True):
+        assert (ours is None) == (theirs is None)
+        if ours is not None:
+            assert sorted(ours.spans.tolist()) == sorted(theirs.spans.tolist())
+            assert ours[1:] == pytest.approx(theirs[1:], abs=1e-3)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_viterbi(cupy, case, compiled):
+    grammars, problems = case
+    found = CudaGrammarParser(grammars, compiled=compiled).viterbi(problems)
+    assert_same_derivations(found, GrammarParser(grammars).viterbi(problems))
+
+
+def test_ties_fall_the_same_way(cupy):
+    grammars, problems = random_case(1, ties=True)
+    assert_same_derivations(
+        *(own(grammars).viterbi(problems) for own in (CudaGrammarParser, GrammarParser))
+    )
+
+
+def test_sums(cupy, case):
+    grammars, problems = case
+    ours, theirs = (own(grammars).expectations for own in (CudaGrammarParser, GrammarParser))
+    assert ours.log_weights(problems) == pytest.approx(theirs.log_weights(problems), abs=1e-5)
+    for found, expected in zip(ours.marginals(problems), theirs.marginals(problems), strict=True):
+        np.testing.assert_allclose(found.symbols, expected.symbols, rtol=1e-5, atol=1e-12)
+    for found, expected in zip(ours.counts(problems), theirs.counts(problems), strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-12)
+
+
+@pytest.mark.parametrize("members", [1, 2])
+def test_max_rule(cupy, case, members):
+    grammars, problems = case[0][:members], case[1]
+    expected = GrammarParser(grammars, Search(threshold=0)).max_rule(problems)
+    for threshold in (0, 1e-6):
+        found = CudaGrammarParser(grammars, Search(threshold=threshold)).max_rule(problems)
+        assert_same_derivations(found, expected)
+
+
+@pytest.mark.parametrize("with_grammar", [False, True])
+def test_span_scores(cupy, with_grammar):
+    random, decoders = np.random.default_rng(0), [CupyCkyDecoder(), CkyDecoder()]
+    batch = [
+        TreeParts(
+            len(words),
+            random.integers(-2, 2, (len(all_spans(len(words))), 3)).astype(np.float32),
+            words,
+        )
+        for words in ("xyxxy", "x", "zz", "yyxyxyx")
+    ]
+    for decoder in decoders if with_grammar else ():
+        decoder.multiply_by(random_case(2)[0][0], ["A", "B", "A B"])
+    for ours, theirs in zip(*(decoder.trees(batch) for decoder in decoders), strict=True):
+        assert ours.constituents.tolist() == theirs.constituents.tolist()
+        assert (ours.score, ours.is_fallback) == (pytest.approx(theirs.score), theirs.is_fallback)
+    with pytest.raises(NotFiniteError):
+        decoders[0].trees([replace(batch[1], span_scores=batch[1].span_scores * np.nan)])
+
+
+def test_the_joint_model_predicts_the_same_and_has_the_same_loss(cupy, archive, predictor):
+    other = Predictor.from_path(archive, overrides={"model.tree_decoder.type": "cupy_cky"})
+    inputs = [{"tokens": list(problem.words)} for problem in PROBLEMS[:8]]
+    assert other.predict_batch_json(inputs) == predictor.predict_batch_json(inputs)
+    batch = [sentence_under(tree) for tree in TREES[:8]]
+    assert other._model(batch)["loss"].item() == pytest.approx(
+        predictor._model(batch)["loss"].item()
+    )
+
+
+def test_batches_follow_the_free_memory_and_halve_when_it_runs_out(host):
+    grammars, problems = random_case(0)
+    parser = CudaGrammarParser(grammars, Search("viterbi"))
+    expected, whole = parser.parse(problems), host.largest
+    host.free, host.largest = whole, 0
+    assert parser.parse(problems) == expected and host.largest <= whole // 2
+    host.free, host.limit = 2**30, whole // 4
+    assert parser.parse(problems) == expected
+    host.limit = 1000
+    with pytest.raises(InputError, match="does not fit in the GPU's free memory"):
+        parser.parse(problems)
+
+
+def test_the_stand_in_catches_what_a_device_would_not(host):
+    kernels = Kernels(
+        host,
+        with_prelude(
+            "KERNEL fill(int count, ARRAY(float, into)) { if (THREAD < count) into[THREAD] = 1; }"
+        ),
+    )
+    with pytest.raises(AssertionError, match="out of bounds"):
+        kernels.launch("fill", 4, 1, 4, Device().nothing((3,), np.float32))
+    with pytest.raises(AssertionError, match="wrong arguments"):
+        kernels.launch("fill", 3, 1, 3, Device().nothing((3,), float))
+
+
+def test_with_no_cupy_or_no_device_one_message_says_what_to_do(archive, monkeypatch):
+    overrides, hidden = {"model.tree_decoder.type": "cupy_cky"}, {"CUDA_VISIBLE_DEVICES": ""}
+    result = allennlp("predict", archive, "-", "--overrides", overrides, env=hidden)
+    assert result.refusal().endswith("or choose the tree_decoder cky\n")
+    monkeypatch.setitem(sys.modules, "cupy", None)
+    with pytest.raises(InputError, match=r"pip install 'semparse-models\[cuda\]'"):
+        CupyCkyDecoder()
+
+
+@pytest.mark.parametrize("name", ["words", "viterbi", "sums", "max_rule", "compiled"])
+def test_kernels_compile_for_sm_90_and_spill_nothing(name):
+    pytest.importorskip("cupy")
+    if name == "compiled":  # `--spills` of the benchmark compiles all those of the large grammar.
+        source = next(benchmark.compiled_sources(benchmark.large_grammar(0.002)))
+    else:
+        source = source_of(name)
+    registers, spilled = benchmark.compile_for_sm_90(source)
+    assert registers > 0 and spilled == 0
+
+
+def test_the_benchmark(cupy, capsys):
+    benchmark.main(["--scale", "0.0002", "--sentences", "3", "--length", "4"])
+    assert capsys.readouterr().out.count("| 3 of 3 |") == 2
+
+
+def test_span_scores_reach_the_kernels_uncopied_and_after_torchs_stream(gpu):
+    decoder = CupyCkyDecoder()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        scores = torch.full((3, 1), -1.0, device="cuda")
+        torch.cuda._sleep(10**9)
+        scores.neg_()
+        assert decoder._array(scores).data.ptr == scores.data_ptr()
+        assert decoder.trees([TreeParts(2, scores)])[0].score == 3
+
+
+def test_the_joint_model_trains_and_predicts_on_a_gpu(gpu, tmp_path):
+    overrides = {
+        "trainer.cuda_device": 0,
+        "trainer.num_epochs": 20,
+        "model.tree_decoder.type": "cupy_cky",
+    }
+    result = train(tmp_path, overrides)
+    assert result.status == 0, result.err
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert min(metrics[f"best_validation_{task}_f1"] for task in ("frames", "dm", "trees")) > 0.8
+    result = allennlp(
+        "predict", tmp_path / "run/model.tar.gz", SAMPLE / "inputs.jsonl", "--cuda-device", 0
+    )
+    assert result.status == 0 and '"tree": "(TOP (S' in result.out
