@@ -11,7 +11,7 @@ from typing import NamedTuple
 from predictors.commands.main import main
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["predictors.commands.framework", "predictors.registry"])
+_CONTEXT.set_forkserver_preload(["tests.preload"])
 
 
 class Result(NamedTuple):

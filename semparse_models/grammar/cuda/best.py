@@ -40,11 +40,13 @@ class CudaViterbi(Viterbi):
         self._children = tuple(map(upload, (binary.starts[binary.blocks], lefts, binary.sources)))
         self._weights = upload(binary.weights, np.float32)
 
-        self._compiled, runs = [], tables.binary
+        self._compiled: list[tuple[Kernels, int, bool]] = []
+        runs = tables.binary
         if compiled:
             parts = tables_of(Maxima(), grammar, chains, np.float32, compiler.PART)
             self._compiled = [
-                (Kernels(device.xp, code), *rest) for code, *rest in compiler.rule_kernels(parts)
+                (Kernels(device.xp, code), count, are_tags)
+                for code, count, are_tags in compiler.rule_kernels(parts)
             ]
         strips = tables.kinds, tables.first_strips, tables.strips // LANES
         self._tables = (

@@ -133,7 +133,7 @@ class Treebank:
             likelihood += own[0]
             counts += own[1]
             of_words += own[2]
-        of_rules = counts[: len(rules.weights)] * rules.weights
+        of_rules: Doubles = rules.weights * counts[: len(rules.weights)]
         binary = len(grammar.binary.weights)
         return float(likelihood), [of_rules[:binary], of_rules[binary:], of_words]
 

@@ -1,0 +1,11 @@
+"""Does once what would take each command's process seconds. `command_line` forks them from here."""
+
+from allennlp.common.plugins import import_plugins
+
+import predictors.commands.framework  # noqa: F401
+from semparse_models.text.segmentation import split_sentences
+from semparse_models.text.words import lemmatize
+
+import_plugins()
+lemmatize("loads")
+split_sentences("It loads.")
