@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dataset_readers.formats.brackets import SEPARATOR, escape, unescape
 from semparse_models.errors import InputError, located
 from semparse_models.files import open_for_writing, read_lines, replacing
 from semparse_models.grammar.chains import best_paths, check_cycles, closure
@@ -97,7 +98,7 @@ def _words(path: Path) -> Iterator[Production]:
                     raise InputError(f"an entry is like `NN dog [0.1, 0.2]`, not {line[:80]!r}")
                 weights = [read_weight(text) for text in match[3].split(",")]
                 _state(f"{match[1]}_{len(weights) - 1}")
-            word = match[2].replace("-LRB-", "(").replace("-RRB-", ")")
+            word = unescape(match[2])
             yield from (Production((match[1], own), word, w) for own, w in enumerate(weights))
 
 
@@ -143,10 +144,6 @@ def read(prefix: str | Path) -> Grammar:
         return grammar.descended(_ancestors(splits_file))
 
 
-def _escaped(word: str) -> str:
-    return re.sub(r"\s", "_", word, flags=re.ASCII).replace("(", "-LRB-").replace(")", "-RRB-")
-
-
 def _tree(lineages: Sequence[Sequence[int]]) -> str:
     if len(lineages[0]) == 1:
         return " ".join(str(own) for (own,) in lineages)
@@ -171,7 +168,7 @@ def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
         for (parent, *children), weight in pairs
     )
     lexicon = grammar.lexicon
-    spellings = [_escaped(word) for word in (*lexicon.words, *lexicon.signatures)]
+    spellings = [escape(word, SEPARATOR) for word in (*lexicon.words, *lexicon.signatures)]
     weights = np.split(lexicon.rules.weights, lexicon.rules.offsets[1:-1])
     words = zip(lexicon.rules.symbols[:, 0], lexicon.rows, weights, strict=True)
     yield (f"{symbols[tag]} {spellings[row]} {own.tolist()}" for tag, row, own in words)

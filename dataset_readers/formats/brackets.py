@@ -18,7 +18,7 @@ SUFFIXES = (".mrg", ".tree", ".trees", ".ptb", ".penn", ".parse")
 
 # Only ASCII space separates, since CRAFT has thin and no-break spaces inside its leaves.
 _TOKEN = re.compile(r"[()]|[^()\s]+", re.ASCII)
-_SEPARATOR = re.compile(r"\s", re.ASCII)
+SEPARATOR = re.compile(r"\s", re.ASCII)
 _ANY_SPACE = re.compile(r"\s")
 _SECTIONS = re.compile(r"\d+(-\d+)?(,\d+(-\d+)?)*", re.ASCII)
 
@@ -50,7 +50,7 @@ class _Builder:
             raise InputError(f"{token[:40]!r} is outside any tag; a leaf is written (TAG word)")
         else:
             self.tags.append(self.brackets.pop().label)
-            self.leaves.append(sys.intern(token.replace("-LRB-", "(").replace("-RRB-", ")")))
+            self.leaves.append(sys.intern(unescape(token)))
             self.has_word = True
         self.previous = token
 
@@ -105,6 +105,10 @@ def parse_tree(text: str) -> Tree:
     if len(trees) != 1:
         raise InputError(f"expected one tree, and found {len(trees)}")
     return trees[0]
+
+
+def unescape(leaf: str) -> str:
+    return leaf.replace("-LRB-", "(").replace("-RRB-", ")")
 
 
 def escape(symbol: str, space: re.Pattern[str] = _ANY_SPACE) -> str:
@@ -189,4 +193,4 @@ def write(documents: Iterable[Document], stream: IO[str]) -> None:
         for sentence in document.sentences:
             if sentence.tree is None:
                 raise InputError(f"the sentence {sentence.text[:60]!r} has no tree to write")
-            stream.write(format_tree(sentence.tree, _SEPARATOR) + "\n")
+            stream.write(format_tree(sentence.tree, SEPARATOR) + "\n")

@@ -12,7 +12,13 @@ from semparse_models.grammar.cky.best import Viterbi
 from semparse_models.grammar.cky.expectations import Expectations
 from semparse_models.grammar.grammar import Grammar, Production
 from semparse_models.grammar.rules import NONE
-from semparse_models.structures.parts import Marginals, TreeParts, TreeSolution, check_scores
+from semparse_models.structures.parts import (
+    Marginals,
+    TreeParts,
+    TreeSolution,
+    check_scores,
+    span_index,
+)
 
 
 @cache
@@ -35,7 +41,7 @@ def trivial_grammar() -> tuple[Grammar, Chains]:
 
 def _solution(chains: Chains, derivation: Derivation) -> TreeSolution:
     starts, ends, chosen = derivation.spans.T
-    pairs = np.column_stack([ends * (ends - 1) // 2 + starts, chains.labels[chosen]])
+    pairs = np.column_stack([span_index(starts, ends), chains.labels[chosen]])
     return TreeSolution(pairs[pairs[:, 1] != NONE], derivation.score)
 
 
