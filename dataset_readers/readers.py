@@ -1,15 +1,20 @@
 """The Registrable readers."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.corpus_reader import CorpusReader, OntologyFile
 from dataset_readers.formats import brackets, framenet, jsonl, sdp, tokens
-from dataset_readers.formats.source import Source
-from semparse_models.structures import Sentence
+from dataset_readers.formats.source import Report, Source
+from dataset_readers.splitting import split
+from semparse_models.errors import located
+from semparse_models.structures import Document, Sentence
+from semparse_models.text.words import ENGLISH
 
 
 @DatasetReader.register("framenet")
@@ -62,13 +67,35 @@ class TokensReader(CorpusReader):
 
 @DatasetReader.register("jsonl")
 class JsonLinesReader(CorpusReader):
-    """Any mix of annotations. Without an `ontology`, the annotations define the frames."""
+    """Any mix of annotations. Without an `ontology`, the annotations define the frames.
 
-    codec = staticmethod(jsonl.read)
+    `#dev` is the share `dev_share` of a file's texts, drawn by `seed`, and `#train` is the rest.
+    `language` is for entries that have no tokens.
+    """
 
-    def __init__(self, ontology: str | None = None, max_instances: int | None = None) -> None:
+    def __init__(
+        self,
+        ontology: str | None = None,
+        max_instances: int | None = None,
+        language: str = ENGLISH,
+        dev_share: float = 0.15,
+        seed: int = 0,
+    ) -> None:
         super().__init__(max_instances)
+        if not 0 < dev_share < 1:
+            raise ConfigurationError(f"dev_share is between 0 and 1, not {dev_share}")
         self._ontology_file = OntologyFile(Path(ontology).expanduser()) if ontology else None
+        self._language, self._dev_share, self._seed = language, dev_share, seed
+
+    @overrides
+    def documents(self, source: Source, report: Report) -> Iterator[Document]:
+        source.allow_selectors(["train", "dev"])
+        documents = jsonl.read(Source(source.path), report, self._language)
+        if source.selector is None:
+            return documents
+        with located(source.path):
+            train, dev = split(list(documents), self._dev_share, self._seed)
+        return iter(dev if source.selector == "dev" else train)
 
     @overrides
     def _ontology(self, source: Source) -> OntologyFile | None:

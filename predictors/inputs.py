@@ -2,18 +2,25 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
-from typing import Any
-
-from pydantic import ValidationError
+from typing import Any, NamedTuple
 
 from dataset_readers.formats import jsonl, schema
 from semparse_models.errors import InputError
 from semparse_models.structures import Document, Frame, Sentence
-from semparse_models.structures.records import MAX_SENTENCE_LENGTH
-from semparse_models.text.segmentation import as_one_sentence, split_sentences
+from semparse_models.structures.records import MAX_TEXT_LENGTH
+from semparse_models.text.segmentation import as_one_sentence, check_length, split_sentences
 from semparse_models.text.tokens import tokens_under
+from semparse_models.text.words import ENGLISH
 
-MAX_TEXT_LENGTH = 1_000_000
+
+class Failure(NamedTuple):
+    """What stands in the place of a bad input's analysis."""
+
+    error: InputError
+    id: Any = None
+
+    def to_json(self) -> jsonl.Json:
+        return {"error": self.error.problem} | ({} if self.id is None else {"id": self.id})
 
 
 class _Target(schema.JsonObject):
@@ -43,15 +50,7 @@ def _check_text(text: str) -> str:
     return text
 
 
-def _check_length(tokens: int) -> None:
-    if tokens > MAX_SENTENCE_LENGTH:
-        raise InputError(
-            f"a sentence is over the limit of {MAX_SENTENCE_LENGTH} tokens; "
-            "split it, or give it as `text`"
-        )
-
-
-def _segment(entry: _Input) -> tuple[str, list[Sentence]]:
+def _segment(entry: _Input, language: str) -> tuple[str, list[Sentence]]:
     given = [key for key in ("text", "sentence", "tokens") if getattr(entry, key) is not None]
     if len(given) != 1:
         found = " and ".join(f"`{key}`" for key in given) or "none"
@@ -59,10 +58,10 @@ def _segment(entry: _Input) -> tuple[str, list[Sentence]]:
     if entry.pos is not None and (entry.tokens is None or len(entry.pos) != len(entry.tokens)):
         raise InputError("`pos` goes with `tokens`, and has one tag for each")
     if entry.text is not None:
-        return entry.text, split_sentences(_check_text(entry.text))
+        return entry.text, split_sentences(_check_text(entry.text), language)
     if entry.sentence is not None:
-        return entry.sentence, as_one_sentence(_check_text(entry.sentence))
-    _check_length(len(entry.tokens or ()))
+        return entry.sentence, as_one_sentence(_check_text(entry.sentence), language)
+    check_length(len(entry.tokens or ()))
     sentence = Sentence.from_words(entry.tokens or (), tags=entry.pos and tuple(entry.pos))
     return _check_text(sentence.text), [sentence] if sentence.words else []
 
@@ -113,25 +112,26 @@ def _from_analysis(value: dict[str, Any]) -> Document:
         _check_text(value["text"])
     if value.get("targets") is not None:
         raise InputError("an input with `sentences` takes its targets from their `frames`")
-    document = jsonl.from_json(value)
-    return replace(document, sentences=tuple(s.without_answers() for s in document.sentences))
+    return jsonl.from_json(value)
 
 
-def _from_text(value: Any, frames: Container[str] | None) -> Document:
-    try:
-        entry = _Input.model_validate(value)
-    except ValidationError as error:
-        raise InputError(schema.explain(error)) from None
-    text, sentences = _segment(entry)
+def _from_text(value: Any, frames: Container[str] | None, language: str) -> Document:
+    entry = schema.validated(_Input, value)
+    text, sentences = _segment(entry, language)
     if entry.targets is not None:
         sentences = _with_targets(entry, text, sentences, frames)
     return Document(text, tuple(sentences), entry.id, entry.meta)
 
 
-def read_input(value: Any, frames: Container[str] | None) -> Document:
-    """`frames` are those that a target may name, or `None` if the model has no such task."""
-    is_analysis = isinstance(value, dict) and "sentences" in value
-    document = _from_analysis(value) if is_analysis else _from_text(value, frames)
-    for sentence in document.sentences:
-        _check_length(len(sentence))
-    return document
+def read_input(value: Any, frames: Container[str] | None, language: str = ENGLISH) -> Document:
+    """`frames` are those that a target may name, or `None` if the model has no such task.
+
+    An analysis, as an object or a record, keeps only its tokens and targets.
+    """
+    if isinstance(value, dict) and "sentences" in value:
+        value = _from_analysis(value)
+    if not isinstance(value, Document):
+        return _from_text(value, frames, language)
+    for sentence in value.sentences:
+        check_length(len(sentence))
+    return replace(value, sentences=tuple(s.without_answers() for s in value.sentences))

@@ -4,24 +4,45 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
-from more_itertools import chunked
 from overrides import overrides
 
-from dataset_readers.formats import jsonl
+from dataset_readers.formats import jsonl, spreadsheet
 from dataset_readers.formats.jsonl import Json
-from predictors.inputs import read_input
+from predictors.inputs import Failure, read_input
+from predictors.selection import Selection
 from semparse_models.errors import InputError
+from semparse_models.models.inclusion import opened
 from semparse_models.models.sentence_field import sentence_of
-from semparse_models.structures import Document, Sentence
+from semparse_models.structures import Document
+
+_ALL = Selection()
+#: Inputs are held until they have this many characters, however few they are.
+_WINDOW = 100_000
 
 
-def _batches(sentences: Sequence[Sentence], words: int) -> Iterator[list[int]]:
-    """The indices of the sentences that have tokens, in batches of like lengths."""
+def _windows(
+    inputs: Iterable[Document | Failure], count: int
+) -> Iterator[list[Document | Failure]]:
+    """Each is given as soon as it is full, with no look at the next input."""
+    window, size = [], 0
+    for own in inputs:
+        window.append(own)
+        size += len(own.text) if isinstance(own, Document) else 0
+        if len(window) == count or size >= _WINDOW:
+            yield window
+            window, size = [], 0
+    if window:
+        yield window
+
+
+def like_lengths(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
+    """The keys, in batches of like lengths."""
     batch: list[int] = []
-    for length, index in sorted((len(s), index) for index, s in enumerate(sentences) if s.words):
-        if batch and length * (len(batch) + 1) > words:
+    for index in sorted(lengths, key=lengths.__getitem__):
+        if batch and lengths[index] * (len(batch) + 1) > words:
             yield batch
             batch = []
         batch.append(index)
@@ -29,60 +50,103 @@ def _batches(sentences: Sequence[Sentence], words: int) -> Iterator[list[int]]:
         yield batch
 
 
-def _error_json(error: InputError, value: Any) -> Json:
-    has_id = isinstance(value, dict) and value.get("id") is not None
-    return {"error": error.problem} | ({"id": value["id"]} if has_id else {})
+def _to_json(answer: Document | Failure) -> Json:
+    return answer.to_json() if isinstance(answer, Failure) else jsonl.to_json(answer)
+
+
+def _objects(texts: Iterable[Any]) -> Iterator[Any]:
+    if isinstance(texts, str | dict):
+        raise TypeError("this takes many texts; put a single one in a list")
+    return ({"text": text} if isinstance(text, str) else text for text in texts)
 
 
 @Predictor.register("joint_parser")
 class JointPredictor(Predictor):
-    """Takes and returns the JSON objects of docs/json.md, in input order."""
+    """Takes and returns the JSON objects of docs/json.md, in input order.
 
-    def _read(self, value: Any) -> Document:
-        return read_input(
-            value, self._model.vocab.ontology.roles if "frames" in self._model.tasks else None
-        )
+    `select`, `analyse` and `stream` work on records, for this package's own use.
+    """
 
-    def _analyse(self, documents: Sequence[Document]) -> list[Json]:
-        sentences = [sentence for document in documents for sentence in document.sentences]
-        if "frames" not in self._model.tasks:
+    def select(self, *options: Any, **named: Any) -> Selection:
+        model = self._model
+        return Selection.checked(model.tasks, model.vocab.ontology.roles, *options, **named)
+
+    def _read(self, value: Any) -> Document | Failure:
+        vocab = self._model.vocab
+        frames = vocab.ontology.roles if "frames" in self._model.tasks else None
+        if isinstance(value, InputError):
+            return Failure(value)
+        try:
+            return read_input(value, frames, vocab.language)
+        except InputError as error:
+            name = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
+            return Failure(error, name)
+
+    def analyse(self, documents: Sequence[Document], wanted: Selection = _ALL) -> list[Document]:
+        model, sentences = self._model, [s for own in documents for s in own.sentences]
+        if "frames" not in (wanted.tasks or model.tasks):
             sentences = [replace(sentence, frames=None) for sentence in sentences]
-        for batch in _batches(sentences, self._model.batch_words):
-            answers = self._model.parse([sentences[index] for index in batch])
+        lengths = {index: len(own) for index, own in enumerate(sentences) if own.words}
+        for index in list(lengths) if wanted.frames else ():
+            if not model.tasks["frames"].may_evoke(sentences[index], wanted.frames):
+                sentences[index] = replace(sentences[index], frames=())
+                del lengths[index]
+        for batch in like_lengths(lengths, model.batch_words):
+            answers = model.parse([sentences[own] for own in batch], wanted.tasks, wanted.frames)
             for index, answer in zip(batch, answers, strict=True):
-                sentences[index] = answer
+                sentences[index] = wanted.filtered(answer)
         parsed = iter(sentences)
-        return [
-            jsonl.to_json(replace(d, sentences=tuple(next(parsed) for _ in d.sentences)))
-            for d in documents
-        ]
+        return [replace(d, sentences=tuple(next(parsed) for _ in d.sentences)) for d in documents]
+
+    def stream(
+        self, values: Iterable[Any], batch_size: int, wanted: Selection = _ALL
+    ) -> Iterator[Document | Failure]:
+        if batch_size < 1:
+            raise InputError(f"batch_size must be 1 or more, not {batch_size}")
+        for batch in _windows(map(self._read, values), batch_size):
+            parsed = iter(self.analyse([own for own in batch if isinstance(own, Document)], wanted))
+            yield from (own if isinstance(own, Failure) else next(parsed) for own in batch)
 
     @overrides(check_signature=False)
     def predict_json(self, inputs: Json) -> Json:
         """Raises `InputError`, which is a `ValueError`, if the input is bad."""
-        return self._analyse([self._read(inputs)])[0]
+        (answer,) = self.stream([inputs], 1)
+        if isinstance(answer, Failure):
+            raise answer.error
+        return jsonl.to_json(answer)
 
     @overrides(check_signature=False)
-    def predict_batch_json(self, inputs: Sequence[Json]) -> list[Json]:
+    def predict_batch_json(self, inputs: Sequence[Any]) -> list[Json]:
         """A bad input gets `{"error": ...}` in its place."""
-        documents, errors = [], {}
-        for index, value in enumerate(inputs):
-            try:
-                documents.append(self._read(value))
-            except InputError as error:
-                errors[index] = _error_json(error, value)
-        outputs = iter(self._analyse(documents))
-        return [errors.get(index) or next(outputs) for index in range(len(inputs))]
+        return list(map(_to_json, self.stream(inputs, len(inputs) or 1)))
 
-    def pipe(self, texts: Iterable[str | Json], batch_size: int = 64) -> Iterator[Json]:
-        """Streams the analyses of texts, or of input objects, with errors in place."""
-        if isinstance(texts, str | dict):
-            raise TypeError("pipe takes many texts; put a single one in a list")
-        if batch_size < 1:
-            raise InputError(f"batch_size must be 1 or more, not {batch_size}")
-        for batch in chunked(texts, batch_size):
-            inputs = [{"text": text} if isinstance(text, str) else text for text in batch]
-            yield from self.predict_batch_json(inputs)
+    def pipe(
+        self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
+    ) -> Iterator[Json]:
+        """Streams the analyses of texts, or of input objects, with errors in place.
+
+        The options are `tasks`, `frames` and `min_confidence`, as for `allennlp parse`.
+        """
+        yield from map(_to_json, self.stream(_objects(texts), batch_size, self.select(**options)))
+
+    def rows(
+        self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
+    ) -> Iterator[Json]:
+        """Streams a row for each argument, or for a frame with none, ready for a DataFrame.
+
+        A row has its input's `id`, or else its place from 0, and the keys of its `meta`. A bad
+        input gets one row, with an `error`. The options are `frames` and `min_confidence`.
+        """
+        answers = self.stream(_objects(texts), batch_size, self.select(["frames"], **options))
+        for place, answer in enumerate(answers):
+            given = {"id": place if answer.id is None else answer.id}
+            if isinstance(answer, Failure):
+                yield given | answer.to_json()
+            else:
+                meta = (
+                    answer.meta if isinstance(answer.meta, dict | None) else {"meta": answer.meta}
+                )
+                yield from spreadsheet.rows(answer, given | (meta or {}))
 
     @overrides(check_signature=False)
     def predict_instance(self, instance: Instance) -> Json:
@@ -90,7 +154,7 @@ class JointPredictor(Predictor):
 
     @overrides(check_signature=False)
     def predict_batch_instance(self, instances: Sequence[Instance]) -> list[Json]:
-        return self._analyse([Document.of(sentence_of(i).without_answers()) for i in instances])
+        return self.predict_batch_json([Document.of(sentence_of(own)) for own in instances])
 
     @overrides(check_signature=False)
     def load_line(self, line: str) -> Any:
@@ -99,3 +163,13 @@ class JointPredictor(Predictor):
     @overrides(check_signature=False)
     def dump_line(self, outputs: Json) -> str:
         return jsonl.dumps(outputs)
+
+
+def open_predictor(archive: str, cuda_device: int = -1, changes: str = "") -> JointPredictor:
+    """`changes` is JSON, as for `--overrides`."""
+    try:
+        check_for_gpu(cuda_device)
+        found = opened(archive, cuda_device, changes)
+    except ConfigurationError as error:
+        raise InputError(error.message) from error
+    return JointPredictor(found.model, found.validation_dataset_reader)

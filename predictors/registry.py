@@ -11,6 +11,7 @@ import semparse_models.decoders.dp
 import semparse_models.losses.latent_hinge
 import semparse_models.losses.marginal
 import semparse_models.models.ensemble
+import semparse_models.models.fine_tuning
 import semparse_models.models.grammar_model
 import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm

@@ -16,6 +16,9 @@ from semparse_models.errors import InputError
 
 MAX_LINE_LENGTH = 64 * 2**20
 
+#: Lines with their numbers. An unreadable line's error stands in its place.
+NumberedLines = Iterator[tuple[int, str | InputError]]
+
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
 
@@ -32,8 +35,8 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"cannot read it: {error.strerror}", path) from None
 
 
-def lines_or_errors(path: Path) -> Iterator[tuple[int, str | InputError]]:
-    """Numbered lines, without their ends. An unreadable line's error stands in its place."""
+def lines_or_errors(path: Path) -> NumberedLines:
+    """Without their ends."""
     with open_bytes(path) as raw:
         stream = io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")
         lines = iter(lambda: stream.readline(MAX_LINE_LENGTH + 1), "")
@@ -74,8 +77,9 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def open_for_writing(path: Path) -> IO[str]:
+    """Half a character, which only JSON can hold, becomes a question mark."""
     opener = gzip.open if path.suffix == ".gz" else open
-    return cast(IO[str], opener(path, "wt", encoding="utf-8", newline="\n"))
+    return cast(IO[str], opener(path, "wt", encoding="utf-8", errors="replace", newline="\n"))
 
 
 def refuse_overwriting(output: str | Path, *inputs: str | Path) -> None:

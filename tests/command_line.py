@@ -3,6 +3,8 @@
 import json
 import multiprocessing
 import os
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,3 +56,17 @@ def allennlp(*arguments, stdin="", env=None, cwd=None):
         process.start()
         process.join()
         return Result(process.exitcode, *(path.read_text("utf-8") for path in streams[1:]))
+
+
+def shell(script, cwd):
+    """What the last line of a doc's example prints. Each is `allennlp`, or `printf` to a file."""
+    for line in script.replace("\\\n", "").splitlines():
+        words = shlex.split(line)
+        if words[0] == "printf":
+            subprocess.run(line, shell=True, cwd=cwd, check=True)
+            continue
+        start = words.index("allennlp")
+        env = dict(word.split("=") for word in words[:start])
+        result = allennlp(*words[start + 1 :], env=env, cwd=cwd)
+        assert result.status == 0, result.err
+    return result.out

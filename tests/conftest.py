@@ -4,6 +4,7 @@ import string
 import pytest
 
 from tests.command_line import allennlp
+from tests.support import CONFIGS
 
 
 def pytest_addoption(parser):
@@ -19,6 +20,15 @@ def run_folder(tmp_path_factory):
         assert (result.status, result.out) == (0, ""), result.err
     shutil.rmtree(folder / "training_configs")
     return folder / "run"
+
+
+@pytest.fixture
+def checkout(tmp_path, run_folder, monkeypatch):
+    """A folder like a checkout after `make demo`."""
+    shutil.copytree(CONFIGS, tmp_path / "training_configs")
+    shutil.copytree(run_folder, tmp_path / "runs/demo")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

@@ -2,24 +2,14 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
 from dataset_readers.formats import jsonl
 from dataset_readers.formats.ontology import read_ontology
 from semparse_models.structures.parts import span_index
-from tests.command_line import allennlp
-from tests.support import CONFIGS, ROOT, SAMPLE, examples, save
-
-
-@pytest.fixture
-def checkout(tmp_path, run_folder, monkeypatch):
-    """A folder like a checkout after `make demo`."""
-    shutil.copytree(CONFIGS, tmp_path / "training_configs")
-    shutil.copytree(run_folder, tmp_path / "runs/demo")
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+from tests.command_line import allennlp, shell
+from tests.support import ROOT, SAMPLE, examples, save
 
 
 def test_the_python_example(checkout, capsys):
@@ -27,6 +17,15 @@ def test_the_python_example(checkout, capsys):
     frame, *trees = capsys.readouterr().out.splitlines()
     assert frame == "Commerce_sell"
     assert [tree[:7] for tree in trees] == ["(TOP (S"] * 2
+
+
+def test_the_parsing_examples(checkout, capsys):
+    table, _ = (shell(script, checkout) for script in examples("parsing.md", "sh"))
+    assert "Commerce_sell" in table
+    assert (checkout / "runs/sales.csv").read_text().count("\n8,Kim sold the boat to Sam.,") == 3
+    for code in examples("parsing.md", "python"):
+        exec(code)
+        assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
 
 
 def test_the_grammar_example(checkout):
@@ -69,4 +68,6 @@ def test_links_lead_somewhere():
         for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
             target = page.parent / path if path else page
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
-            assert anchor in ["", *(heading.replace(" ", "-") for heading in headings)], page
+            assert anchor in ["", *(own.replace(" ", "-").replace(".", "") for own in headings)], (
+                page
+            )

@@ -1,7 +1,12 @@
+from dataclasses import replace
+
 import nltk
 import pytest
+import spacy
+from spacy.tokens import Doc
 
 from semparse_models.errors import InputError
+from semparse_models.structures import Argument, Frame, Sentence
 from tests.support import assert_same
 
 AWKWARD = [
@@ -77,8 +82,8 @@ def test_no_targets_means_no_frames(predictor):
 
 
 def test_an_analysis_is_predicted_afresh_on_its_own_targets(predictor):
-    output = predictor.predict_json({"text": "Ana ate. Kim sold the boat."})
-    edited = predictor.predict_json({"text": output["text"]})
+    edited = predictor.predict_json({"text": "Ana ate. Kim sold the boat."})
+    output = predictor.predict_json(edited)
     edited["sentences"][1]["frames"][0] |= {"frame": "Giving", "arguments": []}
     edited["sentences"][1]["dependencies"] = []
     assert predictor.predict_json(edited) == output
@@ -107,3 +112,67 @@ def test_a_bad_input_is_refused_with_its_cause(predictor, value, message):
         predictor.predict_json(value)
     bad, good = predictor.predict_batch_json([value, {"text": "Go"}])
     assert message in bad["error"] and good["text"] == "Go"
+
+
+def test_each_task_alone_gives_its_part_of_the_whole(predictor):
+    text = "Lee left the book to Ana."
+    (whole,) = predictor.predict_json({"text": text})["sentences"]
+    for task, keys in {
+        "frames": {"frames"},
+        "dm": {"dependencies", "tops"},
+        "trees": {"tree"},
+    }.items():
+        (output,) = predictor.pipe([text], tasks=[task])
+        assert output["sentences"] == [{k: whole[k] for k in {"start", "end", "tokens", *keys}}]
+
+
+def test_a_sentence_that_cannot_have_the_frames_is_not_encoded(predictor, monkeypatch):
+    seen, encoder = [], predictor._model.encoder
+    forward = encoder.forward
+    monkeypatch.setattr(encoder, "forward", lambda own: seen.extend(own) or forward(own))
+    texts = ["Ana ate an apple. Kim sold the boat.", "Lee left the harbour."]
+    outputs = predictor.pipe(texts, frames=["Commerce_sell", "Giving"])
+    names = [[f["frame"] for f in s["frames"]] for own in outputs for s in own["sentences"]]
+    assert names == [[], ["Commerce_sell"], []]
+    assert {own.text for own in seen} == {"Kim sold the boat.", texts[1]}
+
+
+def test_rows_and_the_least_confidence(predictor):
+    texts = ["Kim sold the boat.", {"text": 7}, {"id": "c", "text": "Ate", "meta": {"role": 1}}]
+    texts[2]["targets"] = [{"start": 0, "end": 3, "frame": "Ingestion"}]
+    seller, goods, bad, bare = predictor.rows(texts)
+    assert [(own["id"], own["role"], own["argument_end"]) for own in (seller, goods)] == [
+        (0, "Seller", 3),
+        (0, "Goods", 17),
+    ]
+    assert bad.keys() == {"id", "error"} and (bare["id"], bare["input_role"]) == ("c", 1)
+    frame = Frame(
+        (0,), "F", None, (Argument("A", 1, 2), Argument("B", 2, 3)), None, 0.6, (0.4, 0.5)
+    )
+    sentence = Sentence.from_words("abc", frames=(frame, replace(frame, confidence=0.4)))
+    (kept,) = predictor.select(min_confidence=0.5).filtered(sentence).frames
+    assert (kept.arguments, kept.argument_confidences) == (frame.arguments[1:], (0.5,))
+    assert not list(predictor.rows(texts[:1], min_confidence=1))
+
+
+def test_pipe_reads_no_further_than_it_must(predictor):
+    texts = iter(["Go"] * 5)
+    next(predictor.pipe(texts, batch_size=2))
+    assert len(list(texts)) == 3
+
+
+@pytest.mark.parametrize("has_sentences", [False, True])
+def test_the_spacy_component_keeps_spacys_tokens(archive, has_sentences):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semparse", config={"model": str(archive)})
+    words = ["Hm", ".", "\n", "Kim", "sold", "the boat", "to", "Sam", "."]
+    starts = [word in ("Hm", "Kim") for word in words] if has_sentences else None
+    doc, empty = nlp.pipe([Doc(nlp.vocab, words, sent_starts=starts), " "])
+    doc = Doc(nlp.vocab).from_bytes(doc.to_bytes())
+    assert [(own.label_, own.start, own.end) for own in doc.spans["frames"]] == [
+        ("Commerce_sell", 4, 5)
+    ]
+    arguments = doc.spans["arguments"]
+    assert (arguments[0].label_, arguments[0].text) == ("Seller", "Kim")
+    assert arguments.attrs["frames"] == [0] * len(arguments.attrs["scores"])
+    assert [token.text for token in doc] == words and not empty.spans["frames"]

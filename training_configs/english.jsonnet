@@ -26,9 +26,17 @@ experiment(
       bfloat16: true,
     },
     dropout: 0.15,
-    frames: { hidden_dim: 128, rank: 128, max_span_width: 20, cross_task: true, interactions: true },
+    frames: {
+      hidden_dim: 128,
+      rank: 128,
+      max_span_width: 20,
+      cross_task: true,
+      interactions: true,
+      targets: { hidden_dim: 64 },
+    },
     dm: { hidden_dim: 128, interactions: true },
     trees: { hidden_dim: 192, interactions: true },
+    sieve: { threshold: 0.002 },
     loss+: { local_weight: 1 },
   },
   trainer+: {
@@ -39,7 +47,7 @@ experiment(
       weight_decay: 0,
       parameter_groups: [
         [['^encoder'], { lr: 3e-4, weight_decay: 0.01, fused: true }],
-        [['^(frames|dm|trees)'], { fused: true }],
+        [['^(frames|dm|trees|sieve)'], { fused: true }],
       ],
     },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },

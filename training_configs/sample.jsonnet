@@ -20,9 +20,10 @@ experiment(
   model+: {
     encoder: { type: 'lstm', word_dim: 32, lemma_dim: 16, tag_dim: 16, hidden_dim: 32, num_layers: 1 },
     dropout: 0.1,
-    frames: { hidden_dim: 32, rank: 32, cross_task: true, interactions: true },
+    frames: { hidden_dim: 32, rank: 32, cross_task: true, interactions: true, targets: { hidden_dim: 16 } },
     dm: { hidden_dim: 32, interactions: true },
     trees: { hidden_dim: 32, interactions: true },
+    sieve: { hidden_dim: 32, rank: 16, threshold: 0.0001 },
     loss+: { local_weight: 1 },
   },
   trainer+: {

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
-from dataset_readers.formats import brackets, conllu, framenet, jsonl, sdp, semeval, table, tokens
+from dataset_readers.formats import (
+    brackets,
+    conllu,
+    framenet,
+    jsonl,
+    prose,
+    sdp,
+    semeval,
+    spreadsheet,
+    table,
+    tokens,
+)
 from dataset_readers.formats.source import Report, Source
 from semparse_models.structures import Document
 
@@ -14,6 +25,8 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "sdp": sdp.read,
     "brackets": brackets.read,
     "tokens": tokens.read,
+    "text": prose.read_text,
+    "lines": prose.read_sentences,
 }
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
@@ -23,6 +36,9 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "sdp": sdp.write,
     "brackets": brackets.write,
     "tokens": tokens.write,
+    "text": prose.write_text,
+    "lines": prose.write_sentences,
+    "csv": spreadsheet.write,
     "conllu": conllu.write,
     "table": table.write,
 }

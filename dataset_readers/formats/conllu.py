@@ -1,15 +1,40 @@
-"""Writes CoNLL-U: a tree's head-rule dependencies, the DM graph in DEPS, and frames in MISC."""
+"""CoNLL-U: a tree's head-rule dependencies, the DM graph in DEPS, and frames in MISC.
+
+Only its words are read.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 from urllib.parse import quote
 
+from dataset_readers.formats.jsonl import Json
+from dataset_readers.formats.prose import paragraphs
+from semparse_models.errors import InputError
+from semparse_models.files import NumberedLines
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Document, Sentence
 
 _SPACE = re.compile(r"\s+")
+_SENTENCE_ID = re.compile(r"^# sent_id *=(.*)", re.MULTILINE)
 _SEPARATOR = re.compile(r"[\s|,:=%]")
+
+
+def _input(block: str) -> Json | InputError:
+    rows = [line.split("\t") for line in block.split("\n") if not line.startswith("#")]
+    if any(len(row) != 10 for row in rows):
+        return InputError("not CoNLL-U: a word's line has ten columns, with tabs between them")
+    name = _SENTENCE_ID.search(block)
+    return {
+        "tokens": [row[1] for row in rows if row[0].isdecimal()],
+        "id": name and name[1].strip(),
+    }
+
+
+def inputs(lines: NumberedLines) -> Iterator[tuple[int, Json | InputError]]:
+    """Each sentence as an input object, with its first line."""
+    for number, block in paragraphs(lines):
+        yield number, block if isinstance(block, InputError) else _input(block)
 
 
 def _field(text: str | None) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 from sys import intern
 from typing import IO, Any
@@ -48,6 +48,7 @@ def _read_file(path: Path, report: Report) -> Iterator[Document]:
             evoked = Frame((), xml.attribute(root, "frame"), xml.attribute(root, "name"))
         for position, element in enumerate(root.iter("{*}sentence"), start=1):
             sentence = _with_tags(xml.read_sentence(element, path, report, evoked=evoked), element)
+            sentence = replace(sentence, partial=True) if evoked else sentence
             yield Document.of(sentence, f"{_document_name(path)}:{position}")
 
 
@@ -147,17 +148,28 @@ def _checked(document: Document, ontology: Ontology, report: Report) -> Document
     return Document.of(replace(sentence, frames=tuple(frames)), document.id)
 
 
+def _marked(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
+    """Targets are marked in full only in documents where half the sentences or more have some."""
+    for _, group in groupby(documents, lambda document: document.id.rpartition(":")[0]):
+        own = list(group)
+        annotated = [bool(document.sentences[0].frames) for document in own]
+        is_dense = not exemplars and 2 * sum(annotated) >= len(own)
+        for document, has_targets in zip(own, annotated, strict=True):
+            is_whole = is_dense and has_targets and not document.sentences[0].partial
+            yield Document.of(replace(document.sentences[0], partial=not is_whole), document.id)
+
+
 def read(source: Source, report: Report) -> Iterator[Document]:
     """A release with no selector gives all of its full text. Tokens end at white space."""
     if not source.path.is_dir():
         source.allow_selectors()
-        yield from _read_file(source.path, report)
+        yield from _marked(_read_file(source.path, report), exemplars=False)
         return
     source.allow_selectors(["train", "dev", "test", "exemplars"])
     ontology = read_ontology(source.path)
     exemplars = source.selector == "exemplars"
-    for document in _exemplars(source.path, report) if exemplars else _full_text(source, report):
-        yield _checked(document, ontology, report)
+    documents = _exemplars(source.path, report) if exemplars else _full_text(source, report)
+    yield from _marked((_checked(own, ontology, report) for own in documents), exemplars)
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:

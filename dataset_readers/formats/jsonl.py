@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any, TypeVar
 
-from pydantic import ValidationError
-
-from dataset_readers.formats import schema
+from dataset_readers.formats import offsets, schema
 from dataset_readers.formats.brackets import format_tree, parse_tree, with_words
 from dataset_readers.formats.source import Report, Source
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
 from semparse_models.text.tokens import tokens_under
+from semparse_models.text.words import ENGLISH
 
 Json = dict[str, Any]
 Value = TypeVar("Value")
@@ -139,17 +138,14 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         graph=None if entry.dependencies is None else _graph(entry, sentence),
         tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
         tree_fallback=entry.tree_fallback,
+        partial=entry.partial,
     )
 
 
 def from_json(value: Any) -> Document:
     if isinstance(value, dict) and "error" in value and "sentences" not in value:
         raise InputError(f"the line holds an error in place of an analysis: {value['error']}")
-    try:
-        entry = schema.DocumentObject.model_validate(value)
-    except ValidationError as error:
-        raise InputError(schema.explain(error)) from None
-    sentences = []
+    entry, sentences = schema.validated(schema.DocumentObject, value), []
     for index, sentence in enumerate(entry.sentences):
         try:
             sentences.append(_sentence(sentence, entry.text))
@@ -205,6 +201,8 @@ def _sentence_json(sentence: Sentence) -> Json:
         entry["tree"] = format_tree(sentence.tree)
     if sentence.tree_fallback:
         entry["tree_fallback"] = True
+    if sentence.partial:
+        entry["partial"] = True
     return entry
 
 
@@ -213,12 +211,18 @@ def to_json(document: Document) -> Json:
     return _present(id=document.id, meta=document.meta, text=document.text, sentences=sentences)
 
 
-def read(source: Source, report: Report) -> Iterator[Document]:
+def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
+    """`language` is for entries in the short form, which have no tokens."""
     source.allow_selectors()
     for number, line in read_lines(source.path):
         if line.strip():
             with located(source.path, number):
-                document = from_json(loads(line))
+                value = loads(line)
+                if isinstance(value, dict) and "frames" in value and "sentences" not in value:
+                    entry = schema.validated(schema.MarkedTextObject, value)
+                    document = offsets.document_of(entry, language, report)
+                else:
+                    document = from_json(value)
             yield document
 
 

@@ -1,6 +1,8 @@
 """Ontologies: a FrameNet release's `frame` folder, SemEval's `frames.xml`, or JSON."""
 
+import html
 import json
+import re
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -13,6 +15,8 @@ from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.structures import Ontology
 from semparse_models.structures.ontology import RELATIONS
+
+_EXAMPLES_AND_TAGS = re.compile(r"<ex>.*?</ex>|<[^<>]*>", re.DOTALL)
 
 
 def xml_files(folder: Path) -> list[Path]:
@@ -30,6 +34,9 @@ def _from_xml(paths: list[Path]) -> Ontology:
                 }
                 units = [attribute(unit, "name") for unit in frame.iter("{*}lexUnit", "{*}lexunit")]
                 ontology.add(attribute(frame, "name"), roles, units)
+                marked = frame.findtext("{*}definition") or ""
+                if words := html.unescape(_EXAMPLES_AND_TAGS.sub("", marked)).split():
+                    ontology.definitions[attribute(frame, "name")] = " ".join(words)
                 for relation in RELATIONS:
                     pairs = [
                         (attribute(role, "name"), attribute(other, "name"))
@@ -53,7 +60,7 @@ def _from_json(path: Path) -> Ontology:
 def read_ontology(path: Path) -> Ontology:
     if path.is_dir():
         files = xml_files(path / "frame")
-        (description,) = cached("frames", files, lambda: [_from_xml(files).to_json()])
+        (description,) = cached("ontology", files, lambda: [_from_xml(files).to_json()])
         ontology = Ontology().update(description)
     else:
         ontology = _from_xml([path]) if Source(path).suffix == ".xml" else _from_json(path)

@@ -2,10 +2,14 @@
 
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from semparse_models.errors import InputError
+from semparse_models.structures.ontology import CORE
+
+Shape = TypeVar("Shape", bound=BaseModel)
 Index = Annotated[int, Field(ge=0)]
 Name = Annotated[str, Field(min_length=1)]
 Symbol = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$")]
@@ -83,6 +87,7 @@ class SentenceObject(JsonObject):
     tops: list[Index] | None = None
     tree: str | None = None
     tree_fallback: bool = False
+    partial: bool = False
 
 
 class DocumentObject(JsonObject):
@@ -92,11 +97,48 @@ class DocumentObject(JsonObject):
     meta: Any = None
 
 
+class OffsetsObject(JsonObject):
+    start: Index
+    end: Index
+    text: str | None = None
+
+
+class MarkedArgumentObject(OffsetsObject):
+    role: Symbol
+
+
+class MarkedFrameObject(JsonObject):
+    frame: Symbol
+    target: Annotated[list[OffsetsObject], Field(min_length=1)]
+    lexical_unit: Name | None = None
+    arguments: list[MarkedArgumentObject] = []
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _take_one_piece_for_a_list(cls, target: Any) -> Any:
+        return target if isinstance(target, list) else [target]
+
+
+class MarkedTextObject(JsonObject):
+    text: str
+    frames: list[MarkedFrameObject]
+    partial: bool = False
+    id: Any = None
+    meta: Any = None
+
+
 class FrameDefinition(JsonObject):
     roles: dict[Symbol, str]
     lexical_units: list[Name] = []
+    definition: str | None = None
     requires: list[Pair] = []
     excludes: list[Pair] = []
+
+    @field_validator("roles", mode="before")
+    @classmethod
+    def _take_a_list_for_core_roles(cls, roles: Any) -> Any:
+        is_list = isinstance(roles, list) and all(isinstance(role, str) for role in roles)
+        return dict.fromkeys(roles, CORE) if is_list else roles
 
     @model_validator(mode="after")
     def _refuse_unknown_roles(self) -> Self:
@@ -108,6 +150,13 @@ class FrameDefinition(JsonObject):
 
 class OntologyObject(JsonObject):
     frames: dict[Symbol, FrameDefinition]
+
+
+def validated(kind: type[Shape], value: Any) -> Shape:
+    try:
+        return kind.model_validate(value)
+    except ValidationError as error:
+        raise InputError(explain(error)) from None
 
 
 def explain(error: ValidationError) -> str:

@@ -6,11 +6,11 @@ import os
 import sys
 from importlib.metadata import version
 
-from predictors.commands import convert, init, score
+from predictors.commands import convert, frames, init, parse, score
 from semparse_models.compat.console import worth_showing
 from semparse_models.errors import InputError, NotFiniteError
 
-_OWN = {"init": init, "convert": convert, "score": score}
+_OWN = {"parse": parse, "frames": frames, "init": init, "convert": convert, "score": score}
 _FRAMEWORK = {
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",
@@ -60,7 +60,7 @@ def _dispatch() -> None:
 
 def main() -> int:
     """Returns the exit status: 2 for a user's mistake. `ALLENNLP_DEBUG=1` shows its traceback."""
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     _start_logging()
     try:
         _dispatch()

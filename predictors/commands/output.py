@@ -1,5 +1,6 @@
 """Where a command's results go."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,19 @@ from typing import IO
 
 from semparse_models.errors import InputError
 from semparse_models.files import open_for_writing, refuse_overwriting, replacing
+
+logger = logging.getLogger(__name__)
+
+_SOME_INPUTS_FAILED = 3
+
+
+def end_with_failures(source: object, failures: int) -> None:
+    if failures:
+        logger.warning(
+            "%s: %d of the inputs have an error in place of an analysis", source, failures
+        )
+        sys.stdout.flush()
+        sys.exit(_SOME_INPUTS_FAILED)
 
 
 @contextmanager

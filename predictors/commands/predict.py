@@ -1,7 +1,6 @@
 """AllenNLP's `predict` and its flags, with plain JSON Lines as output and errors in place."""
 
 import argparse
-import logging
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,14 +15,11 @@ from overrides import overrides
 
 from dataset_readers.formats.jsonl import Json
 from dataset_readers.formats.source import Source
-from predictors.commands.output import results_to
+from predictors.commands.output import end_with_failures, results_to
 from semparse_models.errors import InputError
 from semparse_models.files import lines_or_errors
 
-logger = logging.getLogger(__name__)
-
 _BATCH_SIZE = 64
-_SOME_INPUTS_FAILED = 3
 
 
 @Subcommand.register("predict", exist_ok=True)
@@ -96,8 +92,4 @@ def _predict(args: argparse.Namespace) -> None:
             print(line, end="", file=stream, flush=stream is sys.stdout)
             if stream is not sys.stdout and not args.silent:
                 print(line, end="", flush=True)
-    if failures:
-        logger.warning(
-            "%s: %d of the inputs have an error in place of an analysis", source, failures
-        )
-        sys.exit(_SOME_INPUTS_FAILED)
+    end_with_failures(source, failures)

@@ -12,7 +12,7 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +89,17 @@ def _extracted_archive(resolved_archive_file: str | Path, cleanup: bool = True) 
     finally:
         if cleanup:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def read_vocabulary(archive: str, *names: str) -> list[Any]:
+    """Some of the JSON files of an archive's or a run's vocabulary, with no need of AllenNLP."""
+    if not (path := Path(archive).expanduser()).exists():
+        raise InputError("no such archive", archive)
+    with nullcontext(str(path)) if path.is_dir() else _extracted_archive(path) as folder:
+        files = [Path(folder, "vocabulary", f"{name}.json") for name in names]
+        if not all(file.exists() for file in files):
+            raise InputError("not an archive of one of our models", archive)
+        return [json.loads(file.read_bytes()) for file in files]
 
 
 def _get_weights_path(serialization_dir: str | Path) -> str:

@@ -1,6 +1,6 @@
 """Sentences with their vectors, as the tasks get them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -35,20 +35,27 @@ class Pruning(Protocol):
     def arcs(self, sentences: Sequence[Placed]) -> list[Flags] | None:
         """For each sentence, (heads, dependents)."""
 
+    def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:
+        """For each sentence, a flag for each of `all_spans`."""
+
 
 def _union(choices: Sequence[list[Flags] | None], count: int) -> Sequence[Flags | None]:
     if not choices or any(choice is None for choice in choices):
         return [None] * count
+    if len(choices) == 1:
+        return choices[0] or []
     return [np.any(flags, axis=0) for flags in zip(*choices, strict=True)]
 
 
 class Encoded(NamedTuple):
-    """In an ensemble, `peers` has the other members' tasks, each with its own member's vectors."""
+    """In an ensemble, `peers` has the other members' modules, each with its member's vectors."""
 
     tokens: Tensor  # (tokens, dim)
     sentences: list[Placed]
     prunings: tuple[Pruning, ...] = ()
     peers: tuple[tuple[nn.Module, Tensor], ...] = ()
+    #: The frames that are wanted, if not all.
+    frames: Collection[str] | None = None
 
     def where(self, test: Callable[[Sentence], bool]) -> "Encoded":
         return self._replace(sentences=[own for own in self.sentences if test(own.sentence)])
@@ -67,6 +74,9 @@ class Encoded(NamedTuple):
 
     def kept_arcs(self, sentences: Sequence[Placed]) -> Sequence[Flags | None]:
         return _union([own.arcs(sentences) for own in self.prunings], len(sentences))
+
+    def kept_constituents(self, sentences: Sequence[Placed]) -> Sequence[Flags | None]:
+        return _union([own.constituents(sentences) for own in self.prunings], len(sentences))
 
 
 def chunks(items: Sequence[Item], parts: Callable[[Item], int]) -> Iterator[list[Item]]:

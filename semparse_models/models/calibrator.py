@@ -54,12 +54,12 @@ class Calibrator(nn.Module):
         super().__init__()
         self.register_buffer("scale", torch.ones(()))
         self.register_buffer("weights", torch.tensor(_PRIOR))
-        self._learning = False
+        self.is_frozen = self._learning = False
         self._unlabelled: list[Doubles] = []  # Each is (scales, 1 + arguments, features).
         self._examples: list[tuple[Doubles, list[bool]]] = []
 
     def start(self) -> None:
-        self._learning = True
+        self._learning = not self.is_frozen
 
     def forward(
         self, batch: Sequence[FrameParts], solutions: Sequence[FrameSolution]

@@ -25,6 +25,10 @@ def _parts(model: JointParser) -> dict[str, Any]:
         "frames, roles or lexical units": model.frames and model.frames.inventory.numbering(),
         "cross_task or max_span_width": model.frames
         and (model.frames.has_cross_task, model.max_span_width),
+        "language or target identification": (
+            model.vocab.language,
+            model.frames and model.frames.targets is None,
+        ),
         "DM labels": model.dm and labels["arcs"],
         "tree labels or tags": model.trees and (labels["chains"], labels["tags"]),
     }
@@ -66,9 +70,10 @@ class Ensemble(Parser):
         return batches[0]._replace(
             prunings=prunings if len(prunings) == len(batches) else (),
             peers=tuple(
-                (task, batch.tokens)
+                (module, batch.tokens)
                 for member, batch in zip(members[1:], batches[1:], strict=True)
-                for task in member.tasks.values()
+                for module in (*member.tasks.values(), member.frames and member.frames.targets)
+                if module
             ),
         )
 

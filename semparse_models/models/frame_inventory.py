@@ -11,6 +11,7 @@ from semparse_models.structures import Argument, Frame, Ontology, Sentence
 from semparse_models.structures.ontology import RELATIONS
 from semparse_models.structures.parts import FrameSolution, Indices, RoleRules
 from semparse_models.text.lexicon import Lexicon
+from semparse_models.text.words import ENGLISH
 
 
 class Sense(NamedTuple):
@@ -31,19 +32,21 @@ def reachable(arguments: Iterable[Argument], spans: Indices) -> dict[int, str]:
 
 
 class FrameInventory:
-    def __init__(self, ontology: Ontology, constraints: Collection[str] = ()) -> None:
+    def __init__(
+        self, ontology: Ontology, constraints: Collection[str] = (), language: str = ENGLISH
+    ) -> None:
         self.ontology, self._constraints = ontology, constraints
-        self.lexicon = Lexicon(ontology.evoked)
+        self.lexicon = Lexicon(ontology.evoked, language)
         self.frames = sorted(ontology.roles)
         self._roles = sorted({role for roles in ontology.roles.values() for role in roles})
-        self._frame_ids = {frame: index for index, frame in enumerate(self.frames)}
-        self._role_ids = {role: index for index, role in enumerate(self._roles)}
-        self._unit_ids = {u: i for i, u in enumerate(sorted(ontology.evoked), UNKNOWN_UNIT + 1)}
+        self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
+        self.role_ids = {role: index for index, role in enumerate(self._roles)}
+        self.unit_ids = {u: i for i, u in enumerate(sorted(ontology.evoked), UNKNOWN_UNIT + 1)}
         self._frame_roles = {
-            frame: np.array(sorted(self._role_ids[role] for role in roles), np.int64)
+            frame: np.array(sorted(self.role_ids[role] for role in roles), np.int64)
             for frame, roles in ontology.roles.items()
         }
-        self.sizes = len(self.frames), 1 + len(self._unit_ids), len(self._roles)
+        self.sizes = len(self.frames), 1 + len(self.unit_ids), len(self._roles)
 
     def numbering(self) -> object:
         """Equal for two inventories if they give every target the same candidates."""
@@ -52,7 +55,7 @@ class FrameInventory:
 
     def senses(self, sentence: Sentence, frame: Frame) -> list[Sense]:
         """What the lexicon allows: by the target's lexical unit if it is known, or by its words."""
-        if frame.lexical_unit is not None and frame.lexical_unit in self._unit_ids:
+        if frame.lexical_unit is not None and frame.lexical_unit in self.unit_ids:
             units = [frame.lexical_unit]
         else:
             units = self.lexicon.units(sentence, frame.target)
@@ -62,8 +65,8 @@ class FrameInventory:
         roles = [self._frame_roles[sense.frame] for sense in senses]
         return Candidates(
             target,
-            np.array([self._unit_ids.get(sense.unit or "", UNKNOWN_UNIT) for sense in senses]),
-            np.array([self._frame_ids[sense.frame] for sense in senses]),
+            np.array([self.unit_ids.get(sense.unit or "", UNKNOWN_UNIT) for sense in senses]),
+            np.array([self.frame_ids[sense.frame] for sense in senses]),
             np.concatenate(roles),
             np.repeat(np.arange(len(senses)), [len(own) for own in roles]),
             spans,
@@ -88,7 +91,7 @@ class FrameInventory:
 
     def solution(self, frame: Frame, candidates: Candidates) -> FrameSolution:
         """A gold frame among its candidates, without the arguments that no decoder could choose."""
-        index = candidates.frames.tolist().index(self._frame_ids[frame.name or ""])
+        index = candidates.frames.tolist().index(self.frame_ids[frame.name or ""])
         own = np.flatnonzero(candidates.role_frames == index)
         places = {self._roles[candidates.roles[place]]: place for place in own}
         known = (argument for argument in frame.arguments if argument.role in places)

@@ -1,12 +1,12 @@
 """FrameNet frames and arguments, with the target's DM arcs latent if cross-task parts are on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from allennlp.common import FromParams
+from allennlp.common import FromParams, Lazy
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
@@ -15,10 +15,12 @@ from semparse_models.decoders.decoder import Decoder
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics import frames as metric
 from semparse_models.metrics.calibration import calibration_error, rightness
+from semparse_models.metrics.end_to_end import EndToEndScorer, is_scored
 from semparse_models.models.batch import Encoded, Placed, chunks
 from semparse_models.models.calibrator import Calibrator
 from semparse_models.models.frame_inventory import FrameInventory, Sense
 from semparse_models.models.graph_task import GraphTask
+from semparse_models.models.target_finder import TargetFinder
 from semparse_models.models.task import Scorer, Task
 from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.frame_scores import Candidates, FrameScores
@@ -49,7 +51,7 @@ class FrameTask(Task, FromParams):
     An argument has at most `max_span_width` tokens. `cross_task` adds the cross-task parts, which
     need the task `dm`. `interactions` lets a span's two ends see the target's vector.
     `cross_penalty` is the λ of equation 14, and decoders get no cross-task part that scores within
-    `cross_threshold` of zero.
+    `cross_threshold` of zero. Without `targets`, every match with the lexicon is a target.
     """
 
     def __init__(
@@ -66,6 +68,7 @@ class FrameTask(Task, FromParams):
         interactions: bool = False,
         cross_penalty: float = 0.0,
         cross_threshold: float = 0.0,
+        targets: Lazy[TargetFinder] | None = None,
     ) -> None:
         super().__init__()
         if not vocab.ontology.roles:
@@ -78,7 +81,7 @@ class FrameTask(Task, FromParams):
             raise ConfigurationError(f"max_span_width must be 1 or more, not {max_span_width}")
         if not (cross_penalty >= 0 and cross_threshold >= 0):
             raise ConfigurationError("cross_penalty and cross_threshold cannot be negative")
-        self.inventory = FrameInventory(vocab.ontology, decoder.constraints)
+        self.inventory = FrameInventory(vocab.ontology, decoder.constraints, vocab.language)
         self.calibrator = Calibrator()
         self.has_cross_task = cross_task
         self._cross_penalty, self._cross_threshold = cross_penalty, cross_threshold
@@ -91,10 +94,14 @@ class FrameTask(Task, FromParams):
         self._latent = [graphs] if cross_task and graphs else []
         for task in self._latent:
             self.cross_scorer = CrossScorer(task.scorer.arc.in_features, rank)
+        self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
+        #: The frames that the annotators looked for, if not all.
+        self.sought: Collection[str] | None = None
+        self._unaided: EndToEndScorer | None = None
 
     @overrides
     def annotates(self, sentence: Sentence) -> bool:
-        return bool(sentence.frames) and all(frame.name for frame in sentence.frames or ())
+        return is_scored(sentence) and all(frame.name for frame in sentence.frames or ())
 
     @overrides
     def official_scorer(self) -> Scorer:
@@ -133,6 +140,8 @@ class FrameTask(Task, FromParams):
 
     @overrides
     def losses(self, batch: Encoded) -> Iterator[LossValue]:
+        if self.targets:
+            yield LossValue(self.targets.loss(batch, self.sought))
         targets = []
         for placed in batch.sentences:
             for frame in placed.sentence.frames or ():
@@ -169,28 +178,57 @@ class FrameTask(Task, FromParams):
 
     def _frame(self, problem: _Problem, solution: FrameSolution, confidences: Doubles) -> Frame:
         target, sense = problem.frame.target, problem.senses[solution.frame]
+        confidences[0] *= problem.frame.confidence or 1  # That of a target that was found.
         confidence, *of_arguments = confidences.round(4).tolist()
+        language = self.inventory.lexicon.language
         return Frame(
             target,
             sense.frame,
-            problem.frame.lexical_unit or sense.unit or name_unit(problem.sentence, target),
+            problem.frame.lexical_unit
+            or sense.unit
+            or name_unit(problem.sentence, target, language),
             self.inventory.arguments(solution, problem.candidates),
             tuple(self._latent[0].arcs_from(target[0], solution.labels)) if self._latent else None,
             1.0 if problem.frame.name else confidence,
             tuple(of_arguments) or None,
         )
 
-    def _targets(self, sentence: Sentence) -> Sequence[Frame]:
+    def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
+        """Whether parsing could find one of the frames. It needs no encoder."""
         if sentence.frames is not None:
-            return sentence.frames
-        return [Frame(target) for target in self.inventory.lexicon.targets(sentence)]
+            return bool(sentence.frames)
+        matches = self.inventory.lexicon.matches(sentence.words, self.targets is not None)
+        evoked = self.inventory.ontology.evoked
+        return any(f in frames for units in matches.values() for own in units for f in evoked[own])
+
+    def _with_targets(self, batch: Encoded) -> Encoded:
+        """Sentences that have targets keep them."""
+        unknown = batch.where(lambda sentence: sentence.frames is None)
+        if self.targets:
+            found = iter(self.targets(unknown))
+        else:
+            found = (map(Frame, self.inventory.lexicon.targets(s)) for s, _ in unknown.sentences)
+
+        def is_wanted(sentence: Sentence, frame: Frame) -> bool:
+            return batch.frames is None or any(
+                sense.frame in batch.frames for sense in self.inventory.senses(sentence, frame)
+            )
+
+        return batch.holding(
+            [
+                replace(s, frames=tuple(own for own in next(found) if is_wanted(s, own)))
+                if s.frames is None
+                else s
+                for s, _ in batch.sentences
+            ]
+        )
 
     def problems(self, batch: Encoded) -> Iterator[tuple[list[_Problem], Sequence[FrameParts]]]:
         """The targets that `parse` decodes, a few at a time, with their scores."""
         targets = [
             (placed, frame, self._senses(batch, placed, frame))
-            for placed in batch.sentences
-            for frame in self._targets(placed.sentence)
+            for placed in self._with_targets(batch).sentences
+            for frame in placed.sentence.frames or ()
         ]
         for chunk in chunks(self._problems(batch, targets), _size):
             views = [task._scores(tokens, chunk, dense=False) for task, tokens in batch.views(self)]
@@ -200,16 +238,16 @@ class FrameTask(Task, FromParams):
 
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
-        """Parses a sentence's targets, keeping any frame given, or else every lexicon match."""
-        sentences = [replace(s, frames=tuple(self._targets(s))) for s, _ in batch.sentences]
-        frames, exact = [], []
-        for chunk, parts in self.problems(batch.holding(sentences)):
+        """Parses a sentence's targets, or those that it finds. Any frame given is kept."""
+        batch, frames, exact = self._with_targets(batch), [], []
+        for chunk, parts in self.problems(batch):
             solutions = self._decoder.frames(parts)
             frames += list(map(self._frame, chunk, solutions, self.calibrator(parts, solutions)))
             exact += [solution.exact for solution in solutions]
         answers = iter(frames)
         parsed = [
-            replace(s, frames=tuple(next(answers) for _ in s.frames or ())) for s in sentences
+            replace(s, frames=tuple(next(answers) for _ in s.frames or ()))
+            for s, _ in batch.sentences
         ]
         return parsed, exact
 
@@ -228,9 +266,21 @@ class FrameTask(Task, FromParams):
         self.calibrator.label(labels)
 
     @overrides
+    def review_unaided(self, gold: Sequence[Sentence], parsed: Encoded) -> None:
+        if self.targets or self.sought:
+            self._unaided = self._unaided or EndToEndScorer(self.inventory.ontology)
+            blank = [replace(sentence, frames=None) for sentence, _ in parsed.sentences]
+            found, _ = self.parse(parsed.holding(blank)._replace(frames=self.sought))
+            for expected, own in zip(gold, found, strict=True):
+                frames = (f for f in own.frames or () if not self.sought or f.name in self.sought)
+                self._unaided.add(expected, replace(own, frames=tuple(frames)))
+
+    @overrides
     def figures(self, reset: bool) -> dict[str, float]:
         figures = super().figures(reset)
         if reset:
+            figures |= self._unaided.results() if self._unaided else {}
+            self._unaided = None
             if self._confidences:
                 figures["calibration_error"] = calibration_error(
                     *zip(*self._confidences, strict=True)

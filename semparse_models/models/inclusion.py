@@ -12,14 +12,14 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.models.vocabulary import Included, JointVocabulary
 
 
-def _opened(archive: str) -> Any:
+def opened(archive: str, cuda_device: int = -1, changes: str = "") -> Any:
     if not os.path.exists(path := os.path.expanduser(archive)):
         raise InputError("no such archive", archive)
-    return load_archive(path)
+    return load_archive(path, cuda_device, changes)
 
 
 def grammars_in(archive: str) -> list[Grammar]:
-    if not (grammars := getattr(_opened(archive).model.vocab, "grammars", None)):
+    if not (grammars := getattr(opened(archive).model.vocab, "grammars", None)):
         raise InputError("this archive has no grammar; see `allennlp grammar import`", archive)
     return list(grammars)
 
@@ -41,7 +41,7 @@ def include(
     """
     trained = None
     if name not in vocab.included:
-        trained = _opened(archive)
+        trained = opened(archive)
         config = trained.config["model"].as_dict(quiet=True)
         config.pop("initializer", None)
         vocab.included[name] = Included(config, trained.model.vocab)

@@ -20,6 +20,7 @@ from semparse_models.models.frame_task import FrameTask
 from semparse_models.models.graph_task import GraphTask
 from semparse_models.models.parser import Parser, naming
 from semparse_models.models.pruner import Pruner
+from semparse_models.models.sieve import Sieve
 from semparse_models.models.tree_task import TreeTask
 from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.encoder import SentenceEncoder
@@ -50,6 +51,7 @@ class JointParser(Parser):
         initializer: InitializerApplicator | None = None,
         regularizer: RegularizerApplicator | None = None,
         serialization_dir: str | None = None,
+        sieve: Lazy[Sieve] | None = None,
     ) -> None:
         super().__init__(vocab, regularizer, serialization_dir)
         if not isinstance(vocab, JointVocabulary):
@@ -72,6 +74,9 @@ class JointParser(Parser):
         self.pruner = pruner and pruner.construct(tasks=set(self.tasks), **shared)
         if sized := self.frames or self.pruner:
             self.max_span_width = sized.max_span_width
+        if sieve and pruner:
+            raise ConfigurationError("the model takes a pruner or a sieve, and not both")
+        self.sieve = sieve and sieve.construct(max_span_width=self.max_span_width, **shared)
         if initializer:
             initializer(self)
 
@@ -79,8 +84,10 @@ class JointParser(Parser):
     def encode(self, sentences: Sequence[Sentence]) -> Encoded:
         starts = offsets([len(sentence) for sentence in sentences]).tolist()
         tokens = self.dropout(self.encoder(sentences))
-        prunings = (self.pruner(sentences, tokens),) if self.pruner else ()
-        return Encoded(tokens, list(map(Placed, sentences, starts)), prunings)
+        placed = list(map(Placed, sentences, starts))
+        if self.sieve and not self.training:
+            return Encoded(tokens, placed, (self.sieve(tokens, placed),))
+        return Encoded(tokens, placed, (self.pruner(sentences, tokens),) if self.pruner else ())
 
     def _terms(self, batch: Encoded) -> Iterator[LossValue]:
         for task in self.tasks.values():
@@ -88,9 +95,11 @@ class JointParser(Parser):
                 yield from task.losses(annotated)
         if self.pruner:
             yield from self.pruner.losses(batch)
+        if self.sieve and self.training:
+            yield LossValue(self.sieve.loss(batch))
 
     def _loss(self, batch: Encoded) -> Tensor:
-        total = batch.tokens[:0].sum()
+        total = batch.tokens[:0].sum().requires_grad_()  # A batch may teach nothing.
         for term in self._terms(batch):
             total = total + term.value
             self._decodes.update(term.exact if self.training else ())

@@ -2,9 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 import torch
@@ -15,6 +16,7 @@ from semparse_models.errors import NotFiniteError
 from semparse_models.models.batch import Encoded
 from semparse_models.models.pruner_metrics import PruningTally
 from semparse_models.models.task import Task
+from semparse_models.models.tree_task import TreeTask
 from semparse_models.structures import Sentence
 from semparse_models.text.words import lemmatize
 
@@ -32,11 +34,6 @@ def naming(sentences: Sequence[Sentence]) -> Iterator[None]:
         listing = "".join(f"\n  {sentence.text[:200]}" for sentence in sentences)
         remedy = "in training, try a lower learning rate"
         raise NotFiniteError(f"{error} ({remedy}). The batch's sentences:{listing}") from None
-
-
-def _with_lemmas(sentence: Sentence) -> Sentence:
-    tags = sentence.tags or (None,) * len(sentence)
-    return replace(sentence, lemmas=tuple(map(lemmatize, sentence.words, tags)))
 
 
 class Parser(Model):
@@ -62,12 +59,18 @@ class Parser(Model):
             return replace(sentence, tags=tagger(sentence.words))
         return sentence
 
+    def _with_lemmas(self, sentence: Sentence) -> Sentence:
+        columns = sentence.words, sentence.tags or repeat(None), repeat(self.vocab.language)
+        return replace(sentence, lemmas=tuple(map(lemmatize, *columns)))
+
     def _parse(self, batch: Encoded, sentences: Sequence[Sentence], names: Any) -> list[Sentence]:
         sentences = [self._with_tags(sentence) for sentence in sentences]
+        if "trees" not in names and isinstance(trees := self.tasks.get("trees"), TreeTask):
+            sentences = trees.tagged(batch.holding(sentences))
         for task in (task for name, task in self.tasks.items() if name in names):
             sentences, exact = task.parse(batch.holding(sentences))
             self._decodes.update(exact)
-        return [_with_lemmas(sentence) for sentence in sentences]
+        return [self._with_lemmas(sentence) for sentence in sentences]
 
     def _warn_of_unused(self, sentences: Sequence[Sentence]) -> None:
         for name in _ANNOTATIONS.keys() - self.tasks.keys() - self._warned if self.tasks else ():
@@ -78,19 +81,28 @@ class Parser(Model):
     def _evaluate(self, batch: Encoded) -> list[Sentence]:
         gold = [sentence for sentence, _ in batch.sentences]
         scored = {name for name, task in self.tasks.items() if any(map(task.annotates, gold))}
-        # Frames need tags, as in `parse`. With nothing to score, everything is wanted.
-        needed = scored | {"trees"} if "frames" in scored else scored or set(self.tasks)
+        needed = scored or set(self.tasks)  # With nothing to score, everything is wanted.
         parsed = self._parse(batch, [sentence.without_answers() for sentence in gold], needed)
         for name in scored:
             self.tasks[name].review(gold, parsed)
+            self.tasks[name].review_unaided(gold, batch.holding(parsed))
         self._pruned.add(batch, self.max_span_width)
         return parsed
 
     @torch.no_grad()
-    def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Every analysis of each sentence. Given tags, targets and their frames are kept."""
+    def parse(
+        self,
+        sentences: Sequence[Sentence],
+        tasks: Collection[str] | None = None,
+        frames: Collection[str] | None = None,
+    ) -> list[Sentence]:
+        """Each sentence's analyses, or those in `tasks`. Given tags, targets and frames are kept.
+
+        With `frames`, targets that can evoke none of them are not looked for.
+        """
         with naming(sentences):
-            return self._parse(self.encode(sentences), sentences, self.tasks)
+            batch = self.encode(sentences)._replace(frames=frames)
+            return self._parse(batch, sentences, self.tasks if tasks is None else tasks)
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:

@@ -153,3 +153,6 @@ class _Pruning:
         )
         self._arcs.update(zip(new, kept, strict=True))
         return [self._arcs[placed.start] for placed in sentences]
+
+    def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:
+        return None

@@ -46,6 +46,9 @@ class Task(nn.Module):
             if self.annotates(expected):
                 self._tally.add(expected, found)
 
+    def review_unaided(self, gold: Sequence[Sentence], parsed: Encoded) -> None:
+        """Scores a parse with no help, for a task that `review` gives some, such as targets."""
+
     def figures(self, reset: bool) -> dict[str, float]:
         """Those of all reviews since the last reset. Until the next one, only F1."""
         results = self._tally.results() if self._tally else {}

@@ -21,7 +21,7 @@ from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.layers import rows
 from semparse_models.modules.trees import TreeScorer, TreeScores
 from semparse_models.structures import Sentence, Tree
-from semparse_models.structures.parts import TreeSolution, all_spans, averaged, span_index
+from semparse_models.structures.parts import Flags, TreeSolution, all_spans, averaged, span_index
 
 
 def _spans(placed: Placed) -> int:
@@ -62,9 +62,11 @@ class TreeTask(Task, FromParams):
     def official_scorer(self) -> Scorer:
         return BracketScorer(gold_tags=True)
 
-    def _scores(self, tokens: Tensor, chunk: list[Placed], dense: bool) -> TreeScores:
+    def _scores(
+        self, tokens: Tensor, chunk: list[Placed], dense: bool, kept: Flags | None = None
+    ) -> TreeScores:
         starts, lengths = np.array([(start, len(sentence)) for sentence, start in chunk]).T
-        scores: TreeScores = self.scorer(tokens, starts, lengths, dense)
+        scores: TreeScores = self.scorer(tokens, starts, lengths, dense, kept)
         return scores
 
     def _gold(self, tree: Tree) -> TreeSolution:
@@ -93,33 +95,34 @@ class TreeTask(Task, FromParams):
             gold_tags = torch.tensor(list(tags.values()), device=tag_scores.device)
             yield LossValue(self._loss.choices(tag_scores, gold_tags))
 
-    @overrides
-    def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
+    def tagged(self, batch: Encoded) -> list[Sentence]:
         """Tags that a sentence already has are kept."""
         tag_scores = torch.stack([task.scorer.tag(v) for task, v in batch.views(self)]).mean(dim=0)
         best_tags = tag_scores.argmax(dim=1).tolist()
-        tags_at = {
-            start: tuple(
-                tag or self._tags[best_tags[place]]
-                for place, tag in enumerate(sentence.tags or (None,) * len(sentence), start)
-            )
-            for sentence, start in batch.sentences
-        }
-        solutions, parsed = [], []
+        sentences = []
+        for sentence, start in batch.sentences:
+            given = enumerate(sentence.tags or (None,) * len(sentence), start)
+            tags = tuple(tag or self._tags[best_tags[place]] for place, tag in given)
+            sentences.append(replace(sentence, tags=tags))
+        return sentences
+
+    @overrides
+    def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
+        batch, solutions, parsed = batch.holding(self.tagged(batch)), [], []
         for chunk in chunks(batch.sentences, _spans):
-            scores = [task._scores(v, chunk, dense=False) for task, v in batch.views(self)]
+            flags = [own for own in batch.kept_constituents(chunk) if own is not None]
+            kept = np.concatenate(flags) if flags else None
+            scores = [task._scores(v, chunk, False, kept) for task, v in batch.views(self)]
             views = [
                 own.tensor_parts if self._decoder.takes_tensors else own.parts for own in scores
             ]
             pairs = zip(averaged(views), chunk, strict=True)
-            problems = [replace(own, words=s.words, tags=tags_at[at]) for own, (s, at) in pairs]
+            problems = [replace(own, words=s.words, tags=s.tags) for own, (s, _) in pairs]
             solutions += self._decoder.trees(problems)
-        for (sentence, start), solution in zip(batch.sentences, solutions, strict=True):
+        for (sentence, _), solution in zip(batch.sentences, solutions, strict=True):
             spans = all_spans(len(sentence))[solution.constituents[:, 0]].tolist()
             labels = solution.constituents[:, 1]
             chains = {(i, j): self._chains[k] for (i, j), k in zip(spans, labels, strict=True)}
-            tree = Tree.from_chains(chains, tags_at[start], sentence.words)
-            parsed.append(
-                replace(sentence, tags=tree.tags, tree=tree, tree_fallback=solution.is_fallback)
-            )
+            tree = Tree.from_chains(chains, tuple(map(str, sentence.tags or ())), sentence.words)
+            parsed.append(replace(sentence, tree=tree, tree_fallback=solution.is_fallback))
         return parsed, [solution.exact for solution in solutions]

@@ -1,6 +1,7 @@
 """All that is learned from the corpora other than weights, kept as JSON or arrays."""
 
 import json
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +15,12 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Ontology, Sentence
+from semparse_models.text.lexicon import Lexicon, name_unit
+from semparse_models.text.segmentation import tokenizer_for
 from semparse_models.text.word_features import WordFeatures
+from semparse_models.text.words import ENGLISH
+
+logger = logging.getLogger(__name__)
 
 _GRAMMARS = "grammars.safetensors"
 
@@ -28,6 +34,22 @@ def _arc_labels(sentences: list[Sentence], threshold: float) -> dict[str, bool]:
             heads[label] += 1
             repeating[label] += count > 1
     return {label: repeating[label] <= threshold * heads[label] for label in sorted(heads)}
+
+
+def _observe_frames(ontology: Ontology, sentences: list[Sentence], language: str) -> None:
+    """A target with no lexical unit gets one from its words, unless a known one fits it."""
+    annotations = [(own, frame) for own in sentences for frame in own.frames or () if frame.name]
+    declared = set(ontology.roles)
+    for _, frame in annotations:
+        ontology.observe(frame)
+    if declared and (others := sorted(ontology.roles.keys() - declared)):
+        logger.warning("The ontology lacks these frames, which are added: %s", ", ".join(others))
+    lexicon = Lexicon(ontology.evoked, language)
+    for sentence, frame in annotations:
+        if frame.lexical_unit is None:
+            units = lexicon.units(sentence, frame.target)
+            if not any(frame.name in ontology.evoked[unit] for unit in units):
+                ontology.add(frame.name or "", {}, [name_unit(sentence, frame.target, language)])
 
 
 class Included(NamedTuple):
@@ -56,6 +78,10 @@ class JointVocabulary(Vocabulary):
         self.included: dict[str, Included] = {}
         self.grammars: list[Grammar] = []
 
+    @property
+    def language(self) -> str:
+        return str(self.labels.get("language", ENGLISH))
+
     @classmethod
     def from_corpora(
         cls,
@@ -63,12 +89,14 @@ class JointVocabulary(Vocabulary):
         word_features: bool = False,
         word_vectors: str | None = None,
         determinism_threshold: float = 0.001,
+        language: str = ENGLISH,
     ) -> "JointVocabulary":
         """`word_features` keeps the words, lemmas and tagger that the `lstm` encoder needs.
 
         A label is deterministic if, of the heads that it leaves, it leaves no more than the share
-        `determinism_threshold` twice.
+        `determinism_threshold` twice. `language` picks the tokenizer and the lemmatiser.
         """
+        tokenizer_for(language)
         instances = list(instances)
         sentences = [sentence_of(instance) for instance in instances]
         ontology = Ontology()
@@ -76,10 +104,9 @@ class JointVocabulary(Vocabulary):
             if source is not None:
                 ontology.update(source().to_json())
         declared_ambiguous = ontology.ambiguous_units()
+        _observe_frames(ontology, sentences, language)
         chains, tags = set[str](), set[str]()
         for sentence in sentences:
-            for frame in sentence.frames or ():
-                ontology.observe(frame)
             if sentence.tree is not None:
                 tree = sentence.tree.stripped()
                 chains.update(tree.chains().values())
@@ -89,10 +116,13 @@ class JointVocabulary(Vocabulary):
             "chains": sorted(chains),
             "tags": sorted(tags),
             "ambiguous_units": sorted(declared_ambiguous or ontology.ambiguous_units()),
+            "language": language,
         }
         vectors = Path(word_vectors).expanduser() if word_vectors else None
         return cls(
-            ontology, labels, WordFeatures.learn(sentences, vectors) if word_features else None
+            ontology,
+            labels,
+            WordFeatures.learn(sentences, vectors, language) if word_features else None,
         )
 
     @overrides

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from semparse_models.modules import layers
-from semparse_models.structures.parts import Indices, TreeParts, TreeSolution, all_spans
+from semparse_models.structures.parts import Flags, Indices, TreeParts, TreeSolution, all_spans
 
 
 class TreeScorer(nn.Module):
@@ -24,20 +24,30 @@ class TreeScorer(nn.Module):
         nn.init.constant_(self.label.bias, layers.INITIAL_BIAS)
 
     def forward(
-        self, tokens: Tensor, starts: Indices, lengths: Indices, dense: bool
+        self,
+        tokens: Tensor,
+        starts: Indices,
+        lengths: Indices,
+        dense: bool,
+        kept: Flags | None = None,
     ) -> "TreeScores":
-        """Each sentence has `lengths` tokens from the position `starts`."""
+        """Each sentence has `lengths` tokens from the position `starts`.
+
+        Spans that are not `kept` score minus infinity. No loss can use such scores.
+        """
         first_edges = layers.offsets(lengths + 1)
         after = layers.ranges(starts, lengths + 1)
         before = after - 1
         before[first_edges] = after[first_edges + lengths] = len(tokens)
         padded = torch.cat([tokens, self.outside])
         edges = torch.cat([layers.rows(padded, before), layers.rows(padded, after)], dim=1)
-        return TreeScores(self, edges, lengths, dense)
+        return TreeScores(self, edges, lengths, dense, kept)
 
 
 class TreeScores:
-    def __init__(self, scorer: TreeScorer, edges: Tensor, lengths: Indices, dense: bool) -> None:
+    def __init__(
+        self, scorer: TreeScorer, edges: Tensor, lengths: Indices, dense: bool, kept: Flags | None
+    ) -> None:
         self._scorer = scorer
         spans = [all_spans(length) for length in lengths]
         self._first_spans = layers.offsets([len(own) for own in spans])
@@ -46,7 +56,11 @@ class TreeScores:
         )
         self._inputs = scorer.span_encoder.project(edges)
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
-            self._scores = self._labels(self._spans)  # (spans, labels)
+            self._scores = self._labels(self._spans if kept is None else self._spans[kept])
+        if kept is not None:
+            scores = self._scores
+            self._scores = scores.new_full((len(kept), scores.shape[1]), -np.inf)
+            self._scores[np.flatnonzero(kept)] = scores
         self._lengths = lengths.tolist()
 
     @cached_property

@@ -15,11 +15,13 @@ class Ontology:
     """`roles` maps a frame to its roles' core types; `evoked`, a lexical unit to its frames.
 
     `relations` maps a frame to its pairs of roles under `requires` and under `excludes`.
+    `definitions` says in words what some of the frames mean.
     """
 
     roles: dict[str, dict[str, str]] = field(default_factory=dict)
     evoked: dict[str, list[str]] = field(default_factory=dict)
     relations: dict[str, dict[str, list[list[str]]]] = field(default_factory=dict)
+    definitions: dict[str, str] = field(default_factory=dict)
 
     def add(self, frame: str, roles: dict[str, str], lexical_units: Iterable[str] = ()) -> None:
         """Adds what is new. A role that is already known keeps its core type."""
@@ -58,6 +60,7 @@ class Ontology:
             "frames": {
                 frame: {"roles": roles, "lexical_units": units[frame]}
                 | self.relations.get(frame, {})
+                | ({"definition": self.definitions[frame]} if frame in self.definitions else {})
                 for frame, roles in self.roles.items()
             }
         }
@@ -66,6 +69,8 @@ class Ontology:
         """Adds the frames of what `to_json` returned."""
         for frame, entry in description["frames"].items():
             self.add(frame, entry["roles"], entry["lexical_units"])
+            if entry.get("definition"):
+                self.definitions.setdefault(frame, entry["definition"])
             for relation in RELATIONS:
                 self.relate(frame, relation, entry.get(relation, ()))
         return self

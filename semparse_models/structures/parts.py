@@ -144,7 +144,7 @@ class TreeParts:
     length: int
     span_scores: Floats  # (all_spans(length), labels)
     words: Sequence[str] | None = None
-    tags: tuple[str, ...] | None = None
+    tags: tuple[str | None, ...] | None = None
 
 
 @dataclass(frozen=True)

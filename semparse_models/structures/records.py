@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from semparse_models.structures.tree import Tree
 
 MAX_SENTENCE_LENGTH = 500
+MAX_TEXT_LENGTH = 1_000_000
 
 Column = tuple[str | None, ...]
 
@@ -64,6 +65,8 @@ class Sentence:
     tree: Tree | None = None
     #: Whether the tree is a stand-in for one that the grammar could not derive.
     tree_fallback: bool = False
+    #: Whether `frames` may leave targets out, as an exemplar's does.
+    partial: bool = False
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from semparse_models.structures import Sentence
 from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
-from semparse_models.text.words import lemmatize, normalize
+from semparse_models.text.words import ENGLISH, lemmatize, normalize
+
+#: How many words may come between the two parts of a separated target.
+_MAX_GAP = 6
 
 _NOTES = re.compile(r"\[.*?\]|\(+.*?\)+")
 _PIECES = re.compile(r"[^\s_-]+")
@@ -25,61 +28,105 @@ _SUFFIXES = {
     "CC": ("c",),
 }
 
+#: The lemmas that a piece of a word may have, each with the suffixes that allow it. "" is any.
+_Spellings = dict[str, set[str]]
+#: Each run of tokens, with the lexical units that it spells.
+Matches = dict[tuple[int, ...], list[str]]
+
+
+def _spellings(piece: str, language: str) -> _Spellings:
+    lower = piece.lower()
+    lemmas = (lemmatize(own, None, language).lower() for own in (piece, lower))
+    found = {form: {""} for form in (lower, *lemmas)}
+    for part in INFLECTED_PARTS if language == ENGLISH else ():
+        for base in possible_bases(lower, part):
+            found.setdefault(base, set()).add(part)
+    return found
+
 
 @lru_cache(maxsize=2**16)
-def _spellings(piece: str) -> frozenset[tuple[str, str]]:
-    """What a piece of a word may stand for, each with the suffix that it needs, or none."""
-    lower = piece.lower()
-    plain = {(form, "") for form in (lower, lemmatize(piece).lower(), lemmatize(lower))}
-    inflected = {(base, part) for part in INFLECTED_PARTS for base in possible_bases(lower, part)}
-    return frozenset(plain | inflected)
+def _pieces(word: str, language: str) -> list[_Spellings]:
+    return [_spellings(piece, language) for piece in _PIECES.findall(normalize(word))]
 
 
-def _spells(word: str, piece: str, unit: str) -> bool:
-    return not _spellings(word).isdisjoint([(piece, ""), (piece, unit.rpartition(".")[2])])
+def suffix_of(unit: str) -> str:
+    """The part of speech, as the `v` of `sell.v`."""
+    return unit.rpartition(".")[2] if "." in unit else ""
+
+
+def _spells(word: _Spellings, piece: str, unit: str) -> bool:
+    return piece in word and ("" in word[piece] or suffix_of(unit) in word[piece])
 
 
 def _suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
     return _SUFFIXES.get(((sentence.tags and sentence.tags[token]) or "")[:2], ())
 
 
-def name_unit(sentence: Sentence, target: Sequence[int]) -> str:
+def name_unit(sentence: Sentence, target: Sequence[int], language: str = ENGLISH) -> str:
     """A name in FrameNet's style for a target that the lexicon lacks."""
     tags = sentence.tags or (None,) * len(sentence)
-    lemma = " ".join(lemmatize(sentence.words[token], tags[token]).lower() for token in target)
-    return ".".join([lemma, *_suffixes(sentence, target[0])[:1]])
+    lemma = " ".join(lemmatize(sentence.words[own], tags[own], language).lower() for own in target)
+    return ".".join([lemma, *(_suffixes(sentence, target[0])[:1] or [""] * ("." in lemma))])
 
 
 class Lexicon:
     """Matches by lemma, and takes hyphens for spaces. Tags, if any, choose among homographs."""
 
-    def __init__(self, lexical_units: Iterable[str]) -> None:
-        self._entries: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+    def __init__(self, lexical_units: Iterable[str], language: str = ENGLISH) -> None:
+        self.language = language
+        self._short: dict[str, list[str]] = {}
+        #: The units of several pieces, by their first and their last.
+        self._long: dict[str, dict[str, list[tuple[list[str], str]]]] = {}
         for unit in lexical_units:
             lemma = _NOTES.sub(" ", unit.rpartition(".")[0] or unit)
-            if pieces := _PIECES.findall(normalize(lemma).lower()):
-                self._entries[pieces[0]].append((pieces, unit))
+            if len(pieces := _PIECES.findall(normalize(lemma).lower())) == 1:
+                self._short.setdefault(pieces[0], []).append(unit)
+            elif pieces:
+                self._long.setdefault(pieces[0], {}).setdefault(pieces[-1], []).append(
+                    (pieces, unit)
+                )
+        sizes = [len(p) for own in self._long.values() for e in own.values() for p, _ in e]
+        self._longest = max(sizes, default=1)
 
-    def _matches(self, words: Sequence[str]) -> dict[range, list[str]]:
-        parts = [(i, p) for i, word in enumerate(words) for p in _PIECES.findall(normalize(word))]
-        found = defaultdict(list)
-        for first, (start, word) in enumerate(parts):
-            for form in {form for form, _ in _spellings(word)}:
-                for pieces, unit in self._entries.get(form, ()):
-                    run = parts[first : first + len(pieces)]
-                    if len(run) == len(pieces) and all(
-                        _spells(run[i][1], piece, unit) for i, piece in enumerate(pieces)
-                    ):
-                        found[range(start, run[-1][0] + 1)].append(unit)
-        return found
+    def _long_matches(
+        self, words: Sequence[_Spellings], first: int, form: str, max_gap: int
+    ) -> Iterator[tuple[list[int], str]]:
+        for last in range(first + 1, min(first + self._longest + max_gap, len(words))):
+            for ending in words[last]:
+                for pieces, unit in self._long[form].get(ending, ()):
+                    if not 0 <= (gap := last + 1 - first - len(pieces)) <= max_gap:
+                        continue
+                    for cut in range(1, len(pieces) if gap else 2):
+                        places = [*range(first, first + cut), *range(first + cut + gap, last + 1)]
+                        spelled = zip(places, pieces, strict=True)
+                        if all(_spells(words[place], piece, unit) for place, piece in spelled):
+                            yield places, unit
+
+    def matches(self, words: Sequence[str], separated: bool = False) -> Matches:
+        """From left to right. With `separated`, a unit may have one gap, as in "picked it up"."""
+        tokens = [token for token, word in enumerate(words) for _ in _pieces(word, self.language)]
+        pieces = [piece for word in words for piece in _pieces(word, self.language)]
+        found: dict[tuple[int, ...], set[str]] = defaultdict(set)
+        for first, piece in enumerate(pieces):
+            for form in piece:
+                for unit in self._short.get(form, ()):
+                    if _spells(piece, form, unit):
+                        found[tokens[first],].add(unit)
+                if form in self._long:
+                    for own, unit in self._long_matches(pieces, first, form, separated * _MAX_GAP):
+                        is_whole = own[-1] - first < len(own)  # Then it takes in any hyphens.
+                        run = range(tokens[first], tokens[own[-1]] + 1)
+                        target = run if is_whole else sorted({tokens[place] for place in own})
+                        found[tuple(target)].add(unit)
+        return {target: sorted(found[target]) for target in sorted(found)}
 
     def targets(self, sentence: Sentence) -> list[tuple[int, ...]]:
         """Every run of tokens that spells a lexical unit, from left to right."""
-        return sorted(map(tuple, self._matches(sentence.words)))
+        return list(self.matches(sentence.words))
 
     def units(self, sentence: Sentence, target: Sequence[int]) -> list[str]:
         """The lexical units that the target's tokens spell."""
         words = [sentence.words[token] for token in target]
-        units = sorted(set(self._matches(words).get(range(len(words)), ())))
+        units = self.matches(words).get(tuple(range(len(words))), [])
         suffixes = _suffixes(sentence, target[0])
-        return [unit for unit in units if unit.rpartition(".")[2] in suffixes] or units
+        return [unit for unit in units if suffix_of(unit) in suffixes] or units

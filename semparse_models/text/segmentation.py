@@ -1,13 +1,15 @@
 """Raw text into sentences and tokens, by spaCy's rules. No model is downloaded."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
+from semparse_models.errors import InputError
 from semparse_models.structures import Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
+from semparse_models.text.words import ENGLISH
 
 _Span = tuple[int, int]
 
@@ -17,42 +19,76 @@ _MAX_CHUNK_LENGTH = 100
 _TERMINAL = re.compile(r"[.!?…]+|[。！？]+")
 _CLOSER = re.compile(r"""["'”’)\]}»]+""")
 _BLANK_LINE = re.compile(r"\n\s*\n")
+# spaCy takes these for contractions that lack their apostrophe.
+_ENGLISH_WORDS = {"id", "Id", "wed", "Wed"}
+#: spaCy remembers every word that it sees, so a tokenizer is made anew after this many.
+_MAX_VOCABULARY = 50_000
 
 
 @cache
-def _tokenizer() -> Any:
+def tokenizer_for(language: str) -> Any:
     import spacy
 
-    return spacy.blank("en").tokenizer
+    try:
+        tokenizer = spacy.blank(language).tokenizer
+    except ImportError as error:
+        remedy = "give a code such as en or de, or xx for rules that fit most languages"
+        raise InputError(
+            f"no tokenizer for the language {language!r} ({error}); {remedy}"
+        ) from None
+    if language == ENGLISH:
+        tokenizer.rules = {k: v for k, v in tokenizer.rules.items() if k not in _ENGLISH_WORDS}
+    return tokenizer
 
 
-def _token_spans(text: str) -> Iterator[_Span]:
-    tokenizer = _tokenizer()
+@lru_cache(maxsize=2**15)
+def _cut(chunk: str, language: str) -> tuple[_Span, ...]:
+    tokens = tokenizer_for(language)(chunk.encode(errors="replace").decode())
+    if len(tokens.vocab) > _MAX_VOCABULARY:
+        tokenizer_for.cache_clear()
+    return tuple((token.idx, token.idx + len(token)) for token in tokens)
+
+
+def _token_spans(text: str, language: str) -> Iterator[_Span]:
     for chunk in _CHUNK.finditer(text):
         if len(chunk[0]) > _MAX_CHUNK_LENGTH:
             yield chunk.span()
-            continue
-        for token in tokenizer(chunk[0].encode(errors="replace").decode()):
-            yield chunk.start() + token.idx, chunk.start() + token.idx + len(token)
+        else:
+            offset = chunk.start()
+            yield from ((offset + start, offset + end) for start, end in _cut(chunk[0], language))
 
 
-def _sentence(text: str, spans: list[_Span]) -> Sentence:
+def sentence_over(text: str, spans: Sequence[_Span]) -> Sentence:
+    """The one whose tokens have these offsets in the text."""
     offset = spans[0][0]
     words = tuple(text[start:end] for start, end in spans)
     return Sentence(text[offset : spans[-1][1]], words, tuple(s - offset for s, _ in spans), offset)
 
 
-def as_one_sentence(text: str) -> list[Sentence]:
+def check_length(tokens: int) -> None:
+    if tokens > MAX_SENTENCE_LENGTH:
+        raise InputError(
+            f"a sentence is over the limit of {MAX_SENTENCE_LENGTH} tokens; "
+            "split it, or give it as `text`"
+        )
+
+
+def as_one_sentence(text: str, language: str = ENGLISH) -> list[Sentence]:
     """The text's one sentence, or none if it has no token. Reading stops just past the limit."""
-    spans = list(islice(_token_spans(text), MAX_SENTENCE_LENGTH + 1))
-    return [_sentence(text, spans)] if spans else []
+    spans = list(islice(_token_spans(text, language), MAX_SENTENCE_LENGTH + 1))
+    check_length(len(spans))
+    return [sentence_over(text, spans)] if spans else []
 
 
-def split_sentences(text: str) -> list[Sentence]:
+def split_sentences(text: str, language: str = ENGLISH) -> list[Sentence]:
+    return [sentence_over(text, own) for own in group_tokens(text, _token_spans(text, language))]
+
+
+def group_tokens(text: str, spans: Iterable[_Span]) -> list[list[_Span]]:
     """A sentence ends at a blank line, at the limit of length, or at a stop before a new start."""
     groups: list[list[_Span]] = []
     stopped = False
-    for start, end in _token_spans(text):
+    for start, end in spans:
         word = text[start:end]
         gap = text[groups[-1][-1][1] : start] if groups else ""
         closes = stopped and not gap and _CLOSER.fullmatch(word)
@@ -66,7 +102,7 @@ def split_sentences(text: str) -> list[Sentence]:
             groups.append([])
         groups[-1].append((start, end))
         stopped = bool(closes or _TERMINAL.fullmatch(word))
-    return [_sentence(text, spans) for spans in groups]
+    return groups
 
 
 def _continues(previous: str, word: str) -> bool:

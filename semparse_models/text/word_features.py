@@ -12,7 +12,7 @@ from semparse_models.structures import Sentence
 from semparse_models.structures.parts import Floats, Indices
 from semparse_models.text.tagger import Tagger
 from semparse_models.text.vectors import read_vectors
-from semparse_models.text.words import lemmatize, normalize
+from semparse_models.text.words import ENGLISH, lemmatize, normalize
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ class WordFeatures:
 
     def __init__(self, description: dict[str, Any]) -> None:
         self.description = description
+        self._language: str = description.get("language", ENGLISH)
         self.words = _numbered(list(description["words"]))
         self.lemmas = _numbered(list(description["lemmas"]))
         self.tagger = Tagger(description["tagger"]) if description["tagger"] else None
@@ -41,11 +42,13 @@ class WordFeatures:
         self.vectors: dict[int, Floats] = {}
 
     @classmethod
-    def learn(cls, sentences: Sequence[Sentence], word_vectors: Path | None) -> "WordFeatures":
+    def learn(
+        cls, sentences: Sequence[Sentence], word_vectors: Path | None, language: str = ENGLISH
+    ) -> "WordFeatures":
         words = Counter(normalize(word) for sentence in sentences for word in sentence.words)
         lemmas: Counter[str] = Counter()
         for word, count in words.items():
-            lemmas[lemmatize(word).lower()] += count
+            lemmas[lemmatize(word, None, language).lower()] += count
         wanted = {*words, *map(str.lower, words)}
         vectors = read_vectors(word_vectors, wanted, _UNSEEN_VECTORS) if word_vectors else {}
         tagged = [sentence for sentence in sentences if sentence.tags]
@@ -56,6 +59,7 @@ class WordFeatures:
             {
                 "words": {word: words[word] for word in sorted({*words, *vectors})},
                 "lemmas": dict(sorted(lemmas.items())),
+                "language": language,
                 "tagger": tagger.description if tagger else None,
                 "vector_dim": next(map(len, vectors.values()), None),
             }
@@ -77,7 +81,7 @@ class WordFeatures:
             [
                 (
                     self.words.get(word) or self.words.get(word.lower(), UNKNOWN),
-                    self.lemmas.get(lemmatize(word).lower(), UNKNOWN),
+                    self.lemmas.get(lemmatize(word, None, self._language).lower(), UNKNOWN),
                     self.tags.get(tag, UNKNOWN),
                 )
                 for word, tag in zip(words, tags, strict=True)

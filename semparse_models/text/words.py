@@ -4,8 +4,11 @@ import unicodedata
 from functools import lru_cache
 
 import simplemma
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from semparse_models.text.inflections import irregular_base
+
+ENGLISH = "en"
 
 # The corpora spell quotes and brackets in different ways, and users in yet others.
 _SPELLINGS = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
@@ -22,9 +25,14 @@ def normalize(word: str) -> str:
 
 
 @lru_cache(maxsize=2**16)
-def lemmatize(word: str, tag: str | None = None) -> str:
-    """A Penn tag, if given, tells `left` the verb from `left` the side."""
+def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str:
+    """A Penn tag, if given, tells `left` the verb from `left` the side.
+
+    In a language that simplemma lacks, a word is its own lemma.
+    """
     word = normalize(word)
-    if base := irregular_base(word.lower(), _INFLECTED_TAGS.get(tag or "", "")):
+    part = _INFLECTED_TAGS.get(tag or "", "") if language == ENGLISH else ""
+    if base := irregular_base(word.lower(), part):
         return base
-    return simplemma.lemmatize(word, lang="en") if any(map(str.isalpha, word)) else word
+    has_lemma = language in SUPPORTED_LANGUAGES and any(map(str.isalpha, word))
+    return simplemma.lemmatize(word, lang=language) if has_lemma else word

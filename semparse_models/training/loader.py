@@ -14,6 +14,7 @@ from more_itertools import consume
 from overrides import overrides
 
 from semparse_models.errors import InputError
+from semparse_models.metrics.end_to_end import is_scored
 from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 def _is_annotated(sentence: Sentence) -> bool:
-    return bool(sentence.frames or sentence.graph or sentence.tree)
+    return is_scored(sentence) or bool(sentence.graph or sentence.tree)
 
 
 def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:

@@ -44,7 +44,7 @@ def test_the_sample_config_learns_every_task(run_folder):
 
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
-    assert names == {"sample", *SHIPPED, *(f"grammar/{name}" for name in GRAMMARS)}
+    assert names == {"sample", "custom", *SHIPPED, *(f"grammar/{name}" for name in GRAMMARS)}
 
 
 @pytest.mark.parametrize(("name", "tasks"), SHIPPED.items())

@@ -81,3 +81,46 @@ def test_glove_and_word2vec_files(tmp_path, header):
 def test_a_short_vector_is_named_by_its_line(tmp_path):
     with pytest.raises(InputError, match=r"v\.txt:2: expected a word and 2 numbers"):
         read_vectors(save(tmp_path / "v.txt", "the 1 2\nboat 5\n"), {"boat"}, first=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("She picked the heavy parcel up", [(1, 5)]),
+        ("She picked a b c d e f g up", []),
+        ("up she picked", []),
+        ("pick - up", [(0, 1, 2)]),
+        ("it came to a sudden end", [(1, 2, 3, 5)]),
+        ("it came slowly to a sudden end", []),
+    ],
+)
+def test_a_unit_may_have_one_gap(text, targets):
+    lexicon = Lexicon(["pick up.v", "come to a end.v"])
+    assert list(lexicon.matches(text.split(), separated=True)) == targets
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        (
+            "en",
+            "“We can’t (yet) wed,” Kim's ex-boss said.",
+            "“ We ca n’t ( yet ) wed , ” Kim 's ex - boss said .",
+        ),
+        ("de", "Er kauft z.B. E-Bikes.", "Er kauft z.B. E-Bikes ."),
+    ],
+)
+def test_tokens_follow_the_corpora(language, text, words):
+    assert [own.words for own in split_sentences(text, language)] == [tuple(words.split())]
+
+
+def test_a_language_has_its_own_lemmas():
+    assert Lexicon(["kaufen.v"], "de").targets(Sentence.from_words(["gekauft"])) == [(0,)]
+    assert lemmatize("cats", None, "xx") == "cats"
+    with pytest.raises(InputError, match="no tokenizer for the language 'german'"):
+        split_sentences("Ja.", "german")
+
+
+def test_a_unit_named_after_its_words_matches_them():
+    sentence = Sentence.from_words(["amazon.com"])
+    assert Lexicon([name_unit(sentence, [0])]).targets(sentence) == [(0,)]

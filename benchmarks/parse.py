@@ -1,0 +1,91 @@
+"""Times `allennlp parse` against its model's bare encoder, and measures its memory.
+
+The encoder gets its sentences ready cut and sorted by length. Parsing is timed from lines of text
+to lines of JSON. The two take turns on the same lines, so the ratio holds on any idle machine.
+"""
+
+import argparse
+import io
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+from more_itertools import chunked
+
+from dataset_readers.formats import jsonl
+from predictors.joint_parser import like_lengths, open_predictor
+from semparse_models.files import read_lines
+from semparse_models.structures import Document
+from semparse_models.text.segmentation import as_one_sentence
+
+_WINDOW = 256
+
+
+def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None:
+    predictor, seconds = open_predictor(archive), defaultdict[str, float](float)
+    model = predictor._model
+    choices = {"all three": predictor.select()}
+    choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}
+    choices |= {f"--frames {frames}": predictor.select(frames=frames)} if frames else {}
+    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    for window in chunked(lines, _WINDOW):
+        for name, selection in choices.items():
+            start = time.perf_counter()
+            answers = predictor.stream(({"sentence": line} for line in window), _WINDOW, selection)
+            jsonl.write((own for own in answers if isinstance(own, Document)), io.StringIO())
+            seconds[name] += time.perf_counter() - start
+        sentences = [own for line in window for own in as_one_sentence(line, model.vocab.language)]
+        batches = list(like_lengths(dict(enumerate(map(len, sentences))), model.batch_words))
+        start = time.perf_counter()
+        with torch.inference_mode():
+            for batch in batches:
+                model.encoder([sentences[index] for index in batch])
+        seconds["bare encoder"] += time.perf_counter() - start
+    words = sum(len(line.split()) for line in lines) / len(lines)
+    print(f"{len(lines):,} lines of {words:.0f} words, on {torch.get_num_threads()} cores\n")
+    print("| work | sentences/s | share of the bare encoder's |\n|---|---|---|")
+    for name, spent in seconds.items():
+        print(f"| {name} | {len(lines) / spent:.0f} | {seconds['bare encoder'] / spent:.0%} |")
+
+
+def report_memory(archive: str, lines: Sequence[str], counts: Sequence[int]) -> None:
+    print("| lines | seconds | peak MB |\n|---|---|---|", flush=True)
+    script = Path(sys.executable).with_name("allennlp")
+    for count in counts:
+        with TemporaryDirectory() as folder:
+            path, start = Path(folder, "lines.txt"), time.perf_counter()
+            path.write_text("".join(f"{line}\n" for line in islice(cycle(lines), count)), "utf-8")
+            flags = ["--model", archive, "--from", "lines", "--output", os.devnull]
+            _, status, usage = os.wait4(subprocess.Popen([script, "parse", path, *flags]).pid, 0)
+        if status:
+            sys.exit("allennlp parse failed.")
+        spent = time.perf_counter() - start
+        print(f"| {count:,} | {spent:.0f} | {usage.ru_maxrss / 1024:.0f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive")
+    parser.add_argument("text", help="a sentence on each line")
+    parser.add_argument("--lines", type=int, default=1024, help="how many to time")
+    parser.add_argument("--frames", help="also time this value of --frames")
+    parser.add_argument("--memory", type=int, nargs="+", metavar="LINES", help="measure only this")
+    args = parser.parse_args()
+    lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
+    if args.memory:
+        report_memory(args.archive, lines, args.memory)
+    else:
+        report_speed(
+            args.archive, lines[:: max(len(lines) // args.lines, 1)][: args.lines], args.frames
+        )
+
+
+if __name__ == "__main__":
+    main()

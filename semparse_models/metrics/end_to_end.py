@@ -1,0 +1,43 @@
+"""How well a system does when it must find the targets too."""
+
+from collections.abc import Hashable
+
+from semparse_models.metrics.frames import FrameScorer
+from semparse_models.metrics.tally import Tally
+from semparse_models.structures import Ontology, Sentence
+
+
+def _targets(sentence: Sentence) -> set[Hashable]:
+    return {tuple(sentence.target_characters(frame)) for frame in sentence.frames or ()}
+
+
+def _roles(sentence: Sentence) -> set[Hashable]:
+    return {
+        (tuple(sentence.target_characters(frame)), frame.name, role, sentence.characters(*span))
+        for frame in sentence.frames or ()
+        for role, *span in frame.arguments
+    }
+
+
+def is_scored(gold: Sentence) -> bool:
+    """FrameNet's convention: a sentence counts if it has a target, or is known to have none."""
+    return bool(gold.frames) or (gold.frames is not None and not gold.partial)
+
+
+class EndToEndScorer:
+    """Targets by exact match; the official score; and roles with their target, frame and span."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._targets, self._roles, self._official = Tally(), Tally(), FrameScorer(ontology, ())
+
+    def add(self, gold: Sentence, system: Sentence) -> None:
+        if is_scored(gold):
+            self._targets.add(_targets(gold), _targets(system))
+            self._roles.add(_roles(gold), _roles(system))
+            self._official.add(gold, system)
+
+    def results(self) -> dict[str, float]:
+        return self._targets.results("target_") | {
+            "end_to_end_f1": self._official.results()["f1"],
+            "end_to_end_role_f1": self._roles.results()["f1"],
+        }

@@ -1,0 +1,48 @@
+import torch
+from allennlp.predictors import Predictor
+
+from tests.support import SAMPLE, sentences
+
+DEV = [
+    *sentences(f"{SAMPLE}/framenet#dev", "framenet"),
+    *sentences(SAMPLE / "dm/dev.sdp", "sdp"),
+    *sentences(SAMPLE / "trees/dev.mrg", "brackets"),
+]
+
+
+def analyses(model):
+    parsed = model.parse([sentence.without_answers() for sentence in DEV])
+    return [([(f.name, f.arguments) for f in s.frames], s.graph, s.tree) for s in parsed]
+
+
+def test_a_sieve_drops_most_parts_and_changes_no_analysis(archive):
+    sifted, whole = (
+        Predictor.from_path(archive, overrides={"model.sieve.threshold": threshold})._model
+        for threshold in (0.001, 0)
+    )
+    assert analyses(sifted) == analyses(whole)
+    for model, is_fitting in (
+        (sifted, lambda share: share < 0.6),
+        (whole, lambda share: share == 1),
+    ):
+        batch = model.encode(DEV)
+        targets = [own.target(f) for own in batch.sentences for f in own.sentence.frames or ()]
+        for kept in (
+            batch.kept_spans(targets, 20),
+            batch.kept_arcs(batch.sentences),
+            batch.kept_constituents(batch.sentences),
+        ):
+            assert is_fitting(sum(own.sum() for own in kept) / sum(own.size for own in kept))
+
+
+def test_a_sentences_scores_ignore_its_batch_and_teach_only_the_sieve(predictor):
+    model = predictor._model
+    batch = model.encode(DEV)
+    loss = model.sieve.loss(batch)
+    alone = sum(model.sieve.loss(model.encode([own])) for own in DEV)
+    assert torch.isclose(loss, alone, rtol=1e-3)
+    names, weights = zip(*model.named_parameters(), strict=True)
+    gradients = torch.autograd.grad(loss, weights, allow_unused=True)
+    assert {n.split(".")[0] for n, g in zip(names, gradients, strict=True) if g is not None} == {
+        "sieve"
+    }
