@@ -18,6 +18,7 @@ demo: install
 	$(BIN)/allennlp predict runs/demo/model.tar.gz $(SAMPLE)/inputs.jsonl \
 	  --output-file runs/demo/predictions.jsonl --silent
 	$(BIN)/allennlp convert runs/demo/predictions.jsonl --from jsonl --to table
+	@echo 'To try it in a browser: $(BIN)/allennlp serve runs/demo/model.tar.gz'
 
 lint: install
 	$(BIN)/ruff check .

@@ -48,6 +48,18 @@ setup(
     package_dir={"allennlp": (UNPACKED / "allennlp").as_posix()},
     package_data={
         "allennlp": ["LICENSE"],
-        "": ["py.typed", "*sonnet", "*.cu", "*.xml", "*.sdp", "*.mrg", "*.json*", "*.txt", "*.md"],
+        "": [
+            "py.typed",
+            "*sonnet",
+            "*.cu",
+            "*.css",
+            "*.html",
+            "*.xml",
+            "*.sdp",
+            "*.mrg",
+            "*.json*",
+            "*.txt",
+            "*.md",
+        ],
     },
 )

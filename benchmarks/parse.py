@@ -20,7 +20,8 @@ import torch
 from more_itertools import chunked
 
 from dataset_readers.formats import jsonl
-from predictors.joint_parser import like_lengths, open_predictor
+from predictors.commands.loading import load_for_good
+from predictors.joint_parser import like_lengths
 from semparse_models.files import read_lines
 from semparse_models.structures import Document
 from semparse_models.text.segmentation import as_one_sentence
@@ -29,7 +30,7 @@ _WINDOW = 256
 
 
 def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None:
-    predictor, seconds = open_predictor(archive), defaultdict[str, float](float)
+    predictor, seconds = load_for_good(archive), defaultdict[str, float](float)
     model = predictor._model
     choices = {"all three": predictor.select()}
     choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}

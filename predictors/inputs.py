@@ -23,7 +23,7 @@ class Failure(NamedTuple):
         return {"error": self.error.problem} | ({} if self.id is None else {"id": self.id})
 
 
-class _Target(schema.JsonObject):
+class TargetObject(schema.JsonObject):
     start: schema.Index | None = None
     end: schema.Index | None = None
     tokens: list[schema.Index] | None = None
@@ -31,12 +31,12 @@ class _Target(schema.JsonObject):
     frame: schema.Symbol | None = None
 
 
-class _Input(schema.JsonObject):
+class InputObject(schema.JsonObject):
     text: str | None = None
     sentence: str | None = None
     tokens: list[schema.Name] | None = None
     pos: list[schema.Symbol] | None = None
-    targets: list[_Target] | None = None
+    targets: list[TargetObject] | None = None
     id: Any = None
     meta: Any = None
 
@@ -50,7 +50,7 @@ def _check_text(text: str) -> str:
     return text
 
 
-def _segment(entry: _Input, language: str) -> tuple[str, list[Sentence]]:
+def _segment(entry: InputObject, language: str) -> tuple[str, list[Sentence]]:
     given = [key for key in ("text", "sentence", "tokens") if getattr(entry, key) is not None]
     if len(given) != 1:
         found = " and ".join(f"`{key}`" for key in given) or "none"
@@ -67,7 +67,7 @@ def _segment(entry: _Input, language: str) -> tuple[str, list[Sentence]]:
 
 
 def _locate(
-    target: _Target, entry: _Input, text: str, sentences: Sequence[Sentence]
+    target: TargetObject, entry: InputObject, text: str, sentences: Sequence[Sentence]
 ) -> tuple[int, tuple[int, ...]]:
     """A target's sentence and tokens. Offsets inside a token take in the whole token."""
     if target.tokens is not None:
@@ -93,7 +93,7 @@ def _locate(
 
 
 def _with_targets(
-    entry: _Input, text: str, sentences: Sequence[Sentence], frames: Container[str] | None
+    entry: InputObject, text: str, sentences: Sequence[Sentence], frames: Container[str] | None
 ) -> list[Sentence]:
     targets: list[list[Frame]] = [[] for _ in sentences]
     for number, target in enumerate(entry.targets or ()):
@@ -116,7 +116,7 @@ def _from_analysis(value: dict[str, Any]) -> Document:
 
 
 def _from_text(value: Any, frames: Container[str] | None, language: str) -> Document:
-    entry = schema.validated(_Input, value)
+    entry = schema.validated(InputObject, value)
     text, sentences = _segment(entry, language)
     if entry.targets is not None:
         sentences = _with_targets(entry, text, sentences, frames)

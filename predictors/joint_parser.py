@@ -11,6 +11,7 @@ from overrides import overrides
 
 from dataset_readers.formats import jsonl, spreadsheet
 from dataset_readers.formats.jsonl import Json
+from predictors.analysis import Analysis
 from predictors.inputs import Failure, read_input
 from predictors.selection import Selection
 from semparse_models.errors import InputError
@@ -50,10 +51,6 @@ def like_lengths(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
         yield batch
 
 
-def _to_json(answer: Document | Failure) -> Json:
-    return answer.to_json() if isinstance(answer, Failure) else jsonl.to_json(answer)
-
-
 def _objects(texts: Iterable[Any]) -> Iterator[Any]:
     if isinstance(texts, str | dict):
         raise TypeError("this takes many texts; put a single one in a list")
@@ -64,14 +61,21 @@ def _objects(texts: Iterable[Any]) -> Iterator[Any]:
 class JointPredictor(Predictor):
     """Takes and returns the JSON objects of docs/json.md, in input order.
 
-    `select`, `analyse` and `stream` work on records, for this package's own use.
+    The methods that take or give records are for this package's own use.
     """
 
     def select(self, *options: Any, **named: Any) -> Selection:
         model = self._model
         return Selection.checked(model.tasks, model.vocab.ontology.roles, *options, **named)
 
-    def _read(self, value: Any) -> Document | Failure:
+    def to_json(self, answer: Document | Failure) -> Json:
+        if isinstance(answer, Failure):
+            return answer.to_json()
+        analysis = Analysis(jsonl.to_json(answer))
+        analysis.definitions = self._model.vocab.ontology.definitions
+        return analysis
+
+    def read(self, value: Any) -> Document | Failure:
         vocab = self._model.vocab
         frames = vocab.ontology.roles if "frames" in self._model.tasks else None
         if isinstance(value, InputError):
@@ -103,7 +107,7 @@ class JointPredictor(Predictor):
     ) -> Iterator[Document | Failure]:
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
-        for batch in _windows(map(self._read, values), batch_size):
+        for batch in _windows(map(self.read, values), batch_size):
             parsed = iter(self.analyse([own for own in batch if isinstance(own, Document)], wanted))
             yield from (own if isinstance(own, Failure) else next(parsed) for own in batch)
 
@@ -113,12 +117,12 @@ class JointPredictor(Predictor):
         (answer,) = self.stream([inputs], 1)
         if isinstance(answer, Failure):
             raise answer.error
-        return jsonl.to_json(answer)
+        return self.to_json(answer)
 
     @overrides(check_signature=False)
     def predict_batch_json(self, inputs: Sequence[Any]) -> list[Json]:
         """A bad input gets `{"error": ...}` in its place."""
-        return list(map(_to_json, self.stream(inputs, len(inputs) or 1)))
+        return list(map(self.to_json, self.stream(inputs, len(inputs) or 1)))
 
     def pipe(
         self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
@@ -127,7 +131,9 @@ class JointPredictor(Predictor):
 
         The options are `tasks`, `frames` and `min_confidence`, as for `allennlp parse`.
         """
-        yield from map(_to_json, self.stream(_objects(texts), batch_size, self.select(**options)))
+        yield from map(
+            self.to_json, self.stream(_objects(texts), batch_size, self.select(**options))
+        )
 
     def rows(
         self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any

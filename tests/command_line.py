@@ -6,6 +6,7 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -44,8 +45,12 @@ def _run(arguments, environment, cwd, streams):
     sys.exit(main())
 
 
-def allennlp(*arguments, stdin="", env=None, cwd=None):
-    """An argument that is a dictionary is given as JSON. In `env`, `None` unsets a variable."""
+@contextmanager
+def started(*arguments, stdin="", env=None, cwd=None):
+    """The process, and the files of its output and its log.
+
+    An argument that is a dictionary is given as JSON. In `env`, `None` unsets a variable.
+    """
     words = [json.dumps(a, default=str) if isinstance(a, dict) else str(a) for a in arguments]
     environment = {k: str(v) for k, v in (os.environ | (env or {})).items() if v is not None}
     with TemporaryDirectory() as folder:
@@ -54,8 +59,13 @@ def allennlp(*arguments, stdin="", env=None, cwd=None):
             path.write_text(content, "utf-8")
         process = _CONTEXT.Process(target=_run, args=(words, environment, cwd or folder, streams))
         process.start()
+        yield process, *streams[1:]
+
+
+def allennlp(*arguments, **options):
+    with started(*arguments, **options) as (process, *streams):
         process.join()
-        return Result(process.exitcode, *(path.read_text("utf-8") for path in streams[1:]))
+        return Result(process.exitcode, *(path.read_text("utf-8") for path in streams))
 
 
 def shell(script, cwd):

@@ -4,6 +4,7 @@ import string
 import pytest
 
 from tests.command_line import allennlp
+from tests.serving import serving
 from tests.support import CONFIGS
 
 
@@ -41,6 +42,12 @@ def predictor(archive):
     from allennlp.predictors import Predictor
 
     return Predictor.from_path(archive)
+
+
+@pytest.fixture(scope="session")
+def address(archive):
+    with serving(archive) as (_, own):
+        yield own
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ from dataset_readers.formats import (
     table,
     tokens,
 )
+from dataset_readers.formats.drawing import page
 from dataset_readers.formats.source import Report, Source
 from semparse_models.structures import Document
 
@@ -41,6 +42,7 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "csv": spreadsheet.write,
     "conllu": conllu.write,
     "table": table.write,
+    "html": page.write,
 }
 
 

@@ -1,6 +1,7 @@
 """JSON Lines: the predictor's output, and a corpus format that holds every kind of annotation."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,18 +19,44 @@ from semparse_models.text.words import ENGLISH
 Json = dict[str, Any]
 Value = TypeVar("Value")
 
+_MAX_DEPTH = 200
 # Line breaks to some readers, and halves of characters, which UTF-8 cannot hold.
 _MUST_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
-def loads(line: str) -> Any:
+def _check_depth(value: Any, line: str) -> None:
+    """What was only just shallow enough to read would be too deep to write."""
+    level = [value] if line.count("[") + line.count("{") > _MAX_DEPTH else []
+    for _ in range(_MAX_DEPTH):
+        groups = (own.values() if isinstance(own, dict) else own for own in level)
+        if not (
+            level := [
+                v
+                for own in groups
+                if isinstance(own, Iterable)
+                for v in own
+                if isinstance(v, dict | list)
+            ]
+        ):
+            return
+    raise RecursionError
+
+
+def loads(line: str, remedy: str = "put one object on each line") -> Any:
     def refuse(constant: str) -> None:
         raise InputError(f"not JSON: {constant} is no JSON value")
 
+    def finite(number: str) -> float:
+        if math.isinf(value := float(number)):
+            raise InputError(f"the number {number[:40]} is too large")
+        return value
+
     try:
-        return json.loads(line.removeprefix("\ufeff"), parse_constant=refuse)
+        value = json.loads(line.removeprefix("\ufeff"), parse_constant=refuse, parse_float=finite)
+        _check_depth(value, line)
+        return value
     except json.JSONDecodeError as error:
-        problem = f"not JSON ({error.msg} at column {error.colno}); put one object on each line"
+        problem = f"not JSON ({error.msg} at column {error.colno}); {remedy}"
         raise InputError(problem) from None
     except InputError:
         raise

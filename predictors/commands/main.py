@@ -6,11 +6,18 @@ import os
 import sys
 from importlib.metadata import version
 
-from predictors.commands import convert, frames, init, parse, score
+from predictors.commands import convert, frames, init, parse, score, serve
 from semparse_models.compat.console import worth_showing
 from semparse_models.errors import InputError, NotFiniteError
 
-_OWN = {"parse": parse, "frames": frames, "init": init, "convert": convert, "score": score}
+_OWN = {
+    "parse": parse,
+    "frames": frames,
+    "serve": serve,
+    "init": init,
+    "convert": convert,
+    "score": score,
+}
 _FRAMEWORK = {
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",

@@ -16,14 +16,16 @@ from tqdm import tqdm
 
 from dataset_readers.formats import jsonl, spreadsheet
 from dataset_readers.formats.codecs import WRITERS
+from dataset_readers.formats.drawing import page
 from dataset_readers.formats.source import Source
 from dataset_readers.formats.table import printable
 from predictors.commands import feeds
+from predictors.commands.loading import add_model_options, load_for_good
 from predictors.commands.output import end_with_failures, results_to
 from predictors.inputs import Failure
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
-from semparse_models.structures import Document
+from semparse_models.structures import Document, Ontology
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +44,7 @@ _SUFFIXES = {
     ".conllu": "conllu",
     ".sdp": "sdp",
     ".mrg": "brackets",
+    ".html": "html",
 }
 
 
@@ -65,8 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--frames", metavar="A,B", help="keep only these, and skip sentences that cannot have them")
     add("--min-confidence", type=float, default=0.0, metavar="P", help="drop what is less sure")
     add("--batch-size", type=int, metavar="N", help=f"inputs read at once; default: {_BATCH_SIZE}")
-    add("--cuda-device", type=int, default=-1, metavar="N", help="the default is the CPU")
-    add("--overrides", default="", metavar="JSON", help="changes to the model's config")
+    add_model_options(parser)
 
 
 def _progress(source: Source | None, output: IO[str]) -> tqdm:
@@ -83,6 +85,7 @@ class _Job:
         self.source = Source.parse(args.file or "-") if args.text is None else None
         self.name = "--text" if self.source is None else str(self.source)
         by_name = "csv" if args.text_field else self.source and _SUFFIXES.get(self.source.suffix)
+        by_name = by_name if by_name in feeds.FORMATS else None
         self._from = args.source_format or by_name or "text"
         if args.text_field and self._from != "csv":
             raise InputError("--text-field names a column of a CSV file; give --from csv")
@@ -127,9 +130,13 @@ class _Job:
                 self.failures += isinstance(answer, Failure)
                 stream.flush() if stream is sys.stdout else None
 
-    def write(self, answers: Iterator[tuple[int | None, Any]], stream: IO[str]) -> None:
+    def write(
+        self, answers: Iterator[tuple[int | None, Any]], stream: IO[str], ontology: Ontology
+    ) -> None:
         if self.to == "csv":
             spreadsheet.write(self._documents(answers, stream), stream, self._others)
+        elif self.to == "html":
+            page.write(self._documents(answers, stream), stream, ontology.definitions)
         else:
             WRITERS[self.to](self._documents(answers, stream), stream)
 
@@ -147,14 +154,16 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(f"the format {job.to} holds no frames; leave --frames out")
     is_typed = job.name == "-" and sys.stdin.isatty()
     with results_to(args.output, args.model, *([job.source.path] if job.source else [])) as stream:
-        from predictors.joint_parser import open_predictor
-
-        predictor = open_predictor(args.model, args.cuda_device, args.overrides)
+        predictor = load_for_good(args.model, args.cuda_device, args.overrides)
         selection = predictor.select(shown or tasks, args.frames, args.min_confidence)
         if is_typed:
             logger.info("Type text, and a blank line to parse it. Ctrl-D ends.")
         numbered, inputs = tee(job.feed)
         size = args.batch_size or (1 if is_typed else _BATCH_SIZE)
         answers = predictor.stream((value for _, value in inputs), size, selection)
-        job.write(((line, own) for (line, _), own in zip(numbered, answers, strict=True)), stream)
+        job.write(
+            ((line, own) for (line, _), own in zip(numbered, answers, strict=True)),
+            stream,
+            predictor._model.vocab.ontology,
+        )
     end_with_failures(job.name, job.failures)

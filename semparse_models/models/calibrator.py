@@ -8,7 +8,8 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 from torch import Tensor, nn
 
-from semparse_models.inference.marginals import frame_marginals
+from semparse_models.inference.marginals import chosen_marginals
+from semparse_models.modules.layers import offsets
 from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution
 
 #: A hinge makes scores differ by about 1 where a likelihood would by several.
@@ -18,14 +19,18 @@ _CLIP = 1e-6
 _PRIOR = np.array([1.0, 0.0, 4.0, 1.0, 0.0])
 
 
-def _features(marginals: FrameParts, solution: FrameSolution) -> Doubles:
-    """(1 + arguments, 5). A frame has its log odds and a bias, or with no rival only a bias."""
-    chosen = marginals.argument_scores[tuple(solution.arguments.T)]
-    odds = logit(np.clip([marginals.frame_scores[solution.frame], *chosen], _CLIP, 1 - _CLIP))
+def _features(
+    batch: Sequence[FrameParts], solutions: Sequence[FrameSolution], scale: float
+) -> list[Doubles]:
+    """Each is (1 + arguments, 5). A frame has its log odds and a bias, or with no rival a bias."""
+    marginals = chosen_marginals(batch, solutions, scale)
+    odds = logit(np.concatenate(marginals).clip(_CLIP, 1 - _CLIP))
+    frames = offsets([len(own) for own in marginals])
+    has_rival = np.array([len(parts.frame_scores) > 1 for parts in batch])
     features = np.zeros((len(odds), len(_PRIOR)))
-    features[0, :3] = (odds[0], 1, 0) if len(marginals.frame_scores) > 1 else (0, 0, 1)
-    features[1:, 3], features[1:, 4] = odds[1:], 1
-    return features
+    features[:, 3], features[:, 4], features[frames] = odds, 1, 0
+    features[frames, :3] = np.column_stack([odds[frames] * has_rival, has_rival, ~has_rival])
+    return np.split(features, frames[1:])
 
 
 def _regress(features: Doubles, right: Doubles) -> tuple[float, Doubles]:
@@ -66,12 +71,13 @@ class Calibrator(nn.Module):
     ) -> list[Doubles]:
         """For each solution: the confidence in its frame, and then in each argument."""
         features = {
-            scale: [*map(_features, (m.parts for m in frame_marginals(batch, scale)), solutions)]
+            scale: _features(batch, solutions, scale)
             for scale in (_SCALES if self._learning else [self.scale.item()])
         }
         if self._learning:
             self._unlabelled += map(np.array, zip(*features.values(), strict=True))
-        return [expit(own @ self.weights.cpu().numpy()) for own in features[self.scale.item()]]
+        weights = self.weights.cpu().numpy()
+        return [expit(own @ weights) for own in features[self.scale.item()]]
 
     def label(self, right: Sequence[list[bool] | None]) -> None:
         """Says what was right in each of the latest solutions, where that is known."""

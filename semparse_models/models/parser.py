@@ -89,7 +89,7 @@ class Parser(Model):
         self._pruned.add(batch, self.max_span_width)
         return parsed
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def parse(
         self,
         sentences: Sequence[Sentence],

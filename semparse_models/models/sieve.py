@@ -4,6 +4,7 @@ A pruner shapes training too. A sieve learns beside the tasks, and its gradient 
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,22 +20,28 @@ from semparse_models.modules.frames import Target
 from semparse_models.modules.layers import to_array
 from semparse_models.modules.pointers import Pointers
 from semparse_models.structures import Sentence
-from semparse_models.structures.parts import Flags, Floats, all_spans, span_index
+from semparse_models.structures.parts import Flags, Floats, Indices, all_spans, span_index
 
 # From a head to a dependent; from a constituent's first token to its last; the same for an
 # argument; and from a target to its argument's first and last token.
 _ARC, _CONSTITUENT, _ARGUMENT, _FIRST, _LAST = _KINDS = range(5)
 
 
+@lru_cache(maxsize=256)
+def _ends(length: int, width: int | None) -> Indices:
+    """(2, all_spans): their first and last tokens."""
+    return np.ascontiguousarray((all_spans(length, width) - [0, 1]).T)
+
+
 def _arguments(scores: Any, target: int, length: int, width: int) -> Any:
     """(all_spans,), from one sentence's tensor or array."""
-    first, last = (all_spans(length, width) - [0, 1]).T
+    first, last = _ends(length, width)
     ends = scores[_FIRST, target][first] + scores[_LAST, target][last]
     return scores[_ARGUMENT][first, last] + ends
 
 
 def _constituents(scores: Any, length: int) -> Any:
-    first, last = (all_spans(length) - [0, 1]).T
+    first, last = _ends(length, None)
     return scores[_CONSTITUENT][first, last]
 
 

@@ -58,16 +58,15 @@ class FrameScores:
         owners = np.concatenate(role_frames) + np.repeat(self._first_frames, self._role_counts)
         self._roles = rows(predicates, owners) * rows(scorer.roles, role_ids)  # (roles, rank)
         self._role_bias = rows(scorer.role_bias, role_ids)
-        self._span_inputs = scorer.span_inputs(tokens, targets)
+        self._span_inputs = scorer.span_inputs(tokens, targets, self._spans)
 
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
-            factors = scorer.span_factors(self._span_inputs, self._spans)
-            self._span_factors = factors.float().split(span_counts)
+            self._span_factors = scorer.span_factors(self._span_inputs, self._spans).float()
             self._argument_scores = [
                 torch.addmm(bias, own_spans, own_roles.T)  # (spans, roles)
                 for bias, own_spans, own_roles in zip(
                     self._role_bias.split(self._role_counts),
-                    self._span_factors,
+                    self._span_factors.split(span_counts),
                     self._roles.split(self._role_counts),
                     strict=True,
                 )

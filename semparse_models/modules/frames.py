@@ -29,6 +29,13 @@ class Target(NamedTuple):
     last: int
 
 
+class SpanInputs(NamedTuple):
+    """What the tokens that start a span add to its first layer, and those that end one."""
+
+    vectors: tuple[Tensor, Tensor]
+    rows: Indices  # (2, tokens): where each token's vectors are
+
+
 def _near_one(count: int, rank: int, spread: float) -> nn.Parameter:
     """A product of many small factors would start with almost no gradient."""
     return nn.Parameter(1 + spread * torch.randn(count, rank))
@@ -89,21 +96,25 @@ class FrameScorer(nn.Module):
         """(targets, frames): the scores of every frame, were the lexical unit unknown."""
         return (target_factors * self.units[UNKNOWN_UNIT]) @ self.frames.T + self.frame_bias
 
-    def span_inputs(self, tokens: Tensor, targets: Sequence[Target]) -> tuple[Tensor, Tensor]:
-        """(tokens of each target's sentence in turn, hidden_dim), as first and as last token."""
+    def span_inputs(self, tokens: Tensor, targets: Sequence[Target], spans: Indices) -> SpanInputs:
+        """`spans` count the tokens of each target's sentence in turn."""
         start, length, first, _ = np.array(targets).T
         positions, own_targets = layers.ranges(start, length), np.repeat(start + first, length)
+        used = np.zeros((2, len(positions)), bool)
+        used[0, spans[:, 0]] = used[1, spans[:, 1] - 1] = True
         as_first, as_last = (
-            rows(projected, positions) + boundary(tokens, positions, own_targets)
-            for projected, boundary in zip(
-                self.span_encoder.project(tokens), self.boundaries, strict=True
+            rows(projected, positions[own]) + boundary(tokens, positions[own], own_targets[own])
+            for projected, boundary, own in zip(
+                self.span_encoder.project(tokens), self.boundaries, used, strict=True
             )
         )
-        return as_first, as_last
+        return SpanInputs((as_first, as_last), used.cumsum(axis=1) - 1)
 
-    def span_factors(self, inputs: tuple[Tensor, Tensor], spans: Indices) -> Tensor:
-        """(spans, rank), for spans over the rows of `span_inputs`."""
-        factors: Tensor = self.span(self.span_encoder(inputs, spans[:, 0], spans[:, 1] - 1))
+    def span_factors(self, inputs: SpanInputs, spans: Indices) -> Tensor:
+        """(spans, rank), for any of those that `span_inputs` had."""
+        first, last = spans[:, 0], spans[:, 1] - 1
+        places = inputs.rows[0, first], inputs.rows[1, last]
+        factors: Tensor = self.span(self.span_encoder(inputs.vectors, *places, last - first))
         return factors
 
 

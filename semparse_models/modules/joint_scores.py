@@ -1,11 +1,14 @@
 """A batch of targets' scores, with their latent arcs and the cross-task parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from semparse_models.modules import layers
 from semparse_models.modules.arcs import ArcScorer, Heads
@@ -23,6 +26,8 @@ from semparse_models.structures.parts import (
 
 #: A weight below this is lost in the rounding of the others.
 _NEGLIGIBLE = 1e-7
+#: Targets are multiplied out together up to about this many pairs, which stay in the cache.
+_GROUP = 1024
 
 
 class JointScores(FrameScores):
@@ -49,38 +54,49 @@ class JointScores(FrameScores):
             for own in problems
         ]
         self._arcs = arc_scorer(tokens, heads, dense)
-        kept = np.split(self._arcs.kept, self._first_tokens[1:])
-        factors = cross_scorer(self._arc_weights, self._arcs.kept_vectors)
-        self._arc_factors = factors.split([int(own.sum()) for own in kept])
+        self._arc_factors = cross_scorer(self._arc_weights, self._arcs.kept_vectors)
         self._role_factors = self._roles.split(self._role_counts)
-        self._pairs = []  # For each span and token inside it: the span, and the token's kept arc.
-        self._live: list[Flags] = []  # Whether that arc is kept at all.
+        # For each span and token inside it: the span, the token's arc, and whether that is kept.
+        self._pair_spans, token = tokens_inside(self._spans)
+        self._pair_arcs, self._kept = self._arcs.kept.cumsum()[token] - 1, self._arcs.kept[token]
+        self._first_pairs = np.searchsorted(
+            self._pair_spans, [*self._first_spans, len(self._spans)]
+        )
+        self._live = np.split(self._kept, self._first_pairs[1:-1])
         self.cross_counts = np.zeros(2, np.int64)
-        for index, (problem, arcs) in enumerate(zip(problems, kept, strict=True)):
-            span, token = tokens_inside(problem.spans)
-            self._pairs.append((span, arcs.cumsum()[token] - 1))
-            self._live.append(arcs[token])
-            with torch.no_grad():
-                cross = to_array(self._cross(index, self._live[index]))
-            if threshold:
-                cross[np.abs(cross) < threshold] = 0
-            nonzero = int(np.count_nonzero(cross)) if threshold else cross.size
-            self.cross_counts += nonzero, cross.size
-            self.parts[index] = replace(
-                self.parts[index],
-                arcs=self._arcs.parts[index],
-                cross_scores=spread(cross, self._live[index], 0),
-            )
+        with torch.no_grad():
+            for index, cross in enumerate(map(to_array, self._cross(self._kept))):
+                if threshold:
+                    cross[np.abs(cross) < threshold] = 0
+                nonzero = int(np.count_nonzero(cross)) if threshold else cross.size
+                self.cross_counts += nonzero, cross.size
+                self.parts[index] = replace(
+                    self.parts[index],
+                    arcs=self._arcs.parts[index],
+                    cross_scores=spread(cross, self._live[index], 0),
+                )
 
-    def _cross(self, index: int, chosen: Flags) -> Tensor:
-        """(chosen pairs of a span and a token, roles), for one problem."""
-        span, arc = self._pairs[index]
-        spans = rows(self._span_factors[index], span[chosen])
-        return spans.mul_(rows(self._arc_factors[index], arc[chosen])) @ self._role_factors[index].T
+    def _cross(self, chosen: Flags) -> Iterator[Tensor]:
+        """For each problem: (its chosen pairs of a span and a token, roles)."""
+        pairs = np.flatnonzero(chosen)
+        edges = np.searchsorted(pairs, self._first_pairs).tolist()
+        groups = [
+            list(own) for _, own in groupby(range(len(edges) - 1), lambda i: edges[i] // _GROUP)
+        ]
+        first_spans = self._first_spans[[group[0] for group in groups]].tolist()
+        # Split once, or each group's gradient would be as large as the whole.
+        pieces = self._span_factors.tensor_split(first_spans[1:])
+        for group, first, spans in zip(groups, first_spans, pieces, strict=True):
+            taken = pairs[edges[group[0]] : edges[group[-1] + 1]]
+            products = rows(spans, self._pair_spans[taken] - first)
+            products = products.mul_(rows(self._arc_factors, self._pair_arcs[taken]))
+            sizes = [edges[index + 1] - edges[index] for index in group]
+            for index, factors in zip(group, products.split(sizes), strict=True):
+                yield functional.linear(factors, self._role_factors[index])
 
     def cross_norm(self) -> Tensor:
         """The ℓ1 norm of the cross-task scores (equation 14). It needs `dense`."""
-        return torch.stack([self._cross(*own).abs().sum() for own in enumerate(self._live)]).sum()
+        return torch.stack([own.abs().sum() for own in self._cross(self._kept)]).sum()
 
     def total(self, solutions: Sequence[FrameSolution]) -> Tensor:
         problems, spans, roles = self._arguments(solutions)
@@ -96,8 +112,13 @@ class JointScores(FrameScores):
 
     def weighted(self, weights: Sequence[FrameParts]) -> Tensor:
         terms = [super().weighted(weights), self._arcs.weighted([own.arcs for own in weights])]
-        for index, own in enumerate(weights):
-            assert own.cross_scores is not None
-            chosen = self._live[index] & (np.abs(own.cross_scores) > _NEGLIGIBLE).any(axis=1)
-            terms.append(layers.dot(self._cross(index, chosen), own.cross_scores[chosen]))
+        crosses: list[Any] = [own.cross_scores for own in weights]
+        chosen = [
+            live & (np.abs(own) > _NEGLIGIBLE).any(axis=1)
+            for live, own in zip(self._live, crosses, strict=True)
+        ]
+        for scores, own, flags in zip(
+            self._cross(np.concatenate(chosen)), crosses, chosen, strict=True
+        ):
+            terms.append(layers.dot(scores, own[flags]))
         return torch.stack(terms).sum()

@@ -40,7 +40,8 @@ def spread(scores: Floats, kept: Flags, filler: float) -> Floats:
     """Puts the rows of `scores` in the places that are `kept`, and `filler` in the others."""
     if kept.all():
         return scores
-    everything = np.full((len(kept), scores.shape[1]), filler, np.float32)
+    shape = len(kept), scores.shape[1]
+    everything = np.full(shape, filler, np.float32) if filler else np.zeros(shape, np.float32)
     everything[kept] = scores
     return everything
 
@@ -100,17 +101,29 @@ class PairEncoder(nn.Module):
         self.distance = DistanceEmbedding(hidden_dim) if distance else None
         self.output = nn.Linear(hidden_dim, hidden_dim)
         self._product = product
+        self._last: tuple[Tensor, tuple[Tensor, Tensor]] | None = None
 
     def project(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        return self.first(tokens), self.second(tokens)
+        """In parsing, the graph and the latent arcs share the last result."""
+        if not torch.is_inference_mode_enabled():
+            return self.first(tokens), self.second(tokens)
+        if self._last is None or self._last[0] is not tokens:
+            self._last = tokens, (self.first(tokens), self.second(tokens))
+        return self._last[1]
 
-    def forward(self, projected: tuple[Tensor, Tensor], first: Indices, second: Indices) -> Tensor:
-        """(pairs, hidden_dim), for pairs of rows of `projected`."""
+    def forward(
+        self,
+        projected: tuple[Tensor, Tensor],
+        first: Indices,
+        second: Indices,
+        distances: Indices | None = None,
+    ) -> Tensor:
+        """(pairs, hidden_dim), for pairs of rows of `projected`, by default as far apart as those."""
         if self._product:
             (a, c), (b, d) = (side.chunk(2, dim=1) for side in projected)
             hidden = rows(a, first).add_(rows(b, second)).addcmul_(rows(c, first), rows(d, second))
         else:
             hidden = rows(projected[0], first).add_(rows(projected[1], second))
         if self.distance is not None:
-            hidden = hidden.add_(self.distance(second - first))
+            hidden = hidden.add_(self.distance(second - first if distances is None else distances))
         return self.output(hidden.tanh_()).tanh()

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from semparse_models.inference.marginals import arc_marginals, frame_marginals
+from semparse_models.inference.joint import decode_frames
+from semparse_models.inference.marginals import arc_marginals, chosen_marginals, frame_marginals
 from semparse_models.structures.parts import NO_ARC
 from tests.inference import enumeration
 from tests.inference.problems import (
@@ -88,3 +89,25 @@ def test_graphs(length):
     ]
     found = arc_marginals(parts)
     assert_marginals(found, arc_arrays(found.parts), structures)
+
+
+@pytest.mark.parametrize("scale", [1, 9])
+def test_the_quick_marginals_of_a_solution_are_the_exact_ones(scale):
+    random = np.random.default_rng(3)
+    batch = [frame_problem(random, n, [3, 0, 2], labels) for n in (1, 6, 9) for labels in (0, 2)]
+    for parts in batch:  # Many are weak, and strong cross-task scores save some of those.
+        parts.argument_scores[random.random(parts.argument_scores.shape) < 0.7] -= 12
+        if parts.arcs:
+            parts.cross_scores[...] *= 6
+    solutions = decode_frames(batch)
+    assert (
+        min(
+            p.argument_scores[*s.arguments.T].min(initial=0)
+            for p, s in zip(batch, solutions, strict=True)
+        )
+        < -11
+    )
+    quick = chosen_marginals(batch, solutions, scale)
+    for found, own, (_, exact) in zip(quick, solutions, frame_marginals(batch, scale), strict=True):
+        expected = [exact.frame_scores[own.frame], *exact.argument_scores[*own.arguments.T]]
+        assert found == pytest.approx(expected, abs=1e-3)

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <frame xmlns="http://framenet.icsi.berkeley.edu" name="Arriving">
+  <definition>&lt;def-root&gt;A Theme reaches a Goal.&lt;/def-root&gt;</definition>
   <FE name="Theme" coreType="Core"/>
   <FE name="Goal" coreType="Core"/>
   <FE name="Time" coreType="Peripheral"/>

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <frame xmlns="http://framenet.icsi.berkeley.edu" name="Commerce_buy">
+  <definition>&lt;def-root&gt;A Buyer gets Goods from a Seller, for money.&lt;/def-root&gt;</definition>
   <FE name="Buyer" coreType="Core"/>
   <FE name="Goods" coreType="Core"/>
   <FE name="Seller" coreType="Peripheral"/>

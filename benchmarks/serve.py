@@ -1,0 +1,112 @@
+"""Times `allennlp serve` under concurrent clients against `parse`, and then overloads it.
+
+Each client sends one sentence a request. They run here, on the server's own cores.
+"""
+
+import argparse
+import asyncio
+import io
+import json
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+from more_itertools import chunked
+
+from dataset_readers.formats import jsonl
+from predictors.commands.loading import load_for_good
+from semparse_models.files import read_lines
+from semparse_models.structures import Document
+
+_WINDOW = 256
+#: Each request's status, and its seconds.
+Log = list[tuple[int, float]]
+
+
+async def _client(port: int, lines: Iterator[str], log: Log) -> None:
+    """It speaks HTTP itself, since a library's client would take a tenth of the server's time."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    for line in lines:
+        body, start = json.dumps({"sentence": line}).encode(), time.perf_counter()
+        head = f"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+        writer.write(head.encode() + body)
+        headers = (await reader.readuntil(b"\r\n\r\n")).decode()
+        await reader.readexactly(int(re.findall(r"content-length: (\d+)", headers)[0]))
+        log.append((status := int(headers.split()[1]), time.perf_counter() - start))
+        if status == 503:
+            await asyncio.sleep(int(re.findall(r"retry-after: (\d+)", headers)[0]))
+    writer.close()
+
+
+def load(port: int, lines: Sequence[str], clients: int) -> Log:
+    async def run() -> None:
+        shared = iter(lines)
+        await asyncio.gather(*(_client(port, shared, log) for _ in range(clients)))
+
+    log: Log = []
+    asyncio.run(run())
+    return log
+
+
+def report_speed(archive: str, port: int, lines: Sequence[str], clients: int) -> None:
+    """The two take turns on the same lines."""
+    predictor, log, parsing, serving = load_for_good(archive), Log(), 0.0, 0.0
+    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    for window in chunked(lines, _WINDOW):
+        start = time.perf_counter()
+        answers = predictor.stream(({"sentence": line} for line in window), _WINDOW)
+        jsonl.write((own for own in answers if isinstance(own, Document)), io.StringIO())
+        middle = time.perf_counter()
+        log += load(port, window, clients)
+        parsing, serving = parsing + middle - start, serving + time.perf_counter() - middle
+    median, worst = np.quantile([seconds for _, seconds in log], [0.5, 0.99]) * 1000
+    print(f"parse: {len(lines) / parsing:.0f} sentences/s")
+    print(
+        f"{clients} clients: {len(lines) / serving:.0f} sentences/s, {parsing / serving:.0%} of that"
+    )
+    print(f"Latency: median {median:.0f} ms, 99th percentile {worst:.0f} ms")
+    print(f"Failed: {sum(status != 200 for status, _ in log)} of {len(log)}\n")
+
+
+def report_overload(process: int, port: int, lines: Sequence[str], clients: int) -> None:
+    print(f"| {clients} clients, wave | answers by status | server's peak MB |\n|---|---|---|")
+    endless = cycle(lines)
+    for wave in range(1, 5):
+        statuses = Counter(
+            own for own, _ in load(port, list(islice(endless, 6 * clients)), clients)
+        )
+        (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
+        print(f"| {wave} | {dict(sorted(statuses.items()))} | {int(peak) / 1024:.0f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive")
+    parser.add_argument("text", help="a sentence on each line")
+    parser.add_argument("--lines", type=int, default=1024, help="how many to time")
+    parser.add_argument("--clients", type=int, default=32)
+    parser.add_argument("--overload", type=int, default=512, metavar="CLIENTS")
+    args = parser.parse_args()
+    lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
+    lines = lines[:: max(len(lines) // args.lines, 1)][: args.lines]
+    command = [Path(sys.executable).with_name("allennlp"), "serve", args.archive, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr is not None
+            announcement = server.stderr.readline()
+            if not (found := re.search(r"127\.0\.0\.1:(\d+)", announcement)):
+                sys.exit(announcement)
+            report_speed(args.archive, int(found[1]), lines, args.clients)
+            report_overload(server.pid, int(found[1]), lines, args.overload)
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main()

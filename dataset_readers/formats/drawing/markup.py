@@ -1,0 +1,21 @@
+"""Elements in which every plain string is text."""
+
+from collections.abc import Iterable
+from html import escape
+
+
+class Markup(str):
+    """What is HTML already."""
+
+
+def joined(children: Iterable[str]) -> Markup:
+    return Markup("".join(own if isinstance(own, Markup) else escape(own) for own in children))
+
+
+def tag(name: str, classes: str, *children: str, **attributes: object) -> Markup:
+    """An attribute that is `None` is left out, and `_` in a name stands for `-`."""
+    given = {"class": classes or None} | attributes
+    pairs = (
+        f' {k.replace("_", "-")}="{escape(str(v))}"' for k, v in given.items() if v is not None
+    )
+    return Markup(f"<{name}{''.join(pairs)}>{joined(children)}</{name}>")

@@ -1,0 +1,168 @@
+"""The routes, and their OpenAPI schema."""
+
+import asyncio
+import re
+from base64 import b64encode
+from collections.abc import Callable
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, TypeAdapter
+from starlette.exceptions import HTTPException as AnyHTTPException
+
+from dataset_readers.formats import jsonl
+from dataset_readers.formats.drawing import page
+from dataset_readers.formats.drawing.markup import Markup
+from dataset_readers.formats.schema import DocumentObject
+from predictors.inputs import Failure, InputObject
+from predictors.joint_parser import JointPredictor
+from predictors.server.admission import Places, read_json
+from predictors.server.batching import Answers, Batcher
+from semparse_models.structures import Document
+
+#: A browser is slow to lay out more.
+_MAX_DRAWN = 20_000
+
+
+class ErrorObject(BaseModel):
+    error: str
+    id: Any = None
+
+
+class HealthObject(BaseModel):
+    status: str
+    tasks: list[str]
+    language: str
+    requests: int
+
+
+_REFUSALS = {
+    400: "The body is not JSON.",
+    408: "The body was too slow.",
+    413: "The body is over 2 MB.",
+    422: "The input is bad.",
+    503: "The queue is full. See `Retry-After`.",
+}
+_RESPONSES: dict[int | str, dict[str, Any]] = {
+    status: {"model": ErrorObject, "description": text} for status, text in _REFUSALS.items()
+}
+_INPUT = TypeAdapter(InputObject | DocumentObject).json_schema(
+    ref_template="#/components/schemas/{model}"
+)
+
+
+def _described(shape: dict[str, Any], example: Any) -> dict[str, Any]:
+    """Bodies are checked as files are, by `read_input`, so FastAPI must be told their shape."""
+    content = {"application/json": {"schema": shape, "example": example}}
+    return {
+        "responses": _RESPONSES,
+        "openapi_extra": {"requestBody": {"required": True, "content": content}},
+    }
+
+
+def _json(value: Any, status: int = 200, headers: Any = None) -> Response:
+    return Response(jsonl.dumps(value), status, headers, "application/json")
+
+
+def _one(answers: Answers, respond: Callable[[Document], Response]) -> Response:
+    return (
+        _json(answers[0].to_json(), 422) if isinstance(answers[0], Failure) else respond(answers[0])
+    )
+
+
+def _home() -> HTMLResponse:
+    content = Path(__file__).with_name("form.html").read_text("utf-8")
+    (script,) = re.findall("<script>(.*)</script>", content, re.DOTALL)
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        "connect-src 'self'; img-src data:"
+    )
+    return HTMLResponse(page.page(Markup(content)), headers={"Content-Security-Policy": policy})
+
+
+def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
+    """`queue` is how many requests may wait or be worked on."""
+    # FastAPI's own pages would load their scripts from elsewhere.
+    app = FastAPI(
+        title="semparse-models", version=version("semparse-models"), docs_url=None, redoc_url=None
+    )
+    batcher, places, model = Batcher(predictor), Places(queue), predictor._model
+    one, example = {"anyOf": _INPUT["anyOf"]}, {"text": "Kim sold the boat to Sam."}
+
+    async def answer(
+        request: Request, values: list[Any], finish: Callable[[Answers], Response]
+    ) -> Any:
+        work = asyncio.wrap_future(batcher.submit(values, finish))
+        gone: Any = asyncio.ensure_future(request.receive())  # All that can follow the body.
+        await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
+        gone.cancel()
+        return Response(status_code=408) if work.cancel() else work.result()
+
+    @app.exception_handler(AnyHTTPException)
+    async def refuse(_: Request, error: AnyHTTPException) -> Response:
+        return _json({"error": error.detail}, error.status_code, error.headers)
+
+    @app.exception_handler(Exception)
+    async def fail(_: Request, error: Exception) -> Response:
+        return _json({"error": "the server failed on this input; its log has the cause"}, 500)
+
+    @app.post("/predict", response_model=DocumentObject, **_described(one, example))
+    async def predict(request: Request) -> Any:
+        """Analyse one input. It has exactly one of `text`, `sentence` and `tokens`."""
+        with places.one():
+            values = [await read_json(request)]
+            return await answer(
+                request, values, lambda own: _one(own, lambda d: _json(jsonl.to_json(d)))
+            )
+
+    @app.post(
+        "/predict_batch",
+        response_model=list[DocumentObject | ErrorObject],
+        **_described({"type": "array", "items": one}, [example]),
+    )
+    async def predict_batch(request: Request) -> Any:
+        """Analyse a list of inputs. A bad one gets its error in its place."""
+        with places.one():
+            if not isinstance(values := await read_json(request), list):
+                raise HTTPException(422, "expected a JSON list; /predict takes a single input")
+            return await answer(
+                request, values, lambda own: _json(list(map(predictor.to_json, own)))
+            )
+
+    @app.post("/draw", include_in_schema=False)
+    async def draw(request: Request) -> Any:
+        def respond(document: Document) -> Response:
+            drawing = page.draw(document, model.vocab.ontology.definitions)
+            return HTMLResponse(drawing.encode(errors="replace"))
+
+        with places.one():
+            text = await read_json(request)
+            if isinstance(text, str) and len(text) > _MAX_DRAWN:
+                limit = (
+                    f"the page draws up to {_MAX_DRAWN:,} characters, and this has {len(text):,}"
+                )
+                raise HTTPException(422, f"{limit}; `allennlp parse` takes any amount")
+            return await answer(request, [{"text": text}], lambda own: _one(own, respond))
+
+    @app.get("/health")
+    async def health() -> HealthObject:
+        """The model is loaded. `requests` are waiting or being worked on."""
+        return HealthObject(
+            status="ready",
+            tasks=sorted(model.tasks),
+            language=model.vocab.language,
+            requests=places.taken,
+        )
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> Response:
+        return _home()
+
+    schemas = app.openapi()["components"]["schemas"]
+    schemas |= _INPUT["$defs"] | schemas
+    return app

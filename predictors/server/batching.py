@@ -1,0 +1,102 @@
+"""One thread runs the model for all requests, a few sentences of each at a time."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+from predictors.inputs import Failure
+from predictors.joint_parser import JointPredictor
+from semparse_models.structures import Document, Sentence
+
+Answers = list[Document | Failure]
+
+#: The requests of one round share about this many words, so a long one cannot hold up the others.
+_ROUND = 4000
+#: How many seconds to wait for one more request before a round starts.
+_LINGER = 0.002
+
+
+@dataclass
+class _Job:
+    values: Sequence[object]
+    finish: Callable[[Answers], object]
+    future: Future[object] = field(default_factory=Future)
+    inputs: Answers = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+    parsed: list[Sentence] = field(default_factory=list)
+
+    def next_sentences(self, words: int) -> list[Sentence]:
+        end = len(self.parsed)
+        while words > 0 and end < len(self.sentences):
+            words, end = words - len(self.sentences[end]), end + 1
+        return self.sentences[len(self.parsed) : end]
+
+    def answers(self) -> Answers:
+        parsed = iter(self.parsed)
+        return [
+            own
+            if isinstance(own, Failure)
+            else replace(own, sentences=tuple(next(parsed) for _ in own.sentences))
+            for own in self.inputs
+        ]
+
+
+class Batcher:
+    def __init__(self, predictor: JointPredictor) -> None:
+        self._predictor, self._new = predictor, SimpleQueue[_Job]()
+        Thread(target=self._work, daemon=True).start()
+
+    def submit(
+        self, values: Sequence[object], finish: Callable[[Answers], object]
+    ) -> Future[object]:
+        """Its result is what `finish` makes of the inputs' answers. Cancelling it ends the work."""
+        self._new.put(job := _Job(values, finish))
+        return job.future
+
+    def _gather(self, jobs: list[_Job]) -> None:
+        try:
+            while True:
+                jobs.append(self._new.get(timeout=_LINGER if jobs else None))
+        except Empty:
+            pass
+
+    def _round(self, jobs: Sequence[_Job]) -> None:
+        for job in (own for own in jobs if own.values):
+            job.inputs, job.values = list(map(self._predictor.read, job.values)), ()
+            job.sentences = [
+                s for own in job.inputs if isinstance(own, Document) for s in own.sentences
+            ]
+        shares = [Document("", tuple(job.next_sentences(-(-_ROUND // len(jobs))))) for job in jobs]
+        for job, share in zip(jobs, self._predictor.analyse(shares), strict=True):
+            job.parsed += share.sentences
+
+    def _advance(self, jobs: Sequence[_Job]) -> None:
+        """A fault is only that of the request that causes it."""
+        try:
+            self._round(jobs)
+        except Exception as error:
+            if len(jobs) > 1:
+                for job in jobs:
+                    self._advance([job])
+            elif jobs[0].future.set_running_or_notify_cancel():
+                jobs[0].future.set_exception(error)
+
+    def _work(self) -> None:
+        jobs: list[_Job] = []
+        while True:
+            self._gather(jobs)
+            self._advance(jobs := [job for job in jobs if not job.future.done()])
+            for job in jobs:
+                if len(job.parsed) == len(job.sentences) and not job.future.done():
+                    _finish(job)
+            jobs = [job for job in jobs if not job.future.done()]
+
+
+def _finish(job: _Job) -> None:
+    if job.future.set_running_or_notify_cancel():
+        try:
+            job.future.set_result(job.finish(job.answers()))
+        except Exception as error:
+            job.future.set_exception(error)

@@ -1,0 +1,186 @@
+import json
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+
+import httpx
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, given, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
+
+from predictors.server.batching import Batcher
+from tests.command_line import allennlp
+from tests.serving import serving
+from tests.support import SAMPLE, assert_same, save
+from tests.test_predictor import AWKWARD
+
+SOLD = {"text": "Kim sold the boat to Sam."}
+LONG = {"text": "Lee ate an apple in the kitchen on Monday. " * 1500}
+
+
+def post(address, value):
+    content = value if isinstance(value, bytes) else json.dumps(value)
+    return httpx.post(address, content=content, timeout=120, trust_env=False)
+
+
+def health(address):
+    return httpx.get(f"{address}/health", trust_env=False).json()
+
+
+def wait_for_requests(address, count):
+    deadline = time.monotonic() + 60
+    while health(address)["requests"] != count:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def begun(address, **headers):
+    """A request whose headers are sent, and none of its body."""
+    connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
+    connection.putrequest("POST", "/predict")
+    for name, value in headers.items():
+        connection.putheader(name.replace("_", "-"), value)
+    connection.endheaders()
+    return closing(connection)
+
+
+def test_concurrent_clients_get_the_answers_of_predict(address, predictor):
+    inputs = [{"id": number, "text": text} for number, text in enumerate(AWKWARD)]
+    expected = predictor.predict_batch_json(inputs)
+    with ThreadPoolExecutor(len(inputs)) as pool:
+        assert_same(
+            list(pool.map(lambda own: post(f"{address}/predict", own).json(), inputs)), expected
+        )
+    mixed = [SOLD, {"id": "x", "text": 1}, None, expected[4]]
+    assert_same(post(f"{address}/predict_batch", mixed).json(), predictor.predict_batch_json(mixed))
+    assert post(f"{address}/predict_batch", []).json() == []
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "cause"),
+    [
+        ("predict", b"", 400, "not JSON"),
+        ("predict", b'{"text": "caf\xe9"}', 400, "not UTF-8"),
+        ("predict", b'{"text": "", "id": 1e999}', 400, "too large"),
+        (
+            "predict",
+            b'{"text": "", "id": %s}' % (b"[" * 900 + b"]" * 900),
+            400,
+            "nested too deeply",
+        ),
+        ("predict", {"txet": "a"}, 422, "exactly one of"),
+        ("predict", [SOLD], 422, "expected a JSON object"),
+        ("predict_batch", SOLD, 422, "expected a JSON list"),
+        ("elsewhere", SOLD, 404, "Not Found"),
+    ],
+    ids=range(8),
+)
+def test_bad_input_is_refused_with_its_cause(address, route, body, status, cause):
+    response = post(f"{address}/{route}", body)
+    assert response.status_code == status and cause in response.json()["error"]
+
+
+def test_a_large_body_is_refused_before_its_end(address):
+    with begun(address, Content_Length=2**21 + 1) as connection:
+        assert connection.getresponse().status == 413
+    with begun(address, Transfer_Encoding="chunked") as connection:
+        connection.send(b"%x\r\n%s\r\n" % (2**21 + 1, b" " * (2**21 + 1)))
+        assert connection.getresponse().status == 413
+    assert post(f"{address}/predict", json.dumps(SOLD).ljust(2**21).encode()).status_code == 200
+
+
+def test_a_long_request_holds_up_neither_health_nor_a_short_one(address):
+    body = json.dumps({"text": LONG["text"] * 10}).encode()
+    with begun(address, Content_Length=len(body)) as connection:
+        connection.send(body)
+        wait_for_requests(address, 1)
+        assert post(f"{address}/predict", SOLD).status_code == 200
+        assert health(address)["requests"] == 1
+    wait_for_requests(address, 0)
+
+
+def test_a_full_queue_refuses_and_sigterm_finishes_what_it_holds(archive):
+    body = json.dumps(LONG).encode()
+    with (
+        serving(archive, "--queue", 1) as (process, address),
+        begun(address, Content_Length=len(body)) as connection,
+    ):
+        wait_for_requests(address, 1)
+        refused = post(f"{address}/predict", SOLD)
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
+        process.terminate()
+        connection.send(body)
+        assert len(json.load(connection.getresponse())["sentences"]) == 1500
+        process.join()
+        assert process.exitcode == 0
+
+
+def test_waiting_requests_share_a_batch_and_not_their_faults(predictor, monkeypatch):
+    sizes, release, parse = [], threading.Event(), predictor._model.parse
+
+    def watched(sentences, *options):
+        sizes.append(len(sentences))
+        release.wait()
+        if any(own.text == "Fault" for own in sentences):
+            raise MemoryError
+        return parse(sentences, *options)
+
+    monkeypatch.setattr(predictor._model, "parse", watched)
+    batcher = Batcher(predictor)
+    first = batcher.submit([SOLD], len)
+    while not sizes:
+        time.sleep(0.01)
+    dropped, bad, *good = (
+        batcher.submit([{"text": text}], len) for text in ("Go", "Fault", "A", "B")
+    )
+    dropped.cancel()
+    release.set()
+    assert [own.result(60) for own in (first, *good)] == [1, 1, 1]
+    assert isinstance(bad.exception(60), MemoryError) and sizes[:2] == [1, 3]
+
+
+@pytest.mark.parametrize("route", ["/predict", "/predict_batch"])
+@pytest.mark.parametrize("mode", schemathesis.GenerationMode)
+def test_requests_from_the_schema_get_answers_that_fit_it(address, route, mode):
+    operation, statuses = (
+        schemathesis.openapi.from_url(f"{address}/openapi.json")[route]["POST"],
+        set(),
+    )
+    checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
+
+    @settings(
+        max_examples=10,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(operation.as_strategy(generation_mode=mode))
+    def check(case):
+        response = case.call()
+        case.validate_response(response, checks=checks)
+        statuses.add(response.status_code)
+
+    check()
+    assert statuses & {200, 422}
+
+
+def test_a_grammar_alone_is_served(tmp_path):
+    grammar = save(tmp_path / "toy.pcfg", "S -> A A [1.0]\nA -> 'a' [1.0]\n")
+    assert allennlp("grammar", "import", grammar, "--output", tmp_path / "g.tar.gz").status == 0
+    with serving(tmp_path / "g.tar.gz") as (_, address):
+        assert health(address)["tasks"] == ["trees"]
+        (sentence,) = post(f"{address}/predict", {"text": "a a"}).json()["sentences"]
+        assert sentence["tree"] == "(TOP (S (A a) (A a)))"
+        assert "Phrase structure" in post(f"{address}/draw", "a a").text
+
+
+def test_a_port_that_is_taken_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = allennlp("serve", SAMPLE, "--port", taken.getsockname()[1])
+    assert "choose another --host or --port" in result.refusal()
