@@ -15,11 +15,8 @@ import numpy as np
 from benchmarks.operations import operations
 from dataset_readers.formats import berkeley
 from semparse_models.errors import InputError
-from semparse_models.grammar.chains import best_paths, closure
 from semparse_models.grammar.cky.batches import Problem, on_all_cores
-from semparse_models.grammar.cky.semirings import Maxima
-from semparse_models.grammar.cky.tables import tables_of
-from semparse_models.grammar.cuda import compiler
+from semparse_models.grammar.cuda import compiler, rule_tables
 from semparse_models.grammar.cuda.device import OPTIONS, open_cupy, source_of
 from semparse_models.grammar.cuda.parser import CudaGrammarParser
 from semparse_models.grammar.grammar import Grammar
@@ -87,9 +84,7 @@ def large_grammar(scale: float = 1.0) -> Grammar:
 
 
 def compiled_sources(grammar: Grammar) -> Iterator[str]:
-    chains = closure(grammar, best_paths(grammar), best=True)
-    parts = tables_of(Maxima(), grammar, chains, np.float32, compiler.PART)
-    return (source for source, _, _ in compiler.rule_kernels(parts))
+    return (source.code for source in compiler.sources(grammar))
 
 
 def compile_for_sm_90(source: str) -> tuple[int, int]:
@@ -110,6 +105,7 @@ def compile_for_sm_90(source: str) -> tuple[int, int]:
 def report_spills(grammar: Grammar) -> None:
     sources = [
         *map(source_of, ("words", "viterbi", "sums", "max_rule")),
+        rule_tables.source(),
         *compiled_sources(grammar),
     ]
     start = time.perf_counter()

@@ -67,9 +67,7 @@ def report_speed(archive: str, port: int, lines: Sequence[str], clients: int) ->
         parsing, serving = parsing + middle - start, serving + time.perf_counter() - middle
     median, worst = np.quantile([seconds for _, seconds in log], [0.5, 0.99]) * 1000
     print(f"parse: {len(lines) / parsing:.0f} sentences/s")
-    print(
-        f"{clients} clients: {len(lines) / serving:.0f} sentences/s, {parsing / serving:.0%} of that"
-    )
+    print(f"{clients} clients: {len(lines) / serving:.0f} sentences/s, or {parsing / serving:.0%}")
     print(f"Latency: median {median:.0f} ms, 99th percentile {worst:.0f} ms")
     print(f"Failed: {sum(status != 200 for status, _ in log)} of {len(log)}\n")
 

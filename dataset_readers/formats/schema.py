@@ -136,7 +136,10 @@ class FrameDefinition(JsonObject):
 
     @field_validator("roles", mode="before")
     @classmethod
-    def _take_a_list_for_core_roles(cls, roles: Any) -> Any:
+    def _find_core_roles(cls, roles: Any) -> Any:
+        """Those in a plain list, and those of the type `core` in any case."""
+        if isinstance(roles, dict):
+            return {k: CORE if str(v).strip().title() == CORE else v for k, v in roles.items()}
         is_list = isinstance(roles, list) and all(isinstance(role, str) for role in roles)
         return dict.fromkeys(roles, CORE) if is_list else roles
 

@@ -31,7 +31,7 @@ def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | Inpu
             yield "\n" if isinstance(line, InputError) else f"{line}\n"
 
     csv.field_size_limit(MAX_LINE_LENGTH)
-    reader = csv.reader(lines(), delimiter=delimiter, strict=True)
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         number, cells = reader.line_num + 1, []
         try:
@@ -40,7 +40,7 @@ def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | Inpu
             return
         except csv.Error as error:
             faults.append(InputError(f"not CSV ({error}); check the row's quotation marks"))
-        if faults or len(cells) > 1 or "".join(cells).strip():
+        if faults or "".join(cells).strip():
             yield number, faults[0] if faults else cells
         faults.clear()
 
@@ -51,15 +51,19 @@ class Sheet:
     def __init__(self, path: Path, text_field: str, delimiter: str = ",") -> None:
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise InputError(f"the delimiter is one character, such as ';', not {delimiter!r}")
-        self._records, self._text_field = _records(path, delimiter), text_field
+        self._records = _records(path, delimiter)
         number, header = next(self._records, (1, InputError("it has no row of column names")))
         if isinstance(header, InputError):
             raise InputError(header.problem, path, number)
         self._header = [name.strip() for name in header]
+        alike = [name for name in self._header if name.casefold() == text_field.casefold()]
+        self._text_field = text_field = alike[0] if len(alike) == 1 else text_field
         if text_field not in self._header:
             names = ", ".join(repr(name[:60]) for name in self._header[:30])
             remedy = "give --text-field" + ", and --delimiter if it has more" * (len(header) == 1)
-            raise InputError(f"no column is named {text_field!r}, only {names}; {remedy}", path)
+            raise InputError(
+                f"the first row names no column {text_field!r}, only {names}; {remedy}", path
+            )
         for place, name in enumerate(self._header):  # A spreadsheet may save nameless columns.
             if name in self._header[:place]:
                 self._header[place] = f"{name}.{place + 1}"

@@ -118,7 +118,7 @@ class PairEncoder(nn.Module):
         second: Indices,
         distances: Indices | None = None,
     ) -> Tensor:
-        """(pairs, hidden_dim), for pairs of rows of `projected`, by default as far apart as those."""
+        """(pairs, hidden_dim), for pairs of rows of `projected`. `distances` default to theirs."""
         if self._product:
             (a, c), (b, d) = (side.chunk(2, dim=1) for side in projected)
             hidden = rows(a, first).add_(rows(b, second)).addcmul_(rows(c, first), rows(d, second))

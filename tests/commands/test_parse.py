@@ -83,7 +83,7 @@ def test_what_xml_cannot_hold_costs_only_its_own_input(parse):
     [
         (["--frames", "commerce_sel"], "did you mean Commerce_sell"),
         (["--to", "sdp", "--tasks", "frames"], "holds the task dm"),
-        (["--from", "csv"], "no column is named 'text', only 'a', 'b'"),
+        (["--from", "csv"], "names no column 'text', only 'a', 'b'"),
         (["--batch-size", "0"], "1 or more"),
         (["--model", "nowhere.tar.gz"], "no such archive"),
     ],

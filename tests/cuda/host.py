@@ -22,7 +22,7 @@ class DeviceArray(np.ndarray):
 
 @functools.cache
 def _library(code):
-    names = re.findall(r"^KERNEL (\w+)", code, re.MULTILINE)
+    names = re.findall(r"^KERNEL (?:__launch_bounds__\(.*?\)\s)?(\w+)", code, re.MULTILINE)
     launchers = (
         f'extern "C" int run_{n}(int* s, void** v) {{ return launch({n}, s, v); }}' for n in names
     )
@@ -32,6 +32,7 @@ def _library(code):
         command = [
             "g++",
             *flags,
+            *["-DHAS_BARRIERS"] * ("__syncthreads" in code),
             "-include",
             header,
             "-x",
@@ -63,6 +64,19 @@ def _launch(code, name, grid, block, arguments):
     assert not status, f"{name}: {['', 'wrong arguments', 'out of bounds'][status]}"
 
 
+class _Stream(nullcontext):
+    """Every launch has ended when it returns."""
+
+    def __init__(self, non_blocking=False):
+        super().__init__()
+
+    def record(self):
+        pass
+
+    def wait_event(self, event):
+        pass
+
+
 class HostCupy:
     """It reports `free` bytes, and refuses an array of over `limit`."""
 
@@ -73,7 +87,13 @@ class HostCupy:
         self.largest = 0
         runtime = SimpleNamespace(getDevice=lambda: 0, memGetInfo=lambda: (self.free, 2**31))
         memory = SimpleNamespace(OutOfMemoryError=OutOfMemoryError)
-        self.cuda = SimpleNamespace(runtime=runtime, memory=memory, Device=nullcontext)
+        self.cuda = SimpleNamespace(
+            runtime=runtime,
+            memory=memory,
+            Device=nullcontext,
+            Stream=_Stream,
+            get_current_stream=_Stream,
+        )
 
     def asarray(self, array):
         assert isinstance(array, np.ndarray)
@@ -101,4 +121,7 @@ class HostCupy:
         return SimpleNamespace(free_bytes=int, free_all_blocks=int, total_bytes=int)
 
     def RawModule(self, code, options):
-        return SimpleNamespace(get_function=lambda name: functools.partial(_launch, code, name))
+        return SimpleNamespace(
+            compile=lambda: _library(code),
+            get_function=lambda name: functools.partial(_launch, code, name),
+        )

@@ -15,6 +15,7 @@ from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.cupy_cky import CupyCkyDecoder
 from semparse_models.errors import InputError, NotFiniteError
 from semparse_models.grammar.cky.batches import Problem
+from semparse_models.grammar.cuda import rule_tables
 from semparse_models.grammar.cuda.device import Device, Kernels, source_of, with_prelude
 from semparse_models.grammar.cuda.parser import CudaGrammarParser
 from semparse_models.grammar.parser import GrammarParser, Search
@@ -63,6 +64,18 @@ def test_viterbi(cupy, case, compiled):
     grammars, problems = case
     found = CudaGrammarParser(grammars, compiled=compiled).viterbi(problems)
     assert_same_derivations(found, GrammarParser(grammars).viterbi(problems))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_symbols_larger_than_a_tile_and_spans_in_several_groups(cupy, compiled):
+    grammar = benchmark.large_grammar(0.0005)
+    words = np.random.default_rng(0).choice(grammar.lexicon.words, (70, 3)).tolist()
+    problems = [Problem(own[: 2 + number % 2]) for number, own in enumerate(words)]
+    expected = GrammarParser([grammar]).viterbi(problems)
+    assert sum(own.is_whole for own in expected) > 5
+    assert_same_derivations(
+        CudaGrammarParser([grammar], compiled=compiled).viterbi(problems), expected
+    )
 
 
 def test_ties_fall_the_same_way(cupy):
@@ -156,13 +169,13 @@ def test_with_no_cupy_or_no_device_one_message_says_what_to_do(archive, monkeypa
         CupyCkyDecoder()
 
 
-@pytest.mark.parametrize("name", ["words", "viterbi", "sums", "max_rule", "compiled"])
+@pytest.mark.parametrize("name", ["words", "viterbi", "sums", "max_rule", "tables", "compiled"])
 def test_kernels_compile_for_sm_90_and_spill_nothing(name):
     pytest.importorskip("cupy")
     if name == "compiled":  # `--spills` of the benchmark compiles all those of the large grammar.
         source = next(benchmark.compiled_sources(benchmark.large_grammar(0.002)))
     else:
-        source = source_of(name)
+        source = rule_tables.source() if name == "tables" else source_of(name)
     registers, spilled = benchmark.compile_for_sm_90(source)
     assert registers > 0 and spilled == 0
 

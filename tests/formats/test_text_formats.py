@@ -7,6 +7,7 @@ import random
 import pytest
 
 from dataset_readers.formats import table
+from dataset_readers.formats.ontology import read_ontology
 from dataset_readers.formats.source import Report
 from dataset_readers.formats.spreadsheet import Sheet
 from dataset_readers.splitting import split
@@ -29,7 +30,7 @@ def test_a_paragraph_past_the_limit_is_refused(tmp_path):
 
 def test_a_sheets_bad_rows_stay_in_their_places(tmp_path):
     path = tmp_path / "a.csv"
-    path.write_bytes(b'id, text,,\n1,"a\n""b""",,\n\n2,caf\xe9,,\n3,c,x,y\n4,"open,,\n5,d,,\n')
+    path.write_bytes(b'id, TEXT,,\n1, "a\n""b""",,\n,,,\n2,caf\xe9,,\n3,c,x,y\n4,"open,,\n5,d,,\n')
     found = list(Sheet(path, "text"))
     assert [number for number, _ in found] == [2, 5, 6, 7]
     assert found[0][1]["text"] == 'a\n"b"' and "not UTF-8" in str(found[1][1])
@@ -106,3 +107,9 @@ def test_only_densely_annotated_sentences_say_what_is_no_target(tmp_path):
         path = save(tmp_path / "a.xml", written([some, *[none] * others], "framenet"))
         again = save(tmp_path / "a.jsonl", written(read(path, "framenet"), "jsonl"))
         assert [own.partial for own in sentences(again, "jsonl")] == expected
+
+
+@pytest.mark.parametrize("roles", [["A"], {"A": "core "}])
+def test_ways_to_say_that_a_role_is_core(tmp_path, roles):
+    path = save(tmp_path / "a.json", json.dumps({"frames": {"F": {"roles": roles}}}))
+    assert read_ontology(path).is_core("F", "A")

@@ -59,7 +59,7 @@ class Expansions(NamedTuple):
     chains: Runs
 
 
-def _changes(*columns: Indices) -> Indices:
+def changes(*columns: Indices) -> Indices:
     """Where each run of equal rows starts."""
     return np.flatnonzero(np.diff(np.stack(columns), prepend=-2).any(axis=0))
 
@@ -71,7 +71,7 @@ def _runs(
     columns = np.stack(np.broadcast_arrays(*keys)).astype(np.int32)
     order = np.lexsort(columns[::-1])
     blocks, heads, labels, sources = (column[order] for column in columns)
-    starts, weights = _changes(blocks, heads, labels), weights[order].astype(dtype)
+    starts, weights = changes(blocks, heads, labels), weights[order].astype(dtype)
     return Runs(
         np.searchsorted(blocks[starts], np.arange(count + 1)),
         np.append(starts, len(order)),
@@ -90,7 +90,7 @@ def live_entries(ring: Semiring, rules: Rules) -> tuple[Indices, Indices, NDArra
     return entries, rules.states[:, entries], lifted(ring, rules.weights[entries])
 
 
-def _places_in_groups(starts: Indices, count: int, size: int) -> tuple[Indices, Indices]:
+def places_in_groups(starts: Indices, count: int, size: int) -> tuple[Indices, Indices]:
     """Cuts runs into groups of at most `size`. Returns each item's group, and its place there."""
     places = (np.arange(count) - np.repeat(starts, np.diff(starts, append=count))) % size
     return np.cumsum(places == 0) - 1, places
@@ -107,11 +107,11 @@ def tables_of(
     pairs, pair_of = np.unique(keys, return_inverse=True)
     kinds, bands, lefts, rights = np.unravel_index(pairs, shape)
 
-    strip_of, columns = _places_in_groups(_changes(kinds, bands, lefts), len(pairs), STRIP)
+    strip_of, columns = places_in_groups(changes(kinds, bands, lefts), len(pairs), STRIP)
     firsts = np.flatnonzero(columns == 0)
     strips = np.column_stack([lefts[firsts], *[rights[firsts]] * STRIP])
     strips[strip_of, 1 + columns] = rights
-    block_of, rows = _places_in_groups(_changes(kinds[firsts]), len(firsts), block)
+    block_of, rows = places_in_groups(changes(kinds[firsts]), len(firsts), block)
     first_strips = np.flatnonzero(rows == 0)
 
     sources = (rows[strip_of] * STRIP + columns) * LANES

@@ -1,5 +1,6 @@
 """The best derivation, on the device."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,11 +9,10 @@ from semparse_models.grammar.chains import Chains
 from semparse_models.grammar.cky.batches import MEMORY, Derivation, Problem
 from semparse_models.grammar.cky.best import Viterbi
 from semparse_models.grammar.cky.charts import span_places
-from semparse_models.grammar.cky.semirings import Maxima
-from semparse_models.grammar.cky.tables import LANES, tables_of
-from semparse_models.grammar.cuda import compiler
 from semparse_models.grammar.cuda.charts import Queues, Shape, Words
-from semparse_models.grammar.cuda.device import Array, Device, Kernels
+from semparse_models.grammar.cuda.compiler import CompiledRules
+from semparse_models.grammar.cuda.device import Array, Device
+from semparse_models.grammar.cuda.rule_tables import OVERRUN, RuleTables
 from semparse_models.grammar.grammar import Grammar
 
 #: How many threads search one span's rules again.
@@ -31,7 +31,7 @@ class CudaViterbi(Viterbi):
         super().__init__(grammar, chains, memory=memory)
         self._device = device = Device()
         self._kernels, self._words = device.kernels("viterbi"), Words(device, grammar)
-        upload, tables, binary, unary = device.upload, self.charts.tables, *self.expansions[1:]
+        upload, binary, unary = device.upload, *self.expansions[1:]
         self._chains = (
             *map(upload, (unary.blocks, unary.starts, unary.labels, unary.sources)),
             upload(unary.weights, np.float32),
@@ -39,20 +39,7 @@ class CudaViterbi(Viterbi):
         lefts = np.repeat(binary.heads, np.diff(binary.starts))
         self._children = tuple(map(upload, (binary.starts[binary.blocks], lefts, binary.sources)))
         self._weights = upload(binary.weights, np.float32)
-
-        self._compiled: list[tuple[Kernels, int, bool]] = []
-        runs = tables.binary
-        if compiled:
-            parts = tables_of(Maxima(), grammar, chains, np.float32, compiler.PART)
-            self._compiled = [
-                (Kernels(device.xp, code), count, are_tags)
-                for code, count, are_tags in compiler.rule_kernels(parts)
-            ]
-        strips = tables.kinds, tables.first_strips, tables.strips // LANES
-        self._tables = (
-            *map(upload, (*strips, runs.blocks, runs.starts, runs.heads, runs.sources // LANES)),
-            upload(runs.weights, np.float32),
-        )
+        self._rules = (CompiledRules if compiled else RuleTables)(device, grammar)
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation]:
         found = self._device.answers(self._of_batch, problems, self.charts.size)
@@ -74,21 +61,13 @@ class CudaViterbi(Viterbi):
             spans[width - 1, :, lane] = xp.asarray(problem.span_scores)[:, :labels]
         return spans
 
-    def _apply_rules(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
-        spans, blocks = shape.spans(width), len(self.charts.tables.kinds)
-        if not self._compiled:
-            self._kernels.launch(
-                "rules", spans, blocks, *shape, width, blocks, *self._tables, top, bottom
-            )
-        for kernels, parts, are_tags in self._compiled:
-            if width == 2 or not are_tags:
-                kernels.launch("rules", spans, parts, *shape, width, top, bottom)
-
     def _of_batch(self, problems: Sequence[Problem]) -> list[Derivation | None]:
         device, launch = self._device, self._kernels.launch
         shape, states = Shape.of(problems, self.grammar.phrases), len(self.grammar.states)
-        top, bottom = device.nothing((2, shape.row(1) + states, shape.lanes), np.float32)
-        bottom[shape.row(1) :] = self._words(problems, shape)
+        rows = shape.row(1) + states
+        room = rows + math.ceil(OVERRUN / shape.lanes)
+        top, bottom = device.nothing((2, room, shape.lanes), np.float32)
+        bottom[shape.row(1) : rows] = self._words(problems, shape)
         chains = (
             *shape,
             self.charts.labels,
@@ -98,7 +77,7 @@ class CudaViterbi(Viterbi):
         )
         for width in range(1, shape.length + 1):
             if width > 1:
-                self._apply_rules(shape, width, top, bottom)
+                self._rules(shape, width, top, bottom)
             count = states if width == 1 else shape.phrases
             launch("chains", shape.spans(width), count, *chains, width, count, top)
 

@@ -1,7 +1,7 @@
 // What all kernels share. A chart is laid out as on the CPU, but holds logs in every semiring.
 //
-// The threads along x take the spans of one width, so they all run the same rule. The blocks along
-// y take states, pairs or parts of the grammar. No thread waits for another.
+// Unless a kernel says otherwise, the threads along x take the spans of one width, so they all run
+// the same rule, and the blocks along y take states, pairs or parts of the grammar.
 
 #ifndef ARRAY  // The tests define these with bounds checks.
 #define ARRAY(type, name) type* __restrict__ name

@@ -1,79 +1,144 @@
 """The rule compiler (Canny et al., 2013): a grammar's binary rules as straight-line CUDA.
 
-The rules are cut into parts by their children. A part has few enough pairs that their products stay
-in registers, and its weights are constants in its instructions.
+A *part* is a run of tiles with few enough parents that they stay in registers, beside one tile's
+products. Its weights are constants in its instructions, so a rule is one add and one maximum.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import cycle, groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.grammar.cky.tables import LANES, LEFT_IS_TAG, RIGHT_IS_TAG, STRIP, Tables
-from semparse_models.grammar.cuda.device import with_prelude
+from semparse_models.grammar.cky.batches import on_all_cores
+from semparse_models.grammar.cky.tables import LEFT_IS_TAG, RIGHT_IS_TAG
+from semparse_models.grammar.cuda.charts import Shape
+from semparse_models.grammar.cuda.device import Array, Device, Kernels, with_prelude
+from semparse_models.grammar.cuda.tiles import Tiles, tiles_of
+from semparse_models.grammar.grammar import Grammar
 
-#: How many strips of pairs a part has.
-PART = 16
-#: A kernel takes parts until it has this many rules. Fewer kernels mean fewer launches.
-_RULES = 16_000
-
-
-def _part(tables: Tables, block: int) -> Iterator[str]:
-    runs, kind = tables.binary, tables.kinds[block]
-    strips = tables.strips[tables.first_strips[block] : tables.first_strips[block + 1]] // LANES
-    first, stop = runs.blocks[block], runs.blocks[block + 1]
-    used = np.unique(runs.sources[runs.starts[first] : runs.starts[stop]]) // LANES
-    pairs = {
-        pair: (strips[pair // STRIP, 0], strips[pair // STRIP, 1 + pair % STRIP])
-        for pair in used.tolist()
-    }
-
-    yield f"float {', '.join(f'q{pair} = NOTHING' for pair in pairs)};"
-    splits = "width - 1" if kind & RIGHT_IS_TAG else "1", "2" if kind & LEFT_IS_TAG else "width"
-    yield "#pragma unroll 1\nfor (int split = {}; split < {}; split++) {{".format(*splits)
-    yield "long long left = AT(split, 0, lane);"
-    yield "long long right = AT(width - split, 0, lane + split * sentences);"
-    for name, states in zip(("left", "right"), zip(*pairs.values(), strict=True), strict=True):
-        yield from (
-            f"float {name}{own} = top[{name} + {own} * ROW];" for own in sorted(set(states))
-        )
-    yield from (
-        f"q{p} = fmaxf(q{p}, left{left} + right{right});" for p, (left, right) in pairs.items()
-    )
-    yield "}"
-    for parent, (start, end) in zip(
-        runs.heads[first:stop], pairwise(runs.starts[first:]), strict=False
-    ):
-        terms = zip(
-            (runs.sources[start:end] // LANES).tolist(),
-            runs.weights[start:end].tolist(),
-            strict=True,
-        )
-        head, *rest = (f"q{pair} + {weight:.9e}f" for pair, weight in terms)
-        yield f"best = {head};"
-        yield from (f"best = fmaxf(best, {term});" for term in rest)
-        yield f"raise_to(&bottom[parent + {parent} * ROW], best);"
+_SIDE, _PARENTS, _THREADS, _STREAMS = 8, 66, 256, 4
+#: A part ends once it has this many rules, and so does a kernel. Longer ones compile slowly.
+_RULES = 12_000
 
 
-def _kernel(tables: Tables, blocks: list[int]) -> str:
-    lines = [
-        "KERNEL rules(CHART, int width, ARRAY(const float, top), ARRAY(float, bottom)) {",
-        "int lane = THREAD;\nif (lane >= SPANS(width)) return;",
-        "long long parent = AT(width, 0, lane);\nfloat best;\nswitch (blockIdx.y) {",
+class Source(NamedTuple):
+    code: str
+    parts: int
+    #: Whether all its children are tags, so that it serves only spans of two words.
+    is_of_words: bool
+
+
+def _rules(tiles: Tiles, first: int, last: int) -> slice:
+    return slice(tiles.first_rules[first], tiles.first_rules[last + 1])
+
+
+def _size(tiles: Tiles, first: int, last: int) -> int:
+    return int(tiles.first_rules[last + 1] - tiles.first_rules[first])
+
+
+def _products(tiles: Tiles, tile: int) -> Iterator[str]:
+    """Defines `q` for each cell that a rule uses."""
+    kind, (lefts, rights) = tiles.kinds[tile], tiles.children[tile].tolist()
+    cells = np.unique(tiles.cells[_rules(tiles, tile, tile)]).tolist()
+    pairs = {cell: (lefts[cell // _SIDE], rights[cell % _SIDE]) for cell in cells}
+    loads = [
+        "long long left = AT(split, 0, lane);",
+        "long long right = AT(width - split, 0, lane + split * sentences);",
     ]
-    for number, block in enumerate(blocks):
-        lines += [f"case {number}: {{", *_part(tables, block), "return;\n}"]
+    for name, states in zip(("left", "right"), zip(*pairs.values(), strict=True), strict=True):
+        loads += [f"float {name}{own} = top[{name} + {own} * ROW];" for own in sorted(set(states))]
+    sums = {cell: f"left{left} + right{right}" for cell, (left, right) in pairs.items()}
+    yield f"int split = {'width - 1' if kind & RIGHT_IS_TAG else 1};"
+    yield from loads
+    yield from (f"float q{cell} = {own};" for cell, own in sums.items())
+    if not kind:
+        yield "#pragma unroll 1\nwhile (++split < width) {"
+        yield from loads
+        yield from (f"q{cell} = fmaxf(q{cell}, {own});" for cell, own in sums.items())
+        yield "}"
+
+
+def _part(tiles: Tiles, part: Sequence[int]) -> Iterator[str]:
+    parents = {tile: tiles.parents[_rules(tiles, tile, tile)].tolist() for tile in part}
+    last_tiles = {parent: tile for tile in part for parent in parents[tile]}
+    yield f"float {', '.join(f'p{parent} = NOTHING' for parent in last_tiles)};"
+    for tile in part:
+        # This is always true. It stops the compiler from holding many tiles' values at once.
+        yield f"if (width != {-tile}) {{"
+        yield from _products(tiles, tile)
+        own = _rules(tiles, tile, tile)
+        rules = zip(
+            parents[tile], tiles.cells[own].tolist(), tiles.weights[own].tolist(), strict=True
+        )
+        for parent, run in groupby(rules, lambda rule: rule[0]):
+            yield from (
+                f"p{parent} = fmaxf(p{parent}, q{c} + {weight:.9e}f);" for _, c, weight in run
+            )
+            if last_tiles[parent] == tile:
+                yield f"raise_to(&bottom[parent + {parent} * ROW], p{parent});"
+        yield "}"
+
+
+def _parts(tiles: Tiles, kind: int) -> list[list[int]]:
+    parts: list[list[int]] = []
+    for tile in np.flatnonzero(tiles.kinds == kind).tolist():
+        if (
+            not parts
+            or _size(tiles, parts[-1][0], tile - 1) >= _RULES
+            or len(np.unique(tiles.parents[_rules(tiles, parts[-1][0], tile)])) > _PARENTS
+        ):
+            parts.append([])
+        parts[-1].append(tile)
+    return parts
+
+
+def _kernel(tiles: Tiles, parts: Sequence[Sequence[int]]) -> str:
+    lines = [
+        f"KERNEL __launch_bounds__({_THREADS}) rules(",
+        "CHART, int width, ARRAY(const float, top), ARRAY(float, bottom)) {",
+        "int lane = THREAD;\nif (lane >= SPANS(width)) return;",
+        "long long parent = AT(width, 0, lane);\nswitch (blockIdx.y) {",
+    ]
+    for number, part in enumerate(parts):
+        lines += [f"case {number}: {{", *_part(tiles, part), "return;\n}"]
     return with_prelude("\n".join([*lines, "}\n}\n"]))
 
 
-def rule_kernels(tables: Tables) -> Iterator[tuple[str, int, bool]]:
-    """Each kernel's source, its number of parts, and whether all its children are tags.
+def sources(grammar: Grammar) -> Iterator[Source]:
+    tiles = tiles_of(grammar, _SIDE)
+    for kind in range(4):
+        pending, parts = _parts(tiles, kind), []
+        while pending:
+            parts.append(pending.pop(0))
+            if not pending or _size(tiles, parts[0][0], pending[0][-1]) > 1.25 * _RULES:
+                yield Source(_kernel(tiles, parts), len(parts), kind == LEFT_IS_TAG | RIGHT_IS_TAG)
+                parts = []
 
-    The tables have blocks of `PART` strips.
-    """
-    sizes, blocks = np.diff(tables.binary.starts[tables.binary.blocks]), []
-    for block, kind in enumerate(tables.kinds):
-        blocks.append(block)
-        if sizes[blocks].sum() >= _RULES or kind not in tables.kinds[block + 1 : block + 2]:
-            yield _kernel(tables, blocks), len(blocks), kind == LEFT_IS_TAG | RIGHT_IS_TAG
-            blocks = []
+
+class CompiledRules:
+    """The kernels run on several streams, so that one's last blocks do not hold up the next."""
+
+    def __init__(self, device: Device, grammar: Grammar) -> None:
+        self._cuda = cuda = device.xp.cuda
+        self._streams = [cuda.Stream(non_blocking=True) for _ in range(_STREAMS)]
+        place = cuda.runtime.getDevice()
+
+        def compiled(source: Source) -> tuple[Kernels, int, bool]:
+            with cuda.Device(place):
+                (kernels := Kernels(device.xp, source.code)).compile()
+            return kernels, source.parts, source.is_of_words
+
+        self._kernels = list(on_all_cores(compiled, list(sources(grammar))))
+
+    def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
+        current = self._cuda.get_current_stream()
+        wanted = [own[:2] for own in self._kernels if width == 2 or not own[2]]
+        ready, arguments = current.record(), (*shape, width, top, bottom)
+        for stream in self._streams:
+            stream.wait_event(ready)
+        for (kernels, parts), stream in zip(wanted, cycle(self._streams)):
+            with stream:
+                kernels.launch("rules", shape.spans(width), parts, *arguments, together=_THREADS)
+        for stream in self._streams:
+            current.wait_event(stream.record())

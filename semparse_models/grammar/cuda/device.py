@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,18 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from semparse_models.errors import InputError
-from semparse_models.grammar.cky import tables
 from semparse_models.grammar.cky.batches import Problem, groups
 from semparse_models.grammar.cky.max_rule import FLOOR
+from semparse_models.grammar.cky.tables import LEFT_IS_TAG, RIGHT_IS_TAG
 
 Answer = TypeVar("Answer")
 #: An array on the device.
 Array = Any
 
-THREADS = 64
 OPTIONS = ("--std=c++17",)
 
-_MOST_BLOCKS = 65_535
+_THREADS, _MOST_BLOCKS = 64, 65_535
 #: A batch has up to this many words, which is enough to fill any device.
 _WORDS = 2**17
 _REMEDY = "or choose the tree_decoder cky"
@@ -43,16 +43,13 @@ def open_cupy() -> Any:
     return cupy
 
 
-def source_of(name: str) -> str:
+def source_of(name: str, **constants: int) -> str:
     """A file of kernels, after what they share."""
-    return with_prelude(Path(__file__).with_name(f"{name}.cu").read_text())
+    return with_prelude(Path(__file__).with_name(f"{name}.cu").read_text(), **constants)
 
 
-def with_prelude(kernels: str) -> str:
-    names = "BLOCK", "STRIP", "LEFT_IS_TAG", "RIGHT_IS_TAG"
-    constants = {"THREADS": THREADS, "FLOOR": FLOOR} | {
-        name: getattr(tables, name) for name in names
-    }
+def with_prelude(kernels: str, **constants: float) -> str:
+    constants |= {"FLOOR": FLOOR, "LEFT_IS_TAG": LEFT_IS_TAG, "RIGHT_IS_TAG": RIGHT_IS_TAG}
     defined = "".join(f"#define {name} {value}\n" for name, value in constants.items())
     return defined + Path(__file__).with_name("common.cu").read_text() + kernels
 
@@ -62,15 +59,21 @@ class Kernels:
 
     def __init__(self, cupy: Any, source: str) -> None:
         self._module = cupy.RawModule(code=source, options=OPTIONS)
+        self._function = cache(self._module.get_function)
 
-    def launch(self, name: str, threads: int, items: int, *arguments: Any) -> None:
-        """On the current stream, with so many threads along x and blocks along y."""
+    def compile(self) -> None:
+        self._module.compile()
+
+    def launch(
+        self, name: str, threads: int, items: int, *arguments: Any, together: int = _THREADS
+    ) -> None:
+        """On the current stream: `threads` along x, `together` to a block, and `items` along y."""
         if threads and items:
-            grid = int(-(-threads // THREADS)), int(min(items, _MOST_BLOCKS))
+            grid = int(-(-threads // together)), int(min(items, _MOST_BLOCKS))
             typed = [
                 np.int32(own) if isinstance(own, int | np.integer) else own for own in arguments
             ]
-            self._module.get_function(name)(grid, (THREADS,), tuple(typed))
+            self._function(name)(grid, (together,), tuple(typed))
 
 
 class Device:

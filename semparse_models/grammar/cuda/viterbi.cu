@@ -1,46 +1,5 @@
 // The best derivation. The sums and the ties are the CPU's, so the trees are the same.
 
-// Applies the binary rules from their tables. A block of threads takes one block of the grammar,
-// and each thread keeps its span's products in a column of shared memory.
-KERNEL rules(CHART, int width, int blocks, ARRAY(const int, kinds), ARRAY(const int, first_strips),
-             ARRAY(const int, strips), ARRAY(const int, first_runs), ARRAY(const int, starts),
-             ARRAY(const int, heads), ARRAY(const int, sources), ARRAY(const float, weights),
-             ARRAY(const float, top), ARRAY(float, bottom)) {
-    SHARED(float, pairs, BLOCK * STRIP * THREADS);
-    int lane = THREAD;
-    if (lane >= SPANS(width)) return;
-    EACH(block, blocks) {
-        int first = kinds[block] & RIGHT_IS_TAG ? width - 1 : 1;
-        int stop = kinds[block] & LEFT_IS_TAG ? 2 : width;
-        if (first >= stop) continue;
-        for (int strip = first_strips[block]; strip < first_strips[block + 1]; strip++) {
-            float best[STRIP];
-#pragma unroll
-            for (int column = 0; column < STRIP; column++) best[column] = NOTHING;
-            for (int split = first; split < stop; split++) {
-                float left = top[AT(split, strips[strip * (1 + STRIP)], lane)];
-#pragma unroll
-                for (int column = 0; column < STRIP; column++) {
-                    int right = strips[strip * (1 + STRIP) + 1 + column];
-                    float product = left + top[AT(width - split, right, lane + split * sentences)];
-                    best[column] = fmaxf(best[column], product);
-                }
-            }
-#pragma unroll
-            for (int column = 0; column < STRIP; column++)
-                pairs[((strip - first_strips[block]) * STRIP + column) * THREADS + threadIdx.x] =
-                    best[column];
-        }
-        for (int run = first_runs[block]; run < first_runs[block + 1]; run++) {
-            float best = NOTHING;
-#pragma unroll 4
-            for (int entry = starts[run]; entry < starts[run + 1]; entry++)
-                best = fmaxf(best, pairs[sources[entry] * THREADS + threadIdx.x] + weights[entry]);
-            raise_to(&bottom[AT(width, heads[run], lane)], best);
-        }
-    }
-}
-
 #define CHAINS                                                                                \
     int labels, ARRAY(const int, first_runs), ARRAY(const int, starts),                       \
         ARRAY(const int, run_labels), ARRAY(const int, sources), ARRAY(const float, weights), \

@@ -1,0 +1,71 @@
+// Applies the binary rules from their tables, for Viterbi.
+//
+// A block of threads takes one block of the grammar, along x, and one group of spans, along y. So
+// those that run together read the same part of the chart. Each warp has all the group's spans.
+// The warps share out the tiles, whose products go to shared memory, and then the parents.
+
+#define WARP 32
+#define UNROLLED(index, count) _Pragma("unroll") for (int index = 0; index < (count); index++)
+
+struct alignas(4 * OWN) Spans {
+    float of[OWN];
+};
+struct alignas(16) Four {
+    float of[4];
+};
+
+// A run has one parent's rules, in fours. An item of `cells` has a byte for each of them.
+KERNEL __launch_bounds__(WARPS* WARP, 2) rules(
+    CHART, int width, ARRAY(const int, kinds), ARRAY(const int, first_tiles),
+    ARRAY(const int, children), ARRAY(const int, first_runs), ARRAY(const int, starts),
+    ARRAY(const int, parents), ARRAY(const unsigned, cells), ARRAY(const float, weights),
+    ARRAY(const float, top), ARRAY(float, bottom)) {
+    SHARED(Spans, products, TILES * SIDE * SIDE * WARP);
+    int block = blockIdx.x, warp = threadIdx.x / WARP, column = threadIdx.x % WARP;
+    int first = kinds[block] & RIGHT_IS_TAG ? width - 1 : 1;
+    int stop = kinds[block] & LEFT_IS_TAG ? 2 : width;
+    EACH(group, (SPANS(width) - 1) / (WARP * OWN) + 1) {
+        int lane = group * OWN * WARP + column;  // `top` has room to read past the last span.
+        for (int tile = first_tiles[block] + warp; tile < first_tiles[block + 1]; tile += WARPS) {
+            Spans best[SIDE * SIDE];
+            UNROLLED(cell, SIDE * SIDE) UNROLLED(own, OWN) best[cell].of[own] = NOTHING;
+#pragma unroll 1
+            for (int split = first; split < stop; split++) {
+                Spans right[SIDE];
+                UNROLLED(place, SIDE) {
+                    int state = children[(2 * tile + 1) * SIDE + place];
+                    long long at = AT(width - split, state, lane + split * sentences);
+                    UNROLLED(own, OWN) right[place].of[own] = top[at + own * WARP];
+                }
+                UNROLLED(row, SIDE) UNROLLED(own, OWN) {
+                    float left = top[AT(split, children[2 * tile * SIDE + row], lane) + own * WARP];
+                    UNROLLED(place, SIDE) {
+                        float& product = best[row * SIDE + place].of[own];
+                        product = fmaxf(product, left + right[place].of[own]);
+                    }
+                }
+            }
+            int base = (tile - first_tiles[block]) * SIDE * SIDE;
+            UNROLLED(cell, SIDE * SIDE) products[(base + cell) * WARP + column] = best[cell];
+        }
+        __syncthreads();
+
+        for (int run = first_runs[block] + warp; run < first_runs[block + 1]; run += WARPS) {
+            Spans best;
+            UNROLLED(own, OWN) best.of[own] = NOTHING;
+#pragma unroll 2
+            for (int four = starts[run]; four < starts[run + 1]; four++) {
+                unsigned bytes = cells[four];
+                Four weight = *(const Four*)&weights[4 * four];
+                UNROLLED(rule, 4) {
+                    Spans product = products[(bytes >> 8 * rule & 255) * WARP + column];
+                    UNROLLED(own, OWN) best.of[own] =
+                        fmaxf(best.of[own], product.of[own] + weight.of[rule]);
+                }
+            }
+            UNROLLED(own, OWN) if (lane + own * WARP < SPANS(width))
+                raise_to(&bottom[AT(width, parents[run], lane) + own * WARP], best.of[own]);
+        }
+        __syncthreads();
+    }
+}
