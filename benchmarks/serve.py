@@ -93,7 +93,13 @@ def main() -> None:
     args = parser.parse_args()
     lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
     lines = lines[:: max(len(lines) // args.lines, 1)][: args.lines]
-    command = [Path(sys.executable).with_name("allennlp"), "serve", args.archive, "--port", "0"]
+    command = [
+        str(Path(sys.executable).with_name("allennlp")),
+        "serve",
+        args.archive,
+        "--port",
+        "0",
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr is not None

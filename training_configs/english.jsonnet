@@ -32,7 +32,8 @@ experiment(
       max_span_width: 20,
       cross_task: true,
       interactions: true,
-      targets: { hidden_dim: 64 },
+      // The full text leaves many real targets unmarked, and phrasal verbs most of all.
+      targets: { hidden_dim: 64, threshold: 0.25, particle_bonus: 4 },
     },
     dm: { hidden_dim: 128, interactions: true },
     trees: { hidden_dim: 192, interactions: true },

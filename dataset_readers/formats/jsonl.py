@@ -19,7 +19,7 @@ from semparse_models.text.words import ENGLISH
 Json = dict[str, Any]
 Value = TypeVar("Value")
 
-_MAX_DEPTH = 200
+_MAX_DEPTH = 900
 # Line breaks to some readers, and halves of characters, which UTF-8 cannot hold.
 _MUST_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 

@@ -4,13 +4,13 @@ import argparse
 import io
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import tee
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from tqdm import tqdm
 
@@ -80,19 +80,29 @@ def _progress(source: Source | None, output: IO[str]) -> tqdm:
     return tqdm(total=total, unit=" lines", disable=not is_shown, leave=False)
 
 
+def _format_of(path: str | None, among: Container[str]) -> str | None:
+    name = _SUFFIXES.get(Source(Path(path or "")).suffix, "")
+    return name if name in among else None
+
+
 class _Job:
+    """Where the inputs come from, and how their answers are written."""
+
     def __init__(self, args: argparse.Namespace) -> None:
         self.source = Source.parse(args.file or "-") if args.text is None else None
         self.name = "--text" if self.source is None else str(self.source)
-        by_name = "csv" if args.text_field else self.source and _SUFFIXES.get(self.source.suffix)
-        by_name = by_name if by_name in feeds.FORMATS else None
-        self._from = args.source_format or by_name or "text"
+        implied = (
+            "csv"
+            if args.text_field
+            else _format_of(self.source and str(self.source.path), feeds.FORMATS)
+        )
+        self._from = args.source_format or implied or "text"
         if args.text_field and self._from != "csv":
             raise InputError("--text-field names a column of a CSV file; give --from csv")
         is_seen = args.output in (None, "-") and sys.stdout.isatty()
-        by_name = _SUFFIXES.get(Source(Path(args.output or "")).suffix)
-        self.to = args.to or by_name or ("table" if is_seen else "jsonl")
+        self.to = args.to or _format_of(args.output, WRITERS) or ("table" if is_seen else "jsonl")
         self.failures, self._others = 0, None
+        self._shows_only_hits = args.frames and self.to in ("table", "html")
         if self.source is None:
             self.feed = feeds.of_text(args.text, self._from)
         elif self._from == "csv":
@@ -112,27 +122,35 @@ class _Job:
                 return Failure(error, answer.id)
         return answer
 
-    def _documents(
-        self, answers: Iterator[tuple[int | None, Any]], stream: IO[str]
-    ) -> Iterator[Document]:
+    def _shown(self, document: Document, line: int | None) -> Iterator[Document]:
+        if self.to == "csv" and self._from in feeds.PLAIN:
+            yield replace(document, id=line)
+        elif not self._shows_only_hits:
+            yield document
+        elif hits := tuple(own for own in document.sentences if own.frames):
+            yield replace(document, sentences=hits)
+
+    def _report(self, failure: Failure, line: int | None, stream: IO[str]) -> None:
+        self.failures += 1
+        if self.to == "jsonl":
+            stream.write(jsonl.dumps(failure.to_json() | ({"line": line} if line else {})))
+        else:
+            named = "" if failure.id is None else f" (id {failure.id})"
+            error = InputError(failure.error.problem + named, self.name, line)
+            tqdm.write(printable(str(error)), sys.stderr)
+
+    def _documents(self, answers: feeds.Feed, stream: IO[str]) -> Iterator[Document]:
         with closing(_progress(self.source, stream)) as bar:
             for line, answer in answers:
                 bar.update(line - bar.n if line else 1)
-                if isinstance(answer := self._writable(answer), Document):
-                    is_nameless = self.to == "csv" and self._from in feeds.PLAIN
-                    yield replace(answer, id=line) if is_nameless else answer
-                elif self.to == "jsonl":
-                    stream.write(jsonl.dumps(answer.to_json() | ({"line": line} if line else {})))
+                if isinstance(answer := self._writable(answer), Failure):
+                    self._report(answer, line, stream)
                 else:
-                    named = "" if answer.id is None else f" (id {answer.id})"
-                    error = InputError(answer.error.problem + named, self.name, line)
-                    bar.write(printable(str(error)), sys.stderr)
-                self.failures += isinstance(answer, Failure)
-                stream.flush() if stream is sys.stdout else None
+                    yield from self._shown(answer, line)
+                if stream is sys.stdout:
+                    stream.flush()
 
-    def write(
-        self, answers: Iterator[tuple[int | None, Any]], stream: IO[str], ontology: Ontology
-    ) -> None:
+    def write(self, answers: feeds.Feed, stream: IO[str], ontology: Ontology) -> None:
         if self.to == "csv":
             spreadsheet.write(self._documents(answers, stream), stream, self._others)
         elif self.to == "html":
@@ -157,13 +175,10 @@ def run(args: argparse.Namespace) -> None:
         predictor = load_for_good(args.model, args.cuda_device, args.overrides)
         selection = predictor.select(shown or tasks, args.frames, args.min_confidence)
         if is_typed:
-            logger.info("Type text, and a blank line to parse it. Ctrl-D ends.")
+            logger.info("Type the input. A blank line ends a paragraph, and Ctrl-D the run.")
         numbered, inputs = tee(job.feed)
         size = args.batch_size or (1 if is_typed else _BATCH_SIZE)
         answers = predictor.stream((value for _, value in inputs), size, selection)
-        job.write(
-            ((line, own) for (line, _), own in zip(numbered, answers, strict=True)),
-            stream,
-            predictor._model.vocab.ontology,
-        )
+        placed = ((line, own) for (line, _), own in zip(numbered, answers, strict=True))
+        job.write(placed, stream, predictor._model.vocab.ontology)
     end_with_failures(job.name, job.failures)

@@ -8,6 +8,7 @@ from dataset_readers.formats.source import Source
 from predictors.commands.pairing import pair_sentences
 from semparse_models.errors import InputError
 from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.metrics.end_to_end import TargetScorer
 from semparse_models.metrics.frames import FrameScorer
 from semparse_models.metrics.graphs import GraphScorer
 
@@ -56,7 +57,10 @@ def _report(results: dict[str, float]) -> str:
 def run(args: argparse.Namespace) -> None:
     gold, system = Source.parse(args.gold), Source.parse(args.system)
     scorer = _scorer(args, gold)
+    targets = TargetScorer() if args.kind == "frames" else None
     for expected, found in pair_sentences(args.kind, gold, system):
         scorer.add(expected, found)
-    results = scorer.results()
+        if targets:
+            targets.add(expected, found)
+    results = scorer.results() | (targets.results() if targets else {})
     print(json.dumps(results) if args.json else _report(results))

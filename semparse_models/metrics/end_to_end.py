@@ -24,20 +24,35 @@ def is_scored(gold: Sentence) -> bool:
     return bool(gold.frames) or (gold.frames is not None and not gold.partial)
 
 
-class EndToEndScorer:
-    """Targets by exact match; the official score; and roles with their target, frame and span."""
+class TargetScorer:
+    """By exact match of their characters."""
 
-    def __init__(self, ontology: Ontology) -> None:
-        self._targets, self._roles, self._official = Tally(), Tally(), FrameScorer(ontology, ())
+    def __init__(self) -> None:
+        self._tally = Tally()
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         if is_scored(gold):
-            self._targets.add(_targets(gold), _targets(system))
-            self._roles.add(_roles(gold), _roles(system))
-            self._official.add(gold, system)
+            self._tally.add(_targets(gold), _targets(system))
 
     def results(self) -> dict[str, float]:
-        return self._targets.results("target_") | {
+        return self._tally.results("target_")
+
+
+class EndToEndScorer:
+    """Targets; the official score; and roles with their target, frame and span."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._targets, self._official = TargetScorer(), FrameScorer(ontology, ())
+        self._roles = Tally()
+
+    def add(self, gold: Sentence, system: Sentence) -> None:
+        self._targets.add(gold, system)
+        self._official.add(gold, system)
+        if is_scored(gold):
+            self._roles.add(_roles(gold), _roles(system))
+
+    def results(self) -> dict[str, float]:
+        return self._targets.results() | {
             "end_to_end_f1": self._official.results()["f1"],
             "end_to_end_role_f1": self._roles.results()["f1"],
         }

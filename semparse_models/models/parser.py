@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import repeat
@@ -90,9 +91,26 @@ class Parser(Model):
         return parsed
 
     @torch.inference_mode()
-    def parse(
+    def _encoded(self, sentences: Sequence[Sentence]) -> Encoded:
+        with naming(sentences):
+            return self.encode(sentences)
+
+    def _encoded_ahead(self, batches: Sequence[Sequence[Sentence]]) -> Iterator[Encoded]:
+        """Much of decoding uses one core, so the others encode the next batch meanwhile."""
+        if len(batches) < 2 or torch.get_num_threads() < 2:
+            yield from map(self._encoded, batches)
+            return
+        with ThreadPoolExecutor(1) as pool:
+            pending = pool.submit(self._encoded, batches[0])
+            for sentences in batches[1:]:
+                current, pending = pending, pool.submit(self._encoded, sentences)
+                yield current.result()
+            yield pending.result()
+
+    @torch.inference_mode()
+    def parse_batches(
         self,
-        sentences: Sequence[Sentence],
+        batches: Sequence[Sequence[Sentence]],
         tasks: Collection[str] | None = None,
         frames: Collection[str] | None = None,
     ) -> list[Sentence]:
@@ -100,9 +118,15 @@ class Parser(Model):
 
         With `frames`, targets that can evoke none of them are not looked for.
         """
-        with naming(sentences):
-            batch = self.encode(sentences)._replace(frames=frames)
-            return self._parse(batch, sentences, self.tasks if tasks is None else tasks)
+        parsed = []
+        for sentences, batch in zip(batches, self._encoded_ahead(batches), strict=True):
+            with naming(sentences):
+                parsed += self._parse(batch._replace(frames=frames), sentences, tasks or self.tasks)
+        return parsed
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Every analysis of one batch."""
+        return self.parse_batches([sentences])
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:

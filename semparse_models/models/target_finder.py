@@ -3,6 +3,7 @@
 Each token starts one of its candidates, which is some tokens with a lexical unit, or else none.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
+from scipy.special import softmax
 from torch import Tensor, nn
 
 from semparse_models.models.batch import Encoded, Placed
@@ -25,6 +27,7 @@ _SUFFIXES = {
     suffix: number
     for number, suffix in enumerate(["v", "n", "a", "adv", "prep", "num", "scon", "c", "art"], 1)
 }
+_PHRASAL = re.compile(r"\w+ (apart|away|back|down|off|out|together|up)\.v")
 
 
 class _Start(NamedTuple):
@@ -36,7 +39,10 @@ class _Start(NamedTuple):
 
 
 class TargetFinder(nn.Module, FromParams):
-    """The config's `model.frames.targets`. A token starts a target above the chance `threshold`."""
+    """The config's `model.frames.targets`. A token starts a target above the chance `threshold`.
+
+    In parsing, `particle_bonus` is added to the log odds of an English verb with its particle.
+    """
 
     def __init__(
         self,
@@ -44,11 +50,13 @@ class TargetFinder(nn.Module, FromParams):
         input_dim: int,
         hidden_dim: int = 64,
         threshold: float = 0.4,
+        particle_bonus: float = 0.0,
     ) -> None:
         super().__init__()
         if not 0 <= threshold < 1:
             raise ConfigurationError(f"the threshold is a probability under 1, not {threshold}")
         self._inventory, self._threshold = inventory, threshold
+        self._particle_bonus = particle_bonus
         self.scorer = TargetScorer(input_dim, hidden_dim, inventory.sizes[1], features=4)
 
     def _starts(self, sentences: Sequence[Placed]) -> Iterator[_Start]:
@@ -131,7 +139,12 @@ class TargetFinder(nn.Module, FromParams):
         found: list[list[Frame]] = [[] for _ in batch.sentences]
         if starts := list(self._starts(batch.sentences)):
             scores = torch.stack([own._scores(tokens, starts) for own, tokens in batch.views(self)])
-            chances = to_array(scores.mean(dim=0).softmax(dim=1))[:, 1:]
+            odds = to_array(scores.mean(dim=0))
+            for row, start in zip(odds, starts if self._particle_bonus else (), strict=False):
+                for option, (_, unit) in enumerate(start.candidates, 1):
+                    if _PHRASAL.fullmatch(unit):
+                        row[option] += self._particle_bonus
+            chances = softmax(odds, axis=1)[:, 1:]
             for index in np.flatnonzero(chances.sum(axis=1) > self._threshold).tolist():
                 start, own = starts[index], chances[index]
                 target, unit = start.candidates[own.argmax()]

@@ -15,6 +15,7 @@ _Span = tuple[int, int]
 
 _CHUNK = re.compile(r"\S+")
 # spaCy's rules take quadratic time on a long run with no space, so such a run stays one token.
+# Languages that are written without spaces have other tokenizers.
 _MAX_CHUNK_LENGTH = 100
 _TERMINAL = re.compile(r"[.!?…]+|[。！？]+")
 _CLOSER = re.compile(r"""["'”’)\]}»]+""")
@@ -51,11 +52,12 @@ def _cut(chunk: str, language: str) -> tuple[_Span, ...]:
 
 def _token_spans(text: str, language: str) -> Iterator[_Span]:
     for chunk in _CHUNK.finditer(text):
-        if len(chunk[0]) > _MAX_CHUNK_LENGTH:
+        offset, is_long = chunk.start(), len(chunk[0]) > _MAX_CHUNK_LENGTH
+        if is_long and hasattr(tokenizer_for(language), "rules"):
             yield chunk.span()
         else:
-            offset = chunk.start()
-            yield from ((offset + start, offset + end) for start, end in _cut(chunk[0], language))
+            cut = _cut.__wrapped__ if is_long else _cut
+            yield from ((offset + start, offset + end) for start, end in cut(chunk[0], language))
 
 
 def sentence_over(text: str, spans: Sequence[_Span]) -> Sentence:

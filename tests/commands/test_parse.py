@@ -63,6 +63,8 @@ def test_only_some_frames_from_lines(parse):
     flags = "--from", "lines", "--to", "csv", "--frames", "Ingestion,Giving"
     rows = rows_of(parse(*flags, "--text", f"{SOLD}\n\n{ATE}").out)
     assert {(row["id"], row["frame"]) for row in rows} == {("3", "Ingestion")}
+    table = parse("--frames", "Ingestion", "--to", "table", "--text", f"{SOLD} {ATE}").out
+    assert table.startswith(f"{ATE}\n  Ingestion") and SOLD not in table
 
 
 @pytest.mark.parametrize("name", ["sdp", "conllu"])

@@ -55,6 +55,11 @@ def test_a_separated_target_takes_its_particle_with_it():
     assert finder_with({"pick.n": 7, "up.prep": 3}, threshold=0.8)(batch_of()) == [both[:1]]
 
 
+def test_the_particle_bonus_multiplies_a_phrasal_verbs_odds():
+    ((found,),) = finder_with({"pick.v": 3, "up.prep": 0.1}, particle_bonus=math.log(5))(batch_of())
+    assert (found.lexical_unit, found.confidence) == ("pick up.v", pytest.approx(0.5))
+
+
 def test_end_to_end_scores():
     def sentence(*frames, partial=False):
         return Sentence.from_words(["pick", "it", "up"], frames=frames, partial=partial)

@@ -69,16 +69,17 @@ def test_concurrent_clients_get_the_answers_of_predict(address, predictor):
         ("predict", b'{"text": "", "id": 1e999}', 400, "too large"),
         (
             "predict",
-            b'{"text": "", "id": %s}' % (b"[" * 900 + b"]" * 900),
+            b'{"text": "", "id": %s}' % (b"[" * 901 + b"]" * 901),
             400,
             "nested too deeply",
         ),
         ("predict", {"txet": "a"}, 422, "exactly one of"),
+        ("predict", b'{"id": %s}' % (b"[" * 899 + b"]" * 899), 422, "exactly one of"),
         ("predict", [SOLD], 422, "expected a JSON object"),
         ("predict_batch", SOLD, 422, "expected a JSON list"),
         ("elsewhere", SOLD, 404, "Not Found"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_is_refused_with_its_cause(address, route, body, status, cause):
     response = post(f"{address}/{route}", body)
@@ -121,16 +122,16 @@ def test_a_full_queue_refuses_and_sigterm_finishes_what_it_holds(archive):
 
 
 def test_waiting_requests_share_a_batch_and_not_their_faults(predictor, monkeypatch):
-    sizes, release, parse = [], threading.Event(), predictor._model.parse
+    sizes, release, encode = [], threading.Event(), predictor._model.encode
 
-    def watched(sentences, *options):
+    def watched(sentences):
         sizes.append(len(sentences))
         release.wait()
         if any(own.text == "Fault" for own in sentences):
             raise MemoryError
-        return parse(sentences, *options)
+        return encode(sentences)
 
-    monkeypatch.setattr(predictor._model, "parse", watched)
+    monkeypatch.setattr(predictor._model, "encode", watched)
     batcher = Batcher(predictor)
     first = batcher.submit([SOLD], len)
     while not sizes:

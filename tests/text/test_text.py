@@ -124,3 +124,9 @@ def test_a_language_has_its_own_lemmas():
 def test_a_unit_named_after_its_words_matches_them():
     sentence = Sentence.from_words(["amazon.com"])
     assert Lexicon([name_unit(sentence, [0])]).targets(sentence) == [(0,)]
+
+
+def test_a_language_without_spaces_is_cut_however_long_its_run():
+    assert [own.words for own in split_sentences("他买了书。" * 30, "zh")] == [
+        tuple("他买了书。")
+    ] * 30
