@@ -112,7 +112,8 @@ def report_spills(grammar: Grammar) -> None:
     registers, spills = zip(*on_all_cores(compile_for_sm_90, sources), strict=True)
     print(f"{len(sources)} modules compiled in {time.perf_counter() - start:.0f} s.")
     print(f"At most {max(registers)} registers a thread, and {sum(spills)} bytes spilled.")
-    sys.exit(any(spills))
+    if spilling := [number for number, size in enumerate(spills) if size]:
+        sys.exit(f"These modules spill: {spilling}")
 
 
 def report_speed(grammar: Grammar, problems: Sequence[Problem]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError, check_for_gpu
@@ -96,11 +95,10 @@ class JointPredictor(Predictor):
             if not model.tasks["frames"].may_evoke(sentences[index], wanted.frames):
                 sentences[index] = replace(sentences[index], frames=())
                 del lengths[index]
-        groups = list(like_lengths(lengths, model.batch_words))
-        batches = [[sentences[index] for index in group] for group in groups]
-        answers = model.parse_batches(batches, wanted.tasks, wanted.frames)
-        for index, answer in zip(chain(*groups), answers, strict=True):
-            sentences[index] = wanted.filtered(answer)
+        for batch in like_lengths(lengths, model.batch_words):
+            answers = model.parse([sentences[own] for own in batch], wanted.tasks, wanted.frames)
+            for index, answer in zip(batch, answers, strict=True):
+                sentences[index] = wanted.filtered(answer)
         parsed = iter(sentences)
         return [replace(d, sentences=tuple(next(parsed) for _ in d.sentences)) for d in documents]
 

@@ -67,7 +67,9 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
             target = page.parent / path if path else page
-            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            headings = re.findall(
+                r"^#+ (.*)", target.read_text(errors="ignore").lower(), re.MULTILINE
+            )
             assert anchor in ["", *(own.replace(" ", "-").replace(".", "") for own in headings)], (
                 page
             )

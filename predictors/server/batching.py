@@ -15,7 +15,7 @@ Answers = list[Document | Failure]
 #: The requests of one round share about this many words, so a long one cannot hold up the others.
 _ROUND = 4000
 #: How many seconds to wait for one more request before a round starts.
-_LINGER = 0.002
+_LINGER = 0.005
 
 
 @dataclass

@@ -33,7 +33,8 @@ class JointParser(Parser):
     """Peng et al. (2018), with a treebank task added. A task that the config omits is left out.
 
     `dropout` applies to the encoder's output. A batch's loss is the mean over its sentences. With
-    a `pruner` and no task, the model is a pruner for others to use.
+    a `pruner` and no task, the model is a pruner for others to use. A `pruner` takes the place of
+    any `sieve`.
     """
 
     def __init__(
@@ -74,9 +75,10 @@ class JointParser(Parser):
         self.pruner = pruner and pruner.construct(tasks=set(self.tasks), **shared)
         if sized := self.frames or self.pruner:
             self.max_span_width = sized.max_span_width
-        if sieve and pruner:
-            raise ConfigurationError("the model takes a pruner or a sieve, and not both")
-        self.sieve = sieve and sieve.construct(max_span_width=self.max_span_width, **shared)
+        sieve = None if pruner else sieve
+        self.sieve = sieve and sieve.construct(
+            tasks=set(self.tasks), max_span_width=self.max_span_width, **shared
+        )
         if initializer:
             initializer(self)
 

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import repeat
@@ -18,6 +17,7 @@ from semparse_models.models.batch import Encoded
 from semparse_models.models.pruner_metrics import PruningTally
 from semparse_models.models.task import Task
 from semparse_models.models.tree_task import TreeTask
+from semparse_models.modules.precision import without_onednn
 from semparse_models.structures import Sentence
 from semparse_models.text.words import lemmatize
 
@@ -91,26 +91,9 @@ class Parser(Model):
         return parsed
 
     @torch.inference_mode()
-    def _encoded(self, sentences: Sequence[Sentence]) -> Encoded:
-        with naming(sentences):
-            return self.encode(sentences)
-
-    def _encoded_ahead(self, batches: Sequence[Sequence[Sentence]]) -> Iterator[Encoded]:
-        """Much of decoding uses one core, so the others encode the next batch meanwhile."""
-        if len(batches) < 2 or torch.get_num_threads() < 2:
-            yield from map(self._encoded, batches)
-            return
-        with ThreadPoolExecutor(1) as pool:
-            pending = pool.submit(self._encoded, batches[0])
-            for sentences in batches[1:]:
-                current, pending = pending, pool.submit(self._encoded, sentences)
-                yield current.result()
-            yield pending.result()
-
-    @torch.inference_mode()
-    def parse_batches(
+    def parse(
         self,
-        batches: Sequence[Sequence[Sentence]],
+        sentences: Sequence[Sentence],
         tasks: Collection[str] | None = None,
         frames: Collection[str] | None = None,
     ) -> list[Sentence]:
@@ -118,15 +101,9 @@ class Parser(Model):
 
         With `frames`, targets that can evoke none of them are not looked for.
         """
-        parsed = []
-        for sentences, batch in zip(batches, self._encoded_ahead(batches), strict=True):
-            with naming(sentences):
-                parsed += self._parse(batch._replace(frames=frames), sentences, tasks or self.tasks)
-        return parsed
-
-    def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Every analysis of one batch."""
-        return self.parse_batches([sentences])
+        with naming(sentences), without_onednn():
+            batch = self.encode(sentences)._replace(frames=frames)
+            return self._parse(batch, sentences, tasks or self.tasks)
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:

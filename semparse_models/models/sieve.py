@@ -57,6 +57,7 @@ class Sieve(nn.Module, FromParams):
     def __init__(
         self,
         input_dim: int,
+        tasks: set[str],
         max_span_width: int,
         threshold: float = 0.002,
         hidden_dim: int = 256,
@@ -66,6 +67,7 @@ class Sieve(nn.Module, FromParams):
         if not 0 <= threshold < 1:
             raise ConfigurationError(f"the threshold is a probability under 1, not {threshold}")
         self._floor, self._width = float(logit(threshold)), max_span_width
+        self._tasks = tasks
         self.pointers = Pointers(input_dim, hidden_dim, rank, len(_KINDS))
 
     def _scores(self, tokens: Tensor, sentences: Sequence[Placed]) -> Tensor:
@@ -100,23 +102,29 @@ class Sieve(nn.Module, FromParams):
     def forward(self, tokens: Tensor, sentences: Sequence[Placed]) -> "_Sifting":
         scores = to_array(self._scores(tokens, sentences))
         return _Sifting(
-            {s.start: own for s, own in zip(sentences, scores, strict=True)}, self._floor
+            {s.start: own for s, own in zip(sentences, scores, strict=True)},
+            self._floor,
+            self._tasks,
         )
 
 
 class _Sifting:
     """A sieve's choices for one batch. `scores` has each sentence's, by its start."""
 
-    def __init__(self, scores: dict[int, Floats], floor: float) -> None:
-        self._scores, self._floor = scores, floor
+    def __init__(self, scores: dict[int, Floats], floor: float, tasks: set[str]) -> None:
+        self._scores, self._floor, self._tasks = scores, floor, tasks
 
     def spans(self, targets: Sequence[Target], max_width: int) -> list[Flags] | None:
+        if "frames" not in self._tasks:
+            return None
         return [
             _arguments(self._scores[start], first, length, max_width) >= self._floor
             for start, length, first, _ in targets
         ]
 
     def arcs(self, sentences: Sequence[Placed]) -> list[Flags] | None:
+        if "dm" not in self._tasks:
+            return None
         return [self._scores[at][_ARC, : len(s), : len(s)] >= self._floor for s, at in sentences]
 
     def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:

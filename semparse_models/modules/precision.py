@@ -1,6 +1,7 @@
-"""bfloat16 arithmetic, where the hardware has it. Emulated, it is far slower than float32."""
+"""Which of torch's kernels do the arithmetic."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,17 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 
 def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManager[Any]:
+    """bfloat16, where the hardware has it. Emulated, it is far slower than float32."""
     if wanted and _has_bfloat16(device):
         return torch.autocast(device.type, torch.bfloat16)
     return nullcontext()
+
+
+@contextmanager
+def without_onednn() -> Iterator[None]:
+    """oneDNN keeps a kernel for each shape that it meets, so memory would grow with the text."""
+    before, torch.backends.mkldnn.enabled = torch.backends.mkldnn.enabled, False  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        torch.backends.mkldnn.enabled = before

@@ -95,7 +95,8 @@ def _parts(tiles: Tiles, kind: int) -> list[list[int]]:
 
 def _kernel(tiles: Tiles, parts: Sequence[Sequence[int]]) -> str:
     lines = [
-        f"KERNEL __launch_bounds__({_THREADS}) rules(",
+        # Without the 1, the compiler may spill registers to fit more blocks on a processor.
+        f"KERNEL __launch_bounds__({_THREADS}, 1) rules(",
         "CHART, int width, ARRAY(const float, top), ARRAY(float, bottom)) {",
         "int lane = THREAD;\nif (lane >= SPANS(width)) return;",
         "long long parent = AT(width, 0, lane);\nswitch (blockIdx.y) {",
