@@ -29,15 +29,8 @@ def _check_depth(value: Any, line: str) -> None:
     level = [value] if line.count("[") + line.count("{") > _MAX_DEPTH else []
     for _ in range(_MAX_DEPTH):
         groups = (own.values() if isinstance(own, dict) else own for own in level)
-        if not (
-            level := [
-                v
-                for own in groups
-                if isinstance(own, Iterable)
-                for v in own
-                if isinstance(v, dict | list)
-            ]
-        ):
+        level = [item for group in groups for item in group if isinstance(item, dict | list)]
+        if not level:
             return
     raise RecursionError
 
@@ -194,7 +187,6 @@ def _span_json(sentence: Sentence, first: int, last: int) -> Json:
 def _frame_json(frame: Frame, sentence: Sentence) -> Json:
     target = _span_json(sentence, frame.target[0], frame.target[-1])
     arcs = frame.latent_arcs
-    confidences = frame.argument_confidences or (None,) * len(frame.arguments)
     return _present(
         frame=frame.name,
         lexical_unit=frame.lexical_unit,
@@ -203,7 +195,7 @@ def _frame_json(frame: Frame, sentence: Sentence) -> Json:
         arguments=[
             {"role": role, **_span_json(sentence, start, end - 1), "tokens": [*range(start, end)]}
             | _present(confidence=confidence)
-            for (role, start, end), confidence in zip(frame.arguments, confidences, strict=True)
+            for (role, start, end), confidence in frame.rated_arguments()
         ],
         latent_arcs=None
         if arcs is None

@@ -92,8 +92,7 @@ def _frame_rows(sentence: Sentence, frame: Frame) -> Iterator[Json]:
     own = {"sentence": sentence.text, "frame": frame.name, "lexical_unit": frame.lexical_unit}
     shared = dict.fromkeys(COLUMNS) | own | {"frame_confidence": frame.confidence}
     shared |= _span("target", sentence, frame.target[0], frame.target[-1] + 1)
-    confidences = frame.argument_confidences or (None,) * len(frame.arguments)
-    for (role, start, end), confidence in zip(frame.arguments, confidences, strict=True):
+    for (role, start, end), confidence in frame.rated_arguments():
         argument = _span("argument", sentence, start, end)
         yield shared | argument | {"role": role, "argument_confidence": confidence}
     if not frame.arguments:

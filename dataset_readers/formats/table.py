@@ -49,8 +49,7 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
     for frame in sentence.frames or ():
         pieces = (sentence.text[start:end] for start, end in sentence.target_characters(frame))
         yield _Row(frame.name or "?", FRAME, " … ".join(pieces), frame.confidence)
-        confidences = frame.argument_confidences or (None,) * len(frame.arguments)
-        for (role, *span), confidence in zip(frame.arguments, confidences, strict=True):
+        for (role, *span), confidence in frame.rated_arguments():
             yield _Row(
                 f"- {role}", ROLE, sentence.text[slice(*sentence.characters(*span))], confidence
             )

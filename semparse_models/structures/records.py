@@ -39,6 +39,11 @@ class Frame:
     confidence: float | None = None
     argument_confidences: tuple[float | None, ...] | None = None
 
+    def rated_arguments(self) -> list[tuple[Argument, float | None]]:
+        """Each with its confidence, if it has one."""
+        confidences = self.argument_confidences or (None,) * len(self.arguments)
+        return list(zip(self.arguments, confidences, strict=True))
+
 
 @dataclass(frozen=True, slots=True)
 class Graph:

@@ -62,9 +62,8 @@ def _marked(sentence: Sentence, frame: Frame) -> Iterator[str]:
         set(frame.target),
         _colours(frame),
     )
-    confidences = frame.argument_confidences or (None,) * len(frame.arguments)
     for (role, start, end), confidence in sorted(
-        zip(frame.arguments, confidences, strict=True), key=lambda own: own[0].start
+        frame.rated_arguments(), key=lambda own: own[0].start
     ):
         yield from _gap(sentence, reached, start, targets)
         name = tag("span", "role", role, tag("small", "", _chance(confidence)))
