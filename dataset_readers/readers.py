@@ -9,6 +9,7 @@ from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.corpus_reader import CorpusReader, OntologyFile
+from dataset_readers.exemplars import balanced, cropped
 from dataset_readers.formats import brackets, framenet, jsonl, sdp, tokens
 from dataset_readers.formats.source import Report, Source
 from dataset_readers.splitting import split
@@ -19,12 +20,33 @@ from semparse_models.text.words import ENGLISH
 
 @DatasetReader.register("framenet")
 class FrameNetReader(CorpusReader):
-    """A release folder with `#train`, `#dev`, `#test` or `#exemplars`, or one XML file."""
+    """A release folder with `#train`, `#dev`, `#test` or `#exemplars`, or one XML file.
+
+    Two options are meant for exemplars. `per_unit` keeps that many at most of each lexical unit of
+    each frame. `margin` cuts a sentence to its annotation and up to that many words on each side.
+    """
 
     codec = staticmethod(framenet.read)
 
+    def __init__(
+        self,
+        max_instances: int | None = None,
+        per_unit: int | None = None,
+        margin: int | None = None,
+    ) -> None:
+        super().__init__(max_instances)
+        if any(value is not None and value < 1 for value in (per_unit, margin)):
+            raise ConfigurationError("per_unit and margin must be 1 or more")
+        self._per_unit, self._margin = per_unit, margin
+
+    @overrides
+    def documents(self, source: Source, report: Report) -> Iterator[Document]:
+        documents = super().documents(source, report)
+        return balanced(documents, self._per_unit) if self._per_unit else documents
+
     @overrides
     def _own_annotation(self, sentence: Sentence) -> Sentence:
+        sentence = cropped(sentence, self._margin) if self._margin else sentence
         return (
             replace(sentence, graph=None, tree=None)
             if sentence.graph or sentence.tree

@@ -1,7 +1,8 @@
 """The errors that commands report in one message, without a traceback."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from os import PathLike
 
 
@@ -23,6 +24,24 @@ class InputError(ValueError):
 
 class NotFiniteError(ArithmeticError):
     """A score or a loss is NaN or infinite."""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """torch and CuPy each have a class of this name, and torch has none for the CPU."""
+    is_named = type(error).__name__ == "OutOfMemoryError"
+    return is_named or isinstance(error, MemoryError) or "can't allocate memory" in str(error)
+
+
+def is_expected(error: BaseException) -> bool:
+    """Whether it comes of the input or the machine, and not of a fault in the program."""
+    return isinstance(error, InputError | NotFiniteError | OSError) or is_out_of_memory(error)
+
+
+def check_name(name: str, known: Collection[str], problem: str) -> None:
+    """Refuses a name that is not known, and offers the nearest that is."""
+    if name not in known:
+        nearest = get_close_matches(name, list(known), 1, cutoff=0)
+        raise InputError(f"{problem}; did you mean {nearest[0]!r}?" if nearest else problem)
 
 
 @contextmanager

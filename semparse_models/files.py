@@ -1,5 +1,6 @@
 """Files in and out: UTF-8, gzipped if the name ends in `.gz`, and `-` for standard input."""
 
+import errno
 import gzip
 import io
 import os
@@ -8,7 +9,7 @@ import sys
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -20,6 +21,8 @@ MAX_LINE_LENGTH = 64 * 2**20
 NumberedLines = Iterator[tuple[int, str | InputError]]
 
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
+_TEMPORARY = re.compile(r"\.[0-9a-f]{32}(\.\w+)?")
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @contextmanager
@@ -71,9 +74,36 @@ def replacing(path: Path) -> Iterator[Path]:
         raise InputError(f"cannot write it: {error.strerror}", path) from None
     try:
         yield temporary
+        with temporary.open("rb") as written:
+            os.fsync(written.fileno())  # Or a power cut could leave the name without the content.
         os.replace(temporary, path.resolve())
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise InputError(f"cannot write it: {error.strerror}", path) from None
+        raise
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Makes the folder, keeps other runs out of it, and deletes what a killed one half wrote."""
+    import fcntl
+
+    folder.mkdir(parents=True, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some shared file systems have no locks.
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError("another run is writing to this folder", folder) from None
+        for path in folder.iterdir():
+            if _TEMPORARY.fullmatch(path.name) and path.is_file():
+                path.unlink()
+        yield
+    finally:
+        os.close(handle)
 
 
 def open_for_writing(path: Path) -> IO[str]:

@@ -1,4 +1,5 @@
-// All three tasks, with cross-task parts, on a small pretrained transformer.
+// The shipped model: all three tasks, with cross-task parts, on a small pretrained transformer.
+// docs/model-card.md has the command that rebuilds it.
 local experiment = import 'lib/experiment.libsonnet';
 local framenet = std.extVar('FRAMENET_DIR');
 
@@ -11,9 +12,12 @@ experiment(
   },
   dev={ frames: framenet + '#dev', dm: std.extVar('SDP_DEV'), trees: std.extVar('TREEBANK_DEV') },
 ) {
+  dataset_reader+: { readers+: { exemplars+: { per_unit: 11, margin: 3 } } },
+  // One long epoch, in which the exemplars come first and the full text last.
   data_loader+: {
-    batch_words: 300,
-    shares: { frames: 1.75, exemplars: 0.01, dm: 0.28, trees: 0.17 },
+    batch_words: 400,
+    shares: { frames: 5, exemplars: 1, dm: 1.6, trees: 1 },
+    periods: { frames: [0.15, 1], exemplars: [0, 0.85] },
     held_out+: { framenet+: [framenet + '#test'] },
   },
   model+: {
@@ -24,31 +28,34 @@ experiment(
       settings: { attention_probs_dropout_prob: 0, hidden_dropout_prob: 0 },
       train_embeddings: false,
       bfloat16: true,
+      shapes: true,
     },
     dropout: 0.15,
     frames: {
-      hidden_dim: 128,
+      hidden_dim: 192,
       rank: 128,
-      max_span_width: 20,
+      max_span_width: 30,
+      description_weight: 0.3,
       cross_task: true,
       interactions: true,
       // The full text leaves many real targets unmarked, and phrasal verbs most of all.
       targets: { hidden_dim: 64, threshold: 0.25, particle_bonus: 4 },
     },
-    dm: { hidden_dim: 128, interactions: true },
-    trees: { hidden_dim: 192, interactions: true },
-    sieve: { threshold: 0.002 },
-    loss+: { local_weight: 1 },
+    dm: { hidden_dim: 192, interactions: true },
+    trees: { hidden_dim: 256, interactions: true },
+    sieve: { threshold: 0.002, in_training: true },
+    loss+: { type: 'marginal', local_weight: 1 },
   },
   trainer+: {
-    num_epochs: 3,
+    num_epochs: 1,
+    checkpointer+: { save_every_num_batches: 500 },
     optimizer: {
       type: 'adamw',
-      lr: 2e-3,
+      lr: 1.5e-3,
       weight_decay: 0,
       parameter_groups: [
-        [['^encoder'], { lr: 3e-4, weight_decay: 0.01, fused: true }],
-        [['^(frames|dm|trees|sieve)'], { fused: true }],
+        [['^encoder.transformer'], { lr: 3e-4, weight_decay: 0.01, fused: true }],
+        [['^(encoder.shapes|frames|dm|trees|sieve)'], { fused: true }],
       ],
     },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },

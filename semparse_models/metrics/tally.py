@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import reduce
+from typing import Any
 
 
 def ratio(part: float, whole: float) -> float:
@@ -29,3 +31,18 @@ class Tally:
             f"{prefix}recall": ratio(self.matched, self.gold),
             f"{prefix}f1": ratio(2 * self.matched, self.gold + self.system),
         }
+
+
+def _absorb(total: Any, other: Any) -> Any:
+    for name, own in vars(total).items():
+        if type(own) in (int, float, Counter):
+            setattr(total, name, own + getattr(other, name))
+        elif hasattr(own, "results"):
+            _absorb(own, getattr(other, name))
+    return total
+
+
+def merged(scorers: Iterable[Any]) -> Any:
+    """The first, with the others' numbers and Counters added to its own, or `None`."""
+    present = [own for own in scorers if own is not None]
+    return reduce(_absorb, present) if present else None

@@ -1,13 +1,16 @@
 """Turns the marginals of a parse's frame and arguments into confidences."""
 
 from collections.abc import Sequence
+from itertools import chain
+from typing import Self
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
+from overrides import overrides
 from scipy.special import expit, logit
 from torch import Tensor, nn
 
+from semparse_models.compat.processes import gathered
 from semparse_models.inference.marginals import chosen_marginals
 from semparse_models.modules.layers import offsets
 from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution
@@ -41,6 +44,8 @@ def _regress(features: Doubles, right: Doubles) -> tuple[float, Doubles]:
         value = np.logaddexp(0, odds).sum() - odds @ right + drift @ drift / 2
         return value, features.T @ (expit(odds) - right) + drift
 
+    from scipy.optimize import minimize
+
     result = minimize(loss, _PRIOR, jac=True)
     return result.fun, result.x
 
@@ -48,8 +53,8 @@ def _regress(features: Doubles, right: Doubles) -> tuple[float, Doubles]:
 class Calibrator(nn.Module):
     """Platt scaling, of marginals at the best of a few scales of the scores.
 
-    It is fitted only by the first evaluation after `start`, so that scoring a trained model on
-    other data changes nothing.
+    It is fitted only by the first evaluation after training or `start`, so that scoring a trained
+    model on other data changes nothing.
     """
 
     scale: Tensor
@@ -65,6 +70,12 @@ class Calibrator(nn.Module):
 
     def start(self) -> None:
         self._learning = not self.is_frozen
+
+    @overrides
+    def train(self, mode: bool = True) -> Self:
+        if mode:
+            self.start()
+        return super().train(mode)
 
     def forward(
         self, batch: Sequence[FrameParts], solutions: Sequence[FrameSolution]
@@ -87,9 +98,9 @@ class Calibrator(nn.Module):
         self._unlabelled = []
 
     def fit(self) -> None:
-        if self._examples:
-            features = np.concatenate([own for own, _ in self._examples], axis=1)
-            right = np.concatenate([own for _, own in self._examples], dtype=float)
+        if examples := list(chain(*gathered(self._examples))):
+            features = np.concatenate([own for own, _ in examples], axis=1)
+            right = np.concatenate([own for _, own in examples], dtype=float)
             fits = [_regress(own, right) for own in features]
             best = np.argmin([loss for loss, _ in fits])
             self.scale.fill_(_SCALES[best])

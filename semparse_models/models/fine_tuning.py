@@ -57,7 +57,7 @@ def _take_vocabulary(vocab: JointVocabulary, archive: str) -> JointParser:
     vocab.ontology = Ontology().update(old.ontology.to_json()).update(own.to_json())
     vocab.labels = old.labels | {"base": {"model": config, "learned": new}}
     vocab.word_features, vocab.transformer = old.word_features, old.transformer
-    vocab.included, vocab.grammars = old.included, old.grammars
+    vocab.included, vocab.grammars, vocab.is_new = old.included, old.grammars, False
     return base.model
 
 

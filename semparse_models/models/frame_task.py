@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +12,13 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
+from semparse_models.compat.processes import gathered
 from semparse_models.decoders.decoder import Decoder
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics import frames as metric
 from semparse_models.metrics.calibration import calibration_error, rightness
 from semparse_models.metrics.end_to_end import EndToEndScorer, is_scored
+from semparse_models.metrics.tally import merged
 from semparse_models.models.batch import Encoded, Placed, chunks
 from semparse_models.models.calibrator import Calibrator
 from semparse_models.models.frame_inventory import FrameInventory, Sense
@@ -52,6 +55,8 @@ class FrameTask(Task, FromParams):
     need the task `dm`. `interactions` lets a span's two ends see the target's vector.
     `cross_penalty` is the λ of equation 14, and decoders get no cross-task part that scores within
     `cross_threshold` of zero. Without `targets`, every match with the lexicon is a target.
+    In parsing, `bias` is added to every argument's score, which trades precision for recall.
+    With a `description_weight`, frames start that far apart by what their definitions say.
     """
 
     def __init__(
@@ -69,6 +74,8 @@ class FrameTask(Task, FromParams):
         cross_penalty: float = 0.0,
         cross_threshold: float = 0.0,
         targets: Lazy[TargetFinder] | None = None,
+        bias: float = 0.0,
+        description_weight: float = 0.0,
     ) -> None:
         super().__init__()
         if not vocab.ontology.roles:
@@ -83,10 +90,11 @@ class FrameTask(Task, FromParams):
             raise ConfigurationError("cross_penalty and cross_threshold cannot be negative")
         self.inventory = FrameInventory(vocab.ontology, decoder.constraints, vocab.language)
         self.calibrator = Calibrator()
-        self.has_cross_task = cross_task
+        self.has_cross_task, self._bias = cross_task, bias
+        self.description_weight = description_weight
         self._cross_penalty, self._cross_threshold = cross_penalty, cross_threshold
         self._cross_counts = np.zeros(2, np.int64)
-        self._confidences: list[tuple[float, bool]] = []
+        self._confidences: list[list[tuple[float, bool]]] = []  # A frame, then its arguments.
         self._ambiguous_units = set(vocab.labels["ambiguous_units"])
         self._decoder, self._loss, self.max_span_width = decoder, loss, max_span_width
         self.scorer = FrameScorer(input_dim, hidden_dim, rank, self.inventory.sizes, interactions)
@@ -158,7 +166,6 @@ class FrameTask(Task, FromParams):
                 yield LossValue(self._cross_penalty * scores.cross_norm())
             if self.training:
                 self._count_cross_parts(scores)
-                self.calibrator.start()
 
     def _senses(self, batch: Encoded, placed: Placed, frame: Frame) -> list[Sense]:
         senses = self.inventory.senses(placed.sentence, frame)
@@ -234,7 +241,8 @@ class FrameTask(Task, FromParams):
             views = [task._scores(tokens, chunk, dense=False) for task, tokens in batch.views(self)]
             for scores in views:
                 self._count_cross_parts(scores)
-            yield chunk, averaged([scores.parts for scores in views])
+            parts = averaged([scores.parts for scores in views])
+            yield chunk, [replace(p, argument_scores=p.argument_scores + self._bias) for p in parts]
 
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
@@ -262,7 +270,7 @@ class FrameTask(Task, FromParams):
             for wanted, frame in zip(expected.frames or (), found.frames or (), strict=True):
                 labels.append(right := rightness(wanted, frame))
                 confidences: Any = frame.confidence, *(frame.argument_confidences or ())
-                self._confidences += zip(confidences, right, strict=True)
+                self._confidences.append(list(zip(confidences, right, strict=True)))
         self.calibrator.label(labels)
 
     @overrides
@@ -279,14 +287,14 @@ class FrameTask(Task, FromParams):
     def figures(self, reset: bool) -> dict[str, float]:
         figures = super().figures(reset)
         if reset:
-            figures |= self._unaided.results() if self._unaided else {}
-            self._unaided = None
-            if self._confidences:
-                figures["calibration_error"] = calibration_error(
-                    *zip(*self._confidences, strict=True)
-                )
-            if self._cross_counts.any():
-                figures["cross_kept_share"] = float(np.divide(*self._cross_counts))
+            unaided, self._unaided = merged(gathered(self._unaided)), None
+            figures |= unaided.results() if unaided else {}
+            rated = list(chain(*gathered(self._confidences)))
+            for name, first in ("calibration_error", 0), ("argument_calibration_error", 1):
+                if pairs := [pair for own in rated for pair in own[first:]]:
+                    figures[name] = calibration_error(*zip(*pairs, strict=True))
+            if (cross_counts := np.sum(gathered(self._cross_counts), axis=0)).any():
+                figures["cross_kept_share"] = float(np.divide(*cross_counts))
             self._confidences, self._cross_counts = [], np.zeros(2, np.int64)
             self.calibrator.fit()
         return figures

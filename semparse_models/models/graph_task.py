@@ -23,7 +23,10 @@ from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Indi
 
 
 class GraphTask(Task, FromParams):
-    """The config's `model.dm`. `interactions` lets arcs see distance and their ends' product."""
+    """The config's `model.dm`. `interactions` lets arcs see distance and their ends' product.
+
+    In parsing, `bias` is added to every arc's score.
+    """
 
     def __init__(
         self,
@@ -33,13 +36,14 @@ class GraphTask(Task, FromParams):
         loss: Loss,
         hidden_dim: int = 100,
         interactions: bool = False,
+        bias: float = 0.0,
     ) -> None:
         super().__init__()
         if not vocab.labels["arcs"]:
             raise ConfigurationError("the model has the task dm, and no training corpus has an arc")
         self._labels: list[str] = list(vocab.labels["arcs"])
         self._label_ids = {label: index for index, label in enumerate(self._labels)}
-        self._decoder, self._loss = decoder, loss
+        self._decoder, self._loss, self._bias = decoder, loss, bias
         deterministic = np.array(list(vocab.labels["arcs"].values()))
         self.scorer = ArcScorer(input_dim, hidden_dim, deterministic, interactions)
 
@@ -91,9 +95,8 @@ class GraphTask(Task, FromParams):
     def problems(self, batch: Encoded) -> Iterator[Sequence[ArcParts]]:
         """The scores that `parse` decodes, a few sentences at a time."""
         for _, heads in self._heads(batch, keep_gold=False):
-            yield averaged(
-                [task.scorer(v, heads, dense=False).parts for task, v in batch.views(self)]
-            )
+            views = [task.scorer(v, heads, dense=False).parts for task, v in batch.views(self)]
+            yield [replace(own, arc_scores=own.arc_scores + self._bias) for own in averaged(views)]
 
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:

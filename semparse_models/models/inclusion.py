@@ -1,21 +1,19 @@
 """Puts a trained model inside another, whose archive then needs the first one's no more."""
 
-import os
 from copy import deepcopy
 from typing import Any
 
 from allennlp.common import Params
 from allennlp.models import Model, load_archive
 
+from semparse_models.compat.archives import find_archive
 from semparse_models.errors import InputError
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.models.vocabulary import Included, JointVocabulary
 
 
 def opened(archive: str, cuda_device: int = -1, changes: str = "") -> Any:
-    if not os.path.exists(path := os.path.expanduser(archive)):
-        raise InputError("no such archive", archive)
-    return load_archive(path, cuda_device, changes)
+    return load_archive(find_archive(archive), cuda_device, changes)
 
 
 def grammars_in(archive: str) -> list[Grammar]:

@@ -16,6 +16,7 @@ from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.errors import NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.models.batch import Encoded, Placed
+from semparse_models.models.descriptions import start_from_descriptions
 from semparse_models.models.frame_task import FrameTask
 from semparse_models.models.graph_task import GraphTask
 from semparse_models.models.parser import Parser, naming
@@ -79,6 +80,8 @@ class JointParser(Parser):
         self.sieve = sieve and sieve.construct(
             tasks=set(self.tasks), max_span_width=self.max_span_width, **shared
         )
+        if self.frames and self.frames.description_weight and vocab.is_new:
+            start_from_descriptions(self.frames, encoder)
         if initializer:
             initializer(self)
 
@@ -87,7 +90,7 @@ class JointParser(Parser):
         starts = offsets([len(sentence) for sentence in sentences]).tolist()
         tokens = self.dropout(self.encoder(sentences))
         placed = list(map(Placed, sentences, starts))
-        if self.sieve and not self.training:
+        if self.sieve and (self.sieve.in_training or not self.training):
             return Encoded(tokens, placed, (self.sieve(tokens, placed),))
         return Encoded(tokens, placed, (self.pruner(sentences, tokens),) if self.pruner else ())
 
@@ -100,8 +103,13 @@ class JointParser(Parser):
         if self.sieve and self.training:
             yield LossValue(self.sieve.loss(batch))
 
+    def _no_loss(self) -> Tensor:
+        """A batch may teach nothing, and other workers still wait for its gradient."""
+        weights = [own for own in self.parameters() if own.requires_grad] or [torch.empty(0)]
+        return weights[0].flatten()[:0].sum()
+
     def _loss(self, batch: Encoded) -> Tensor:
-        total = batch.tokens[:0].sum().requires_grad_()  # A batch may teach nothing.
+        total = self._no_loss()
         for term in self._terms(batch):
             total = total + term.value
             self._decodes.update(term.exact if self.training else ())
@@ -115,6 +123,8 @@ class JointParser(Parser):
 
         `task` is the multitask reader's name for each sentence's corpus, and is not needed.
         """
+        if not sentences:
+            return {"loss": self._no_loss()}
         self._warn_of_unused(sentences)
         with naming(sentences):
             batch = self.encode(sentences)

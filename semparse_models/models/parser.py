@@ -12,7 +12,9 @@ import torch
 from allennlp.models import Model
 from overrides import overrides
 
+from semparse_models.compat.processes import gathered
 from semparse_models.errors import NotFiniteError
+from semparse_models.metrics.tally import merged
 from semparse_models.models.batch import Encoded
 from semparse_models.models.pruner_metrics import PruningTally
 from semparse_models.models.task import Task
@@ -112,8 +114,9 @@ class Parser(Model):
             for name, task in sorted(self.tasks.items())
             for key, value in task.figures(reset).items()
         }
-        metrics["inexact_share"] = self._decodes[False] / max(self._decodes.total(), 1)
+        decodes = sum(gathered(self._decodes), Counter[bool]()) if reset else self._decodes
+        metrics["inexact_share"] = decodes[False] / max(decodes.total(), 1)
         if reset:
-            metrics |= self._pruned.results()
+            metrics |= merged(gathered(self._pruned)).results()
             self._decodes, self._pruned = Counter(), PruningTally()
         return metrics

@@ -1,9 +1,9 @@
-"""A quick guess at which arcs and spans are worth scoring, for parsing only.
+"""A quick guess at which arcs and spans are worth scoring.
 
-A pruner shapes training too. A sieve learns beside the tasks, and its gradient stays its own.
+A pruner is trained first, and apart. A sieve learns beside the tasks, from their encoder.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -52,7 +52,11 @@ def _flags(length: int, pairs: Collection[tuple[int, int]]) -> Flags:
 
 
 class Sieve(nn.Module, FromParams):
-    """The config's `model.sieve`. It keeps the parts whose chance is `threshold` or more."""
+    """The config's `model.sieve`. It keeps the parts whose chance is `threshold` or more.
+
+    With `in_training`, the tasks learn only from those, the gold parts, and a sample of the rest,
+    and the sieve's gradient reaches the encoder. Otherwise it leaves training as it would be.
+    """
 
     def __init__(
         self,
@@ -62,17 +66,20 @@ class Sieve(nn.Module, FromParams):
         threshold: float = 0.002,
         hidden_dim: int = 256,
         rank: int = 32,
+        in_training: bool = False,
     ) -> None:
         super().__init__()
         if not 0 <= threshold < 1:
             raise ConfigurationError(f"the threshold is a probability under 1, not {threshold}")
         self._floor, self._width = float(logit(threshold)), max_span_width
-        self._tasks = tasks
+        self._tasks, self.in_training = tasks, in_training
         self.pointers = Pointers(input_dim, hidden_dim, rank, len(_KINDS))
 
     def _scores(self, tokens: Tensor, sentences: Sequence[Placed]) -> Tensor:
         starts, lengths = np.array([(start, len(own)) for own, start in sentences]).T
-        scores: Tensor = self.pointers(tokens.detach(), starts, lengths)
+        scores: Tensor = self.pointers(
+            tokens if self.in_training else tokens.detach(), starts, lengths
+        )
         return scores
 
     def _examples(self, scores: Tensor, sentence: Sentence) -> Iterator[tuple[Any, Flags]]:
@@ -103,32 +110,39 @@ class Sieve(nn.Module, FromParams):
         scores = to_array(self._scores(tokens, sentences))
         return _Sifting(
             {s.start: own for s, own in zip(sentences, scores, strict=True)},
-            self._floor,
+            self._passes,
             self._tasks,
         )
+
+    def _passes(self, scores: Floats) -> Flags:
+        """In training, a part with a tenth of the threshold's odds passes one time in ten."""
+        luck = np.random.exponential(size=scores.shape) if self.training else 0
+        return scores + luck >= self._floor
 
 
 class _Sifting:
     """A sieve's choices for one batch. `scores` has each sentence's, by its start."""
 
-    def __init__(self, scores: dict[int, Floats], floor: float, tasks: set[str]) -> None:
-        self._scores, self._floor, self._tasks = scores, floor, tasks
+    def __init__(
+        self, scores: dict[int, Floats], passes: Callable[[Floats], Flags], tasks: set[str]
+    ) -> None:
+        self._scores, self._passes, self._tasks = scores, passes, tasks
 
     def spans(self, targets: Sequence[Target], max_width: int) -> list[Flags] | None:
         if "frames" not in self._tasks:
             return None
         return [
-            _arguments(self._scores[start], first, length, max_width) >= self._floor
+            self._passes(_arguments(self._scores[start], first, length, max_width))
             for start, length, first, _ in targets
         ]
 
     def arcs(self, sentences: Sequence[Placed]) -> list[Flags] | None:
         if "dm" not in self._tasks:
             return None
-        return [self._scores[at][_ARC, : len(s), : len(s)] >= self._floor for s, at in sentences]
+        return [self._passes(self._scores[at][_ARC, : len(s), : len(s)]) for s, at in sentences]
 
     def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:
-        kept = [_constituents(self._scores[at], len(s)) >= self._floor for s, at in sentences]
+        kept = [self._passes(_constituents(self._scores[at], len(s))) for s, at in sentences]
         for flags, (sentence, _) in zip(kept, sentences, strict=True):
             flags[span_index(0, len(sentence))] = True
         return kept

@@ -5,7 +5,9 @@ from typing import Protocol
 
 from torch import nn
 
+from semparse_models.compat.processes import gathered
 from semparse_models.losses.loss import LossValue
+from semparse_models.metrics.tally import merged
 from semparse_models.models.batch import Encoded
 from semparse_models.structures import Sentence
 
@@ -50,8 +52,9 @@ class Task(nn.Module):
         """Scores a parse with no help, for a task that `review` gives some, such as targets."""
 
     def figures(self, reset: bool) -> dict[str, float]:
-        """Those of all reviews since the last reset. Until the next one, only F1."""
-        results = self._tally.results() if self._tally else {}
+        """Those of all workers' reviews since the last reset. Until the next, only our own F1."""
+        tally = self._tally
         if reset:
-            self._tally = None
+            tally, self._tally = merged(gathered(tally)), None
+        results = tally.results() if tally else {}
         return {k: v for k, v in results.items() if k in _REPORTED and (reset or k == "f1")}

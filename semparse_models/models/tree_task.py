@@ -1,6 +1,6 @@
 """Phrase-structure trees and their tags."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,8 +28,19 @@ def _spans(placed: Placed) -> int:
     return len(placed.sentence) ** 2 // 2
 
 
+def _kept(batch: Encoded, chunk: list[Placed], gold: Sequence[TreeSolution] = ()) -> Flags | None:
+    """The spans that survive pruning, and any gold ones."""
+    flags = [own for own in batch.kept_constituents(chunk) if own is not None]
+    for own, tree in zip(flags, gold, strict=False):
+        own[tree.constituents[:, 0]] = True
+    return np.concatenate(flags) if flags else None
+
+
 class TreeTask(Task, FromParams):
-    """The config's `model.trees`. `interactions` lets a span see a product of its two edges."""
+    """The config's `model.trees`. `interactions` lets a span see a product of its two edges.
+
+    In parsing, `bias` is added to every labelled span's score.
+    """
 
     def __init__(
         self,
@@ -39,6 +50,7 @@ class TreeTask(Task, FromParams):
         loss: Loss,
         hidden_dim: int = 100,
         interactions: bool = False,
+        bias: float = 0.0,
     ) -> None:
         super().__init__()
         self._chains: list[str] = vocab.labels["chains"]
@@ -47,7 +59,7 @@ class TreeTask(Task, FromParams):
             raise ConfigurationError("the model has the task trees, and no training corpus has one")
         self._chain_ids = {chain: index for index, chain in enumerate(self._chains)}
         self._tag_ids = {tag: index for index, tag in enumerate(self._tags)}
-        self._decoder, self._loss = decoder, loss
+        self._decoder, self._loss, self._bias = decoder, loss, bias
         if isinstance(decoder, CkyDecoder) and decoder.grammar:
             decoder.multiply_by(include_grammars(vocab, decoder.grammar)[0], self._chains)
         self.scorer = TreeScorer(
@@ -63,10 +75,10 @@ class TreeTask(Task, FromParams):
         return BracketScorer(gold_tags=True)
 
     def _scores(
-        self, tokens: Tensor, chunk: list[Placed], dense: bool, kept: Flags | None = None
+        self, tokens: Tensor, chunk: list[Placed], dense: bool, kept: Flags | None, bias: float = 0
     ) -> TreeScores:
         starts, lengths = np.array([(start, len(sentence)) for sentence, start in chunk]).T
-        scores: TreeScores = self.scorer(tokens, starts, lengths, dense, kept)
+        scores: TreeScores = self.scorer(tokens, starts, lengths, dense, kept, bias)
         return scores
 
     def _gold(self, tree: Tree) -> TreeSolution:
@@ -81,8 +93,9 @@ class TreeTask(Task, FromParams):
     def losses(self, batch: Encoded) -> Iterator[LossValue]:
         trees = {start: s.tree.stripped() for s, start in batch.sentences if s.tree}
         for chunk in chunks(batch.sentences, _spans):
-            scores = self._scores(batch.tokens, chunk, self._loss.dense)
             gold = [self._gold(trees[start]) for _, start in chunk]
+            kept = _kept(batch, chunk, gold) if self.training else None
+            scores = self._scores(batch.tokens, chunk, self._loss.dense, kept)
             yield self._loss.trees(scores, gold, self._decoder)
         tags = {
             position: self._tag_ids[tag]
@@ -110,9 +123,10 @@ class TreeTask(Task, FromParams):
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
         batch, solutions, parsed = batch.holding(self.tagged(batch)), [], []
         for chunk in chunks(batch.sentences, _spans):
-            flags = [own for own in batch.kept_constituents(chunk) if own is not None]
-            kept = np.concatenate(flags) if flags else None
-            scores = [task._scores(v, chunk, False, kept) for task, v in batch.views(self)]
+            kept = _kept(batch, chunk)
+            scores = [
+                task._scores(v, chunk, False, kept, self._bias) for task, v in batch.views(self)
+            ]
             views = [
                 own.tensor_parts if self._decoder.takes_tensors else own.parts for own in scores
             ]

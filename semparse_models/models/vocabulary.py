@@ -77,6 +77,8 @@ class JointVocabulary(Vocabulary):
         self.transformer = transformer
         self.included: dict[str, Included] = {}
         self.grammars: list[Grammar] = []
+        #: Whether a model on it is yet to be trained, and so its first weights matter.
+        self.is_new = False
 
     @property
     def language(self) -> str:
@@ -119,11 +121,10 @@ class JointVocabulary(Vocabulary):
             "language": language,
         }
         vectors = Path(word_vectors).expanduser() if word_vectors else None
-        return cls(
-            ontology,
-            labels,
-            WordFeatures.learn(sentences, vectors, language) if word_features else None,
-        )
+        features = WordFeatures.learn(sentences, vectors, language) if word_features else None
+        vocab = cls(ontology, labels, features)
+        vocab.is_new = True
+        return vocab
 
     @overrides
     def save_to_files(self, directory: str) -> None:

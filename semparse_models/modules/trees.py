@@ -30,10 +30,11 @@ class TreeScorer(nn.Module):
         lengths: Indices,
         dense: bool,
         kept: Flags | None = None,
+        bias: float = 0.0,
     ) -> "TreeScores":
         """Each sentence has `lengths` tokens from the position `starts`.
 
-        Spans that are not `kept` score minus infinity. No loss can use such scores.
+        Spans that are not `kept` score minus infinity. `bias` is for decoders alone.
         """
         first_edges = layers.offsets(lengths + 1)
         after = layers.ranges(starts, lengths + 1)
@@ -41,12 +42,18 @@ class TreeScorer(nn.Module):
         before[first_edges] = after[first_edges + lengths] = len(tokens)
         padded = torch.cat([tokens, self.outside])
         edges = torch.cat([layers.rows(padded, before), layers.rows(padded, after)], dim=1)
-        return TreeScores(self, edges, lengths, dense, kept)
+        return TreeScores(self, edges, lengths, dense, kept, bias)
 
 
 class TreeScores:
     def __init__(
-        self, scorer: TreeScorer, edges: Tensor, lengths: Indices, dense: bool, kept: Flags | None
+        self,
+        scorer: TreeScorer,
+        edges: Tensor,
+        lengths: Indices,
+        dense: bool,
+        kept: Flags | None,
+        bias: float = 0.0,
     ) -> None:
         self._scorer = scorer
         spans = [all_spans(length) for length in lengths]
@@ -56,11 +63,12 @@ class TreeScores:
         )
         self._inputs = scorer.span_encoder.project(edges)
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
-            self._scores = self._labels(self._spans if kept is None else self._spans[kept])
+            self._kept_scores = self._labels(self._spans if kept is None else self._spans[kept])
+        self._kept = np.arange(len(self._spans)) if kept is None else np.flatnonzero(kept)
+        self._scores = scores = self._kept_scores.detach() + bias
         if kept is not None:
-            scores = self._scores
             self._scores = scores.new_full((len(kept), scores.shape[1]), -np.inf)
-            self._scores[np.flatnonzero(kept)] = scores
+            self._scores[self._kept] = scores
         self._lengths = lengths.tolist()
 
     @cached_property
@@ -71,7 +79,7 @@ class TreeScores:
     @property
     def tensor_parts(self) -> list[TreeParts]:
         """`parts`, with the scores left on their device."""
-        tensors: Any = self._scores.detach().float().tensor_split(self._first_spans[1:].tolist())
+        tensors: Any = self._scores.float().tensor_split(self._first_spans[1:].tolist())
         return list(map(TreeParts, self._lengths, tensors))
 
     def _labels(self, spans: Indices) -> Tensor:
@@ -92,7 +100,10 @@ class TreeScores:
         return layers.sum_by(problems, scores, len(solutions))
 
     def cross_entropy(self, gold: Sequence[TreeSolution]) -> Tensor:
-        return layers.cross_entropy_with_none(self._scores, *self._chosen(gold)[1:])
+        _, spans, labels = self._chosen(gold)
+        places = np.searchsorted(self._kept, spans)
+        return layers.cross_entropy_with_none(self._kept_scores, places, labels)
 
     def weighted(self, weights: Sequence[TreeParts]) -> Tensor:
-        return layers.dot(self._scores, np.concatenate([own.span_scores for own in weights]))
+        everything = np.concatenate([own.span_scores for own in weights])
+        return layers.dot(self._kept_scores, everything[self._kept])

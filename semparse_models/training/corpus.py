@@ -45,15 +45,21 @@ class CorpusSampler:
         return drawn
 
     def epoch(self) -> list[Indices]:
-        """The next epoch's batches, as indices of sentences."""
+        """The next epoch's batches, as indices of sentences. A share over 1 comes pass by pass."""
         if not self.batches:
             return []
-        drawn = self._draw()
+        passes = min(math.ceil(self.sentences / len(self._lengths)), self.batches)
+        edges = np.arange(passes + 1) * self.batches // passes
+        runs = np.split(self._draw(), edges[1:-1] * self.sentences // self.batches)
+        return [batch for own in map(self._cut, runs, np.diff(edges)) for batch in own]
+
+    def _cut(self, drawn: Indices, count: int) -> list[Indices]:
         noise = self._random.uniform(-1, 1, len(drawn)) * _LENGTH_NOISE if self._random else 0
         drawn = drawn[np.argsort(self._lengths[drawn] * (1 + noise), kind="stable")]
         filled = self._weights[drawn].cumsum()
-        steps = np.arange(1, self.batches)
-        cuts = np.searchsorted(filled, filled[-1] * steps / self.batches, side="right")
+        steps = np.arange(1, count)
+        cuts = np.searchsorted(filled, filled[-1] * steps / count, side="right")
         # A sentence longer than a batch must not leave another batch empty.
-        slack = np.maximum.accumulate(cuts - steps).clip(0, len(drawn) - self.batches)
-        return np.split(drawn, steps + slack)
+        slack = np.maximum.accumulate(cuts - steps).clip(0, len(drawn) - count)
+        batches = np.split(drawn, steps + slack)
+        return [batches[i] for i in self._random.permutation(count)] if self._random else batches

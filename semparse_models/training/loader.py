@@ -1,6 +1,7 @@
 """The data loader that mixes corpora."""
 
 import logging
+import math
 import random
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +14,8 @@ from allennlp.data.data_loaders import MultiProcessDataLoader, WorkerError
 from more_itertools import consume
 from overrides import overrides
 
-from semparse_models.errors import InputError
+from semparse_models.compat.processes import alone, gathered, place
+from semparse_models.errors import InputError, check_name
 from semparse_models.metrics.end_to_end import is_scored
 from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Sentence
@@ -27,6 +29,7 @@ def _is_annotated(sentence: Sentence) -> bool:
     return is_scored(sentence) or bool(sentence.graph or sentence.tree)
 
 
+@alone()
 def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:
     return {
         fingerprint(sentence_of(instance).text)
@@ -38,8 +41,7 @@ def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:
 
 def _check_names(names: Any, known: Any, what: str) -> None:
     for name in names:
-        if name not in known:
-            raise InputError(f"{what} names {name!r}, and the readers are {', '.join(known)}")
+        check_name(name, known, f"{what} names {name!r}, and the readers are {', '.join(known)}")
 
 
 @DataLoader.register("mixed")
@@ -49,7 +51,10 @@ class MixedLoader(DataLoader):
     `data_path` maps any of the reader's names to paths. `shares` says how much of a corpus an
     epoch draws, 1 if it is not named. `held_out` maps a type of reader to files whose sentences
     are dropped from every corpus. A batch has about `batch_words` words, or `batch_size` sentences.
-    Sentences with no annotation are kept only if `unannotated` is set.
+    Sentences with no annotation are kept only if `unannotated` is set. `periods` confines a corpus
+    to part of each epoch: with `[0, 0.5]`, it is over when half of an unconfined one has been seen.
+
+    In distributed training, each worker reads everything, and they take the batches in turn.
     """
 
     def __init__(
@@ -63,8 +68,9 @@ class MixedLoader(DataLoader):
         shuffle: bool = True,
         num_workers: int = 0,
         unannotated: bool = False,
+        periods: dict[str, list[float]] | None = None,
     ) -> None:
-        readers, shares = getattr(reader, "readers", None), shares or {}
+        readers, shares, periods = getattr(reader, "readers", None), shares or {}, periods or {}
         if readers is None:
             raise ConfigurationError("the mixed loader needs a dataset_reader of type multitask")
         if not isinstance(data_path, dict) or not all(
@@ -74,13 +80,22 @@ class MixedLoader(DataLoader):
             raise InputError(f"give the data as JSON, like '{example}', not {data_path!r}")
         _check_names(data_path, readers, "the data")
         _check_names(shares, readers, "`shares`")
+        _check_names(periods, readers, "`periods`")
+        for period in periods.values():
+            if len(period) != 2 or not 0 <= period[0] <= period[1] <= 1:
+                raise ConfigurationError(
+                    f"a period is a start and an end from 0 to 1, not {period}"
+                )
         if min(batch_words, 1 if batch_size is None else batch_size) < 1:
             raise ConfigurationError("batch_words and batch_size must be 1 or more")
         if min(shares.values(), default=0) < 0:
             raise ConfigurationError("a share cannot be negative")
 
-        self._random = np.random.default_rng(random.getrandbits(64)) if shuffle else None
+        self._random = (
+            np.random.default_rng(gathered(random.getrandbits(64))[0]) if shuffle else None
+        )
         self._corpora: list[tuple[list[Instance], CorpusSampler]] = []
+        self._periods = [periods.get(name, [0, 1]) for name in data_path]
         forbidden = _fingerprints(held_out or {})
         for name, path in data_path.items():
             instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
@@ -92,9 +107,11 @@ class MixedLoader(DataLoader):
             raise InputError("there is no data: name a corpus, with a share above 0")
 
     @staticmethod
+    @alone()
     def _read(
         reader: DatasetReader, path: str, forbidden: set[str], workers: int, unannotated: bool
     ) -> list[Instance]:
+        reader._set_distributed_info(None)
         try:
             loader = MultiProcessDataLoader(
                 reader, path, batch_size=1, num_workers=workers, quiet=True
@@ -121,15 +138,22 @@ class MixedLoader(DataLoader):
 
     @overrides
     def __len__(self) -> int:
-        return sum(sampler.batches for _, sampler in self._corpora)
+        return math.ceil(sum(sampler.batches for _, sampler in self._corpora) / place()[1])
 
     @overrides
     def __iter__(self) -> Iterator[TensorDict]:
         batches = [(own, batch) for own, sampler in self._corpora for batch in sampler.epoch()]
         if self._random:
-            batches = [batches[index] for index in self._random.permutation(len(batches))]
-        for instances, indices in batches:
+            times = [
+                np.sort(self._random.uniform(start, end, sampler.batches))
+                for (start, end), (_, sampler) in zip(self._periods, self._corpora, strict=True)
+            ]
+            batches = [batches[index] for index in np.concatenate(times).argsort(kind="stable")]
+        rank, workers = place()
+        for instances, indices in (own := batches[rank::workers]):
             yield Batch([instances[index] for index in indices]).as_tensor_dict()
+        if len(own) < len(self):
+            yield {"sentences": []}  # Workers step together.
 
     @overrides
     def iter_instances(self) -> Iterator[Instance]:

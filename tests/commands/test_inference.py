@@ -151,3 +151,16 @@ def test_the_plugin_guide(archive, tmp_path):
     result = allennlp("train", config, "-s", "run", "--overrides", overrides, cwd=tmp_path)
     assert result.status == 0, result.err
     assert json.loads((tmp_path / "run/metrics.json").read_text())["validation_trees_f1"] > 0.6
+
+
+def test_a_bias_trades_precision_for_recall(archive):
+    def parts(bias):
+        overrides = {f"model.{task}.bias": bias for task in ("frames", "dm", "trees")}
+        overrides["model.sieve.threshold"] = 0
+        (output,) = predictions(archive, overrides, '{"text": "Kim sold the boat to Sam."}')
+        (own,) = output["sentences"]
+        return len(own["frames"][0]["arguments"]), len(own["dependencies"]), own["tree"].count("(")
+
+    assert all(
+        few < usual < many for few, usual, many in zip(*map(parts, (-50, 0, 50)), strict=True)
+    )

@@ -5,6 +5,7 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from semparse_models.modules.encoders.bert import Bert
 from semparse_models.modules.encoders.lstm import LstmEncoder
 from semparse_models.modules.encoders.transformer import TransformerEncoder
 from semparse_models.modules.encoders.word_pieces import like_lengths
@@ -48,3 +49,25 @@ def test_the_lstm_starts_from_pretrained_vectors_and_drops_rare_words(tmp_path):
     torch.manual_seed(0)
     kept = embedding.train()(words.repeat(5000, 1))[..., 0] == torch.tensor([1, 3])
     assert kept.float().mean(dim=0).tolist() == pytest.approx([1 - 1 / 2, 1 - 1 / 10], abs=0.03)
+
+
+def test_shapes_tell_an_uncased_model_of_capitals(transformer, tiny_transformer):
+    shaped = TransformerEncoder(
+        SimpleNamespace(transformer=None), str(tiny_transformer), shapes=True
+    ).eval()
+    sentences = [Sentence.from_words([word]) for word in ("us", "Us", "US", "uS")]
+    torch.testing.assert_close(shaped(sentences), transformer(sentences))
+    torch.nn.init.normal_(shaped.shapes)
+    assert torch.pdist(transformer(sentences)).max() < 1e-5 < torch.pdist(shaped(sentences)).min()
+
+
+def test_an_archives_bert_is_that_of_transformers(tiny_transformer):
+    vocab, settings = SimpleNamespace(transformer=None), {"num_hidden_layers": 2}
+    theirs, ours = (TransformerEncoder(vocab, str(tiny_transformer), settings) for _ in "ab")
+    assert isinstance(ours.transformer, Bert) and not isinstance(theirs.transformer, Bert)
+    for weights in theirs.parameters():
+        torch.nn.init.normal_(weights, std=0.5)
+    ours.load_state_dict(theirs.state_dict())
+    sentences = [Sentence.from_words(own.split()) for own in ("Kim sold a boat .", "Go !")]
+    torch.testing.assert_close(ours.eval()(sentences), theirs.eval()(sentences))
+    assert not ours.train()(sentences).allclose(theirs(sentences), atol=1e-3)

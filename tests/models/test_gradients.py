@@ -89,12 +89,13 @@ def test_the_marginal_loss_on_graphs(scorers, tokens, kept):
     assert_gradient(loss, tokens)
 
 
-def test_the_marginal_loss_on_trees(tokens):
+@pytest.mark.parametrize("kept", [None, np.isin(np.arange(10), [0, 1, 3, 6, 8])])
+def test_the_marginal_loss_on_trees(tokens, kept):
     scorer, gold = randomised(TreeScorer(DIM, 5, 2, 2, True)), np.array([(1, 0), (3, 1)])
 
     def loss(vectors):
-        scores = scorer(vectors, np.array([1]), np.array([4]), dense=True)
-        return MarginalLoss().trees(scores, [TreeSolution(gold)], None).value
+        scores = scorer(vectors, np.array([1]), np.array([4]), True, kept)
+        return MarginalLoss(local_weight=1).trees(scores, [TreeSolution(gold)], None).value
 
     assert_gradient(loss, tokens)
 

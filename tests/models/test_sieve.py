@@ -46,3 +46,17 @@ def test_a_sentences_scores_ignore_its_batch_and_teach_only_the_sieve(predictor)
     assert {n.split(".")[0] for n, g in zip(names, gradients, strict=True) if g is not None} == {
         "sieve"
     }
+
+
+def test_in_training_a_sieve_keeps_the_gold_parts_and_teaches_the_encoder(archive):
+    strict = {"model.sieve": {"hidden_dim": 32, "rank": 16, "threshold": 1 - 1e-9}}
+    losses = []
+    for in_training in (False, True):
+        overrides = strict | {"model.dropout": 0, "model.encoder.word_dropout": 0}
+        overrides["model.sieve"] = strict["model.sieve"] | {"in_training": in_training}
+        model = Predictor.from_path(archive, overrides=overrides)._model.train()
+        sieve_loss = model.sieve.loss(model.encode(DEV))
+        losses.append((model(DEV)["loss"] - sieve_loss / len(DEV)).item())
+        sieve_loss.backward()
+        assert any(p.grad is not None for p in model.encoder.parameters()) == in_training
+    assert 0 <= losses[1] < losses[0]  # With fewer rivals, and the same gold parts.

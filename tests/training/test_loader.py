@@ -71,3 +71,13 @@ def test_every_epoch_has_the_stated_number_of_batches_and_none_is_empty(seed):
         sizes = [len(batch) for batch in sampler.epoch()]
         assert (len(sizes), sum(sizes)) == (sampler.batches, sampler.sentences)
         assert min(sizes) > 0
+
+
+def test_a_corpus_keeps_to_its_period():
+    mixed = loader(batch_size=1, periods={"dm": [0, 0.3], "trees": [0.3, 0.6], "frames": [0.6, 1]})
+    assert [batch["task"][0] for batch in mixed] == ["dm"] * 30 + ["trees"] * 30 + ["frames"] * 33
+
+
+def test_a_share_over_one_comes_pass_by_pass():
+    sampler = CorpusSampler(range(1, 41), 3, 4, 0, np.random.default_rng(0))
+    assert (np.sort(np.concatenate(sampler.epoch()).reshape(3, 40)) == np.arange(40)).all()

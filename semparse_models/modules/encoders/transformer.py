@@ -5,45 +5,43 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from allennlp.data import Vocabulary
 from overrides import overrides
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from semparse_models.errors import InputError
+from semparse_models.compat.distrust import refuse_from_archive
+from semparse_models.modules.encoders.bert import Bert, is_plain_bert
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.encoders.word_pieces import WordPieces, like_lengths
+from semparse_models.modules.layers import rows
 from semparse_models.modules.precision import mixed_precision
 from semparse_models.structures import Sentence
 
-_MAX_WINDOW = 512
 #: One more call of the transformer takes a CPU about as long as this many more pieces.
 _CPU_OVERHEAD = 60
-# On sentences, the plain formula trains half as fast again as the fused CPU kernel in bfloat16.
-_OPTIONS = {"attn_implementation": "eager", "dtype": torch.float32}
+_SHAPES = 4
 
 
-def _download(model_name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """The pretrained model, and all that it takes to build it again, bar its weights."""
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(model_name)
-        model = AutoModel.from_pretrained(model_name, **_OPTIONS, **settings)
-    except (OSError, ValueError, TypeError) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"cannot load the encoder {model_name!r}: {reason}") from None
-    config = json.loads(model.config.to_json_string(use_diff=False))
-    config.pop("_name_or_path", None)
-    # RoBERTa's first two positions are reserved.
-    positions = getattr(model.config, "max_position_embeddings", _MAX_WINDOW + 2) - 2
-    return model, {
-        "config": config,
-        "tokenizer": json.loads(tokenizer.backend_tokenizer.to_str()),
-        "window": min(tokenizer.model_max_length, positions, _MAX_WINDOW),
-        "unknown": tokenizer.unk_token_id or 0,
-        "padding": tokenizer.pad_token_id or 0,
-    }
+def _shape(word: str) -> int:
+    """Whether it starts with a capital, and whether it has a later one."""
+    return word[:1].isupper() + 2 * (word[1:] != word[1:].lower())
+
+
+def _transformer(vocab: Vocabulary, model_name: str, settings: dict[str, Any]) -> Any:
+    """With its public weights, unless the vocabulary describes it already."""
+    if vocab.transformer and is_plain_bert(vocab.transformer["config"]):
+        return Bert(vocab.transformer["config"])
+    from semparse_models.modules.encoders import pretrained
+
+    if vocab.transformer:
+        model = pretrained.untrained(vocab.transformer["config"])
+    else:
+        refuse_from_archive("it lacks its encoder's configuration")
+        model, vocab.transformer = pretrained.download(model_name, settings)
+    return model.get_encoder() if model.config.is_encoder_decoder else model
 
 
 @SentenceEncoder.register("transformer")
@@ -52,6 +50,7 @@ class TransformerEncoder(SentenceEncoder):
 
     `settings` replaces entries of the model's own configuration, such as its dropout. The
     configuration and the tokenizer go into the vocabulary, so that an archive needs no hub.
+    `shapes` adds to each piece a vector for its word's capitals, which an uncased model never sees.
     """
 
     def __init__(
@@ -61,16 +60,14 @@ class TransformerEncoder(SentenceEncoder):
         settings: dict[str, Any] | None = None,
         train_embeddings: bool = True,
         bfloat16: bool = False,
+        shapes: bool = False,
     ) -> None:
         super().__init__()
-        if vocab.transformer is None:
-            model, vocab.transformer = _download(model_name, settings or {})
-        else:
-            config = AutoConfig.for_model(**vocab.transformer["config"])
-            model = AutoModel.from_config(config, **_OPTIONS)
-        self.transformer = model.get_encoder() if model.config.is_encoder_decoder else model
+        self.transformer = _transformer(vocab, model_name, settings or {})
         self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
-        self.output_dim = model.config.hidden_size
+        self.output_dim = self.transformer.config.hidden_size
+        width = self.transformer.get_input_embeddings().embedding_dim
+        self.shapes = nn.Parameter(torch.zeros(_SHAPES, width)) if shapes else None
         self._bfloat16 = bfloat16
         self._pieces = WordPieces(
             json.dumps(vocab.transformer["tokenizer"]),
@@ -84,10 +81,16 @@ class TransformerEncoder(SentenceEncoder):
         pieces = self._pieces(sentences)
         ids, mask, slots, counts = (torch.as_tensor(array, device=device) for array in pieces)
         lengths = pieces.mask.sum(axis=1)
+        inputs = self.transformer.get_input_embeddings()(ids)
+        if self.shapes is not None:
+            shapes = np.zeros(ids.shape, np.int64)
+            words = [_shape(word) for sentence in sentences for word in sentence.words]
+            shapes.flat[pieces.slots] = np.repeat(words, pieces.counts)
+            inputs = inputs + rows(self.shapes, shapes.ravel()).view_as(inputs)
         states = torch.zeros(*ids.shape, self.output_dim, device=device)
         for group in like_lengths(lengths, _CPU_OVERHEAD if device.type == "cpu" else math.inf):
             place = group, slice(lengths[group].max())
             with mixed_precision(device, self._bfloat16 and self.training):
-                output = self.transformer(input_ids=ids[place], attention_mask=mask[place])
+                output = self.transformer(inputs_embeds=inputs[place], attention_mask=mask[place])
             states[place] = output.last_hidden_state.float()
         return functional.embedding_bag(slots, states.flatten(0, 1), counts.cumsum(0) - counts)

@@ -1,0 +1,48 @@
+"""More frames from fewer words of FrameNet's exemplars, which have one target in 23 words."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from semparse_models.structures import Argument, Document, Sentence
+
+
+def _sense(document: Document) -> list[tuple[str | None, str | None]]:
+    return [(f.lexical_unit, f.name) for s in document.sentences for f in s.frames or ()][:1]
+
+
+def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
+    """Up to `limit` from each run of one sense, evenly spaced: a run is sorted by construction."""
+    for _, group in groupby(documents, _sense):
+        run = list(group)
+        count = min(limit, len(run))
+        yield from (run[(2 * place + 1) * len(run) // (2 * count)] for place in range(count))
+
+
+def cropped(sentence: Sentence, margin: int) -> Sentence:
+    """Its targets and arguments, and 1 to `margin` words on each side. The `text` stays whole.
+
+    A fixed margin would give away where the arguments end.
+    """
+    frames = sentence.frames or ()
+    marked = [token for frame in frames for token in frame.target]
+    marked += [token for f in frames for _, start, end in f.arguments for token in (start, end - 1)]
+    if not marked:
+        return sentence
+    draw = random.Random(sentence.text)
+    first = max(min(marked) - draw.randint(1, margin), 0)
+    kept = slice(first, max(marked) + 1 + draw.randint(1, margin))
+    moved = tuple(
+        replace(
+            frame,
+            target=tuple(token - first for token in frame.target),
+            arguments=tuple(Argument(role, i - first, j - first) for role, i, j in frame.arguments),
+            latent_arcs=None,
+        )
+        for frame in frames
+    )
+    words, starts, tags = sentence.words[kept], sentence.starts[kept], sentence.tags
+    return Sentence(
+        sentence.text, words, starts, tags=tags and tags[kept], frames=moved, partial=True
+    )

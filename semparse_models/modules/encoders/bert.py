@@ -1,0 +1,83 @@
+"""BERT, for archives: importing transformers' own takes longer than importing torch.
+
+It has the same weights under the same names, and as much of the interface as our encoder uses.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def is_plain_bert(config: dict[str, Any]) -> bool:
+    is_absolute = config.get("position_embedding_type", "absolute") == "absolute"
+    is_bert = (config.get("model_type"), config.get("hidden_act")) == ("bert", "gelu")
+    return is_bert and is_absolute and not config.get("is_decoder")
+
+
+def _group(**members: nn.Module) -> Any:
+    return nn.ModuleDict(members)
+
+
+class Bert(nn.Module):
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__()
+        self.config = own = SimpleNamespace(**config)
+        size = own.hidden_size
+
+        def norm() -> nn.Module:
+            return nn.LayerNorm(size, own.layer_norm_eps)
+
+        def table(rows: int) -> nn.Module:
+            return nn.Embedding.from_pretrained(torch.zeros(rows, size), freeze=False)
+
+        def layer() -> nn.Module:
+            heads = _group(**{name: nn.Linear(size, size) for name in ("query", "key", "value")})
+            mixing = _group(dense=nn.Linear(size, size), LayerNorm=norm())
+            return _group(
+                attention=nn.ModuleDict({"self": heads, "output": mixing}),
+                intermediate=_group(dense=nn.Linear(size, own.intermediate_size)),
+                output=_group(dense=nn.Linear(own.intermediate_size, size), LayerNorm=norm()),
+            )
+
+        self.embeddings = _group(
+            word_embeddings=table(own.vocab_size),
+            position_embeddings=table(own.max_position_embeddings),
+            token_type_embeddings=table(own.type_vocab_size),
+            LayerNorm=norm(),
+        )
+        self.encoder = _group(layer=nn.ModuleList(layer() for _ in range(own.num_hidden_layers)))
+        self.pooler = _group(dense=nn.Linear(size, size))  # It is among the weights, and unused.
+
+    @property
+    def device(self) -> Any:
+        return self.pooler.dense.weight.device
+
+    def get_input_embeddings(self) -> Any:
+        return self.embeddings.word_embeddings
+
+    def _dropout(self, states: Tensor) -> Tensor:
+        return functional.dropout(states, self.config.hidden_dropout_prob, self.training)
+
+    def _added(self, output: Any, update: Tensor, states: Tensor) -> Any:
+        return output.LayerNorm(self._dropout(output.dense(update)) + states)
+
+    def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> Any:
+        """The inputs are (windows, pieces, size), and the mask (windows, pieces)."""
+        tables, mask = self.embeddings, attention_mask.bool()[:, None, None]
+        positions = tables.position_embeddings.weight[: inputs_embeds.shape[1]]
+        states = inputs_embeds + tables.token_type_embeddings.weight[0] + positions
+        states = self._dropout(tables.LayerNorm(states))
+        dropout = self.config.attention_probs_dropout_prob * self.training
+        for layer in self.encoder.layer:
+            query, key, value = (
+                project(states).unflatten(2, (self.config.num_attention_heads, -1)).transpose(1, 2)
+                for project in layer.attention.self.values()
+            )
+            heads = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
+            states = self._added(layer.attention.output, heads.transpose(1, 2).flatten(2), states)
+            hidden = functional.gelu(layer.intermediate.dense(states))
+            states = self._added(layer.output, hidden, states)
+        return SimpleNamespace(last_hidden_state=states)

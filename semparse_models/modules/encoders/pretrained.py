@@ -1,0 +1,70 @@
+"""All that is asked of the library transformers, which is slow to import."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from inspect import signature
+from typing import Any
+
+import torch
+from transformers import MODEL_MAPPING, AutoConfig, AutoModel, AutoTokenizer
+
+from semparse_models.errors import InputError, check_name
+
+_MAX_WINDOW = 512
+# On sentences, the plain formula trains half as fast again as the fused CPU kernel in bfloat16.
+_OPTIONS = {"attn_implementation": "eager", "dtype": torch.float32}
+_NAMING_CODE = re.compile("auto_map|_implementation|quantization_config|custom_|kernel_config")
+
+
+def _inert(config: Any) -> Any:
+    """A model's configuration, without the entries by which transformers would fetch code."""
+    if not isinstance(config, dict):
+        return config
+    return {key: _inert(own) for key, own in config.items() if not _NAMING_CODE.search(key)}
+
+
+@contextmanager
+def _loading(model_name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, TypeError) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"cannot load the encoder {model_name!r}: {reason}") from None
+
+
+def check_settings(model_name: str, settings: dict[str, Any]) -> None:
+    """It fetches only the model's configuration."""
+    with _loading(model_name):
+        config, unused = AutoConfig.from_pretrained(
+            model_name, return_unused_kwargs=True, **settings
+        )
+        model_class = MODEL_MAPPING[type(config)]
+    takers = model_class.__init__, model_class.from_pretrained
+    known = {*config.to_dict(), *(key for own in takers for key in signature(own).parameters)}
+    for key in unused.keys() & settings.keys():
+        check_name(key, known, f"model.encoder.settings.{key} is not a setting of {model_name}")
+
+
+def download(model_name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The pretrained model, and all that it takes to build it again, bar its weights."""
+    with _loading(model_name):
+        tokenizer = AutoTokenizer.from_pretrained(model_name)
+        model = AutoModel.from_pretrained(model_name, **_OPTIONS, **settings)
+    config = json.loads(model.config.to_json_string(use_diff=False))
+    config.pop("_name_or_path", None)
+    # RoBERTa's first two positions are reserved.
+    positions = getattr(model.config, "max_position_embeddings", _MAX_WINDOW + 2) - 2
+    return model, {
+        "config": config,
+        "tokenizer": json.loads(tokenizer.backend_tokenizer.to_str()),
+        "window": min(tokenizer.model_max_length, positions, _MAX_WINDOW),
+        "unknown": tokenizer.unk_token_id or 0,
+        "padding": tokenizer.pad_token_id or 0,
+    }
+
+
+def untrained(description: dict[str, Any]) -> Any:
+    config = AutoConfig.for_model(**_inert(description))
+    return AutoModel.from_config(config, trust_remote_code=False, **_OPTIONS)
