@@ -25,13 +25,17 @@ _TOKEN_LAYER = "Token"
 
 def parse_xml(path: Path) -> Element:
     with open_bytes(path) as stream:
-        content = stream.read()
+        content = stream.read().lstrip()  # XML allows nothing before its declaration.
     try:
-        return etree.fromstring(
-            content, etree.XMLParser(resolve_entities=False, remove_comments=True)
-        )
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}", path, error.lineno) from None
+    for entity in root.iter(etree.Entity):
+        raise InputError(
+            f"the entity {entity} is not read; write out its text", path, line_of(entity)
+        )
+    return root
 
 
 def line_of(element: Element) -> int | None:

@@ -11,6 +11,7 @@ from dataset_readers.formats.jsonl import Json
 from semparse_models.errors import InputError
 from semparse_models.files import MAX_LINE_LENGTH, lines_or_errors
 from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.text.words import composed
 
 COLUMNS = (
     *("sentence", "frame", "lexical_unit", "frame_confidence", "target", "target_start"),
@@ -24,16 +25,21 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?", re.ASCII)
 def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | InputError]]:
     """Each has the number of its first line."""
     faults: list[InputError] = []
+    quotes = 0
 
     def lines() -> Iterator[str]:
+        nonlocal quotes
         for _, line in lines_or_errors(path):
-            faults.extend([line] if isinstance(line, InputError) else [])
-            yield "\n" if isinstance(line, InputError) else f"{line}\n"
+            if isinstance(line, InputError):
+                faults.append(line)
+                line = ""
+            quotes += line.count('"')
+            yield f"{line if quotes % 2 or delimiter == ' ' else line.rstrip(' ')}\n"
 
     csv.field_size_limit(MAX_LINE_LENGTH)
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        number, cells = reader.line_num + 1, []
+        number, cells, quotes = reader.line_num + 1, [], 0
         try:
             cells = next(reader)
         except StopIteration:
@@ -56,7 +62,8 @@ class Sheet:
         if isinstance(header, InputError):
             raise InputError(header.problem, path, number)
         self._header = [name.strip() for name in header]
-        alike = [name for name in self._header if name.casefold() == text_field.casefold()]
+        wanted = composed(text_field).casefold()
+        alike = [name for name in self._header if composed(name).casefold() == wanted]
         self._text_field = text_field = alike[0] if len(alike) == 1 else text_field
         if text_field not in self._header:
             names = ", ".join(repr(name[:60]) for name in self._header[:30])

@@ -1,5 +1,6 @@
 """The weight of each word under each state."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,7 +50,9 @@ class Lexicon:
 
     @cached_property
     def _word_rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
+        """A word is found with its accents composed too."""
+        rows = {word: row for row, word in enumerate(self.words)}
+        return {unicodedata.normalize("NFC", word): row for word, row in rows.items()} | rows
 
     @cached_property
     def _signature_rows(self) -> dict[str, int]:
@@ -68,6 +71,7 @@ class Lexicon:
 
     def _rows_of(self, word: str, is_first: bool) -> tuple[int, int]:
         empty = len(self.words) + len(self.signatures)
+        word = word if word in self._word_rows else unicodedata.normalize("NFC", word)
         classes = signatures(word, is_first, self._word_rows) if self.signatures else []
         narrowest = next((own for own in reversed(classes) if own in self._signature_rows), "")
         rows = self._word_rows.get(word, empty), self._signature_rows.get(narrowest, empty)

@@ -1,15 +1,17 @@
 """Raw text into sentences and tokens, by spaCy's rules. No model is downloaded."""
 
 import re
+import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from semparse_models.errors import InputError
 from semparse_models.structures import Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
-from semparse_models.text.words import ENGLISH
+from semparse_models.text.words import ENGLISH, composed
 
 _Span = tuple[int, int]
 
@@ -42,12 +44,23 @@ def tokenizer_for(language: str) -> Any:
     return tokenizer
 
 
+def _decomposed_offsets(text: str) -> list[int]:
+    """Where each character starts, were every accent apart. Two spellings agree in these."""
+    return list(accumulate((len(unicodedata.normalize("NFD", own)) for own in text), initial=0))
+
+
 @lru_cache(maxsize=2**15)
 def _cut(chunk: str, language: str) -> tuple[_Span, ...]:
-    tokens = tokenizer_for(language)(chunk.encode(errors="replace").decode())
+    chunk = chunk.encode(errors="replace").decode()
+    tokens = tokenizer_for(language)(composed(chunk))
     if len(tokens.vocab) > _MAX_VOCABULARY:
         tokenizer_for.cache_clear()
-    return tuple((token.idx, token.idx + len(token)) for token in tokens)
+    spans = tuple((token.idx, token.idx + len(token)) for token in tokens)
+    if composed(chunk) == chunk:
+        return spans
+    ours, theirs = map(_decomposed_offsets, (chunk, composed(chunk)))
+    moved = ((bisect_left(ours, theirs[i]), bisect_left(ours, theirs[j])) for i, j in spans)
+    return tuple((start, end) for start, end in moved if start < end)
 
 
 def _token_spans(text: str, language: str) -> Iterator[_Span]:

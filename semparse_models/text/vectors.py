@@ -8,6 +8,7 @@ import numpy as np
 from semparse_models.errors import InputError
 from semparse_models.files import read_lines
 from semparse_models.structures.parts import Floats
+from semparse_models.text.words import composed
 
 
 def read_vectors(path: Path, wanted: Container[str], first: int) -> dict[str, Floats]:
@@ -15,7 +16,7 @@ def read_vectors(path: Path, wanted: Container[str], first: int) -> dict[str, Fl
     vectors: dict[str, Floats] = {}
     dimension = 0
     for number, line in read_lines(path):
-        line = line.rstrip()
+        line = composed(line.rstrip())
         if not line:
             continue
         if not dimension:

@@ -18,6 +18,11 @@ _INFLECTED_TAGS |= {"RBR": "adv", "RBS": "adv"}
 _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 
 
+def composed(text: str) -> str:
+    """Some systems save an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text)
+
+
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
     whole = word.encode(errors="replace").decode()  # JSON can hold half a character.

@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from semparse_models.errors import InputError
@@ -130,3 +132,11 @@ def test_a_language_without_spaces_is_cut_however_long_its_run():
     assert [own.words for own in split_sentences("他买了书。" * 30, "zh")] == [
         tuple("他买了书。")
     ] * 30
+
+
+def test_decomposed_accents_change_no_token():
+    text = 'We met at the café. "Zoë\'s résumé," said É. Brontë-Ødegård (한국어), touché!'
+    clean, saved = (split_sentences(normalize(form, text)) for form in ("NFC", "NFD"))
+    assert [[normalize("NFC", word) for word in own.words] for own in saved] == [
+        list(own.words) for own in clean
+    ]
