@@ -48,6 +48,7 @@ setup(
     package_dir={"allennlp": (UNPACKED / "allennlp").as_posix()},
     package_data={
         "allennlp": ["LICENSE"],
+        "semparse_models": ["english.tar.gz"],
         "": [
             "py.typed",
             "*sonnet",

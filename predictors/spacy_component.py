@@ -7,6 +7,7 @@ from more_itertools import chunked, sliced
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
+from semparse_models.compat.archives import SHIPPED
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.segmentation import group_tokens, sentence_over
@@ -49,7 +50,7 @@ def _fill(doc: Doc, parsed: Document) -> Doc:
 
 @Language.factory(
     "semparse",
-    default_config={"frames": None, "min_confidence": 0.0, "cuda_device": -1},
+    default_config={"model": SHIPPED, "frames": None, "min_confidence": 0.0, "cuda_device": -1},
     assigns=["doc.spans"],
 )
 class FrameComponent:

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from dataset_readers.formats.table import DIM, FRAME, ROLE, printable, styled, wrapped
-from semparse_models.compat.archives import read_vocabulary
+from semparse_models.compat.archives import SHIPPED, read_vocabulary
 from semparse_models.errors import InputError
 from semparse_models.structures import Ontology
 from semparse_models.text.lexicon import Lexicon
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         help="a word in any form, a lexical unit, or a frame's name; with none, all are listed",
     )
-    parser.add_argument("--model", metavar="ARCHIVE", required=True)
+    parser.add_argument("--model", metavar="ARCHIVE", default=SHIPPED, help="default: %(default)s")
     parser.add_argument("--json", action="store_true", help="print them as an ontology file")
 
 

@@ -4,6 +4,9 @@ import argparse
 import gc
 from typing import TYPE_CHECKING
 
+from semparse_models.compat.archives import find_archive
+from semparse_models.compat.quick_start import quickly
+
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
 
@@ -16,8 +19,17 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def load_for_good(archive: str, cuda_device: int = -1, changes: str = "") -> "JointPredictor":
     """It imports AllenNLP, which takes seconds. So check all that can be checked first."""
-    from predictors.joint_parser import open_predictor
 
-    predictor = open_predictor(archive, cuda_device, changes)
-    gc.freeze()  # Each full collection would spend half a second on the libraries' objects.
+    def load() -> "JointPredictor":
+        from predictors.joint_parser import open_predictor
+
+        return open_predictor(archive, cuda_device, changes)
+
+    find_archive(archive)
+    gc.disable()  # Each full collection would spend half a second on the libraries' objects.
+    try:
+        predictor = quickly(load, "predictors.inference_registry")
+    finally:
+        gc.freeze()
+        gc.enable()
     return predictor

@@ -7,6 +7,7 @@ import socket
 from importlib.util import find_spec
 
 from predictors.commands.loading import add_model_options, load_for_good
+from semparse_models.compat.archives import SHIPPED
 from semparse_models.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -14,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("archive", metavar="ARCHIVE")
+    add("archive", metavar="ARCHIVE", nargs="?", default=SHIPPED, help="default: %(default)s")
     add("--host", default="127.0.0.1", help="the default, %(default)s, serves only this machine")
     add("--port", type=int, default=8000, help="default: %(default)s; 0 takes any free one")
     add("--queue", type=int, default=128, metavar="N", help="requests held at once; default: 128")

@@ -1,10 +1,11 @@
 """An import hook that replaces a module, or runs code before or after it loads."""
 
+import ast
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +15,7 @@ Repair = Callable[[Any], None]
 
 _before: dict[str, list[Repair]] = defaultdict(list)
 _after: dict[str, list[Repair]] = defaultdict(list)
+_rewrites: dict[str, Callable[[Any, ast.Module], None]] = {}
 _unavailable: dict[str, str] = {}
 
 
@@ -27,6 +29,11 @@ def after_import(name: str) -> Callable[[Repair], None]:
     return _after[name].append
 
 
+def rewrite(name: str, edit: Callable[[Any, ast.Module], None]) -> None:
+    """`edit` gets the named module, and may change its source before that runs."""
+    _rewrites[name] = edit
+
+
 def leave_out(name: str, reason: str) -> None:
     """Replaces a module by one whose every name can be imported, and fails when called."""
     _unavailable[name] = reason
@@ -37,7 +44,11 @@ class _RepairingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         for repair in _before[self.name]:
             repair(module)
-        super().exec_module(module)
+        if self.name in _rewrites:
+            _rewrites[self.name](module, source := ast.parse(self.get_data(self.path)))
+            exec(compile(source, self.path, "exec"), vars(module))
+        else:
+            super().exec_module(module)
         for repair in _after[self.name]:
             repair(module)
 
@@ -63,9 +74,12 @@ class _Finder(MetaPathFinder):
     ) -> ModuleSpec | None:
         if fullname in _unavailable:
             return ModuleSpec(fullname, _PlaceholderLoader())
-        if fullname not in _before and fullname not in _after:
+        if all(fullname not in own for own in (_before, _after, _rewrites)):
             return None
-        spec = PathFinder.find_spec(fullname, path)
+        others = (
+            finder.find_spec(fullname, path) for finder in sys.meta_path if finder is not self
+        )
+        spec = next(filter(None, others), None)
         if spec is not None and spec.origin is not None:
             spec.loader = _RepairingLoader(fullname, spec.origin)
         return spec

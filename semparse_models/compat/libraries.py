@@ -1,10 +1,15 @@
 """Repairs for what has changed in the libraries under AllenNLP."""
 
 import functools
+import logging
+import pkgutil
 import warnings
+from types import SimpleNamespace
 from typing import Any
 
 from semparse_models.compat.hooks import after_import, before_import, leave_out
+
+logger = logging.getLogger(__name__)
 
 leave_out("allennlp.commands.push_to_hf", "huggingface_hub no longer has the interface it used")
 leave_out("allennlp.common.push_to_hf", "huggingface_hub no longer has the interface it used")
@@ -88,3 +93,25 @@ def _allow_numpy_scalars_in_checkpoints(module: Any) -> None:
 def _register_this_project(module: Any) -> None:
     # One module, not a package: AllenNLP imports every submodule of a plugin, extras included.
     module.DEFAULT_PLUGINS = ("predictors.registry", *module.DEFAULT_PLUGINS)
+
+
+@after_import("allennlp.common.util")
+def _list_submodules_without_importing(module: Any) -> None:
+    # `walk_packages` imports each by its bare name, and so would run a user's own `data.py`.
+    module.pkgutil = SimpleNamespace(walk_packages=pkgutil.iter_modules)
+
+
+@after_import("numba.core.dispatcher")
+def _announce_compiling(module: Any) -> None:
+    @functools.cache
+    def announce() -> None:
+        logger.info("Compiling the decoders, once. It can take a minute.")
+
+    class Announcer(module.ev.Listener):
+        def on_start(self, event: Any) -> None:
+            announce()
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    module.ev.register("numba:compile", Announcer())

@@ -1,0 +1,17 @@
+"""Imports all that is Registrable and that an archive may need."""
+
+# ruff: noqa: F401
+import dataset_readers.readers
+import predictors.joint_parser
+import semparse_models.decoders.ad3
+import semparse_models.decoders.cky
+import semparse_models.decoders.cupy_cky
+import semparse_models.decoders.dp
+import semparse_models.losses.latent_hinge
+import semparse_models.losses.marginal
+import semparse_models.models.ensemble
+import semparse_models.models.fine_tuning
+import semparse_models.models.grammar_model
+import semparse_models.models.joint_parser
+import semparse_models.modules.encoders.lstm
+import semparse_models.modules.encoders.transformer

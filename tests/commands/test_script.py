@@ -1,0 +1,84 @@
+"""The installed script in a new interpreter, as only there does it import little."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.commands.test_archives import altered
+from tests.support import ROOT, SAMPLE, archived, assert_same, save
+
+SCRIPT = str(Path(sys.executable).with_name("allennlp"))
+COMPILING = b"Compiling the decoders, once. It can take a minute."
+
+
+def run(*arguments, **env):
+    """Its output, and the packages that it imported."""
+    command = [sys.executable, "-X", "importtime", SCRIPT, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, env=os.environ | env)
+    assert result.returncode == 0, result.stderr
+    imported = {line.rpartition("| ")[2].strip() for line in result.stderr.splitlines()}
+    return result.stdout, imported
+
+
+def test_light_commands_import_no_heavy_library():
+    trees = SAMPLE / "trees/dev.mrg"
+    convert = "convert", trees, "--from", "brackets", "--to", "conllu"
+    for command in (["--help"], ["score", "brackets", trees, trees], convert):
+        out, imported = run(*command)
+        assert out and "argparse" in imported
+        assert not imported & {"torch", "allennlp", "spacy", "distributed", "matplotlib"}
+
+
+def test_parse_imports_little_of_allennlp_and_answers_alike(archive, predictor):
+    out, imported = run("parse", "--model", archive, "--text", "Kim sold it.")
+    assert_same(json.loads(out), predictor.predict_json({"text": "Kim sold it."}))
+    assert "torch" in imported and not imported & {"transformers", "allennlp.training"}
+
+
+def test_parse_imports_the_rest_for_an_archive_that_needs_it(archive, tmp_path):
+    config = json.loads(archived(archive, "config.json"))
+    config["dataset_reader"]["readers"]["other"] = {"type": "sequence_tagging"}
+    other = altered(archive, tmp_path / "a.tar.gz", {"config.json": config})
+    assert "Commerce_sell" in run("parse", "--model", other, "--text", "Kim sold it.")[0]
+
+
+@pytest.mark.parametrize("status", [130, 141])
+def test_ctrl_c_and_a_closed_pipe_end_parse_quietly(archive, tmp_path, status):
+    source = save(tmp_path / "a.txt", "Kim sold the boat.\n\n" * 50_000)
+    with subprocess.Popen(
+        [SCRIPT, "parse", source, "--model", archive],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert process.stdout.readline().startswith(b"{")
+        if status == 130:
+            process.send_signal(signal.SIGINT)
+            process.stdout.read()
+        process.stdout.close()
+        assert process.stderr.read().replace(b"\n", b"") in (b"", COMPILING)
+        assert process.wait() == status
+
+
+def test_kernels_are_cached_where_the_package_cannot_be_written(tmp_path):
+    package = tmp_path / "semparse_models"
+    shutil.copytree(ROOT / package.name, package, ignore=shutil.ignore_patterns("__py*", "*.gz"))
+    for folder in [package, *(own for own in package.rglob("*") if own.is_dir())]:
+        (folder / "__pycache__").touch()  # Unlike a folder's mode, this stops root too.
+    code = (
+        "import numpy as np; from semparse_models.grammar.lexicon import _write_rows as f;"
+        "i, w = np.zeros(1, int), np.zeros(1); f(i, i, i, w, w, w[None]);"
+        "print(len(f.stats.cache_hits), f.stats.cache_path)"
+    )
+    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "NUMBA_CACHE_DIR": ""}
+    for hits in "01":
+        out = subprocess.check_output(
+            [sys.executable, "-c", code], cwd=tmp_path, env=env, text=True
+        )
+        assert out.startswith(f"{hits} {tmp_path / 'cache'}")
