@@ -16,6 +16,7 @@ from allennlp.models import Model
 from allennlp.training import Trainer
 from overrides import overrides
 
+from semparse_models.compat.checkpoints import BEST, save
 from semparse_models.errors import InputError
 from semparse_models.files import replacing
 from semparse_models.grammar.cky.batches import Problem
@@ -85,7 +86,7 @@ class _GrammarTrainer(Trainer):
     def _keep(self, grammars: Sequence[Grammar]) -> None:
         self._model.use(grammars)
         self._model.vocab.save_to_files(str(self._folder / "vocabulary"))
-        torch.save(self._model.state_dict(), self._folder / "best.th")
+        save(self._model.state_dict(), self._folder / BEST)
 
 
 @Trainer.register("split_merge")

@@ -1,0 +1,97 @@
+"""A run's folder, from the start of training to its archive."""
+
+import json
+import logging
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands import train as stock
+from allennlp.common import Params
+from allennlp.common import logging as run_logging
+from allennlp.common.meta import META_NAME, Meta
+from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_in_archive
+
+from semparse_models.compat.checkpoints import drop_halves
+from semparse_models.errors import InputError
+from semparse_models.files import claimed, replacing
+from semparse_models.training.distributed import train_workers
+
+logger = logging.getLogger(__name__)
+
+#: What a run writes before it has learned anything.
+_PRELIMINARY = re.compile(r"(config|meta|metrics_epoch_0)\.json|out\w*\.log|vocabulary|log")
+#: What may differ when a run is recovered, so that it fits in another machine's memory.
+_ADJUSTABLE = re.compile(
+    r"(validation_)?data_loader\.(batch_words|batch_size|num_workers)"
+    r"|trainer\.(num_gradient_accumulation_steps|cuda_device)"
+)
+
+
+def _empty(folder: Path) -> None:
+    """The file that marks the folder as a run's goes last."""
+    for path in sorted(folder.iterdir(), key=lambda own: own.name == META_NAME):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+def check_unchanged(params: Params, folder: Path) -> None:
+    try:
+        old = Params(json.loads((folder / CONFIG_NAME).read_bytes())).as_flat_dict()
+    except (OSError, ValueError):
+        raise InputError("this is not the folder of a training run", folder) from None
+    new = params.as_flat_dict()
+    for key in sorted(old.keys() | new.keys()):
+        if old.get(key) != new.get(key) and not _ADJUSTABLE.fullmatch(key):
+            change = f"{key} was {json.dumps(old.get(key))}, and is now {json.dumps(new.get(key))}"
+            raise InputError(f"its run had another config: {change}", folder)
+
+
+def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
+    if (folder / META_NAME).exists():
+        drop_halves(folder)
+    names = os.listdir(folder)
+    if force or not names or (META_NAME in names and all(map(_PRELIMINARY.fullmatch, names))):
+        if recover:
+            logger.info("%s has no checkpoint, so training starts from the beginning.", folder)
+        _empty(folder)
+        Meta.new().to_file(folder / META_NAME)
+    elif recover:
+        check_unchanged(params, folder)
+    else:
+        remedy = "--recover continues its run, and --force deletes it"
+        raise InputError(f"this folder is not empty; {remedy}", folder)
+    with replacing(folder / CONFIG_NAME) as temporary:
+        params.to_file(temporary)
+
+
+def train(
+    params: Params,
+    folder: Path,
+    recover: bool = False,
+    force: bool = False,
+    node_rank: int = 0,
+    **options: Any,
+) -> None:
+    """AllenNLP's `train_model`, in a folder that no other process may use meanwhile.
+
+    The options are its `include_package`, `dry_run` and `file_friendly_logging`.
+    """
+    if recover and force:
+        raise InputError("give --recover or --force, and not both")
+    run_logging.FILE_FRIENDLY_LOGGING = options.get("file_friendly_logging", False)
+    with claimed(folder):
+        _prepare(params, folder, recover, force)
+        params.pop("evaluation", None)
+        verify_include_in_archive(included := params.pop("include_in_archive", None))
+        options["include_in_archive"] = included
+        if distributed := params.params.pop("distributed", None):
+            train_workers(params, str(folder), distributed, node_rank, options)
+        else:
+            stock._train_worker(0, params, str(folder), **options)
+        if not options.get("dry_run"):
+            archive_model(folder, include_in_archive=included)

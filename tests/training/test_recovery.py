@@ -1,0 +1,120 @@
+"""A run that is stopped in any way goes on to the very weights of one that was not."""
+
+import json
+import random
+import time
+
+import pytest
+import torch
+from safetensors.torch import load
+
+from semparse_models.files import claimed
+from tests.command_line import allennlp, started
+from tests.support import CONFIGS, archived, save
+
+SHORT = {
+    "trainer.num_epochs": 3,
+    "data_loader.batch_size": 16,
+    "trainer.checkpointer.save_every_num_batches": 3,
+    "trainer.learning_rate_scheduler": {"type": "linear_with_warmup", "warmup_steps": 2},
+}
+#: A callback that does something at the start of a step, and a kill at a file's renaming.
+FAULTS = """
+import os, resource, torch
+from allennlp.training import TrainerCallback
+
+@TrainerCallback.register("fault")
+class Fault(TrainerCallback):
+    def on_backward(self, trainer, *args, **kwargs):
+        if trainer._total_batches_completed == 10:
+            exec(os.environ.get("FAULT", ""))
+        return False
+
+replace, left = os.replace, [int(os.environ.get("RENAMINGS", -1))]
+def dying_replace(old, new):
+    left[0] -= "run" in str(new).split(os.sep)
+    if left[0] == 0:
+        os.kill(os.getpid(), 9)
+    replace(old, new)
+os.replace = dying_replace
+"""
+
+
+def command(folder, *flags, **changes):
+    save(folder / "faults.py", FAULTS)
+    overrides = SHORT | {"trainer.callbacks": ["fault"]} | changes
+    options = "-s", "run", "--include-package", "faults", "--overrides", overrides
+    return "train", CONFIGS / "sample.jsonnet", *options, *flags
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    """Its weights, and how long it took."""
+    folder, start = tmp_path_factory.mktemp("unbroken"), time.monotonic()
+    assert allennlp(*command(folder), cwd=folder).status == 0
+    return load(
+        archived(folder / "run/model.tar.gz", "weights.safetensors")
+    ), time.monotonic() - start
+
+
+def assert_recovers(folder, unbroken):
+    result = allennlp(*command(folder, "--recover"), cwd=folder)
+    assert result.status == 0, result.err
+    weights = load(archived(folder / "run/model.tar.gz", "weights.safetensors"))
+    torch.testing.assert_close(weights, unbroken[0], rtol=0, atol=0)
+    assert not list((folder / "run").glob(".*"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(10))
+def test_two_kills_at_seeded_moments(tmp_path, unbroken, seed):
+    draw = random.Random(seed)
+    for flags in ((), ("--recover",)):
+        with started(*command(tmp_path, *flags), cwd=tmp_path) as (process, *_):
+            process.join(draw.uniform(0, 0.8) * unbroken[1])
+            process.kill()
+            process.join()
+    assert_recovers(tmp_path, unbroken)
+
+
+@pytest.mark.parametrize(
+    "count", [n if n in (5, 9) else pytest.param(n, marks=pytest.mark.slow) for n in range(1, 12)]
+)
+def test_a_kill_just_before_a_file_appears(tmp_path, unbroken, count):
+    assert allennlp(*command(tmp_path), cwd=tmp_path, env={"RENAMINGS": count}).status == -9
+    assert_recovers(tmp_path, unbroken)
+
+
+def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, unbroken):
+    fault = {"FAULT": "resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, -1))"}
+    message = allennlp(*command(tmp_path), cwd=tmp_path, env=fault).refusal()
+    assert ".th: cannot write it: File too large" in message
+    assert len(list(tmp_path.glob("run/training_state_e1_*"))) == 1
+    assert_recovers(tmp_path, unbroken)
+
+
+def test_after_running_out_of_memory_a_run_goes_on_with_smaller_batches(tmp_path):
+    fault = {"FAULT": "raise torch.OutOfMemoryError('CUDA out of memory. Tried to allocate')"}
+    message = allennlp(*command(tmp_path), cwd=tmp_path, env=fault).refusal()
+    assert "out of memory" in message and "--recover" in message
+    assert "--recover continues" in allennlp(*command(tmp_path), cwd=tmp_path).refusal()
+    other = command(tmp_path, "--recover", **{"model.dropout": 0.5})
+    assert "model.dropout was 0.1, and is now 0.5" in allennlp(*other, cwd=tmp_path).refusal()
+    smaller = {"data_loader.batch_size": 8, "trainer.num_gradient_accumulation_steps": 2}
+    assert allennlp(*command(tmp_path, "--recover", **smaller), cwd=tmp_path).status == 0
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["epoch"] == 2
+
+
+def test_a_failed_start_does_not_block_the_next_try(tmp_path):
+    broken = {"train_data_path.trees": save(tmp_path / "a.mrg", "(S (NN a)")}
+    assert "a.mrg:1" in allennlp(*command(tmp_path, **broken), cwd=tmp_path).refusal()
+    assert allennlp(*command(tmp_path, "--dry-run"), cwd=tmp_path).status == 0
+
+
+def test_a_folder_that_is_in_use_or_has_other_files_is_left_alone(tmp_path):
+    own = save(tmp_path / "run/config.json", "{}")
+    assert "not empty" in allennlp(*command(tmp_path), cwd=tmp_path).refusal()
+    with claimed(tmp_path / "run"):
+        assert "another run" in allennlp(*command(tmp_path, "--force"), cwd=tmp_path).refusal()
+    assert "delete the config" in allennlp("train", own, "-s", own.parent, "--force").refusal()
+    assert own.read_text() == "{}"
