@@ -52,7 +52,8 @@ def of_file(source: Source, format_name: str) -> Feed:
     source.allow_selectors()
     if source.path.is_dir():
         raise InputError(
-            "this is a folder; name a file, or the corpus's format with --from", source.path
+            "this is a folder; name a file, a corpus's format with --from, or --workers",
+            source.path,
         )
     lines = lines_or_errors(source.path)
     return conllu.inputs(lines) if format_name == "conllu" else _of_lines(lines, format_name)

@@ -1,0 +1,1 @@
+"""`allennlp parse` on the workers of a Dask cluster."""

@@ -1,0 +1,45 @@
+"""What runs on a worker."""
+
+import io
+import os
+import threading
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from distributed import get_worker
+
+from predictors.cluster.shards import Shard
+from predictors.commands.loading import load_for_good
+
+#: A worker may have several threads, and they share its model.
+_LOCK = threading.Lock()
+
+
+class Settings(NamedTuple):
+    """`digest` tells a new archive at an old path. With no `threads`, a worker keeps its own."""
+
+    archive: str
+    digest: str
+    overrides: str
+    devices: tuple[int, ...]
+    batch_size: int
+    threads: str | None
+
+
+@lru_cache(maxsize=1)
+def _predictor(settings: Settings) -> Any:
+    if settings.threads:
+        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = settings.threads
+    turn = name if isinstance(name := get_worker().name, int) else 0
+    device = settings.devices[turn % len(settings.devices)]
+    return load_for_good(settings.archive, device, settings.overrides)
+
+
+def parse_shard(shard: Shard, settings: Settings) -> tuple[str, str, list[str]]:
+    """Its name, the text of its answers, and a line for each bad input."""
+    with _LOCK:
+        predictor, stream, failures = _predictor(settings), io.StringIO(), list[str]()
+        answers = shard.job.answers(predictor, iter(shard.inputs), settings.batch_size)
+        definitions = predictor._model.vocab.ontology.definitions
+        shard.job.write(answers, stream, definitions, failures.append)
+    return shard.name, stream.getvalue(), failures
