@@ -51,11 +51,15 @@ def _calibrate(model: Any, path: str) -> None:
 def _write(args: argparse.Namespace) -> None:
     corpora = [Source.parse(args.calibrate_on).path] if args.calibrate_on else []
     check_output(args.output, *args.archives, *corpora)
-    config = load_archive(args.archives[0]).config.as_dict(quiet=True)
+    write_ensemble(args.archives, args.output, args.calibrate_on)
+
+
+def write_ensemble(archives: list[str], output: Path, calibrate_on: str | None) -> None:
+    config = load_archive(archives[0]).config.as_dict(quiet=True)
     decoders = {k: v for k, v in config["model"].items() if k in ("decoder", "tree_decoder")}
-    config["model"] = {"type": "ensemble", "archives": args.archives, **decoders}
+    config["model"] = {"type": "ensemble", "archives": archives, **decoders}
     vocab = JointVocabulary(Ontology(), {})
     model = Model.from_params(Params(config).duplicate()["model"], vocab=vocab)
-    if args.calibrate_on:
-        _calibrate(model, args.calibrate_on)
-    write_archive(model, config, args.output)
+    if calibrate_on:
+        _calibrate(model, calibrate_on)
+    write_archive(model, config, output)

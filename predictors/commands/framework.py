@@ -5,7 +5,7 @@ from allennlp.commands import main
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import install_sigterm_handler
 
-from predictors.commands import ensemble, evaluate, grammar, predict, train  # noqa: F401
+from predictors.commands import ensemble, evaluate, grammar, predict, reproduce, train  # noqa: F401
 from semparse_models.errors import InputError
 
 

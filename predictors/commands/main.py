@@ -6,9 +6,9 @@ import os
 import sys
 from importlib.metadata import version
 
-from predictors.commands import convert, frames, init, parse, score, serve
+from predictors.commands import analyze, convert, frames, init, parse, score, serve, shrink
 from semparse_models.compat.console import worth_showing
-from semparse_models.errors import InputError, NotFiniteError
+from semparse_models.errors import is_expected, is_out_of_memory
 
 _OWN = {
     "parse": parse,
@@ -17,12 +17,15 @@ _OWN = {
     "init": init,
     "convert": convert,
     "score": score,
+    "analyze": analyze,
+    "shrink": shrink,
 }
 _FRAMEWORK = {
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",
     "predict": "Analyse a file of JSON Lines with a model.",
     "ensemble": "Write one archive that averages the scores of several.",
+    "reproduce": "Train the paper's systems, and write its tables.",
     "grammar": "Import, export or show a grammar.",
 }
 
@@ -50,6 +53,7 @@ def _start_logging() -> None:
     console.addFilter(worth_showing)
     level = logging.getLevelNamesMapping().get(os.environ.get("ALLENNLP_LOG_LEVEL", ""), "INFO")
     level = "DEBUG" if os.environ.get("ALLENNLP_DEBUG") else level
+    logging.raiseExceptions = False  # On a full disk, each record would print a traceback.
     logging.basicConfig(format="%(message)s", level=level, handlers=[console])
 
 
@@ -65,6 +69,18 @@ def _dispatch() -> None:
         framework.run()
 
 
+def _message(error: Exception) -> str:
+    if not is_out_of_memory(error):
+        return str(error)
+    remedy = "free some, or use another device"
+    if sys.argv[1] in ("train", "reproduce"):
+        remedy = (
+            "halve data_loader.batch_words, double trainer.num_gradient_accumulation_steps, "
+            "and --recover from the last checkpoint"
+        )
+    return f"out of memory ({str(error).partition('. ')[0] or 'on the CPU'}); {remedy}"
+
+
 def main() -> int:
     """Returns the exit status: 2 for a user's mistake. `ALLENNLP_DEBUG=1` shows its traceback."""
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
@@ -77,9 +93,9 @@ def main() -> int:
         return 141
     except KeyboardInterrupt:
         return 130
-    except (InputError, NotFiniteError, OSError) as error:
-        if os.environ.get("ALLENNLP_DEBUG"):
+    except Exception as error:
+        if os.environ.get("ALLENNLP_DEBUG") or not is_expected(error):
             raise
-        print(f"allennlp: error: {error}", file=sys.stderr)
+        print(f"allennlp: error: {_message(error)}", file=sys.stderr)
         return 2
     return 0

@@ -1,4 +1,4 @@
-"""Reads a gold file and a system's, and pairs their sentences by position."""
+"""Reads a gold file and a system's, pairs their sentences by position, and picks their scorer."""
 
 from dataclasses import replace
 from operator import attrgetter
@@ -8,12 +8,46 @@ from lxml import etree
 from dataset_readers.formats.annotation_xml import parse_xml
 from dataset_readers.formats.brackets import read_trees, sentence_under
 from dataset_readers.formats.codecs import read_documents
+from dataset_readers.formats.ontology import read_ontology
 from dataset_readers.formats.source import Source
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
-from semparse_models.structures import Sentence
+from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.metrics.frames import FrameScorer
+from semparse_models.metrics.graphs import GraphScorer
+from semparse_models.structures import Ontology, Sentence
+from semparse_models.text.words import composed
 
 _ANALYSES = {"frames": "frames", "sdp": "graph", "brackets": "tree"}
+
+
+def ontology_for(gold: Source, given: str | None) -> Ontology:
+    if given is None and not gold.path.is_dir():
+        raise InputError("give --ontology: the score depends on which roles are core")
+    return read_ontology((Source.parse(given) if given else gold).path)
+
+
+def scorer_for(
+    kind: str, ontology: Ontology | None, gold_tags: bool
+) -> FrameScorer | GraphScorer | BracketScorer:
+    if kind == "frames":
+        return FrameScorer(ontology or Ontology())
+    return GraphScorer() if kind == "sdp" else BracketScorer(gold_tags)
+
+
+def _first_character(source: Source) -> bytes:
+    with open_bytes(source.path) as stream:
+        return stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
+
+
+def kinds_in(source: Source) -> list[str]:
+    """Which of `frames`, `sdp` and `brackets` a file or a folder has."""
+    if source.path.is_dir():
+        return ["frames" if (source.path / "frame").is_dir() else "brackets"]
+    if (first := _first_character(source)) != b"{":
+        return [{b"<": "frames", b"(": "brackets"}.get(first, "sdp")]
+    sentences = [s for document in read_documents(source, "jsonl") for s in document.sentences]
+    return [kind for kind, name in _ANALYSES.items() if any(map(attrgetter(name), sentences))]
 
 
 def _format(kind: str, source: Source) -> str:
@@ -21,9 +55,8 @@ def _format(kind: str, source: Source) -> str:
     if source.suffix == ".jsonl" or str(source.path) == "-":
         return "jsonl"
     if source.path.is_file():
-        with open_bytes(source.path) as stream:
-            if stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-                return "jsonl"
+        if _first_character(source) == b"{":
+            return "jsonl"
         if kind == "frames" and etree.QName(parse_xml(source.path)).localname == "corpus":
             return "semeval"
     return "framenet" if kind == "frames" else kind
@@ -43,8 +76,8 @@ def _sentences(kind: str, source: Source, wanted: int | None = None) -> list[Sen
 
 def _on_gold_text(gold: Sentence, system: Sentence) -> Sentence | None:
     """Frames are compared by characters, so both sentences must count in the same text."""
-    if system.words == gold.words:
-        return replace(system, text=gold.text, starts=gold.starts)
+    if list(map(composed, system.words)) == list(map(composed, gold.words)):
+        return replace(system, text=gold.text, words=gold.words, starts=gold.starts)
     if system.text.strip() != gold.text.strip():
         return None
     indents = [len(text) - len(text.lstrip()) for text in (gold.text, system.text)]

@@ -3,14 +3,9 @@
 import argparse
 import json
 
-from dataset_readers.formats.ontology import read_ontology
 from dataset_readers.formats.source import Source
-from predictors.commands.pairing import pair_sentences
-from semparse_models.errors import InputError
-from semparse_models.metrics.brackets import BracketScorer
+from predictors.commands.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_models.metrics.end_to_end import TargetScorer
-from semparse_models.metrics.frames import FrameScorer
-from semparse_models.metrics.graphs import GraphScorer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,16 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def _scorer(args: argparse.Namespace, gold: Source) -> FrameScorer | GraphScorer | BracketScorer:
-    if args.kind == "sdp":
-        return GraphScorer()
-    if args.kind == "brackets":
-        return BracketScorer(args.gold_tags)
-    if args.ontology is None and not gold.path.is_dir():
-        raise InputError("give --ontology: the score depends on which roles are core")
-    return FrameScorer(read_ontology((Source.parse(args.ontology) if args.ontology else gold).path))
-
-
 def _report(results: dict[str, float]) -> str:
     width = max(map(len, results))
     return "\n".join(
@@ -56,7 +41,8 @@ def _report(results: dict[str, float]) -> str:
 
 def run(args: argparse.Namespace) -> None:
     gold, system = Source.parse(args.gold), Source.parse(args.system)
-    scorer = _scorer(args, gold)
+    ontology = ontology_for(gold, args.ontology) if args.kind == "frames" else None
+    scorer = scorer_for(args.kind, ontology, getattr(args, "gold_tags", False))
     targets = TargetScorer() if args.kind == "frames" else None
     for expected, found in pair_sentences(args.kind, gold, system):
         scorer.add(expected, found)

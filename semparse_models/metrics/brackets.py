@@ -1,6 +1,7 @@
 """evalb with COLLINS.prm. Unlike it, this knows the root `ROOT` and never stops at errors."""
 
 from collections import Counter
+from unicodedata import normalize
 
 from semparse_models.metrics.tally import Tally, ratio
 from semparse_models.structures import Bracket, Sentence, Tree
@@ -26,7 +27,7 @@ class BracketScorer:
 
     def __init__(self, gold_tags: bool = False) -> None:
         self._gold_tags = gold_tags
-        self._brackets = Tally()
+        self.headline = Tally()
         self._counts: Counter[str] = Counter()
 
     def add(self, gold: Sentence, system: Sentence) -> None:
@@ -41,12 +42,13 @@ class BracketScorer:
         aligned = self._gold_tags and len(found.leaves) == len(expected.leaves)
         found = _words_only(found, expected.tags if aligned else found.tags)
         expected = _words_only(expected, expected.tags)
-        if found.leaves != expected.leaves and not aligned:
+        words = (normalize("NFC", "\n".join(tree.leaves)) for tree in (found, expected))
+        if not aligned and len(set(words)) > 1:
             self._counts["different_words"] += 1
             return
         self._counts.update(
             sentences=1,
-            exact=self._brackets.add(_brackets(expected), _brackets(found)),
+            exact=self.headline.add(_brackets(expected), _brackets(found)),
             tags=len(expected.tags),
             right_tags=sum(a == b for a, b in zip(expected.tags, found.tags, strict=True)),
         )
@@ -54,7 +56,7 @@ class BracketScorer:
     def results(self) -> dict[str, float]:
         counts = self._counts
         return {
-            **self._brackets.results(),
+            **self.headline.results(),
             "exact_match": ratio(counts["exact"], counts["sentences"]),
             "tag_accuracy": ratio(counts["right_tags"], counts["tags"]),
             "sentences": counts["sentences"],

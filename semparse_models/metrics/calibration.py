@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from semparse_models.structures import Frame
+from semparse_models.structures.parts import Indices
 
 _BINS = 10
 
@@ -15,7 +16,22 @@ def rightness(gold: Frame, found: Frame) -> list[bool]:
     return [same, *(same and argument in gold.arguments for argument in found.arguments)]
 
 
+def _bins(confidences: Sequence[float]) -> Indices:
+    return np.minimum(np.multiply(confidences, _BINS).astype(int), _BINS - 1)
+
+
+def reliability(confidences: Sequence[float], right: Sequence[bool]) -> list[dict[str, float]]:
+    """The count, mean confidence and accuracy of each tenth of the range that is not empty."""
+    bins = _bins(confidences)
+    sums = (np.bincount(bins, weights).tolist() for weights in (None, confidences, right))
+    return [
+        {"count": count, "confidence": confidence / count, "accuracy": hits / count}
+        for count, confidence, hits in zip(*sums, strict=True)
+        if count
+    ]
+
+
 def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
     """The mean gap between confidence and accuracy, within each tenth of the range."""
-    bins = np.minimum(np.multiply(confidences, _BINS).astype(int), _BINS - 1)
+    bins = _bins(confidences)
     return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))

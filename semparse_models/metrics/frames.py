@@ -9,7 +9,7 @@ from semparse_models.structures import Frame, Ontology, Sentence
 _Characters = tuple[tuple[int, int], ...]
 
 
-def _by_target(sentence: Sentence) -> dict[_Characters, list[Frame]]:
+def by_target(sentence: Sentence) -> dict[_Characters, list[Frame]]:
     frames = defaultdict(list)
     for frame in sentence.frames or ():
         frames[tuple(sentence.target_characters(frame))].append(frame)
@@ -25,7 +25,7 @@ class FrameScorer:
     def __init__(self, ontology: Ontology, ambiguous_units: Collection[str] | None = None) -> None:
         self._ontology = ontology
         self._ambiguous = ontology.ambiguous_units() if ambiguous_units is None else ambiguous_units
-        self._full, self._frames = Tally(), Tally()
+        self.headline, self._frames = Tally(), Tally()
         self._counts: Counter[str] = Counter()
 
     def _roles(self, sentence: Sentence, frames: list[Frame]) -> dict[Hashable, float]:
@@ -44,18 +44,20 @@ class FrameScorer:
     def add(self, gold: Sentence, system: Sentence) -> None:
         if not gold.frames:
             return
-        expected, found = _by_target(gold), _by_target(system)
+        expected, found = by_target(gold), by_target(system)
         # The official scorer keeps one frame for a target, the last, and the roles of them all.
         names = [[(t, frames[-1].name) for t, frames in side.items()] for side in (expected, found)]
         self._frames.add(*names)
-        self._full.add(*names)
+        self.headline.add(*names)
         for target in expected.keys() | found.keys():
             wanted, given = expected.get(target, []), found.get(target, [])
             gold_roles, system_roles = self._roles(gold, wanted), self._roles(system, given)
-            self._full.gold += sum(gold_roles.values())
-            self._full.system += sum(system_roles.values())
+            self.headline.gold += sum(gold_roles.values())
+            self.headline.system += sum(system_roles.values())
             if wanted and given and wanted[-1].name == given[-1].name:
-                self._full.matched += sum(gold_roles[r] for r in gold_roles.keys() & system_roles)
+                self.headline.matched += sum(
+                    gold_roles[r] for r in gold_roles.keys() & system_roles
+                )
             for position, frame in enumerate(wanted):
                 right = position < len(given) and given[position].name == frame.name
                 self._counts.update(targets=1, right=right)
@@ -65,7 +67,7 @@ class FrameScorer:
     def results(self) -> dict[str, float]:
         counts = self._counts
         return {
-            **self._full.results(),
+            **self.headline.results(),
             **self._frames.results("frames_only_"),
             "accuracy": ratio(counts["right"], counts["targets"]),
             "ambiguous_accuracy": ratio(counts["ambiguous_right"], counts["ambiguous"]),

@@ -17,19 +17,19 @@ class GraphScorer:
     """The headline figures are labelled, and include tops."""
 
     def __init__(self) -> None:
-        self._labelled, self._unlabelled, self._without_tops = Tally(), Tally(), Tally()
+        self.headline, self._unlabelled, self._without_tops = Tally(), Tally(), Tally()
         self._sentences = self._exact = 0
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         sides = _arcs(gold), _arcs(system)
         self._sentences += 1
-        self._exact += self._labelled.add(*sides)
+        self._exact += self.headline.add(*sides)
         self._unlabelled.add(*({arc[:2] for arc in arcs} for arcs in sides))
         self._without_tops.add(*({arc for arc in arcs if arc.head != _ROOT} for arcs in sides))
 
     def results(self) -> dict[str, float]:
         return {
-            **self._labelled.results(),
+            **self.headline.results(),
             **self._unlabelled.results("unlabelled_"),
             **self._without_tops.results("without_tops_"),
             "exact_match": ratio(self._exact, self._sentences),

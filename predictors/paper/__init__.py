@@ -1,0 +1,1 @@
+"""The experiments of Peng et al. (2018), section 6, for `allennlp reproduce`."""

@@ -1,0 +1,105 @@
+"""The paper's Tables 2 to 5, with our runs' figures beside its own, as Markdown."""
+
+from collections.abc import Iterator, Sequence
+from statistics import mean, stdev
+from typing import Any
+
+#: For each system, each seed's figures by corpus.
+Results = dict[str, list[dict[str, dict[str, float]]]]
+
+NAMES = {
+    "basic": "BASIC",
+    "dm": "DM alone",
+    "noctp": "NoCTP",
+    "full": "FULL",
+    "ensemble": "FULL, 2×",
+}
+#: A release is known by how many frames it has.
+RELEASES = {1019: "1.5", 1221: "1.7"}
+
+_HEADINGS = {
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "accuracy": "frame accuracy",
+    "ambiguous_accuracy": "on ambiguous units",
+}
+#: The paper's test figures, in the order of `_HEADINGS`.
+_FRAMES = {
+    "1.5": {
+        "basic": (79.2, 71.7, 75.3, 89.2, 76.3),
+        "noctp": (76.9, 74.8, 75.8, 89.2, 76.4),
+        "full": (80.4, 73.5, 76.8, 89.9, 77.7),
+        "ensemble": (80.4, 74.7, 77.4, 90.0, 78.0),
+    },
+    "1.7": {
+        "basic": (78.0, 72.1, 75.0, 88.6, 76.6),
+        "noctp": (79.8, 72.4, 75.9, 88.5, 76.3),
+        "full": (80.2, 72.9, 76.4, 89.1, 77.5),
+    },
+}
+_DM = {"dm": (90.0, 84.6), "noctp": (89.9, 85.2), "full": (90.5, 85.9), "ensemble": (91.2, 86.6)}
+
+
+def _table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    if rows:
+        lines = header, ["---"] * len(header), *rows
+        yield f"## {title}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cell(runs: list[dict[str, Any]], corpus: str, key: str, papers: float | None) -> str:
+    values = [100 * run[corpus][key] for run in runs]
+    spread = f" ± {stdev(values):.1f}" if len(values) > 1 else ""
+    return f"{mean(values):.1f}{spread}" + (f" ({papers})" if papers else "")
+
+
+def _frame_tables(results: Results, release: str | None, is_test: bool) -> Iterator[str]:
+    keys, papers = list(_HEADINGS), _FRAMES.get(release or "", {}) if is_test else {}
+    parts = {f"Table 4: FrameNet {release or ''}".strip(): keys}
+    if release == "1.5":
+        parts = {"Table 2: FrameNet 1.5": keys[:3], "Table 3: FrameNet 1.5, frames alone": keys[3:]}
+    for title, shown in parts.items():
+        rows = [
+            [NAMES[system], str(len(runs)), *(_cell(runs, "frames", k, own.get(k)) for k in shown)]
+            for system, runs in results.items()
+            if "frames" in runs[0]
+            for own in [dict(zip(keys, papers.get(system, ()), strict=False))]
+        ]
+        yield from _table(title, ["system", "seeds", *map(_HEADINGS.__getitem__, shown)], rows)
+
+
+def _dm_table(results: Results) -> Iterator[str]:
+    results = {system: runs for system, runs in results.items() if system in _DM}
+    corpora = [name for runs in list(results.values())[:1] for name in runs[0] if name != "frames"]
+    rows = [
+        [NAMES[system], str(len(runs)), *(_cell(runs, c, "f1", own.get(c)) for c in corpora)]
+        for system, runs in results.items()
+        for own in [dict(zip(("id", "ood"), _DM[system], strict=True))]
+    ]
+    yield from _table("Table 5: DM, labelled F1", ["system", "seeds", *corpora], rows)
+    if {"id", "ood"} & set(corpora):
+        yield "The paper's figures are on the official DM corpus, and compare with no other."
+
+
+def markdown(summary: dict[str, Any]) -> str:
+    results, split = summary["results"], summary["split"]
+    comparisons = [
+        [
+            f"{NAMES[own['system']]} against {NAMES[own['baseline']]}",
+            own["corpus"],
+            f"{100 * own['difference']:+.2f}",
+            f"{100 * own['low']:+.2f} to {100 * own['high']:+.2f}",
+            f"{own['p']:.4f}",
+        ]
+        for own in summary["comparisons"]
+    ]
+    header = ["", "corpus", "difference in F1", "95% interval", "p"]
+    parts = [
+        f"# The paper's systems, at {summary['fraction']:g} of its schedule",
+        f"Frames are scored on FrameNet's {split} set. A cell has the mean and the standard "
+        "deviation over seeds, and then any figure of the paper's in brackets.",
+        *_frame_tables(results, summary["release"], split == "test"),
+        *_dm_table(results),
+        *_table("Paired bootstrap, first seeds", header, comparisons),
+    ]
+    return "\n\n".join(parts) + "\n"

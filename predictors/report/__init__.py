@@ -1,0 +1,1 @@
+"""What `allennlp analyze` writes: the numbers, their plots, and the page of both."""

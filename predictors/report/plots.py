@@ -1,0 +1,64 @@
+"""The report's two plots, as SVG."""
+
+import io
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "",  # The same numbers give the same file.
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.3,
+}
+_MARKERS = "os^Dv"
+_Line = tuple[list[float], list[float]]
+
+
+def _plot(panels: dict[str, dict[str, _Line]], diagonal: bool = False, **axis: Any) -> str:
+    """Each panel has its name on its vertical axis, and a line for each system."""
+    names = list(dict.fromkeys(name for lines in panels.values() for name in lines))
+    with matplotlib.rc_context(_STYLE):
+        figure, handles = Figure((9, 3.8), layout="constrained"), {}
+        for place, (title, lines) in enumerate(panels.items(), start=1):
+            axes = figure.add_subplot(1, len(panels), place, ylabel=title, ylim=(0, 1.03))
+            if diagonal:
+                axes.axline((0, 0), slope=1, color="grey", linestyle=":")
+            for name, line in lines.items():
+                number = names.index(name)
+                style = f"C{number % 10}{_MARKERS[number % len(_MARKERS)]}-"
+                (handles[name],) = axes.plot(*line, style, markersize=4)
+            axes.set(**axis)
+        figure.legend(handles.values(), handles, loc="outside upper center", ncols=4, frameon=False)
+        figure.savefig(svg := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None})
+    return svg.getvalue()
+
+
+def lengths(systems: dict[str, Any]) -> str:
+    bins = sorted({(b["shortest"], b["longest"]) for s in systems.values() for b in s["by_length"]})
+
+    def line(entry: dict[str, Any], measure: str) -> _Line:
+        known = [own for own in entry["by_length"] if own[measure] is not None]
+        places = [float(bins.index((own["shortest"], own["longest"]))) for own in known]
+        return places, [own[measure] for own in known]
+
+    return _plot(
+        {m: {name: line(e, m) for name, e in systems.items()} for m in ("precision", "recall")},
+        xlabel="tokens in the argument",
+        xticks=range(len(bins)),
+        xticklabels=[str(low) if low == high else f"{low}–{high}" for low, high in bins],
+    )
+
+
+def calibration(systems: dict[str, Any]) -> str | None:
+    """`None` if no system gives confidences."""
+    panels: dict[str, dict[str, _Line]] = {}
+    for name, entry in systems.items():
+        for kind, own in entry["calibration"].items():
+            line = [b["confidence"] for b in own["bins"]], [b["accuracy"] for b in own["bins"]]
+            panels.setdefault(f"share of {kind} that are right", {})[name] = line
+    return _plot(panels, diagonal=True, xlabel="confidence", xlim=(0, 1.03)) if panels else None

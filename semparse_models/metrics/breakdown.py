@@ -1,0 +1,140 @@
+"""Where a system goes wrong: the paper's Table 6 and Figure 3, and the commonest confusions."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from semparse_models.metrics.calibration import calibration_error, reliability
+from semparse_models.metrics.frames import by_target
+from semparse_models.metrics.tally import ratio
+from semparse_models.structures import Frame, Sentence
+
+#: `other` is a predicted argument that overlaps only gold ones of other roles and spans.
+ERRORS = ("frame", "role", "span", "spurious", "missing", "other")
+_LENGTH_BASE = 1.6
+_COMMONEST = 10
+
+Pairs = Iterable[tuple[Sentence, Sentence]]
+
+
+class _Argument(NamedTuple):
+    """Its span is in characters, since a system may have tokens of its own."""
+
+    role: str
+    span: tuple[int, int]
+    tokens: int
+    confidence: float | None
+
+    def overlaps(self, other: "_Argument") -> bool:
+        return self.span[0] < other.span[1] and other.span[0] < self.span[1]
+
+
+class _Parse(NamedTuple):
+    frame: Frame
+    arguments: list[_Argument]
+
+    @classmethod
+    def of(cls, sentence: Sentence, frame: Frame) -> "_Parse":
+        arguments = [
+            _Argument(role, sentence.characters(start, end), end - start, confidence)
+            for (role, start, end), confidence in frame.rated_arguments()
+        ]
+        return cls(frame, arguments)
+
+    def rightness(self, other: "_Parse") -> list[bool]:
+        """For each argument, whether the other parse has it under the same frame."""
+        theirs = {own[:2] for own in other.arguments if self.frame.name == other.frame.name}
+        return [own[:2] in theirs for own in self.arguments]
+
+
+def _shared_targets(pairs: Pairs) -> Iterator[tuple[_Parse, _Parse]]:
+    for gold, system in pairs:
+        found = by_target(system)
+        for target, frames in by_target(gold).items():
+            if target in found:  # Of two frames on one target, the official scorer keeps the last.
+                yield _Parse.of(gold, frames[-1]), _Parse.of(system, found[target][-1])
+
+
+def _error(argument: _Argument, gold: list[_Argument]) -> str | None:
+    if roles := {own.role for own in gold if own.span == argument.span}:
+        return None if argument.role in roles else "role"
+    if roles := {own.role for own in gold if own.overlaps(argument)}:
+        return "span" if argument.role in roles else "other"
+    return "spurious"
+
+
+def errors(pairs: Pairs) -> dict[str, int]:
+    """Counts of `ERRORS` at the targets that both sides have, and of `role_in_right_frame`."""
+    counts = Counter[str | None]()
+    for gold, system in _shared_targets(pairs):
+        kinds = [_error(argument, gold.arguments) for argument in system.arguments]
+        is_right = gold.frame.name == system.frame.name
+        counts.update(kinds, frame=not is_right, role_in_right_frame=is_right * kinds.count("role"))
+        counts["missing"] += sum(not any(map(a.overlaps, system.arguments)) for a in gold.arguments)
+    return {kind: int(counts[kind]) for kind in (*ERRORS, "role_in_right_frame")}
+
+
+def by_length(pairs: Pairs) -> list[dict[str, Any]]:
+    """Precision and recall of arguments, in bins of ⌊log₁.₆ tokens⌋. With no argument, `None`."""
+    bins: dict[int, Counter[str]] = defaultdict(Counter)
+    for gold, system in _shared_targets(pairs):
+        for side, own, other in ("gold", gold, system), ("system", system, gold):
+            for argument, right in zip(own.arguments, own.rightness(other), strict=True):
+                place = int(math.log(argument.tokens, _LENGTH_BASE))
+                bins[place].update({side: 1, f"{side}_right": right})
+    return [
+        {
+            "shortest": math.ceil(_LENGTH_BASE**place),
+            "longest": math.ceil(_LENGTH_BASE ** (place + 1)) - 1,
+            "gold": own["gold"],
+            "system": own["system"],
+            "precision": ratio(own["system_right"], own["system"]) if own["system"] else None,
+            "recall": ratio(own["gold_right"], own["gold"]) if own["gold"] else None,
+        }
+        for place, own in sorted(bins.items())
+    ]
+
+
+def calibration(pairs: Pairs) -> dict[str, Any]:
+    """For `frames` and for `arguments`, if the system gives them confidences."""
+    rated: dict[str, list[tuple[float | None, bool]]] = {"frames": [], "arguments": []}
+    for gold, system in _shared_targets(pairs):
+        rated["frames"].append((system.frame.confidence, gold.frame.name == system.frame.name))
+        confidences = (argument.confidence for argument in system.arguments)
+        rated["arguments"] += zip(confidences, system.rightness(gold), strict=True)
+    return {
+        name: {"error": calibration_error(*columns), "bins": reliability(*columns)}
+        for name, own in rated.items()
+        if (columns := list(zip(*(pair for pair in own if pair[0] is not None), strict=True)))
+    }
+
+
+def _labels(pairs: Pairs, kind: str) -> Iterator[list[dict[Hashable, Any]]]:
+    """What each side calls the same targets, spans or arcs."""
+    if kind in ("frames", "roles"):
+        for sides in _shared_targets(pairs):
+            if kind == "frames":
+                yield [{None: own.frame.name} for own in sides]
+            elif sides[0].frame.name == sides[1].frame.name:
+                yield [{argument.span: argument.role for argument in s.arguments} for s in sides]
+        return
+    for pair in pairs:
+        if kind == "arcs":
+            yield [{arc[:2]: arc.label for arc in s.graph.arcs} if s.graph else {} for s in pair]
+        elif len(pair[0]) == len(pair[1]):
+            yield [dict(s.tree.stripped().chains().items()) if s.tree else {} for s in pair]
+
+
+def confusions(pairs: Pairs, kind: str) -> list[dict[str, Any]]:
+    """The commonest wrong labels of `frames`, `roles` (in the right frame), `arcs` or `phrases`."""
+    counts = Counter(
+        (label, system[place])
+        for gold, system in _labels(pairs, kind)
+        for place, label in gold.items()
+        if system.get(place, label) != label
+    )
+    return [
+        {"gold": gold, "system": system, "count": count}
+        for (gold, system), count in counts.most_common(_COMMONEST)
+    ]
