@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from semparse_models.compat.hooks import after_import
-from semparse_models.errors import InputError
+from semparse_models.errors import InputError, check_name
 
 _UNSET = re.compile(r"undefined external variable: (\w+)")
 _STATIC = re.compile(r"STATIC ERROR: (?P<path>.*?):?\(?(?P<line>\d+):[\d:()-]+: (?P<problem>.*)")
@@ -71,3 +71,19 @@ def _understand_new_unions(module: Any) -> None:
 
     module.remove_optional = lambda annotation: remove_optional(_old_union(annotation))
     module.construct_arg = construct
+
+
+@after_import("allennlp.common.from_params")
+def _offer_the_nearest_key(module: Any) -> None:
+    # For the overrides of an archive. `train` checks its whole config beforehand.
+    stock = module.create_kwargs
+
+    @functools.wraps(stock)
+    def create_kwargs(constructor: Any, cls: type, params: Any, /, **extras: Any) -> Any:
+        known = module.infer_params(cls, constructor)
+        if all(own.kind != own.VAR_KEYWORD for own in known.values()):
+            for key in params.params:
+                check_name(key, known, f"{params.history}{key} is not a setting")
+        return stock(constructor, cls, params, **extras)
+
+    module.create_kwargs = create_kwargs

@@ -52,7 +52,7 @@ def check_unchanged(params: Params, folder: Path) -> None:
 
 
 def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
-    if (folder / META_NAME).exists():
+    if recover and (folder / META_NAME).exists():
         drop_halves(folder)
     names = os.listdir(folder)
     if force or not names or (META_NAME in names and all(map(_PRELIMINARY.fullmatch, names))):

@@ -149,3 +149,10 @@ def test_loading_imports_nothing_from_the_working_folder(archive, tmp_path):
         save(tmp_path / f"{name}.py", "open('ran', 'w')")
     assert allennlp("predict", archive, "-", stdin='{"text": "a"}', cwd=tmp_path).status == 0
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_misspelt_override_names_the_nearest_key(archive):
+    with pytest.raises(
+        InputError, match=r"model\.frames\.bais is not a setting; did you mean 'bias'"
+    ):
+        load_archive(archive, overrides={"model.frames.bais": 1})

@@ -93,6 +93,11 @@ def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, unbroken):
     assert_recovers(tmp_path, unbroken)
 
 
+def test_a_request_to_end_is_met_quietly(tmp_path):
+    result = allennlp(*command(tmp_path), cwd=tmp_path, env={"FAULT": "os.kill(os.getpid(), 15)"})
+    assert result.status == 143 and "Traceback" not in result.err
+
+
 def test_after_running_out_of_memory_a_run_goes_on_with_smaller_batches(tmp_path):
     fault = {"FAULT": "raise torch.OutOfMemoryError('CUDA out of memory. Tried to allocate')"}
     message = allennlp(*command(tmp_path), cwd=tmp_path, env=fault).refusal()
