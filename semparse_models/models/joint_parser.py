@@ -16,6 +16,7 @@ from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.errors import NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.models.batch import Encoded, Placed
+from semparse_models.models.cores import share_cores
 from semparse_models.models.descriptions import start_from_descriptions
 from semparse_models.models.frame_task import FrameTask
 from semparse_models.models.graph_task import GraphTask
@@ -109,6 +110,7 @@ class JointParser(Parser):
         return weights[0].flatten()[:0].sum()
 
     def _loss(self, batch: Encoded) -> Tensor:
+        share_cores()
         total = self._no_loss()
         for term in self._terms(batch):
             total = total + term.value

@@ -16,6 +16,7 @@ from semparse_models.compat.processes import gathered
 from semparse_models.errors import NotFiniteError
 from semparse_models.metrics.tally import merged
 from semparse_models.models.batch import Encoded
+from semparse_models.models.cores import share_cores
 from semparse_models.models.pruner_metrics import PruningTally
 from semparse_models.models.task import Task
 from semparse_models.models.tree_task import TreeTask
@@ -67,6 +68,7 @@ class Parser(Model):
         return replace(sentence, lemmas=tuple(map(lemmatize, *columns)))
 
     def _parse(self, batch: Encoded, sentences: Sequence[Sentence], names: Any) -> list[Sentence]:
+        share_cores()
         sentences = [self._with_tags(sentence) for sentence in sentences]
         if "trees" not in names and isinstance(trees := self.tasks.get("trees"), TreeTask):
             sentences = trees.tagged(batch.holding(sentences))

@@ -27,6 +27,7 @@ from semparse_models.grammar.learning.split_merge import Schedule, SplitMerge
 from semparse_models.grammar.learning.treebank import Treebank
 from semparse_models.grammar.normal_form import History
 from semparse_models.grammar.storage import load_grammars, save_grammars
+from semparse_models.models.cores import share_cores
 from semparse_models.models.grammar_model import GrammarModel
 from semparse_models.models.sentence_field import sentence_of
 
@@ -58,6 +59,7 @@ class _GrammarTrainer(Trainer):
         )
         self._sentences = [sentence_of(instance) for instance in data_loader.iter_instances()]
         self._seed = torch.initial_seed()
+        share_cores()
 
     def _validated(self, grammars: Sequence[Grammar]) -> Figures:
         self._model.use(grammars)

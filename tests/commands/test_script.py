@@ -41,6 +41,17 @@ def test_parse_imports_little_of_allennlp_and_answers_alike(archive, predictor):
     assert "torch" in imported and not imported & {"transformers", "allennlp.training"}
 
 
+def test_a_limit_on_threads_holds_once_the_decoders_have_run(archive):
+    program = (
+        "import sys, numba, predictors, torch\n"
+        "predictors.load(sys.argv[1]).predict_json({'text': 'Kim sold it.'})\n"
+        "print(torch.get_num_threads(), numba.get_num_threads())"
+    )
+    limits = os.environ | {"OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "3"}
+    printed = subprocess.check_output([sys.executable, "-c", program, archive], env=limits)
+    assert printed.split() == [b"1", b"1"]
+
+
 def test_parse_imports_the_rest_for_an_archive_that_needs_it(archive, tmp_path):
     config = json.loads(archived(archive, "config.json"))
     config["dataset_reader"]["readers"]["other"] = {"type": "sequence_tagging"}
