@@ -40,3 +40,10 @@ def _log_to_standard_error(module: Any) -> None:
                 handler.addFilter(worth_showing)
 
     module.prepare_global_logging = prepare_global_logging
+
+
+@after_import("allennlp.common.tqdm")
+def _keep_bars_moving(module: Any) -> None:
+    """A recovered run races through the batches that it had done, and tqdm would then wait for
+    thousands more between two updates."""
+    module.Tqdm.tqdm = staticmethod(functools.partial(module.Tqdm.tqdm, miniters=1))

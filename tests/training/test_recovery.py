@@ -1,11 +1,13 @@
 """A run that is stopped in any way goes on to the very weights of one that was not."""
 
+import io
 import json
 import random
 import time
 
 import pytest
 import torch
+from allennlp.common import Tqdm
 from safetensors.torch import load
 
 from semparse_models.files import claimed
@@ -123,3 +125,17 @@ def test_a_folder_that_is_in_use_or_has_other_files_is_left_alone(tmp_path):
         assert "another run" in allennlp(*command(tmp_path, "--force"), cwd=tmp_path).refusal()
     assert "delete the config" in allennlp("train", own, "-s", own.parent, "--force").refusal()
     assert own.read_text() == "{}"
+
+
+def test_a_progress_bar_moves_after_the_skipped_batches():
+    def batches():
+        start = time.monotonic()
+        while time.monotonic() < start + 0.05:
+            yield
+        for _ in range(2):
+            time.sleep(0.02)
+            yield
+
+    bar = Tqdm.tqdm(batches(), file=(shown := io.StringIO()), mininterval=0.01, leave=False)
+    count = sum(1 for _ in bar)
+    assert f"{count}it" in shown.getvalue()
