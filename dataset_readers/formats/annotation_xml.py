@@ -57,8 +57,8 @@ def labels(parent: Element, layer_name: str | None = None) -> Iterator[tuple[str
             for label in layer.iter("{*}label"):
                 if label.get("itype") is None and label.get("start") is not None:
                     start, end = attribute(label, "start"), attribute(label, "end")
-                    if not (start.isdecimal() and end.isdecimal()):
-                        problem = f"offsets are whole numbers, not {start!r} and {end!r}"
+                    if not all(own.isdecimal() and len(own) < 10 for own in (start, end)):
+                        problem = f"offsets are whole numbers, not {start[:20]!r} and {end[:20]!r}"
                         raise InputError(problem, line=line_of(label))
                     yield attribute(label, "name"), int(start), int(end) + 1
 

@@ -53,10 +53,12 @@ def _from_json(path: Path) -> Ontology:
         return Ontology().update(OntologyObject.model_validate(description).model_dump())
     except json.JSONDecodeError as error:
         raise InputError(f"not JSON: {error.msg}", path, error.lineno) from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply", path) from None
     except ValidationError as error:
         raise InputError(explain(error), path) from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or has too long a number", path) from None
 
 
 def read_ontology(path: Path) -> Ontology:

@@ -25,7 +25,7 @@ class EvaluateAndPrint(Evaluate):
 
 
 def _corpora(argument: str) -> list[str]:
-    with suppress(json.JSONDecodeError):
+    with suppress(ValueError):
         tasks = [entry for entry in json.loads(f"[{argument}]") if isinstance(entry, dict)]
         return [path for entry in tasks for path in entry.values() if isinstance(path, str)]
     return []

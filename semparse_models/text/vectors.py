@@ -21,7 +21,7 @@ def read_vectors(path: Path, wanted: Container[str], first: int) -> dict[str, Fl
             continue
         if not dimension:
             cells = line.split(" ")
-            is_header = len(cells) == 2 and all(map(str.isdecimal, cells))
+            is_header = len(cells) == 2 and all(own.isdecimal() and len(own) < 10 for own in cells)
             dimension = int(cells[1]) if is_header else max(len(cells) - 1, 1)
             if is_header:
                 continue
