@@ -6,3 +6,4 @@ import predictors.serializer
 import semparse_models.training.distributed
 import semparse_models.training.grammar_trainers
 import semparse_models.training.loader
+import semparse_models.training.sparse_sgd

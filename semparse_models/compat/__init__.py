@@ -6,7 +6,14 @@ waits for the module that it repairs.
 
 import os
 
-from semparse_models.compat import archives, checkpoints, configs, console, libraries  # noqa: F401
+from semparse_models.compat import (  # noqa: F401
+    archives,
+    checkpoints,
+    clipping,
+    configs,
+    console,
+    libraries,
+)
 from semparse_models.compat.hooks import install
 
 # By default, idle OpenMP threads spin for milliseconds. If another program takes one of the cores,

@@ -111,13 +111,13 @@ class JointParser(Parser):
 
     def _loss(self, batch: Encoded) -> Tensor:
         share_cores()
-        total = self._no_loss()
+        total = batch.tokens.new_zeros(())
         for term in self._terms(batch):
             total = total + term.value
             self._decodes.update(term.exact if self.training else ())
         if not torch.isfinite(total):
             raise NotFiniteError(f"the loss is {total.item()}")
-        return total / len(batch.sentences)
+        return (total if total.requires_grad else total + self._no_loss()) / len(batch.sentences)
 
     @overrides(check_signature=False)
     def forward(self, sentences: list[Sentence], task: list[str] | None = None) -> dict[str, Any]:

@@ -51,6 +51,26 @@ def test_the_lstm_starts_from_pretrained_vectors_and_drops_rare_words(tmp_path):
     assert kept.float().mean(dim=0).tolist() == pytest.approx([1 - 1 / 2, 1 - 1 / 10], abs=0.03)
 
 
+def test_spread_scales_pretrained_vectors_alike(tmp_path):
+    corpus = [Sentence.from_words(["a", "b"])]
+    features = WordFeatures.learn(corpus, save(tmp_path / "v.txt", "a 1 2\nb 3 4\n"))
+    encoder = LstmEncoder(SimpleNamespace(word_features=features), spread=0.5)
+    for table in encoder.words, encoder.lemmas, encoder.tags:
+        assert table.weight.std().item() == pytest.approx(0.5)
+    vectors = encoder.words.weight[[features.words["a"], features.words["b"]]].flatten()
+    assert (vectors / vectors[0]).tolist() == pytest.approx([1, 2, 3, 4])
+
+
+def test_the_lstm_trains_on_the_vectors_that_it_parses_with():
+    corpus = [Sentence.from_words(text.split()) for text in ("a b c", "d", "e f a b c d", "b a")]
+    vocab = SimpleNamespace(word_features=WordFeatures.learn(corpus, None))
+    encoder, results = LstmEncoder(vocab, hidden_dim=5, word_dropout=0), []
+    for training in (True, False):
+        vectors = encoder.train(training)(corpus)
+        results.append((vectors, torch.autograd.grad(vectors.sin().sum(), [*encoder.parameters()])))
+    torch.testing.assert_close(*results)
+
+
 def test_shapes_tell_an_uncased_model_of_capitals(transformer, tiny_transformer):
     shaped = TransformerEncoder(
         SimpleNamespace(transformer=None), str(tiny_transformer), shapes=True

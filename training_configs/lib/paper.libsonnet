@@ -18,7 +18,7 @@ function(tasks, cross_task=false)
   ) {
     vocabulary+: { word_features: true, word_vectors: std.extVar('WORD_VECTORS') },
     data_loader+: {
-      batch_size: 1,
+      batch_size: 4,  // The paper names none.
       [if has('frames') then 'shares']: { exemplars: 0.35 },
       [if has('frames') then 'held_out']+: { framenet+: [framenet + '#test'] },
     },
@@ -31,6 +31,18 @@ function(tasks, cross_task=false)
         hidden_dim: 200,
         num_layers: 2,
         word_dropout: 1.0,
+        spread: 1.0,
+      },
+      // From torch's smaller weights, or word vectors of length 1, SGD is very slow to start.
+      initializer: {
+        regexes: [
+          ['^encoder.lstm.weight', { type: 'xavier_uniform', gain: 1.5 }],
+          ['^encoder.lstm.bias_hh', { type: 'lstm_hidden_bias' }],
+          [
+            '^(frames|dm).*(encoder.(first|second|output)|(top|head).[02]).weight',
+            { type: 'xavier_uniform', gain: 5 / 3 },
+          ],
+        ],
       },
       [if has('frames') then 'frames']: {
         hidden_dim: 100,
@@ -47,7 +59,7 @@ function(tasks, cross_task=false)
     },
     trainer+: {
       num_epochs: 30,
-      optimizer: { type: 'sgd', lr: 0.33, weight_decay: 1e-6 },
+      optimizer: { type: 'sparse_sgd', lr: 0.33, weight_decay: 1e-6 },
       learning_rate_scheduler: { type: 'step', step_size: 10, gamma: 0.5 },
     },
   }

@@ -8,9 +8,11 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from overrides import overrides
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils import rnn
 
 from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.modules.layers import offsets, rows
 from semparse_models.structures import Sentence
 from semparse_models.text.word_features import UNKNOWN, WordFeatures
 
@@ -30,14 +32,47 @@ class _Embedding(nn.Embedding):
         if self.training:
             dropped = torch.rand(input.shape, device=input.device) < self.drop_chance[input]
             input = input.masked_fill(dropped, UNKNOWN)
-        return super().forward(input)
+        is_sparse = getattr(self.weight, "takes_sparse_gradient", False)  # `sparse_sgd` says so.
+        return functional.embedding(input, self.weight, sparse=is_sparse)
+
+
+def _packed(lstm: nn.LSTM, inputs: Tensor, lengths: list[int]) -> Tensor:
+    outputs, _ = lstm(rnn.pack_sequence(inputs.split(lengths), enforce_sorted=False))
+    padded, _ = rnn.pad_packed_sequence(outputs, batch_first=True)  # (batch, tokens, dim)
+    return padded[torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]]
+
+
+def _padded(lstm: nn.LSTM, inputs: Tensor, lengths: list[int]) -> Tensor:
+    """The same answer, by the CPU's fused kernel, which takes no packed batch.
+
+    Each direction runs on its own, over sentences that are turned so that their padding is last.
+    """
+    sizes, steps, starts = np.array(lengths), np.arange(max(lengths))[:, None], offsets(lengths)
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    places = np.arange(len(owners)) - starts[owners]
+    directions = [
+        (np.minimum(steps, sizes - 1), places),
+        ((sizes - 1 - steps).clip(0), sizes[owners] - 1 - places),
+    ]
+    state = [inputs.new_zeros(1, len(sizes), lstm.hidden_size)] * 2
+    weights = map(tuple, lstm.all_weights)
+    flags = {"has_biases": True, "train": True, "bidirectional": False, "batch_first": False}
+    for _ in range(lstm.num_layers):
+        halves = []
+        for read, written in directions:
+            grid = rows(inputs, (starts + read).ravel()).unflatten(0, read.shape)
+            outputs, _, _ = torch.lstm(grid, state, next(weights), num_layers=1, dropout=0, **flags)
+            halves.append(rows(outputs.flatten(0, 1), written * len(sizes) + owners))
+        inputs = torch.cat(halves, dim=1)
+    return inputs
 
 
 @SentenceEncoder.register("lstm")
 class LstmEncoder(SentenceEncoder):
     """A BiLSTM over word, lemma and tag vectors. `hidden_dim` is that of one direction.
 
-    If the vocabulary has pretrained vectors, their size replaces `word_dim`.
+    If the vocabulary has pretrained vectors, their size replaces `word_dim`. `spread` scales each
+    table, pretrained or not, so that its entries start with that standard deviation.
     """
 
     def __init__(
@@ -49,6 +84,7 @@ class LstmEncoder(SentenceEncoder):
         hidden_dim: int = 200,
         num_layers: int = 2,
         word_dropout: float = 1.0,
+        spread: float | None = None,
     ) -> None:
         super().__init__()
         if vocab.word_features is None:
@@ -62,6 +98,9 @@ class LstmEncoder(SentenceEncoder):
         if features.vectors:
             vectors = torch.from_numpy(np.stack(list(features.vectors.values())))
             self.words.weight.data[list(features.vectors)] = vectors
+        if spread:
+            for table in self.words, self.lemmas, self.tags:
+                table.weight.data *= spread / table.weight.data.std()
         self.lstm = nn.LSTM(
             word_dim + lemma_dim + tag_dim, hidden_dim, num_layers, bidirectional=True
         )
@@ -72,7 +111,5 @@ class LstmEncoder(SentenceEncoder):
         indices = np.concatenate([self._features.indices(sentence) for sentence in sentences])
         words, lemmas, tags = torch.as_tensor(indices.T, device=self.words.weight.device)
         inputs = torch.cat([self.words(words), self.lemmas(lemmas), self.tags(tags)], dim=1)
-        lengths = [len(sentence) for sentence in sentences]
-        outputs, _ = self.lstm(rnn.pack_sequence(inputs.split(lengths), enforce_sorted=False))
-        padded, _ = rnn.pad_packed_sequence(outputs, batch_first=True)  # (batch, tokens, dim)
-        return padded[torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]]
+        run = _padded if self.training and inputs.is_cpu else _packed
+        return run(self.lstm, inputs, [len(sentence) for sentence in sentences])

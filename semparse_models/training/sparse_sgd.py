@@ -1,0 +1,39 @@
+"""SGD whose step does not grow with the vocabulary."""
+
+from typing import Any
+
+from allennlp.training.optimizers import Optimizer, SgdOptimizer
+from overrides import overrides
+
+from semparse_models.compat.processes import place
+
+#: Weight decay reaches a table once this much is owed, which is too little to notice meanwhile.
+_DUE = 1e-4
+
+
+@Optimizer.register("sparse_sgd")
+class SparseSgd(SgdOptimizer):
+    """`sgd` that touches only a batch's rows of the `lstm` encoder's tables.
+
+    With momentum, on a GPU or on several workers, it is plain `sgd`.
+    """
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        for group in self.param_groups:
+            for weights in group["params"]:
+                is_plain = not group["momentum"] and place()[1] == 1
+                weights.takes_sparse_gradient = is_plain and weights.is_cpu
+
+    @overrides(check_signature=False)
+    def step(self) -> None:
+        for group in self.param_groups:
+            for table in group["params"]:
+                if table.grad is not None and table.grad.is_sparse:
+                    owed = self.state[table].get("owed", 0) + group["lr"] * group["weight_decay"]
+                    if owed >= _DUE:
+                        table.data.mul_(1 - owed)
+                    self.state[table]["owed"] = owed * (owed < _DUE)
+                    table.data.add_(table.grad, alpha=-group["lr"])
+                    table.grad = None
+        super().step()
