@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := training_configs/sample
 
-.PHONY: install demo test lint gpu
+.PHONY: install demo test test-all lint gpu
 
 install: .venv/installed
 
@@ -18,7 +18,8 @@ demo: install
 	$(BIN)/allennlp predict runs/demo/model.tar.gz $(SAMPLE)/inputs.jsonl \
 	  --output-file runs/demo/predictions.jsonl --silent
 	$(BIN)/allennlp convert runs/demo/predictions.jsonl --from jsonl --to table
-	@echo 'To try it in a browser: $(BIN)/allennlp serve runs/demo/model.tar.gz'
+	@echo 'That model knows only the sample. For the shipped English one, try:'
+	@echo '  $(BIN)/allennlp parse --text "Kim sold the car to Lee."'
 
 lint: install
 	$(BIN)/ruff check .
@@ -27,6 +28,9 @@ lint: install
 	$(BIN)/lint-imports
 
 test: lint
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'not slow'
+
+test-all: lint
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 gpu: install

@@ -28,6 +28,20 @@ def test_the_parsing_examples(checkout, capsys):
         assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
 
 
+def test_the_example_of_comparing_systems(checkout):
+    shell(*examples("paper.md", "sh"), checkout)
+    report = json.loads((checkout / "runs/report/report.json").read_text())
+    assert list(report["tasks"]["frames"]["systems"]) == ["demo", "english"]
+
+
+@pytest.mark.slow
+def test_the_examples_of_long_runs(checkout):
+    for script in examples("long-runs.md", "sh"):
+        shell(script, checkout)
+    assert "Commerce_sell" in (checkout / "runs/parsed/00000-000000.jsonl").read_text()
+    assert (checkout / "runs/two/model.tar.gz").exists()
+
+
 def test_the_grammar_example(checkout):
     assert (
         allennlp(

@@ -12,11 +12,11 @@ experiment(
   },
   dev={ frames: framenet + '#dev', dm: std.extVar('SDP_DEV'), trees: std.extVar('TREEBANK_DEV') },
 ) {
-  dataset_reader+: { readers+: { exemplars+: { per_unit: 11, margin: 3 } } },
+  dataset_reader+: { readers+: { exemplars+: { per_unit: 30, margin: 4 } } },
   // One long epoch, in which the exemplars come first and the full text last.
   data_loader+: {
     batch_words: 400,
-    shares: { frames: 5, exemplars: 1, dm: 1.6, trees: 1 },
+    shares: { frames: 7, exemplars: 1, dm: 4, trees: 1.75 },
     periods: { frames: [0.15, 1], exemplars: [0, 0.85] },
     held_out+: { framenet+: [framenet + '#test'] },
   },
