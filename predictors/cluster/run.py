@@ -22,6 +22,12 @@ from semparse_models.files import claimed
 logger = logging.getLogger(__name__)
 
 _RERUN = "the same command goes on from the finished shards"
+_LOCAL = {
+    "distributed.worker.profile.enabled": False,
+    # Dask has each freed tensor go back to the system, at a fifth of a worker's time.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**28,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2**25,
+}
 
 
 def _devices(args: argparse.Namespace) -> tuple[int, ...]:
@@ -39,7 +45,7 @@ def _connect(args: argparse.Namespace, stack: ExitStack) -> Any:
 
     address = args.cluster
     if address is None:
-        stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
+        stack.enter_context(dask.config.set(_LOCAL))
         options = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
         cluster = LocalCluster(
             n_workers=args.workers,
