@@ -18,7 +18,7 @@ function(tasks, cross_task=false)
   ) {
     vocabulary+: { word_features: true, word_vectors: std.extVar('WORD_VECTORS') },
     data_loader+: {
-      batch_size: 4,  // The paper names none.
+      batch_size: 8,  // The paper names none.
       [if has('frames') then 'shares']: { exemplars: 0.35 },
       [if has('frames') then 'held_out']+: { framenet+: [framenet + '#test'] },
     },
