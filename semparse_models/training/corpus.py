@@ -17,7 +17,8 @@ class CorpusSampler:
     Sentences are drawn without replacement until all have had their turn, so a share of 1/3 shows
     each once in three epochs, and a share of 2 twice in one. Every epoch has `batches` batches, as
     schedules of the learning rate must know. They have `batch_size` sentences if that is given,
-    and otherwise about `batch_words` words. With no `random`, the order is always the same.
+    and otherwise about `batch_words` words. `counts` says how many sentences each one counts for
+    in `batch_size`. With no `random`, the order is always the same.
     """
 
     def __init__(
@@ -27,9 +28,10 @@ class CorpusSampler:
         batch_size: int | None,
         batch_words: int,
         random: np.random.Generator | None,
+        counts: Sequence[int] | None = None,
     ) -> None:
         self._lengths = np.array(lengths)
-        self._weights = np.ones_like(self._lengths) if batch_size else self._lengths
+        self._weights = np.array(counts or [1] * len(lengths)) if batch_size else self._lengths
         self._random = random
         self._waiting = np.empty(0, np.int64)
         self.sentences = math.ceil(round(share * len(lengths), 6))

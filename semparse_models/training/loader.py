@@ -51,6 +51,7 @@ class MixedLoader(DataLoader):
     `data_path` maps any of the reader's names to paths. `shares` says how much of a corpus an
     epoch draws, 1 if it is not named. `held_out` maps a type of reader to files whose sentences
     are dropped from every corpus. A batch has about `batch_words` words, or `batch_size` sentences.
+    With `count_targets`, a sentence counts in `batch_size` once for each of its targets.
     Sentences with no annotation are kept only if `unannotated` is set. `periods` confines a corpus
     to part of each epoch: with `[0, 0.5]`, it is over when half of an unconfined one has been seen.
 
@@ -69,6 +70,7 @@ class MixedLoader(DataLoader):
         num_workers: int = 0,
         unannotated: bool = False,
         periods: dict[str, list[float]] | None = None,
+        count_targets: bool = False,
     ) -> None:
         readers, shares, periods = getattr(reader, "readers", None), shares or {}, periods or {}
         if readers is None:
@@ -99,9 +101,10 @@ class MixedLoader(DataLoader):
         forbidden = _fingerprints(held_out or {})
         for name, path in data_path.items():
             instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
-            lengths = [len(sentence_of(instance)) for instance in instances]
-            share = shares.get(name, 1.0)
-            sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random)
+            sentences, share = list(map(sentence_of, instances)), shares.get(name, 1.0)
+            lengths = list(map(len, sentences))
+            counts = [len(own.frames or ()) or 1 for own in sentences] if count_targets else None
+            sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random, counts)
             self._corpora.append((instances, sampler))
         if not len(self):
             raise InputError("there is no data: name a corpus, with a share above 0")

@@ -38,6 +38,16 @@ def test_an_epoch_mixes_the_corpora_by_their_shares():
     assert Counter(t for tasks in batches for t in tasks) == {"frames": 33, "dm": 15, "trees": 60}
 
 
+def test_a_batch_may_count_targets_in_place_of_sentences():
+    mixed = loader(batch_size=3, count_targets=True)
+    batches = list(mixed)
+    targets = [sum(len(s.frames or ()) for s in batch["sentences"]) for batch in batches]
+    assert sum(targets) == 36 and max(targets) <= 4
+    steps = Counter(batch["task"][0] for batch in batches)
+    assert steps == {"frames": 12, "dm": 10, "trees": 10}  # The 33 sentences would fill 11.
+    assert sorted(s.text for batch in batches for s in batch["sentences"]) == texts(mixed)
+
+
 def test_workers_read_each_sentence_once():
     assert texts(loader(num_workers=2)) == texts(loader())
 

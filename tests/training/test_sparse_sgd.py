@@ -41,6 +41,11 @@ def test_it_takes_the_steps_of_dense_sgd(clipping):
     torch.testing.assert_close(found, expected, rtol=1e-4, atol=2e-5)
 
 
+def test_the_fused_step_is_the_same():
+    found, _ = trained("sparse_sgd", {}, lr=0.01, parameter_groups=[[[""], {"fused": True}]])
+    torch.testing.assert_close(found, trained("sgd", {}, lr=0.01)[0], rtol=1e-4, atol=2e-5)
+
+
 def test_with_momentum_it_is_dense_sgd():
     found, expected = (
         trained(kind, {"grad_norm": 1.0}, momentum=0.9) for kind in ("sparse_sgd", "sgd")

@@ -19,6 +19,9 @@ function(tasks, cross_task=false)
     vocabulary+: { word_features: true, word_vectors: std.extVar('WORD_VECTORS') },
     data_loader+: {
       batch_size: 8,  // The paper names none.
+      // Its examples are targets. Steps are clipped to one length, so batches of eight sentences
+      // would leave full text, with six targets in each, a sixth of its steps.
+      count_targets: true,
       [if has('frames') then 'shares']: { exemplars: 0.35 },
       [if has('frames') then 'held_out']+: { framenet+: [framenet + '#test'] },
     },
@@ -59,7 +62,12 @@ function(tasks, cross_task=false)
     },
     trainer+: {
       num_epochs: 30,
-      optimizer: { type: 'sparse_sgd', lr: 0.33, weight_decay: 1e-6 },
+      optimizer: {
+        type: 'sparse_sgd',
+        lr: 0.33,
+        weight_decay: 1e-6,
+        parameter_groups: [[[''], { fused: true }]],
+      },
       learning_rate_scheduler: { type: 'step', step_size: 10, gamma: 0.5 },
     },
   }

@@ -3,7 +3,7 @@
 (import '../lib/paper.libsonnet')(['frames', 'dm']) {
   vocabulary: { type: 'joint', word_features: true },
   train_data_path+: { exemplars:: null },
-  data_loader+: { batch_size: null, batch_words: 500, shares: { frames: 2 } },
+  data_loader+: { batch_size: null, count_targets:: null, batch_words: 500, shares: { frames: 2 } },
   model: {
     type: 'joint_parser',
     encoder: { type: 'lstm', word_dim: 32, lemma_dim: 16, tag_dim: 16, hidden_dim: 64, num_layers: 1 },
