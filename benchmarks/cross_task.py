@@ -1,0 +1,120 @@
+"""What a trained model's cross-task parts do: their size, their effect, and where its arcs land.
+
+FrameNet marks no heads, so an argument's head comes from the English model's tree, by Collins's
+rules. Arcs are counted on the gold arguments that a model finds, if they lie apart from the target,
+and have several tokens and one head.
+"""
+
+import argparse
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.common.plugins import import_plugins
+from more_itertools import chunked
+
+from dataset_readers.formats.codecs import read_documents
+from dataset_readers.formats.source import Source
+from semparse_models.grammar.heads import lexicalise
+from semparse_models.models.inclusion import opened
+from semparse_models.structures import Sentence
+from semparse_models.structures.parts import Floats
+
+BATCH = 16
+#: No score reaches this threshold, so it takes the parts away from a trained model.
+NO_PARTS = 1e9
+
+
+def load(archive: str, threshold: float | None = None) -> Any:
+    changes = {} if threshold is None else {"model.frames.cross_threshold": threshold}
+    return opened(archive, -1, json.dumps(changes)).model.eval()
+
+
+def parsed(model: Any, gold: Sequence[Sentence], *tasks: str) -> list[Sentence]:
+    batches = chunked(map(Sentence.without_answers, gold), BATCH)
+    return [sentence for batch in batches for sentence in model.parse(batch, tasks)]
+
+
+@torch.no_grad()
+def magnitudes(model: Any, gold: Sequence[Sentence]) -> Floats:
+    """Those of all the cross-task scores that survive the pruners."""
+    batches = map(model.encode, chunked(map(Sentence.without_answers, gold), BATCH))
+    problems = (own for batch in batches for _, own in model.tasks["frames"].problems(batch))
+    scores = (parts.cross_scores for own in problems for parts in own)
+    return np.concatenate([np.abs(own[own != 0]) for own in scores])
+
+
+def landings(
+    gold: Sentence, found: Sentence, reference: Sentence
+) -> Iterator[tuple[bool, bool, float]]:
+    """For each argument: whether an arc enters it, whether one reaches its head, and the chance."""
+    assert reference.tree is not None
+    governors = {arc.dependent: arc.head for arc in lexicalise(reference.tree).arcs}
+    for wanted, frame in zip(gold.frames or (), found.frames or (), strict=True):
+        dependents = {arc.dependent for arc in frame.latent_arcs or ()}
+        for _, start, end in set(frame.arguments) & set(wanted.arguments):
+            tokens = set(range(start, end))
+            heads = {token for token in tokens if governors.get(token) not in tokens}
+            if len(tokens) > 1 and len(heads) == 1 and tokens.isdisjoint(frame.target):
+                inside = dependents & tokens
+                yield bool(inside), heads <= inside, len(inside) / len(tokens)
+
+
+def with_arcs(gold: Sentence, reference: Sentence) -> Sentence:
+    """The gold frames, each with the arcs that leave its target in the reference's graph."""
+    arcs = reference.graph.arcs if reference.graph else ()
+    frames = (
+        replace(frame, latent_arcs=tuple(arc for arc in arcs if arc.head == frame.target[0]))
+        for frame in gold.frames or ()
+    )
+    return replace(gold, frames=tuple(frames))
+
+
+def landing_cells(*columns: Sequence[Sentence]) -> str:
+    rows = np.array([row for own in map(landings, *columns) for row in own]).reshape(-1, 3)
+    entered, on_head, chance = rows.sum(axis=0)
+    shares = entered / max(len(rows), 1), on_head / max(entered, 1), chance / max(entered, 1)
+    return " | ".join([str(len(rows)), *(f"{share:.0%}" for share in shares)])
+
+
+def frame_f1(model: Any, gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
+    scorer = model.tasks["frames"].official_scorer()
+    for pair in zip(gold, found, strict=True):
+        scorer.add(*pair)
+    return float(scorer.results()["f1"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", help="FrameNet sentences, as in fndata-1.7#dev")
+    parser.add_argument("archives", nargs="+", help="models with cross-task parts")
+    args = parser.parse_args()
+    logging.disable(logging.INFO)
+    import_plugins()
+    documents = read_documents(Source.parse(args.data), "framenet")
+    gold = [own for document in documents for own in document.sentences if own.frames]
+    reference = parsed(load("english"), gold, "dm", "trees")
+
+    print("| | frame F1 | arguments | entered by an arc | of those, at the head | by chance |")
+    print("|---" * 6 + "|")
+    ideal = list(map(with_arcs, gold, reference))
+    print(f"| gold frames, the English model's arcs | | {landing_cells(gold, ideal, reference)} |")
+    for archive in args.archives:
+        for name, threshold in (archive, None), ("the same, without its parts", NO_PARTS):
+            found = parsed(model := load(archive, threshold), gold, "frames")
+            f1 = frame_f1(model, gold, found)
+            print(f"| {name} | {100 * f1:.2f} | {landing_cells(gold, found, reference)} |")
+    for archive in args.archives:
+        sizes = magnitudes(load(archive, 0), gold)
+        print(
+            f"\n{archive}: of {len(sizes):,} scores, {np.mean(sizes >= 0.01):.2%} reach 0.01 in "
+            f"size. The median is {np.median(sizes):.2g}, and the largest {sizes.max():.2g}."
+        )
+
+
+if __name__ == "__main__":
+    main()
