@@ -33,6 +33,8 @@ def _plot(panels: dict[str, dict[str, _Line]], diagonal: bool = False, **axis: A
                 style = f"C{number % 10}{_MARKERS[number % len(_MARKERS)]}-"
                 (handles[name],) = axes.plot(*line, style, markersize=4)
             axes.set(**axis)
+            if "xticklabels" in axis:  # Ten ranges do not fit side by side.
+                axes.tick_params("x", labelrotation=60)
         figure.legend(handles.values(), handles, loc="outside upper center", ncols=4, frameon=False)
         figure.savefig(svg := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None})
     return svg.getvalue()

@@ -1,11 +1,14 @@
 import json
+from itertools import pairwise
 from statistics import mean, stdev
 
 import pytest
 from lxml import etree, html
+from matplotlib.figure import Figure
 
 from predictors.paper import tables
 from predictors.paper.runs import shorten
+from predictors.report import plots
 from tests.command_line import allennlp
 from tests.support import SAMPLE, json_lines, save
 
@@ -41,6 +44,19 @@ def test_a_report_has_the_official_scores_and_keeps_names_as_text(archive, tmp_p
     options = "--ontology", SAMPLE / "framenet", "--output", tmp_path / "all"
     assert allennlp("analyze", good, bad, *options).status == 0
     assert list(report(tmp_path / "all")) == ["frames", "dm", "trees"]
+
+
+def test_the_labels_of_long_arguments_do_not_collide(monkeypatch):
+    figures = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
+    bins = [
+        {"shortest": low, "longest": end - 1, "precision": 0.5, "recall": 0.5}
+        for low, end in pairwise([1, 2, 3, 5, 7, 11, 17, 27, 43, 69, 110])
+    ]
+    plots.lengths({"one": {"by_length": bins}})
+    figures[0].draw_without_rendering()
+    boxes = [label.get_window_extent() for label in figures[0].axes[0].get_xticklabels()]
+    assert len(boxes) == 10 and not any(left.overlaps(right) for left, right in pairwise(boxes))
 
 
 @pytest.mark.parametrize(("task", "gold"), [("dm", "dm/dev.sdp"), ("trees", "trees/dev.mrg")])
