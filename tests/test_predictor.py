@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import nltk
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc
@@ -18,8 +19,9 @@ AWKWARD = [
     "“Zoë didn’t buy the café,” José said 😀.\r\nOk.",
     "他买了书。<b>sold</b> & [SEP] \u200b \ud83d",
     "Kim sold " + "=" * 300,
-    "Kim ate" + " ," * 600,
 ]
+#: Its trees tie, and a batch's rounding picks the winner: compare no two analyses of it.
+RUN_ON = "Kim ate" + " ," * 600
 
 
 def spans(output):
@@ -44,7 +46,7 @@ def test_the_three_analyses(predictor):
     assert sentence["tokens"][1]["lemma"] == "sell"
 
 
-@pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
+@pytest.mark.parametrize("text", [*AWKWARD, RUN_ON], ids=range(len(AWKWARD) + 1))
 def test_offsets_and_trees_fit_the_unchanged_text(predictor, text):
     output = predictor.predict_json({"text": text})
     assert output["text"] == text
@@ -56,9 +58,24 @@ def test_offsets_and_trees_fit_the_unchanged_text(predictor, text):
 
 
 def test_a_batch_gives_the_answers_of_its_inputs_alone(predictor):
-    texts = ["Lee ate an apple in the kitchen on Monday.", "Go.", "", "Ana left. Kim sold it."]
+    texts = ["Lee ate an apple in the kitchen on Monday.", "Ana left. Kim sold it.", *AWKWARD]
     alone = [predictor.predict_json({"text": text}) for text in texts]
     assert_same(list(predictor.pipe(iter(texts), batch_size=3)), alone)
+
+
+def test_a_batch_changes_the_scores_of_tied_trees_only_by_rounding(predictor, monkeypatch):
+    decoder, longest = predictor._model.trees._decoder, []
+    decode = decoder.trees
+
+    def watched(batch):
+        longest.extend(own.span_scores for own in batch if own.length == 500)
+        return decode(batch)
+
+    monkeypatch.setattr(decoder, "trees", watched)
+    for others in [], ["Lee ate an apple. " * 5, "Go" + " ," * 300]:
+        list(predictor.pipe([*others, RUN_ON]))
+    alone, together = longest
+    np.testing.assert_allclose(together, alone, atol=1e-3)
 
 
 def test_given_targets_tags_and_frames_are_kept_in_order(predictor):

@@ -130,7 +130,9 @@ def test_any_unicode_gives_a_valid_analysis_by_parse_and_predict_alike(parse, pr
     inputs = [
         {generator.choice(["text", "sentence"]): arbitrary_text(generator)} for _ in range(300)
     ]
-    outputs = parse("--from", "jsonl", stdin="\n".join(map(json.dumps, inputs))).out
+    # One batch on both sides, so that nonsense whose analyses tie is rounded alike.
+    lines = "\n".join(map(json.dumps, inputs))
+    outputs = parse("--from", "jsonl", "--batch-size", len(inputs), stdin=lines).out
     outputs = [json.loads(line) for line in outputs.split("\n")[:-1]]
     assert_same(outputs, predictor.predict_batch_json(inputs))
     # Reading an analysis checks that each span's text is the slice at its offsets.

@@ -17,7 +17,7 @@ from predictors.server.batching import Batcher
 from tests.command_line import allennlp
 from tests.serving import serving
 from tests.support import SAMPLE, assert_same, save
-from tests.test_predictor import AWKWARD
+from tests.test_predictor import AWKWARD, RUN_ON
 
 SOLD = {"text": "Kim sold the boat to Sam."}
 LONG = {"text": "Lee ate an apple in the kitchen on Monday. " * 1500}
@@ -52,10 +52,11 @@ def begun(address, **headers):
 def test_concurrent_clients_get_the_answers_of_predict(address, predictor):
     inputs = [{"id": number, "text": text} for number, text in enumerate(AWKWARD)]
     expected = predictor.predict_batch_json(inputs)
-    with ThreadPoolExecutor(len(inputs)) as pool:
-        assert_same(
-            list(pool.map(lambda own: post(f"{address}/predict", own).json(), inputs)), expected
-        )
+    sent = [{"text": RUN_ON}, *inputs]
+    with ThreadPoolExecutor(len(sent)) as pool:
+        run_on, *found = pool.map(lambda own: post(f"{address}/predict", own).json(), sent)
+    assert_same(found, expected)
+    assert [len(own["tokens"]) for own in run_on["sentences"]] == [500, 102]
     mixed = [SOLD, {"id": "x", "text": 1}, None, expected[4]]
     assert_same(post(f"{address}/predict_batch", mixed).json(), predictor.predict_batch_json(mixed))
     assert post(f"{address}/predict_batch", []).json() == []
