@@ -20,7 +20,7 @@ AWKWARD = [
     "他买了书。<b>sold</b> & [SEP] \u200b \ud83d",
     "Kim sold " + "=" * 300,
 ]
-#: Its trees tie, and a batch's rounding picks the winner: compare no two analyses of it.
+#: Its analyses tie, and a batch's rounding picks the winner, so compare only their scores.
 RUN_ON = "Kim ate" + " ," * 600
 
 
@@ -64,18 +64,22 @@ def test_a_batch_gives_the_answers_of_its_inputs_alone(predictor):
 
 
 def test_a_batch_changes_the_scores_of_tied_trees_only_by_rounding(predictor, monkeypatch):
-    decoder, longest = predictor._model.trees._decoder, []
+    decoder, scores = predictor._model.trees._decoder, []
     decode = decoder.trees
 
     def watched(batch):
-        longest.extend(own.span_scores for own in batch if own.length == 500)
+        scores.extend(own.span_scores for own in batch)
         return decode(batch)
 
     monkeypatch.setattr(decoder, "trees", watched)
-    for others in [], ["Lee ate an apple. " * 5, "Go" + " ," * 300]:
-        list(predictor.pipe([*others, RUN_ON]))
-    alone, together = longest
-    np.testing.assert_allclose(together, alone, atol=1e-3)
+    texts = ["Lee ate an apple in the kitchen.", RUN_ON, "Kim sold the car to Ana and " * 40]
+    sentences = [predictor.read({"text": text}).sentences[0] for text in texts]
+    for batch in sentences, *([own] for own in sentences):
+        predictor._model.parse(batch)
+    for together, alone in zip(scores[:3], scores[3:], strict=True):
+        kept = np.isfinite(together + alone)  # Rounding can also tip a span through the sieve.
+        assert kept.any()
+        np.testing.assert_allclose(together[kept], alone[kept], atol=1e-4)
 
 
 def test_given_targets_tags_and_frames_are_kept_in_order(predictor):
