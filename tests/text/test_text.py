@@ -1,6 +1,8 @@
 from unicodedata import normalize
 
+import numpy as np
 import pytest
+import spacy
 
 from semparse_models.errors import InputError
 from semparse_models.structures import Sentence
@@ -78,6 +80,20 @@ def test_glove_and_word2vec_files(tmp_path, header):
         "the": [1, 2],
         "boat": [5, 6],
     }
+
+
+def test_vectors_come_from_a_spacy_pipeline_too(tmp_path):
+    pipeline = spacy.blank("en")
+    for word, vector in {"the": [1, 2], "ship": [3, 4], "boat": [5, 6]}.items():
+        pipeline.vocab.set_vector(word, np.array(vector, np.float32))
+    pipeline.to_disk(tmp_path / "pipeline")
+    vectors = read_vectors(tmp_path / "pipeline", {"boat"}, first=1)
+    assert {word: list(vector) for word, vector in vectors.items()} == {
+        "the": [1, 2],
+        "boat": [5, 6],
+    }
+    with pytest.raises(InputError, match="must be a spaCy pipeline's"):
+        read_vectors(tmp_path, {"boat"}, first=1)
 
 
 def test_a_short_vector_is_named_by_its_line(tmp_path):
