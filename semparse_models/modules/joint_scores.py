@@ -63,7 +63,7 @@ class JointScores(FrameScores):
             self._pair_spans, [*self._first_spans, len(self._spans)]
         )
         self._live = np.split(self._kept, self._first_pairs[1:-1])
-        self.cross_counts = np.zeros(2, np.int64)
+        self._threshold, self.cross_counts = threshold, np.zeros(2, np.int64)
         with torch.no_grad():
             for index, cross in enumerate(map(to_array, self._cross(self._kept))):
                 if threshold:
@@ -95,8 +95,17 @@ class JointScores(FrameScores):
                 yield functional.linear(factors, self._role_factors[index])
 
     def cross_norm(self) -> Tensor:
-        """The ℓ1 norm of the cross-task scores (equation 14). It needs `dense`."""
-        return torch.stack([own.abs().sum() for own in self._cross(self._kept)]).sum()
+        """The ℓ1 norm of the cross-task scores that decoders get (equation 14). It needs `dense`.
+
+        Dropped parts score zero, and so cost nothing. They far outnumber the useful ones and share
+        their factors, so a penalty that went on pressing them would flatten every score.
+        """
+        scoring = [np.any(parts.cross_scores, axis=1) for parts in self.parts]
+        scores = self._cross(np.concatenate(scoring))
+        return torch.stack([self._thresholded(cross).abs().sum() for cross in scores]).sum()
+
+    def _thresholded(self, scores: Tensor) -> Tensor:
+        return scores * (scores.detach().abs() >= self._threshold)
 
     def total(self, solutions: Sequence[FrameSolution]) -> Tensor:
         problems, spans, roles = self._arguments(solutions)
@@ -105,6 +114,8 @@ class JointScores(FrameScores):
         argument, token = argument[has_arc], token[has_arc]
         arcs = self._cross_scorer(self._arc_weights, self._arcs.vectors(token))
         cross = (self._factors(spans[argument], roles[argument]) * arcs).sum(dim=1)
+        # A dropped part counts as zero but keeps its gradient, by which it can come back.
+        cross = cross + (self._thresholded(cross) - cross).detach()
         total: Tensor = self._arcs.total([ArcSolution(s.labels[None]) for s in solutions])
         return (
             total + super().total(solutions) + layers.sum_by(problems[argument], cross, len(total))

@@ -5,6 +5,7 @@ import pytest
 import torch
 from scipy.special import logsumexp
 
+from semparse_models.decoders.dp import DynamicProgramDecoder
 from semparse_models.losses.marginal import MarginalLoss
 from semparse_models.modules.arcs import ArcScorer, Heads
 from semparse_models.modules.frame_scores import Candidates
@@ -105,6 +106,25 @@ def test_the_penalty_is_the_norm_of_the_cross_task_scores(scorers, tokens):
     norm = sum(np.abs(parts.cross_scores).sum() for parts in scores.parts)
     assert scores.cross_norm().item() == pytest.approx(norm, rel=1e-5)
     assert_gradient(lambda vectors: joint(scorers, vectors, KEPT[1]).cross_norm(), tokens)
+
+
+def test_the_penalty_spares_the_parts_that_are_dropped(scorers, tokens):
+    sizes = np.abs(np.concatenate([parts.cross_scores for parts in joint(scorers, tokens).parts]))
+    threshold = float(np.median(sizes))
+    scores = joint(scorers, tokens, threshold=threshold)
+    assert scores.cross_norm().item() == pytest.approx(sizes[sizes > threshold].sum(), rel=1e-5)
+
+    nothing_kept = joint(scorers, tokens.requires_grad_(), threshold=2 * float(sizes.max()))
+    (gradient,) = torch.autograd.grad(nothing_kept.cross_norm(), tokens)
+    assert not gradient.any()
+
+
+def test_a_solution_scores_what_the_decoder_saw_when_parts_are_dropped(scorers, tokens):
+    sizes = np.abs(np.concatenate([parts.cross_scores for parts in joint(scorers, tokens).parts]))
+    scores = joint(scorers, tokens, threshold=float(np.quantile(sizes, 0.9)))
+    solutions = DynamicProgramDecoder().frames(scores.parts)
+    expected = [solution.score for solution in solutions]
+    assert scores.total(solutions).tolist() == pytest.approx(expected, abs=1e-3)
 
 
 def test_cross_task_parts_near_zero_are_dropped_and_counted(scorers, tokens):
