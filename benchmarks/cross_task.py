@@ -17,8 +17,8 @@ import torch
 from allennlp.common.plugins import import_plugins
 from more_itertools import chunked
 
-from dataset_readers.formats.codecs import read_documents
-from dataset_readers.formats.source import Source
+from semparse_models.formats.codecs import read_documents
+from semparse_models.formats.source import Source
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.models.inclusion import opened
 from semparse_models.structures import Sentence

@@ -21,11 +21,11 @@ from allennlp.common.plugins import import_plugins
 from allennlp.models import load_archive
 from more_itertools import chunked
 
-from dataset_readers.formats.codecs import read_documents
-from dataset_readers.formats.source import Source
 from semparse_models.decoders.ad3 import Ad3Decoder
 from semparse_models.decoders.decoder import Decoder
 from semparse_models.decoders.dp import DynamicProgramDecoder
+from semparse_models.formats.codecs import read_documents
+from semparse_models.formats.source import Source
 from semparse_models.inference import ad3
 from semparse_models.inference.factor_graphs import add_arcs, add_frames
 from semparse_models.inference.relaxation import round_arcs, round_frames

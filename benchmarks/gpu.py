@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.operations import operations
-from dataset_readers.formats import berkeley
 from semparse_models.errors import InputError
+from semparse_models.formats import berkeley
 from semparse_models.grammar.cky.batches import Problem, on_all_cores
 from semparse_models.grammar.cuda import compiler, rule_tables
 from semparse_models.grammar.cuda.device import OPTIONS, open_cupy, source_of

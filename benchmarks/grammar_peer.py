@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import numba
 
-from dataset_readers.formats import berkeley, brackets
-from dataset_readers.formats.codecs import read_documents
-from dataset_readers.formats.source import Source
+from semparse_models.formats import berkeley, brackets
+from semparse_models.formats.codecs import read_documents
+from semparse_models.formats.source import Source
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser
 from semparse_models.metrics.brackets import BracketScorer

@@ -19,10 +19,10 @@ from tempfile import TemporaryDirectory
 import torch
 from more_itertools import chunked
 
-from dataset_readers.formats import jsonl
-from predictors.commands.loading import load_for_good
 from predictors.joint_parser import like_lengths
+from semparse_cli.loading import load_for_good
 from semparse_models.files import read_lines
+from semparse_models.formats import jsonl
 from semparse_models.structures import Document
 from semparse_models.text.segmentation import as_one_sentence
 

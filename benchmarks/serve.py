@@ -19,9 +19,9 @@ from pathlib import Path
 import numpy as np
 from more_itertools import chunked
 
-from dataset_readers.formats import jsonl
-from predictors.commands.loading import load_for_good
+from semparse_cli.loading import load_for_good
 from semparse_models.files import read_lines
+from semparse_models.formats import jsonl
 from semparse_models.structures import Document
 
 _WINDOW = 256

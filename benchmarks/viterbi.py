@@ -15,9 +15,9 @@ import numba
 import numpy as np
 
 from benchmarks.operations import operations
-from dataset_readers.formats import berkeley
-from dataset_readers.formats.codecs import read_documents
-from dataset_readers.formats.source import Source
+from semparse_models.formats import berkeley
+from semparse_models.formats.codecs import read_documents
+from semparse_models.formats.source import Source
 from semparse_models.grammar.cky import lanes
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cky.inside import run_total, store

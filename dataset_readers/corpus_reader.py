@@ -8,10 +8,10 @@ from pathlib import Path
 from allennlp.data import DatasetReader, Instance
 from overrides import overrides
 
-from dataset_readers.formats import jsonl
-from dataset_readers.formats.ontology import read_ontology
-from dataset_readers.formats.source import Report, Source
-from semparse_models.models.sentence_field import instance_of
+from semparse_models.data.sentence_field import instance_of
+from semparse_models.formats import jsonl
+from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Ontology, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 

@@ -9,11 +9,11 @@ from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.corpus_reader import CorpusReader, OntologyFile
-from dataset_readers.exemplars import balanced, cropped
-from dataset_readers.formats import brackets, framenet, jsonl, sdp, tokens
-from dataset_readers.formats.source import Report, Source
-from dataset_readers.splitting import split
+from semparse_models.data.exemplars import balanced, cropped
+from semparse_models.data.splitting import split
 from semparse_models.errors import located
+from semparse_models.formats import brackets, framenet, jsonl, sdp, tokens
+from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
 from semparse_models.text.words import ENGLISH
 

@@ -3,7 +3,7 @@
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
-from semparse_models.compat.archives import SHIPPED
+from semparse_models.archives.format import SHIPPED
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dataset_readers.formats import jsonl
-from dataset_readers.formats.drawing import page
+from semparse_models.drawing import page
+from semparse_models.formats import jsonl
 
 
 class Analysis(dict[str, Any]):

@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from dataset_readers.formats import jsonl, schema
 from semparse_models.errors import InputError
+from semparse_models.formats import jsonl, schema
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 from semparse_models.text.segmentation import as_one_sentence, check_length, split_sentences

@@ -9,14 +9,14 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from dataset_readers.formats import jsonl, spreadsheet
-from dataset_readers.formats.jsonl import Json
 from predictors.analysis import Analysis
 from predictors.inputs import Failure, read_input
 from predictors.selection import Selection
+from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
+from semparse_models.formats import jsonl, spreadsheet
+from semparse_models.formats.jsonl import Json
 from semparse_models.models.inclusion import opened
-from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Document
 
 _ALL = Selection()

@@ -6,7 +6,7 @@ from typing import Any
 from allennlp.evaluation.serializers.serializers import Serializer
 from overrides import overrides
 
-from dataset_readers.formats import jsonl
+from semparse_models.formats import jsonl
 from semparse_models.structures import Document
 
 

@@ -7,7 +7,7 @@ from more_itertools import chunked, sliced
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from semparse_models.compat.archives import SHIPPED
+from semparse_models.archives.format import SHIPPED
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.segmentation import group_tokens, sentence_over

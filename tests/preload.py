@@ -2,7 +2,7 @@
 
 from allennlp.common.plugins import import_plugins
 
-import predictors.commands.framework  # noqa: F401
+import semparse_cli.framework  # noqa: F401
 from semparse_models.text.segmentation import split_sentences
 from semparse_models.text.words import lemmatize
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from dataset_readers.formats.codecs import READERS, WRITERS
-from dataset_readers.formats.source import Report, Source
+from semparse_models.formats.codecs import READERS, WRITERS
+from semparse_models.formats.source import Report, Source
 
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "training_configs"

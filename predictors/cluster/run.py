@@ -13,9 +13,9 @@ from typing import Any
 from tqdm import tqdm
 
 from predictors.cluster.shards import Shard, Shards
-from predictors.commands.job import BATCH_SIZE
-from predictors.commands.output import end_with_failures
-from semparse_models.compat.archives import SHIPPED, find_archive
+from predictors.job import BATCH_SIZE
+from semparse_cli.output import end_with_failures
+from semparse_models.archives.format import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import claimed
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dataset_readers.formats.source import Source
-from predictors.commands.job import SUFFIXES, Job
-from semparse_models.compat.archives import find_archive
+from predictors.job import SUFFIXES, Job
+from semparse_models.archives.format import find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import open_for_writing, replacing
+from semparse_models.formats.source import Source
 
 MANIFEST = "manifest.json"
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from distributed import get_worker
 
 from predictors.cluster.shards import Shard
-from predictors.commands.loading import load_for_good
+from semparse_cli.loading import load_for_good
 
 #: A worker may have several threads, and they share its model.
 _LOCK = threading.Lock()

@@ -8,8 +8,8 @@ from typing import Any
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 
-from dataset_readers.formats import jsonl
 from semparse_models.errors import InputError
+from semparse_models.formats import jsonl
 
 MAX_BODY = 2 * 2**20
 #: A client that takes more seconds than this over its body gives up its place.

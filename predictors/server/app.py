@@ -14,14 +14,14 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, TypeAdapter
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from dataset_readers.formats import jsonl
-from dataset_readers.formats.drawing import page
-from dataset_readers.formats.drawing.markup import Markup
-from dataset_readers.formats.schema import DocumentObject
 from predictors.inputs import Failure, InputObject
 from predictors.joint_parser import JointPredictor
 from predictors.server.admission import Places, read_json
 from predictors.server.batching import Answers, Batcher
+from semparse_models.drawing import page
+from semparse_models.drawing.markup import Markup
+from semparse_models.formats import jsonl
+from semparse_models.formats.schema import DocumentObject
 from semparse_models.structures import Document
 
 #: A browser is slow to lay out more.

@@ -10,10 +10,10 @@ from overrides import overrides
 from torch import nn
 
 from semparse_models.errors import InputError
-from semparse_models.models.batch import Encoded
 from semparse_models.models.inclusion import include
 from semparse_models.models.joint_parser import JointParser
 from semparse_models.models.parser import Parser, naming
+from semparse_models.modules.batch import Encoded
 from semparse_models.structures import Sentence
 
 

@@ -10,13 +10,13 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
-from semparse_models.models.frame_inventory import FrameInventory
 from semparse_models.models.inclusion import opened
 from semparse_models.models.joint_parser import JointParser
-from semparse_models.models.vocabulary import JointVocabulary
 from semparse_models.modules.frames import UNKNOWN_UNIT
 from semparse_models.structures import Ontology
+from semparse_models.tasks.frames.inventory import FrameInventory
 
 #: The weights that have a row for each frame, lexical unit or role.
 _TABLES = {

@@ -10,6 +10,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from overrides import overrides
 
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.decoder import TreeDecoder
 from semparse_models.errors import InputError
@@ -17,12 +18,11 @@ from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.parser import GrammarParser
 from semparse_models.metrics.brackets import BracketScorer
-from semparse_models.models.batch import Encoded, Placed
 from semparse_models.models.inclusion import include_grammars
 from semparse_models.models.parser import Parser
-from semparse_models.models.task import Scorer, Task
-from semparse_models.models.vocabulary import JointVocabulary
+from semparse_models.modules.batch import Encoded, Placed
 from semparse_models.structures import Sentence
+from semparse_models.tasks.task import Scorer, Task
 
 
 class _GrammarTask(Task):

@@ -6,10 +6,10 @@ from typing import Any
 from allennlp.common import Params
 from allennlp.models import Model, load_archive
 
-from semparse_models.compat.archives import find_archive
+from semparse_models.archives.format import find_archive
+from semparse_models.data.vocabulary import Included, JointVocabulary
 from semparse_models.errors import InputError
 from semparse_models.grammar.grammar import Grammar
-from semparse_models.models.vocabulary import Included, JointVocabulary
 
 
 def opened(archive: str, cuda_device: int = -1, changes: str = "") -> Any:

@@ -12,22 +12,22 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from overrides import overrides
 from torch import Tensor, nn
 
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.errors import NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
-from semparse_models.models.batch import Encoded, Placed
 from semparse_models.models.cores import share_cores
-from semparse_models.models.descriptions import start_from_descriptions
-from semparse_models.models.frame_task import FrameTask
-from semparse_models.models.graph_task import GraphTask
 from semparse_models.models.parser import Parser, naming
-from semparse_models.models.pruner import Pruner
-from semparse_models.models.sieve import Sieve
-from semparse_models.models.tree_task import TreeTask
-from semparse_models.models.vocabulary import JointVocabulary
+from semparse_models.modules.batch import Encoded, Placed
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
+from semparse_models.modules.pruning.posteriors import Pruner
+from semparse_models.modules.pruning.sieve import Sieve
 from semparse_models.structures import Sentence
+from semparse_models.tasks.frames.descriptions import start_from_descriptions
+from semparse_models.tasks.frames.task import FrameTask
+from semparse_models.tasks.graphs.task import GraphTask
+from semparse_models.tasks.trees.task import TreeTask
 
 
 @Model.register("joint_parser")

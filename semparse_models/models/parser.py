@@ -15,13 +15,13 @@ from overrides import overrides
 from semparse_models.compat.processes import gathered
 from semparse_models.errors import NotFiniteError
 from semparse_models.metrics.tally import merged
-from semparse_models.models.batch import Encoded
 from semparse_models.models.cores import share_cores
-from semparse_models.models.pruner_metrics import PruningTally
-from semparse_models.models.task import Task
-from semparse_models.models.tree_task import TreeTask
+from semparse_models.modules.batch import Encoded
 from semparse_models.modules.precision import without_onednn
+from semparse_models.modules.pruning.recall import PruningTally
 from semparse_models.structures import Sentence
+from semparse_models.tasks.task import Task
+from semparse_models.tasks.trees.task import TreeTask
 from semparse_models.text.words import lemmatize
 
 logger = logging.getLogger(__name__)

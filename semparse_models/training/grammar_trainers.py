@@ -16,7 +16,7 @@ from allennlp.models import Model
 from allennlp.training import Trainer
 from overrides import overrides
 
-from semparse_models.compat.checkpoints import BEST, save
+from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
 from semparse_models.files import replacing
 from semparse_models.grammar.cky.batches import Problem
@@ -29,7 +29,7 @@ from semparse_models.grammar.normal_form import History
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.cores import share_cores
 from semparse_models.models.grammar_model import GrammarModel
-from semparse_models.models.sentence_field import sentence_of
+from semparse_models.training.checkpoints import BEST, save
 
 logger = logging.getLogger(__name__)
 

@@ -15,9 +15,9 @@ from more_itertools import consume
 from overrides import overrides
 
 from semparse_models.compat.processes import alone, gathered, place
+from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError, check_name
 from semparse_models.metrics.end_to_end import is_scored
-from semparse_models.models.sentence_field import sentence_of
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler

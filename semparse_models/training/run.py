@@ -14,9 +14,9 @@ from allennlp.common import logging as run_logging
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_in_archive
 
-from semparse_models.compat.checkpoints import drop_halves
 from semparse_models.errors import InputError
 from semparse_models.files import claimed, replacing
+from semparse_models.training.checkpoints import drop_halves
 from semparse_models.training.distributed import train_workers
 
 logger = logging.getLogger(__name__)

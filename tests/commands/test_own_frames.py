@@ -6,7 +6,7 @@ import shutil
 import pytest
 from allennlp.predictors import Predictor
 
-from dataset_readers.formats import jsonl
+from semparse_models.formats import jsonl
 from tests.command_line import allennlp, shell
 from tests.support import CONFIGS, SAMPLE, assert_same, examples, read, save
 

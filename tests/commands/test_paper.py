@@ -6,9 +6,9 @@ import pytest
 from lxml import etree, html
 from matplotlib.figure import Figure
 
-from predictors.paper import tables
-from predictors.paper.runs import shorten
-from predictors.report import plots
+from semparse_cli.paper import tables
+from semparse_cli.paper.runs import shorten
+from semparse_cli.report import plots
 from tests.command_line import allennlp
 from tests.support import SAMPLE, json_lines, save
 

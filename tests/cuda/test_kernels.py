@@ -10,10 +10,10 @@ import torch
 from allennlp.predictors import Predictor
 
 from benchmarks import gpu as benchmark
-from dataset_readers.formats.brackets import sentence_under
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.cupy_cky import CupyCkyDecoder
 from semparse_models.errors import InputError, NotFiniteError
+from semparse_models.formats.brackets import sentence_under
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cuda import rule_tables
 from semparse_models.grammar.cuda.device import Device, Kernels, source_of, with_prelude

@@ -5,12 +5,12 @@ import io
 import json
 from dataclasses import replace
 
-from dataset_readers.formats import berkeley, nltk_grammar
-from dataset_readers.formats.codecs import READERS
-from dataset_readers.formats.ontology import read_ontology
-from dataset_readers.formats.source import Source
-from dataset_readers.formats.spreadsheet import Sheet
-from predictors.commands import feeds
+from semparse_cli import feeds
+from semparse_models.formats import berkeley, nltk_grammar
+from semparse_models.formats.codecs import READERS
+from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.source import Source
+from semparse_models.formats.spreadsheet import Sheet
 from semparse_models.grammar.grammar import Grammar, Production
 from semparse_models.structures import (
     Arc,

@@ -1,8 +1,8 @@
 import nltk
 import pytest
 
-from dataset_readers.formats.brackets import format_tree, parse_tree
 from semparse_models.errors import InputError
+from semparse_models.formats.brackets import format_tree, parse_tree
 from semparse_models.structures import Tree
 from tests.support import SAMPLE, read, save, sentences, written
 

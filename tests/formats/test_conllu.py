@@ -3,8 +3,8 @@ from dataclasses import replace
 
 from nltk.parse import DependencyGraph
 
-from dataset_readers.formats import conllu
-from dataset_readers.formats.brackets import parse_tree, sentence_under
+from semparse_models.formats import conllu
+from semparse_models.formats.brackets import parse_tree, sentence_under
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph
 from tests.grammar.test_learning import TREES

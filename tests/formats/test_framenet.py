@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from dataset_readers.formats import cache
-from dataset_readers.formats.ontology import read_ontology
-from dataset_readers.formats.source import Report
 from semparse_models.errors import InputError
+from semparse_models.formats import cache
+from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Frame
 from tests.support import SAMPLE, read, save, sentences, written
 

@@ -3,8 +3,8 @@ from copy import deepcopy
 
 import pytest
 
-from dataset_readers.formats import jsonl
 from semparse_models.errors import InputError
+from semparse_models.formats import jsonl
 from semparse_models.structures import Arc, Argument, Document, Frame, Sentence
 from tests.support import SAMPLE, read, save, written
 

@@ -6,12 +6,12 @@ import random
 
 import pytest
 
-from dataset_readers.formats import table
-from dataset_readers.formats.ontology import read_ontology
-from dataset_readers.formats.source import Report
-from dataset_readers.formats.spreadsheet import Sheet
-from dataset_readers.splitting import split
+from semparse_models.data.splitting import split
 from semparse_models.errors import InputError
+from semparse_models.formats import table
+from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.source import Report
+from semparse_models.formats.spreadsheet import Sheet
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE, read, save, sentences, written
 

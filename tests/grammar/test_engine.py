@@ -6,9 +6,9 @@ import nltk
 import numpy as np
 import pytest
 
-from dataset_readers.formats import nltk_grammar
-from dataset_readers.formats.brackets import format_tree
 from semparse_models.decoders.cky import CkyDecoder
+from semparse_models.formats import nltk_grammar
+from semparse_models.formats.brackets import format_tree
 from semparse_models.grammar.cky import batches
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.grammar import Production

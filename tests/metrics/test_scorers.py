@@ -2,7 +2,7 @@
 
 import pytest
 
-from dataset_readers.formats.brackets import parse_tree, sentence_under
+from semparse_models.formats.brackets import parse_tree, sentence_under
 from semparse_models.metrics.brackets import BracketScorer
 from semparse_models.metrics.frames import FrameScorer
 from semparse_models.metrics.graphs import GraphScorer

@@ -4,7 +4,7 @@ from scipy.special import expit
 
 from semparse_models.inference.joint import decode_frames
 from semparse_models.metrics.calibration import calibration_error
-from semparse_models.models.calibrator import Calibrator
+from semparse_models.modules.calibrator import Calibrator
 from semparse_models.structures.parts import FrameParts, all_spans
 
 

@@ -12,8 +12,6 @@ from semparse_models.losses.latent_hinge import LatentHinge
 from semparse_models.modules.arcs import ArcScorer, Heads
 from semparse_models.modules.frame_scores import Candidates
 from semparse_models.modules.frames import CrossScorer, FrameScorer, Target
-from semparse_models.modules.joint_scores import JointScores
-from semparse_models.modules.trees import TreeScorer
 from semparse_models.structures.parts import (
     NO_ARC,
     ArcSolution,
@@ -21,6 +19,8 @@ from semparse_models.structures.parts import (
     TreeSolution,
     all_spans,
 )
+from semparse_models.tasks.frames.joint_scores import JointScores
+from semparse_models.tasks.trees.scores import TreeScorer
 from tests.inference import enumeration
 from tests.inference.problems import frame_score, row_score
 

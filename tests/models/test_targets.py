@@ -4,10 +4,10 @@ import pytest
 import torch
 
 from semparse_models.metrics.end_to_end import EndToEndScorer
-from semparse_models.models.batch import Encoded, Placed
-from semparse_models.models.frame_inventory import FrameInventory
-from semparse_models.models.target_finder import TargetFinder
+from semparse_models.modules.batch import Encoded, Placed
 from semparse_models.structures import Argument, Frame, Ontology, Sentence
+from semparse_models.tasks.frames.inventory import FrameInventory
+from semparse_models.tasks.frames.target_finder import TargetFinder
 
 EVOKED = {"pick.v": ["Choosing"], "pick up.v": ["Getting"], "up.prep": ["Way"], "pick.n": ["Tool"]}
 ONTOLOGY = Ontology({frames[0]: {} for frames in EVOKED.values()}, EVOKED)

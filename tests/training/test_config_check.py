@@ -2,7 +2,7 @@ import pytest
 from allennlp.common import Params
 
 import predictors.registry  # noqa: F401
-from predictors.commands.train import check_and_train
+from semparse_cli.train import check_and_train
 from semparse_models.errors import InputError
 from semparse_models.training.config_check import check_config
 from tests.support import CONFIGS

@@ -1,6 +1,6 @@
-from dataset_readers.exemplars import balanced, cropped
 from dataset_readers.readers import FrameNetReader
-from semparse_models.models.sentence_field import sentence_of
+from semparse_models.data.exemplars import balanced, cropped
+from semparse_models.data.sentence_field import sentence_of
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE
 

@@ -5,7 +5,7 @@ import pytest
 from allennlp.data.dataset_readers import MultiTaskDatasetReader
 
 from dataset_readers.readers import FrameNetReader, SdpReader, TreebankReader
-from semparse_models.models.sentence_field import sentence_of
+from semparse_models.data.sentence_field import sentence_of
 from semparse_models.training.corpus import CorpusSampler
 from semparse_models.training.loader import MixedLoader
 from tests.support import SAMPLE, save

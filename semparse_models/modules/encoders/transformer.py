@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semparse_models.compat.distrust import refuse_from_archive
+from semparse_models.archives.trust import refuse_from_archive
 from semparse_models.modules.encoders.bert import Bert, is_plain_bert
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.encoders.word_pieces import WordPieces, like_lengths

@@ -1,0 +1,1 @@
+"""The `allennlp` command. Each sub-command is one module, listed in `main`."""

@@ -1,0 +1,21 @@
+"""Convert a corpus or predictions between formats."""
+
+import argparse
+
+from semparse_cli.output import results_to
+from semparse_models.errors import located
+from semparse_models.formats.codecs import READERS, WRITERS, read_documents
+from semparse_models.formats.source import Source
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", help="a path, with any #selector, or - for stdin")
+    parser.add_argument("--from", dest="source_format", required=True, choices=READERS)
+    parser.add_argument("--to", dest="output_format", required=True, choices=WRITERS)
+    parser.add_argument("--output", metavar="FILE", help="the default is standard output")
+
+
+def run(args: argparse.Namespace) -> None:
+    source = Source.parse(args.input)
+    with results_to(args.output, source.path) as stream, located(source.path):
+        WRITERS[args.output_format](read_documents(source, args.source_format), stream)

@@ -1,0 +1,95 @@
+"""AllenNLP's `predict` and its flags, with plain JSON Lines as output and errors in place."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands import Subcommand
+from allennlp.commands.predict import Predict, _get_predictor
+from allennlp.common.file_utils import cached_path
+from allennlp.predictors import Predictor
+from more_itertools import chunked
+from overrides import overrides
+
+from semparse_cli.output import end_with_failures, results_to
+from semparse_models.errors import InputError
+from semparse_models.files import lines_or_errors
+from semparse_models.formats.jsonl import Json
+from semparse_models.formats.source import Source
+
+_BATCH_SIZE = 64
+
+
+@Subcommand.register("predict", exist_ok=True)
+class PredictJsonLines(Predict):
+    @overrides(check_signature=False)
+    def add_subparser(self, parser: Any) -> argparse.ArgumentParser:
+        subparser: argparse.ArgumentParser = super().add_subparser(parser)
+        subparser.epilog = 'Each line is an object such as {"text": "Kim sold it."}.'
+        subparser.set_defaults(func=_predict, batch_size=None)
+        return subparser
+
+
+def _load(predictor: Predictor, line: str | InputError) -> Any:
+    try:
+        return line if isinstance(line, InputError) else predictor.load_line(line)
+    except InputError as error:
+        return error
+
+
+def _from_lines(predictor: Predictor, source: Source, batch_size: int) -> Iterator[Json]:
+    if source.selector is not None or source.path.is_dir():
+        raise InputError("not a file of JSON Lines; `allennlp convert` makes one", str(source))
+    inputs = (
+        (number, _load(predictor, line))
+        for number, line in lines_or_errors(source.path)
+        if isinstance(line, InputError) or line.strip()
+    )
+    for batch in chunked(inputs, batch_size):
+        loaded = [value for _, value in batch if not isinstance(value, InputError)]
+        outputs = iter(predictor.predict_batch_json(loaded) if loaded else ())
+        for number, value in batch:
+            output = {"error": value.problem} if isinstance(value, InputError) else next(outputs)
+            yield output | {"line": number} if "error" in output else output
+
+
+def _from_corpus(
+    predictor: Predictor, source: Source, batch_size: int, head: str | None
+) -> Iterator[Json]:
+    reader = predictor._dataset_reader
+    if readers := getattr(reader, "readers", None):
+        if head not in readers:
+            raise InputError(f"give --multitask-head with one of {', '.join(readers)}")
+        reader = readers[head]
+    for batch in chunked(reader.read(str(source)), batch_size):
+        yield from predictor.predict_batch_instance(batch)
+
+
+def _predict(args: argparse.Namespace) -> None:
+    if args.silent and not args.output_file:
+        raise InputError("--silent needs --output-file, or there would be no output")
+    if args.multitask_head and not args.use_dataset_reader:
+        raise InputError("--multitask-head needs --use-dataset-reader")
+    if args.batch_size is not None and args.batch_size < 1:
+        raise InputError(f"--batch-size must be 1 or more, not {args.batch_size}")
+    is_url = "://" in args.input_file
+    source = Source(Path(cached_path(args.input_file))) if is_url else Source.parse(args.input_file)
+    is_typed = args.input_file == "-" and sys.stdin.isatty()
+    batch_size = args.batch_size or (1 if is_typed else _BATCH_SIZE)
+
+    failures = 0
+    with results_to(args.output_file, source.path, args.archive_file) as stream:
+        predictor = _get_predictor(args)
+        if args.use_dataset_reader:
+            outputs = _from_corpus(predictor, source, batch_size, args.multitask_head)
+        else:
+            outputs = _from_lines(predictor, source, batch_size)
+        for output in outputs:
+            failures += "error" in output
+            line = predictor.dump_line(output)
+            print(line, end="", file=stream, flush=stream is sys.stdout)
+            if stream is not sys.stdout and not args.silent:
+                print(line, end="", flush=True)
+    end_with_failures(source, failures)

@@ -1,0 +1,79 @@
+"""Arcs and brackets over a row of words.
+
+Each is a CSS grid with two columns a word, so the browser measures the text, and an arc runs from
+one word's middle line to another's.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from semparse_models.drawing.markup import Markup, tag
+from semparse_models.structures import Arc, Sentence, Tree
+
+
+def _area(rows: tuple[int, int], start: int, end: int) -> str:
+    return f"grid-area:{rows[0]}/{start + 1}/{rows[1]}/{end + 1}"
+
+
+def _cell(classes: str, row: int, start: int, end: int, *children: str) -> Markup:
+    """Over the words from `start` to `end`. Rows count from 1."""
+    return tag("div", classes, *children, style=_area((row, row + 1), 2 * start, 2 * end))
+
+
+def _grid(label: str, length: int, cells: Iterable[Markup]) -> Markup:
+    grid = tag("div", "grid", *cells, style=f"grid-template-columns:repeat({2 * length},auto)")
+    return tag("div", "scroll", grid, tabindex=0, role="group", aria_label=label)
+
+
+def _levels(spans: Sequence[tuple[int, int]]) -> list[int]:
+    """From 1. A span lies above every shorter one that it overlaps."""
+    levels, heights = [0] * len(spans), [0] * max((end for _, end in spans), default=0)
+    for index in sorted(range(len(spans)), key=lambda own: spans[own][1] - spans[own][0]):
+        start, end = spans[index]
+        levels[index] = max(heights[start:end], default=0) + 1
+        heights[start:end] = [levels[index]] * (end - start)
+    return levels
+
+
+def arcs(
+    label: str,
+    words: Sequence[str],
+    links: Sequence[Arc],
+    below: Iterable[tuple[str, int, int, str]] = (),
+) -> Markup:
+    """`below` has the classes, start, end and name of each mark to put under the words."""
+    spans = [(min(head, to), max(head, to)) for head, to, _ in links]
+    levels = _levels(spans)
+    floor = max(levels, default=0) + 1
+    cells = [_cell("word", floor, place, place + 1, word) for place, word in enumerate(words)]
+    for (head, to, name), (start, end), level in zip(links, spans, levels, strict=True):
+        area = _area((floor - level, floor), 2 * start + 1, 2 * end + 1)
+        spoken = f"{name} from {words[head]} to {words[to]}"
+        side = "arc right" if to > head else "arc left"
+        cells.append(
+            tag("div", side, tag("span", "", name), style=area, role="img", aria_label=spoken)
+        )
+    marks = list(below)
+    for (classes, start, end, name), level in zip(
+        marks, _levels([own[1:3] for own in marks]), strict=True
+    ):
+        cells.append(_cell(f"under {classes}", floor + level, start, end, name))
+    return _grid(label, len(words), cells)
+
+
+def graph(sentence: Sentence) -> Markup:
+    assert sentence.graph is not None
+    tops = (("top", top, top + 1, "top") for top in sentence.graph.tops)
+    return arcs("The DM graph", sentence.words, sentence.graph.arcs, tops)
+
+
+def brackets(tree: Tree, words: Sequence[str]) -> Markup:
+    chains = tree.chains()
+    levels = _levels(list(chains))
+    floor = max(levels, default=0) + 1
+    cells = [
+        _cell("phrase", floor - level, *span, tag("span", "", " › ".join(chain.split())))
+        for (span, chain), level in zip(chains.items(), levels, strict=True)
+    ]
+    for place, (name, word) in enumerate(zip(tree.tags, words, strict=True)):
+        cells.append(_cell("word", floor, place, place + 1, tag("small", "", name), word))
+    return _grid("The phrase-structure tree", len(words), cells)

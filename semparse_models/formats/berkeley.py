@@ -1,0 +1,187 @@
+"""The Berkeley Parser's text grammars: the files `.grammar`, `.lexicon`, `.splits` and `.words`."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from semparse_models.errors import InputError, located
+from semparse_models.files import open_for_writing, read_lines, replacing
+from semparse_models.formats.brackets import SEPARATOR, escape, unescape
+from semparse_models.grammar.chains import best_paths, check_cycles, closure
+from semparse_models.grammar.grammar import Grammar, Production, State
+from semparse_models.grammar.rules import NONE
+from semparse_models.structures.tree import ROOTS
+
+SUFFIXES = (".grammar", ".lexicon", ".splits", ".words")
+MAX_SUBSTATES = 256
+
+_START = "ROOT"
+_FIELD = re.compile(r"\S+", re.ASCII)
+_STATE = re.compile(r"(.+)_(\d+)", re.ASCII)
+_WORD = re.compile(r"\s*(\S+)\s+(\S+)\s+\[([^][]*)\]\s*", re.ASCII)
+_SIGNATURE = re.compile(r"UNK(-(INITC|KNOWNLC|CAPS|LC|NUM|DASH|[a-z]+))*(~.+)?")
+
+
+def files_of(prefix: str | Path) -> list[Path]:
+    """Each of `SUFFIXES`, gzipped if only that is there. The prefix may be one of the files."""
+    stem = re.sub(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?$", "", str(prefix))
+    pairs = ((Path(stem + suffix), Path(f"{stem}{suffix}.gz")) for suffix in SUFFIXES)
+    return [packed if packed.exists() and not plain.exists() else plain for plain, packed in pairs]
+
+
+def read_weight(text: str) -> float:
+    try:
+        weight = float(text)
+    except ValueError:
+        raise InputError(f"{text.strip()!r} is not a number") from None
+    if not 0 <= weight < math.inf:
+        raise InputError(f"a weight is a finite number that is not negative, unlike {text.strip()}")
+    return weight
+
+
+def _state(text: str) -> State:
+    if not (match := _STATE.fullmatch(text)):
+        raise InputError(f"{text!r} is not a symbol with its substate, such as NP_0")
+    if len(match[2]) > 3 or int(match[2]) >= MAX_SUBSTATES:
+        raise InputError(f"{text} is over the limit of {MAX_SUBSTATES} substates")
+    return match[1], int(match[2])
+
+
+def _rules(path: Path) -> list[Production]:
+    states: dict[str, State] = {}
+    rules: dict[tuple[State, ...], Production] = {}
+    for number, line in read_lines(path):
+        try:
+            if not (fields := _FIELD.findall(line)):
+                continue
+            if len(fields) not in (4, 5) or fields.pop(1) != "->":
+                raise InputError(f"a rule is like `S_0 -> NP_1 VP_0 0.5`, not {line[:80]!r}")
+            own = tuple(states.get(f) or states.setdefault(f, _state(f)) for f in fields[:-1])
+            if own in rules:
+                raise InputError("this rule is given twice")
+            rules[own] = Production(own[0], own[1:], read_weight(fields[-1]))
+        except InputError as error:
+            raise InputError(error.problem, path, number) from None
+    if not any(own[0] == (_START, 0) for own in rules):
+        raise InputError(f"no rule has the start symbol {_START}_0 on its left", path, 1)
+    return list(rules.values())
+
+
+def _opened(rules: Sequence[Production]) -> list[Production]:
+    """The files' unary rules are closed. Those that are the product of two others are left out."""
+    unary = [own for own in rules if len(own.children) == 1 and own.children != (own.parent,)]
+    below: dict[object, dict[object, float]] = defaultdict(dict)
+    for parent, children, weight in unary:
+        below[parent][children[0]] = weight
+    return [own for own in rules if len(own.children) == 2] + [
+        rule
+        for rule in unary
+        if not any(
+            math.isclose(first * below[middle].get(rule.children[0], -1), rule.weight, rel_tol=1e-9)
+            for middle, first in below[rule.parent].items()
+            if middle in below and first
+        )
+    ]
+
+
+def _words(path: Path) -> Iterator[Production]:
+    for number, line in read_lines(path):
+        if line.strip():
+            with located(path, number):
+                if not (match := _WORD.fullmatch(line)):
+                    raise InputError(f"an entry is like `NN dog [0.1, 0.2]`, not {line[:80]!r}")
+                weights = [read_weight(text) for text in match[3].split(",")]
+                _state(f"{match[1]}_{len(weights) - 1}")
+            word = unescape(match[2])
+            yield from (Production((match[1], own), word, w) for own, w in enumerate(weights))
+
+
+def _ancestors(path: Path) -> dict[State, list[int]]:
+    ancestors = {}
+    for number, line in read_lines(path):
+        if fields := _FIELD.findall(line):
+            stack: list[int] = []
+            for opens, name, closes in re.findall(
+                r"(\(?)\s*(\d{1,3})\s*([)\s]*)", " ".join(fields[1:])
+            ):
+                if not opens:
+                    ancestors[fields[0], int(name)] = stack.copy()
+                stack = [*stack, int(name)] if opens else stack[: len(stack) - closes.count(")")]
+            if stack or len(fields) < 2:
+                raise InputError("a line is like `NP (0 (0 0 1) (1 2))`", path, number)
+    return ancestors
+
+
+def checked_grammar(start: str, productions: Sequence[Production]) -> Grammar:
+    """A word that is spelt like a signature is one."""
+    spellings = {own.children for own in productions if isinstance(own.children, str)}
+    unknown = set(filter(_SIGNATURE.fullmatch, spellings))
+    known = [own for own in productions if own.children not in unknown]
+    grammar = Grammar.from_productions(
+        start, known, [p for p in productions if p.children in unknown]
+    )
+    check_cycles(grammar)
+    return grammar
+
+
+def read(prefix: str | Path) -> Grammar:
+    """Without `.splits`, pruning has no level between the coarsest and the finest."""
+    rules_file, lexicon_file, splits_file, _ = files_of(prefix)
+    rules, entries = _opened(_rules(rules_file)), list(_words(lexicon_file))
+    if not entries:
+        raise InputError("the lexicon has no word", lexicon_file, 1)
+    with located(rules_file):
+        grammar = checked_grammar(_START, rules + entries)
+    if not splits_file.exists():
+        return grammar
+    with located(splits_file):
+        return grammar.descended(_ancestors(splits_file))
+
+
+def _tree(lineages: Sequence[Sequence[int]]) -> str:
+    if len(lineages[0]) == 1:
+        return " ".join(str(own) for (own,) in lineages)
+    branches = groupby(sorted(map(tuple, lineages)), key=lambda own: own[0])
+    return " ".join(f"({name} {_tree([own[1:] for own in group])})" for name, group in branches)
+
+
+def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
+    symbols = [_START if own == 0 else name for own, name in enumerate(grammar.symbols)]
+    if grammar.labels[0] not in ROOTS or grammar.symbols.count(_START) > (
+        grammar.symbols[0] == _START
+    ):
+        raise InputError(
+            f"the start symbol is {grammar.symbols[0]}, not ROOT or TOP; use --to nltk"
+        )
+    names = [f"{symbols[own]}_{n}" for own, size in enumerate(grammar.sizes) for n in range(size)]
+    rules = grammar.binary + closure(grammar, best_paths(grammar), best=True).rules
+    entries = np.flatnonzero(rules.weights)
+    pairs = zip(rules.states.T[entries].tolist(), rules.weights[entries].tolist(), strict=True)
+    yield (
+        f"{names[parent]} -> {' '.join(names[own] for own in children if own != NONE)} {weight!r}"
+        for (parent, *children), weight in pairs
+    )
+    lexicon = grammar.lexicon
+    spellings = [escape(word, SEPARATOR) for word in (*lexicon.words, *lexicon.signatures)]
+    weights = np.split(lexicon.rules.weights, lexicon.rules.offsets[1:-1])
+    words = zip(lexicon.rules.symbols[:, 0], lexicon.rows, weights, strict=True)
+    yield (f"{symbols[tag]} {spellings[row]} {own.tolist()}" for tag, row, own in words)
+    lineages = zip(grammar.states, grammar.ancestors.T.tolist(), strict=True)
+    yield (
+        f"{symbol}\t{_tree([[*own, substate] for (_, substate), own in group])}"
+        for symbol, group in groupby(list(lineages)[1:], key=lambda pair: pair[0][0])
+    )
+    yield iter(spellings[: len(lexicon.words)])
+
+
+def write(grammar: Grammar, prefix: str | Path) -> None:
+    with ExitStack() as files:
+        for path, lines in zip(files_of(prefix), _contents(grammar), strict=True):
+            with open_for_writing(files.enter_context(replacing(path))) as stream:
+                stream.writelines(f"{line}\n" for line in lines)

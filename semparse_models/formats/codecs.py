@@ -1,0 +1,54 @@
+"""The formats, by the names that commands know them by."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO
+
+from semparse_models.formats import (
+    brackets,
+    conllu,
+    framenet,
+    jsonl,
+    prose,
+    sdp,
+    semeval,
+    spreadsheet,
+    table,
+    tokens,
+)
+from semparse_models.formats.source import Report, Source
+from semparse_models.structures import Document
+
+READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
+    "jsonl": jsonl.read,
+    "framenet": framenet.read,
+    "semeval": semeval.read,
+    "sdp": sdp.read,
+    "brackets": brackets.read,
+    "tokens": tokens.read,
+    "text": prose.read_text,
+    "lines": prose.read_sentences,
+}
+
+WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
+    "jsonl": jsonl.write,
+    "framenet": framenet.write,
+    "semeval": semeval.write,
+    "sdp": sdp.write,
+    "brackets": brackets.write,
+    "tokens": tokens.write,
+    "text": prose.write_text,
+    "lines": prose.write_sentences,
+    "csv": spreadsheet.write,
+    "conllu": conllu.write,
+    "table": table.write,
+}
+
+
+def read_documents(source: Source, format_name: str) -> Iterator[Document]:
+    """Streams a corpus, and at its end logs what was repaired or left out."""
+    report, sentences, targets = Report(), 0, 0
+    for document in READERS[format_name](source, report):
+        sentences += len(document.sentences)
+        targets += sum(len(sentence.frames or ()) for sentence in document.sentences)
+        yield document
+    report.log(source, sentences, targets)

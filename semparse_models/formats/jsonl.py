@@ -1,0 +1,249 @@
+"""JSON Lines: the predictor's output, and a corpus format that holds every kind of annotation."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import IO, Any, TypeVar
+
+from semparse_models.errors import InputError, located
+from semparse_models.files import read_lines
+from semparse_models.formats import offsets, schema
+from semparse_models.formats.brackets import format_tree, parse_tree, with_words
+from semparse_models.formats.source import Report, Source
+from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
+from semparse_models.text.tokens import tokens_under
+from semparse_models.text.words import ENGLISH
+
+Json = dict[str, Any]
+Value = TypeVar("Value")
+
+_MAX_DEPTH = 900
+# Line breaks to some readers, and halves of characters, which UTF-8 cannot hold.
+_MUST_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+def _check_depth(value: Any, line: str) -> None:
+    """What was only just shallow enough to read would be too deep to write."""
+    level = [value] if line.count("[") + line.count("{") > _MAX_DEPTH else []
+    for _ in range(_MAX_DEPTH):
+        groups = (own.values() if isinstance(own, dict) else own for own in level)
+        level = [item for group in groups for item in group if isinstance(item, dict | list)]
+        if not level:
+            return
+    raise RecursionError
+
+
+def loads(line: str, remedy: str = "put one object on each line") -> Any:
+    def refuse(constant: str) -> None:
+        raise InputError(f"not JSON: {constant} is no JSON value")
+
+    def finite(number: str) -> float:
+        if math.isinf(value := float(number)):
+            raise InputError(f"the number {number[:40]} is too large")
+        return value
+
+    try:
+        value = json.loads(line.removeprefix("\ufeff"), parse_constant=refuse, parse_float=finite)
+        _check_depth(value, line)
+        return value
+    except json.JSONDecodeError as error:
+        problem = f"not JSON ({error.msg} at column {error.colno}); {remedy}"
+        raise InputError(problem) from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or has too long a number") from None
+
+
+def dumps(value: Any) -> str:
+    line = json.dumps(value, ensure_ascii=False)
+    return _MUST_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+def _within(sentence: Sentence, token: int, what: str) -> int:
+    if token >= len(sentence):
+        raise InputError(f"{what} has token {token}, and the last token is {len(sentence) - 1}")
+    return token
+
+
+def span_tokens(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple[int, ...]:
+    """The tokens of a span given by tokens, by offsets, or by both if they agree."""
+    offsets = None
+    if span.start is not None and span.end is not None:
+        offsets = (span.start - sentence.offset, span.end - sentence.offset)
+    if span.tokens is not None:
+        tokens = tuple(sorted({_within(sentence, token, what) for token in span.tokens}))
+    elif offsets is not None:
+        tokens = tuple(tokens_under(sentence, *offsets))
+    else:
+        raise InputError(f"{what} needs `tokens`, or `start` and `end`")
+    if not tokens:
+        raise InputError(f"{what} covers no token")
+    start, end = sentence.characters(tokens[0], tokens[-1] + 1)
+    if offsets not in (None, (start, end)) or span.text not in (None, sentence.text[start:end]):
+        raise InputError(
+            f"the tokens of {what} are {sentence.text[start:end][:60]!r}, from "
+            f"{sentence.offset + start} to {sentence.offset + end}, and its `start`, `end` or "
+            "`text` says otherwise; correct or remove what is wrong"
+        )
+    return tokens
+
+
+def _frame(entry: schema.FrameObject, sentence: Sentence) -> Frame:
+    target = span_tokens(entry.target, sentence, "a target")
+    arguments = []
+    for argument in entry.arguments:
+        tokens = span_tokens(argument, sentence, f"the argument {argument.role}")
+        if tokens[-1] - tokens[0] >= len(tokens):
+            raise InputError(f"the argument {argument.role} has a gap; give each piece by itself")
+        arguments.append(Argument(argument.role, tokens[0], tokens[-1] + 1))
+    latent = None
+    if entry.latent_arcs is not None:
+        latent = tuple(
+            Arc(target[0], _within(sentence, arc.dependent, "a latent arc"), arc.label)
+            for arc in entry.latent_arcs
+        )
+    confidences = entry.confidence, _column(argument.confidence for argument in entry.arguments)
+    return Frame(target, entry.frame, entry.lexical_unit, tuple(arguments), latent, *confidences)
+
+
+def _graph(entry: schema.SentenceObject, sentence: Sentence) -> Graph:
+    arcs: dict[tuple[int, int], Arc] = {}
+    for arc in entry.dependencies or ():
+        head, dependent = (_within(sentence, t, "a dependency") for t in (arc.head, arc.dependent))
+        if arcs.setdefault((head, dependent), Arc(head, dependent, arc.label)).label != arc.label:
+            raise InputError(f"two dependencies lead from token {head} to token {dependent}")
+    tops = sorted({_within(sentence, top, "`tops`") for top in entry.tops or ()})
+    return Graph(tuple(arcs.values()), tuple(tops))
+
+
+def _column(values: Iterable[Value | None]) -> tuple[Value | None, ...] | None:
+    column = tuple(values)
+    return column if any(value is not None for value in column) else None
+
+
+def _tokens(entry: schema.SentenceObject, text: str) -> Sentence:
+    tokens = entry.tokens
+    start = entry.start if entry.start is not None else tokens[0].start if tokens else 0
+    end = entry.end if entry.end is not None else tokens[-1].end if tokens else start
+    reached = start
+    for index, token in enumerate(tokens):
+        if not reached <= token.start <= token.end <= min(end, len(text)):
+            raise InputError(
+                f"token {index} runs from {token.start} to {token.end}; it must follow the token "
+                "before it, and lie inside its sentence and the text"
+            )
+        if token.text not in (None, text[token.start : token.end]):
+            found = text[token.start : token.end][:60]
+            raise InputError(f"token {index} is {token.text!r}, but its offsets cover {found!r}")
+        reached = token.end
+    return Sentence(
+        text[start:end],
+        tuple(text[token.start : token.end] for token in tokens),
+        tuple(token.start - start for token in tokens),
+        start,
+        lemmas=_column(token.lemma for token in tokens),
+        tags=_column(token.pos for token in tokens),
+        senses=_column(token.sense for token in tokens),
+    )
+
+
+def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
+    sentence = _tokens(entry, text)
+    return replace(
+        sentence,
+        frames=None if entry.frames is None else tuple(_frame(f, sentence) for f in entry.frames),
+        graph=None if entry.dependencies is None else _graph(entry, sentence),
+        tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
+        tree_fallback=entry.tree_fallback,
+        partial=entry.partial,
+    )
+
+
+def from_json(value: Any) -> Document:
+    if isinstance(value, dict) and "error" in value and "sentences" not in value:
+        raise InputError(f"the line holds an error in place of an analysis: {value['error']}")
+    entry, sentences = schema.validated(schema.DocumentObject, value), []
+    for index, sentence in enumerate(entry.sentences):
+        try:
+            sentences.append(_sentence(sentence, entry.text))
+        except InputError as error:
+            raise InputError(f"sentences[{index}]: {error.problem}") from None
+    return Document(entry.text, tuple(sentences), entry.id, entry.meta)
+
+
+def _present(**values: Any) -> Json:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _span_json(sentence: Sentence, first: int, last: int) -> Json:
+    start, end = sentence.characters(first, last + 1)
+    offset = sentence.offset
+    return {"text": sentence.text[start:end], "start": offset + start, "end": offset + end}
+
+
+def _frame_json(frame: Frame, sentence: Sentence) -> Json:
+    target = _span_json(sentence, frame.target[0], frame.target[-1])
+    arcs = frame.latent_arcs
+    return _present(
+        frame=frame.name,
+        lexical_unit=frame.lexical_unit,
+        confidence=frame.confidence,
+        target=target | {"tokens": list(frame.target)},
+        arguments=[
+            {"role": role, **_span_json(sentence, start, end - 1), "tokens": [*range(start, end)]}
+            | _present(confidence=confidence)
+            for (role, start, end), confidence in frame.rated_arguments()
+        ],
+        latent_arcs=None
+        if arcs is None
+        else [{"dependent": arc.dependent, "label": arc.label} for arc in arcs],
+    )
+
+
+def _sentence_json(sentence: Sentence) -> Json:
+    columns = _present(lemma=sentence.lemmas, pos=sentence.tags, sense=sentence.senses)
+    entry: Json = {"start": sentence.offset, "end": sentence.offset + len(sentence.text)}
+    entry["tokens"] = [
+        _span_json(sentence, token, token)
+        | {key: column[token] for key, column in columns.items() if column[token] is not None}
+        for token in range(len(sentence))
+    ]
+    if sentence.frames is not None:
+        entry["frames"] = [_frame_json(frame, sentence) for frame in sentence.frames]
+    if sentence.graph is not None:
+        entry["dependencies"] = [arc._asdict() for arc in sentence.graph.arcs]
+        entry["tops"] = list(sentence.graph.tops)
+    if sentence.tree is not None:
+        entry["tree"] = format_tree(sentence.tree)
+    if sentence.tree_fallback:
+        entry["tree_fallback"] = True
+    if sentence.partial:
+        entry["partial"] = True
+    return entry
+
+
+def to_json(document: Document) -> Json:
+    sentences = [_sentence_json(sentence) for sentence in document.sentences]
+    return _present(id=document.id, meta=document.meta, text=document.text, sentences=sentences)
+
+
+def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
+    """`language` is for entries in the short form, which have no tokens."""
+    source.allow_selectors()
+    for number, line in read_lines(source.path):
+        if line.strip():
+            with located(source.path, number):
+                value = loads(line)
+                if isinstance(value, dict) and "frames" in value and "sentences" not in value:
+                    entry = schema.validated(schema.MarkedTextObject, value)
+                    document = offsets.document_of(entry, language, report)
+                else:
+                    document = from_json(value)
+            yield document
+
+
+def write(documents: Iterable[Document], stream: IO[str]) -> None:
+    stream.writelines(dumps(to_json(document)) for document in documents)

@@ -1,0 +1,70 @@
+"""The short form of a `jsonl` entry: a text, and frames that are marked by character offsets."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from semparse_models.errors import InputError
+from semparse_models.formats import schema
+from semparse_models.formats.source import Report
+from semparse_models.structures import Argument, Document, Frame, Sentence
+from semparse_models.text.segmentation import sentence_over, split_sentences
+from semparse_models.text.tokens import tokens_under
+
+
+def _check(span: schema.OffsetsObject, text: str, what: str) -> None:
+    found = text[span.start : span.end]
+    if span.end > len(text) or not found.strip():
+        extent = f"runs from {span.start} to {span.end}"
+        raise InputError(f"{what} {extent}, which is no words of a text of {len(text)} characters")
+    if span.text not in (None, found):
+        remedy = "offsets count code points from 0, and `end` is exclusive"
+        raise InputError(f"{what} is {span.text[:60]!r}, but covers {found[:60]!r}; {remedy}")
+
+
+def _extent(frame: schema.MarkedFrameObject) -> tuple[int, int]:
+    spans = [*frame.target, *frame.arguments]
+    return min(span.start for span in spans), max(span.end for span in spans)
+
+
+def _sentences(entry: schema.MarkedTextObject, language: str) -> list[Sentence]:
+    """Two that a frame runs across are taken for one."""
+    extents, groups = list(map(_extent, entry.frames)), list[list[tuple[int, int]]]()
+    for sentence in split_sentences(entry.text, language):
+        offset = sentence.offset
+        if not groups or not any(
+            start < groups[-1][-1][1] and offset < end for start, end in extents
+        ):
+            groups.append([])
+        tokens = (sentence.characters(*own) for own in pairwise(range(len(sentence) + 1)))
+        groups[-1] += [(offset + start, offset + end) for start, end in tokens]
+    return [sentence_over(entry.text, spans) for spans in groups]
+
+
+def _frame(entry: schema.MarkedFrameObject, sentence: Sentence, report: Report) -> Frame | None:
+    """`None` if it is in another sentence."""
+
+    def tokens(span: schema.OffsetsObject) -> range:
+        start, end = span.start - sentence.offset, span.end - sentence.offset
+        own = tokens_under(sentence, start, end)
+        if own and sentence.characters(own.start, own.stop) != (start, end):
+            report.note("spans moved to the edges of their tokens", repr(sentence.text[:60]))
+        return own
+
+    if not (target := sorted({token for piece in entry.target for token in tokens(piece)})):
+        return None
+    spans = [(own.role, tokens(own)) for own in sorted(entry.arguments, key=lambda own: own.start)]
+    arguments = tuple(Argument(role, own.start, own.stop) for role, own in spans)
+    return Frame(tuple(target), entry.frame, entry.lexical_unit, arguments)
+
+
+def document_of(entry: schema.MarkedTextObject, language: str, report: Report) -> Document:
+    for frame in entry.frames:
+        for piece in frame.target:
+            _check(piece, entry.text, f"the target of {frame.frame}")
+        for argument in frame.arguments:
+            _check(argument, entry.text, f"the argument {argument.role}")
+    sentences = []
+    for sentence in _sentences(entry, language):
+        frames = filter(None, (_frame(own, sentence, report) for own in entry.frames))
+        sentences.append(replace(sentence, frames=tuple(frames), partial=entry.partial))
+    return Document(entry.text, tuple(sentences), entry.id, entry.meta)

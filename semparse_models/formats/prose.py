@@ -1,0 +1,62 @@
+"""Plain text: `text`, where blank lines part paragraphs, and `lines`, with a sentence on each."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
+
+from semparse_models.errors import InputError, located
+from semparse_models.files import NumberedLines, lines_or_errors, read_lines
+from semparse_models.formats.source import Report, Source
+from semparse_models.structures import Document
+from semparse_models.structures.records import MAX_TEXT_LENGTH
+from semparse_models.text.segmentation import as_one_sentence, split_sentences
+
+
+def paragraphs(lines: NumberedLines) -> NumberedLines:
+    """Each has the number of its first line. One with a bad line is that line's error."""
+    first, size, held = 0, 0, list[str]()
+    fault: tuple[int, InputError] | None = None
+    for number, line in chain(lines, [(0, "")]):
+        if isinstance(line, str) and not line.strip():
+            if first:
+                yield fault or (first, "\n".join(held))
+            first, size, held, fault = 0, 0, [], None
+            continue
+        first = first or number
+        if isinstance(line, InputError):
+            fault = fault or (number, line)
+        elif (size := size + len(line) + bool(held)) <= MAX_TEXT_LENGTH:
+            held.append(line)
+        elif not fault:
+            remedy = "put blank lines between paragraphs, or give --from lines"
+            problem = f"the paragraph is over the limit of {MAX_TEXT_LENGTH:,} characters; {remedy}"
+            fault = first, InputError(problem)
+
+
+def read_text(source: Source, report: Report) -> Iterator[Document]:
+    source.allow_selectors()
+    for number, text in paragraphs(lines_or_errors(source.path)):
+        if isinstance(text, InputError):
+            raise InputError(text.problem, source.path, number)
+        yield Document(text, tuple(split_sentences(text)))
+
+
+def read_sentences(source: Source, report: Report) -> Iterator[Document]:
+    source.allow_selectors()
+    for number, line in read_lines(source.path):
+        if line.strip():
+            with located(source.path, number):
+                sentences = as_one_sentence(line)
+            yield Document(line, tuple(sentences))
+
+
+def _lines(document: Document) -> list[str]:
+    return [" ".join(sentence.text.split()) for sentence in document.sentences]
+
+
+def write_text(documents: Iterable[Document], stream: IO[str]) -> None:
+    stream.writelines(" ".join(_lines(document)) + "\n\n" for document in documents)
+
+
+def write_sentences(documents: Iterable[Document], stream: IO[str]) -> None:
+    stream.writelines(f"{line}\n" for document in documents for line in _lines(document))

@@ -1,0 +1,1 @@
+"""The task type `frames`: FrameNet's targets, frames and arguments."""

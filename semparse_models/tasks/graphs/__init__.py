@@ -1,0 +1,1 @@
+"""The task type `graph`: labelled dependency graphs, such as DM's."""

@@ -1,0 +1,1 @@
+"""The task type `trees`: phrase-structure trees and their tags."""
