@@ -22,7 +22,7 @@ from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser
-from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.structures import Sentence
 
 ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
@@ -63,7 +63,7 @@ def sentences(path: str | Path, format_name: str) -> list[Sentence]:
 
 
 def f1(gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
-    scorer = BracketScorer(gold_tags=True)
+    scorer = BracketMetric(gold_tags=True)
     for pair in zip(gold, found, strict=True):
         scorer.add(*pair)
     return 100 * scorer.results()["f1"]

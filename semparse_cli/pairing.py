@@ -12,9 +12,9 @@ from semparse_models.formats.brackets import read_trees, sentence_under
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.ontology import read_ontology
 from semparse_models.formats.source import Source
-from semparse_models.metrics.brackets import BracketScorer
-from semparse_models.metrics.frames import FrameScorer
-from semparse_models.metrics.graphs import GraphScorer
+from semparse_models.metrics.brackets import BracketMetric
+from semparse_models.metrics.frames import FrameMetric
+from semparse_models.metrics.graphs import GraphMetric
 from semparse_models.structures import Ontology, Sentence
 from semparse_models.text.words import composed
 
@@ -29,10 +29,10 @@ def ontology_for(gold: Source, given: str | None) -> Ontology:
 
 def scorer_for(
     kind: str, ontology: Ontology | None, gold_tags: bool
-) -> FrameScorer | GraphScorer | BracketScorer:
+) -> FrameMetric | GraphMetric | BracketMetric:
     if kind == "frames":
-        return FrameScorer(ontology or Ontology())
-    return GraphScorer() if kind == "sdp" else BracketScorer(gold_tags)
+        return FrameMetric(ontology or Ontology())
+    return GraphMetric() if kind == "sdp" else BracketMetric(gold_tags)
 
 
 def _first_character(source: Source) -> bytes:

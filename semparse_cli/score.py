@@ -5,7 +5,7 @@ import json
 
 from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_models.formats.source import Source
-from semparse_models.metrics.end_to_end import TargetScorer
+from semparse_models.metrics.end_to_end import TargetMetric
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     gold, system = Source.parse(args.gold), Source.parse(args.system)
     ontology = ontology_for(gold, args.ontology) if args.kind == "frames" else None
     scorer = scorer_for(args.kind, ontology, getattr(args, "gold_tags", False))
-    targets = TargetScorer() if args.kind == "frames" else None
+    targets = TargetMetric() if args.kind == "frames" else None
     for expected, found in pair_sentences(args.kind, gold, system):
         scorer.add(expected, found)
         if targets:

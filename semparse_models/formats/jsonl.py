@@ -28,7 +28,7 @@ def _check_depth(value: Any, line: str) -> None:
     """What was only just shallow enough to read would be too deep to write."""
     level = [value] if line.count("[") + line.count("{") > _MAX_DEPTH else []
     for _ in range(_MAX_DEPTH):
-        groups = (own.values() if isinstance(own, dict) else own for own in level)
+        groups = (nested.values() if isinstance(nested, dict) else nested for nested in level)
         level = [item for group in groups for item in group if isinstance(item, dict | list)]
         if not level:
             return
@@ -109,7 +109,16 @@ def _frame(entry: schema.FrameObject, sentence: Sentence) -> Frame:
     return Frame(target, entry.frame, entry.lexical_unit, tuple(arguments), latent, *confidences)
 
 
-def _graph(entry: schema.SentenceObject, sentence: Sentence) -> Graph:
+def graph_from_json(value: Any, sentence: Sentence) -> Graph:
+    """The inverse of `graph_to_json`."""
+    return _graph(schema.validated(schema.GraphObject, value), sentence)
+
+
+def graph_to_json(graph: Graph) -> Json:
+    return {"dependencies": [arc._asdict() for arc in graph.arcs], "tops": list(graph.tops)}
+
+
+def _graph(entry: schema.SentenceObject | schema.GraphObject, sentence: Sentence) -> Graph:
     arcs: dict[tuple[int, int], Arc] = {}
     for arc in entry.dependencies or ():
         head, dependent = (_within(sentence, t, "a dependency") for t in (arc.head, arc.dependent))
@@ -159,6 +168,7 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
         tree_fallback=entry.tree_fallback,
         partial=entry.partial,
+        annotations=entry.model_extra or {},
     )
 
 
@@ -214,15 +224,14 @@ def _sentence_json(sentence: Sentence) -> Json:
     if sentence.frames is not None:
         entry["frames"] = [_frame_json(frame, sentence) for frame in sentence.frames]
     if sentence.graph is not None:
-        entry["dependencies"] = [arc._asdict() for arc in sentence.graph.arcs]
-        entry["tops"] = list(sentence.graph.tops)
+        entry |= graph_to_json(sentence.graph)
     if sentence.tree is not None:
         entry["tree"] = format_tree(sentence.tree)
     if sentence.tree_fallback:
         entry["tree_fallback"] = True
     if sentence.partial:
         entry["partial"] = True
-    return entry
+    return entry | dict(sentence.annotations)
 
 
 def to_json(document: Document) -> Json:

@@ -78,7 +78,16 @@ class TokenObject(JsonObject):
     sense: str | None = None
 
 
+class GraphObject(JsonObject):
+    dependencies: list[ArcObject] | None = None
+    tops: list[Index] | None = None
+
+
 class SentenceObject(JsonObject):
+    """Any other key is the name of a task, and holds that task's annotation."""
+
+    model_config = ConfigDict(strict=True, extra="allow")
+
     tokens: list[TokenObject]
     start: Index | None = None
     end: Index | None = None
@@ -153,6 +162,11 @@ class FrameDefinition(JsonObject):
 
 class OntologyObject(JsonObject):
     frames: dict[Symbol, FrameDefinition]
+
+
+def resembled_sentence_key(name: str) -> str | None:
+    """The key of a sentence that this name is, or would be taken for a misspelling of."""
+    return next(iter(_misspelt(name, tuple(SentenceObject.__pydantic_fields__))), None)
 
 
 def validated(kind: type[Shape], value: Any) -> Shape:

@@ -1,5 +1,6 @@
 """Analyses laid out for people. This format is only written."""
 
+import json
 import os
 import shutil
 import textwrap
@@ -60,6 +61,8 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
         )
     if sentence.tree is not None:
         yield _Row("tree", DIM, format_tree(sentence.tree))
+    for task, annotation in sentence.annotations.items():
+        yield _Row(task, DIM, json.dumps(annotation, ensure_ascii=False))
 
 
 def _lines(sentence: Sentence, stream: IO[str]) -> Iterator[str]:

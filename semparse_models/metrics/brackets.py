@@ -17,7 +17,7 @@ def _words_only(tree: Tree, tags: tuple[str, ...]) -> Tree:
     return tree.only([tag not in _PUNCTUATION for tag in tags])
 
 
-class BracketScorer:
+class BracketMetric:
     """Labelled brackets as a multiset, without punctuation.
 
     As in evalb, a sentence is left out if the system has no tree for it, or if the two trees' words

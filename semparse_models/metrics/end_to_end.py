@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from semparse_models.metrics.frames import FrameScorer
+from semparse_models.metrics.frames import FrameMetric
 from semparse_models.metrics.tally import Tally
 from semparse_models.structures import Ontology, Sentence
 
@@ -24,7 +24,7 @@ def is_scored(gold: Sentence) -> bool:
     return bool(gold.frames) or (gold.frames is not None and not gold.partial)
 
 
-class TargetScorer:
+class TargetMetric:
     """By exact match of their characters."""
 
     def __init__(self) -> None:
@@ -38,11 +38,11 @@ class TargetScorer:
         return self._tally.results("target_")
 
 
-class EndToEndScorer:
+class EndToEndMetric:
     """Targets; the official score; and roles with their target, frame and span."""
 
     def __init__(self, ontology: Ontology) -> None:
-        self._targets, self._official = TargetScorer(), FrameScorer(ontology, ())
+        self._targets, self._official = TargetMetric(), FrameMetric(ontology, ())
         self._roles = Tally()
 
     def add(self, gold: Sentence, system: Sentence) -> None:

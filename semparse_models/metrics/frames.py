@@ -16,7 +16,7 @@ def by_target(sentence: Sentence) -> dict[_Characters, list[Frame]]:
     return frames
 
 
-class FrameScorer:
+class FrameMetric:
     """A frame is worth 1, a core role 1 and any other role 0.5. Spans are compared as characters.
 
     A sentence with no gold frame is not annotated, and is skipped.

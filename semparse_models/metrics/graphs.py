@@ -13,7 +13,7 @@ def _arcs(sentence: Sentence) -> set[Arc]:
     return {*sentence.graph.arcs, *(Arc(_ROOT, top, "") for top in sentence.graph.tops)}
 
 
-class GraphScorer:
+class GraphMetric:
     """The headline figures are labelled, and include tops."""
 
     def __init__(self) -> None:

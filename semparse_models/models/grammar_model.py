@@ -17,7 +17,7 @@ from semparse_models.errors import InputError
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.parser import GrammarParser
-from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.models.inclusion import include_grammars
 from semparse_models.models.parser import Parser
 from semparse_models.modules.batch import Encoded, Placed
@@ -34,7 +34,7 @@ class _GrammarTask(Task):
 
     @overrides
     def official_scorer(self) -> Scorer:
-        return BracketScorer(gold_tags=True)
+        return BracketMetric(gold_tags=True)
 
     @overrides
     def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:

@@ -1,7 +1,7 @@
 """Sentences and their analyses."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -11,6 +11,9 @@ MAX_SENTENCE_LENGTH = 500
 MAX_TEXT_LENGTH = 1_000_000
 
 Column = tuple[str | None, ...]
+
+#: The names of the tasks whose annotation is a field of `Sentence`, with that field.
+STANDARD_FIELDS = {"frames": "frames", "dm": "graph", "trees": "tree"}
 
 
 class Argument(NamedTuple):
@@ -72,6 +75,8 @@ class Sentence:
     tree_fallback: bool = False
     #: Whether `frames` may leave targets out, as an exemplar's does.
     partial: bool = False
+    #: The annotations that have no field above, each as a JSON value under its task's name.
+    annotations: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":
@@ -82,6 +87,29 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def annotation(self, task: str) -> Any:
+        """What the sentence holds under a task's name, or `None`."""
+        if task in STANDARD_FIELDS:
+            return getattr(self, STANDARD_FIELDS[task])
+        return self.annotations.get(task)
+
+    def with_annotation(self, task: str, value: Any) -> "Sentence":
+        if task in STANDARD_FIELDS:
+            return replace(self, **{STANDARD_FIELDS[task]: value})
+        return replace(self, annotations={**self.annotations, task: value})
+
+    def annotated_tasks(self) -> list[str]:
+        """The names under which the sentence has an annotation."""
+        names = [*STANDARD_FIELDS, *self.annotations]
+        return [name for name in names if self.annotation(name) is not None]
+
+    def with_only(self, task: str) -> "Sentence":
+        """The sentence without the annotations of other tasks."""
+        if self.annotated_tasks() in ([], [task]):
+            return self
+        nothing: dict[str, Any] = dict.fromkeys(STANDARD_FIELDS.values())
+        return replace(self, annotations={}, **nothing).with_annotation(task, self.annotation(task))
 
     def without_answers(self) -> "Sentence":
         """The tokens, and any targets with their lexical units: the gold-target setting."""
@@ -110,5 +138,6 @@ class Document:
 
     @classmethod
     def of(cls, sentence: Sentence, id: Any = None, meta: Any = None) -> "Document":
-        alone = replace(sentence, offset=0) if sentence.offset else sentence
-        return cls(sentence.text, (alone,), id, meta)
+        """The document that is just this sentence."""
+        at_the_start = replace(sentence, offset=0) if sentence.offset else sentence
+        return cls(sentence.text, (at_the_start,), id, meta)

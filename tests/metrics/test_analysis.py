@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from semparse_models.metrics import breakdown
-from semparse_models.metrics.frames import FrameScorer
+from semparse_models.metrics.frames import FrameMetric
 from semparse_models.metrics.significance import paired_bootstrap, sentence_counts
 from semparse_models.structures import Arc, Argument, Frame, Graph, Ontology, Sentence
 
@@ -60,7 +60,7 @@ def test_calibration_needs_confidences():
 
 
 def test_a_sentences_counts_are_the_official_scorers():
-    counts = sentence_counts(FrameScorer(Ontology()), PAIRS)
+    counts = sentence_counts(FrameMetric(Ontology()), PAIRS)
     assert counts.tolist() == [[3.5, 3.5, 1.5], [3.5, 2, 0]]
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from semparse_models.formats.brackets import parse_tree, sentence_under
-from semparse_models.metrics.brackets import BracketScorer
-from semparse_models.metrics.frames import FrameScorer
-from semparse_models.metrics.graphs import GraphScorer
+from semparse_models.metrics.brackets import BracketMetric
+from semparse_models.metrics.frames import FrameMetric
+from semparse_models.metrics.graphs import GraphMetric
 from semparse_models.structures import Arc, Argument, Frame, Graph, Ontology, Sentence
 
 ROLES = {"Theme": "Core", "Path": "Core", "Time": "Peripheral", "Area": "Core-Unexpressed"}
@@ -44,21 +44,21 @@ def with_tree(text):
     ids=["peripheral", "unexpressed", "span", "frame", "target", "pieces", "path"],
 )
 def test_frames(gold, system, precision, recall):
-    figures = results(FrameScorer(ONTOLOGY), with_frames(gold), with_frames(system))
+    figures = results(FrameMetric(ONTOLOGY), with_frames(gold), with_frames(system))
     assert (figures["precision"], figures["recall"]) == pytest.approx((precision, recall))
 
 
 def test_frame_accuracy_on_all_and_on_ambiguous_units():
     plain = frame(target=3, unit="move.v")
     gold, system = with_frames(frame(), plain), with_frames(frame(name="Travel"), plain)
-    figures = results(FrameScorer(ONTOLOGY), gold, system)
+    figures = results(FrameMetric(ONTOLOGY), gold, system)
     assert (figures["accuracy"], figures["ambiguous_accuracy"]) == (0.5, 0)
 
 
 def test_graphs_count_tops_as_arcs():
     gold = Graph((Arc(1, 0, "ARG1"), Arc(1, 2, "ARG2")), (1,))
     system = Graph((Arc(1, 0, "ARG1"), Arc(1, 2, "ARG3"), Arc(0, 2, "ARG2")), (1,))
-    figures = results(GraphScorer(), *(Sentence.from_words("abc", graph=g) for g in (gold, system)))
+    figures = results(GraphMetric(), *(Sentence.from_words("abc", graph=g) for g in (gold, system)))
     assert (figures["precision"], figures["recall"]) == (2 / 4, 2 / 3)
     assert (figures["unlabelled_recall"], figures["without_tops_recall"]) == (1, 1 / 2)
 
@@ -66,17 +66,17 @@ def test_graphs_count_tops_as_arcs():
 def test_brackets_ignore_roots_traces_function_tags_and_punctuation():
     gold = with_tree("( (S (NP-SBJ=2 (-NONE- *)) (VP-X (VB Go) (PRT (RP on))) (. !)))")
     system = with_tree("(ROOT (S (VP (VB Go) (ADVP (RB on) (. !)))))")
-    figures = results(BracketScorer(), gold, system)
+    figures = results(BracketMetric(), gold, system)
     assert (figures["f1"], figures["tag_accuracy"]) == (1, 1 / 2)
 
 
 def test_brackets_are_a_multiset():
     gold, system = with_tree("(NP (NP (NN a)))"), with_tree("(NP (NP (NP (NN a))))")
-    figures = results(BracketScorer(), gold, system)
+    figures = results(BracketMetric(), gold, system)
     assert (figures["precision"], figures["recall"]) == (2 / 3, 1)
 
 
 def test_a_word_tagged_as_punctuation_drops_the_sentence_unless_gold_tags_decide():
     gold, system = with_tree("(NP (NN a) (POS '))"), with_tree("(NP (NN a) ('' '))")
-    assert results(BracketScorer(), gold, system)["sentences_with_different_words"] == 1
-    assert results(BracketScorer(gold_tags=True), gold, system)["f1"] == 1
+    assert results(BracketMetric(), gold, system)["sentences_with_different_words"] == 1
+    assert results(BracketMetric(gold_tags=True), gold, system)["f1"] == 1

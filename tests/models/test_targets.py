@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from semparse_models.metrics.end_to_end import EndToEndScorer
+from semparse_models.metrics.end_to_end import EndToEndMetric
 from semparse_models.modules.batch import Encoded, Placed
 from semparse_models.structures import Argument, Frame, Ontology, Sentence
 from semparse_models.tasks.frames.inventory import FrameInventory
@@ -64,7 +64,7 @@ def test_end_to_end_scores():
     def sentence(*frames, partial=False):
         return Sentence.from_words(["pick", "it", "up"], frames=frames, partial=partial)
 
-    scorer, way = EndToEndScorer(ONTOLOGY), Frame((2,), "Way")
+    scorer, way = EndToEndMetric(ONTOLOGY), Frame((2,), "Way")
     scorer.add(sentence(GETTING), sentence(GETTING, way))
     scorer.add(sentence(GETTING), sentence(Frame((0, 2), "Tool", arguments=GETTING.arguments)))
     scorer.add(sentence(), sentence(way))

@@ -18,7 +18,7 @@ from semparse_models.decoders.decoder import Decoder
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics import frames as metric
 from semparse_models.metrics.calibration import calibration_error, rightness
-from semparse_models.metrics.end_to_end import EndToEndScorer, is_scored
+from semparse_models.metrics.end_to_end import EndToEndMetric, is_scored
 from semparse_models.metrics.tally import merged
 from semparse_models.modules.batch import Encoded, Placed, chunks
 from semparse_models.modules.calibrator import Calibrator
@@ -105,7 +105,7 @@ class FrameTask(Task, FromParams):
         self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
         #: The frames that the annotators looked for, if not all.
         self.sought: Collection[str] | None = None
-        self._unaided: EndToEndScorer | None = None
+        self._unaided: EndToEndMetric | None = None
 
     @overrides
     def annotates(self, sentence: Sentence) -> bool:
@@ -276,7 +276,7 @@ class FrameTask(Task, FromParams):
     @overrides
     def review_unaided(self, gold: Sequence[Sentence], parsed: Encoded) -> None:
         if self.targets or self.sought:
-            self._unaided = self._unaided or EndToEndScorer(self.inventory.ontology)
+            self._unaided = self._unaided or EndToEndMetric(self.inventory.ontology)
             blank = [replace(sentence, frames=None) for sentence, _ in parsed.sentences]
             found, _ = self.parse(parsed.holding(blank)._replace(frames=self.sought))
             for expected, own in zip(gold, found, strict=True):

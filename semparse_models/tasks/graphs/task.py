@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.decoder import Decoder
 from semparse_models.losses.loss import Loss, LossValue
-from semparse_models.metrics.graphs import GraphScorer
+from semparse_models.metrics.graphs import GraphMetric
 from semparse_models.modules.arcs import ArcScorer, Heads
 from semparse_models.modules.batch import Encoded, Placed, chunks
 from semparse_models.structures import Arc, Graph, Sentence
@@ -53,7 +53,7 @@ class GraphTask(Task, FromParams):
 
     @overrides
     def official_scorer(self) -> Scorer:
-        return GraphScorer()
+        return GraphMetric()
 
     def arcs_from(self, head: int, labels: Indices) -> list[Arc]:
         """The arcs that one row of a solution stands for."""

@@ -14,7 +14,7 @@ from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.decoder import TreeDecoder
 from semparse_models.losses.loss import Loss, LossValue
-from semparse_models.metrics.brackets import BracketScorer
+from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.models.inclusion import include_grammars
 from semparse_models.modules.batch import Encoded, Placed, chunks
 from semparse_models.modules.layers import rows
@@ -72,7 +72,7 @@ class TreeTask(Task, FromParams):
 
     @overrides
     def official_scorer(self) -> Scorer:
-        return BracketScorer(gold_tags=True)
+        return BracketMetric(gold_tags=True)
 
     def _scores(
         self, tokens: Tensor, chunk: list[Placed], dense: bool, kept: Flags | None, bias: float = 0
