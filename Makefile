@@ -1,17 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := training_configs/sample
+# What the installed package is built from, beside the source that it uses in place.
+BUILD := setup.py pyproject.toml constraints.txt semparse_models/compat/build.py \
+  $(wildcard semparse_models/compat/edits/*.py)
+PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: install demo test test-all lint gpu
 
-install: .venv/installed
+install: .venv/installed-for-development
 
-.venv/installed: setup.py pyproject.toml constraints.txt
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+
+.venv/installed: $(BUILD) | $(BIN)/pip
+	$(PIP_INSTALL) .
 	touch $@
 
-demo: install
+.venv/installed-for-development: $(BUILD) | $(BIN)/pip
+	$(PIP_INSTALL) '.[dev]'
+	touch $@ .venv/installed
+
+demo: .venv/installed
 	$(BIN)/allennlp train training_configs/sample.jsonnet --serialization-dir runs/demo --force
 	$(BIN)/allennlp evaluate runs/demo/model.tar.gz \
 	  '{"frames": "$(SAMPLE)/framenet#test", "dm": "$(SAMPLE)/dm/dev.sdp", "trees": "$(SAMPLE)/trees/dev.mrg"}'

@@ -1,13 +1,14 @@
 """Builds semparse-models with AllenNLP 2.10.1 inside it.
 
 AllenNLP pins torch below 1.13, and pip cannot override a dependency's pins. So its published wheel
-is unpacked here and shipped with one line added: an import of `semparse_models.compat`.
+is unpacked here, repaired by the edits in semparse_models/compat, and shipped with our packages.
 """
 
 import hashlib
+import runpy
+import shutil
 import subprocess
 import sys
-import tempfile
 import zipfile
 from pathlib import Path
 
@@ -15,33 +16,34 @@ from setuptools import find_namespace_packages, find_packages, setup
 
 ALLENNLP = "allennlp==2.10.1"
 ALLENNLP_SHA256 = "d840f2cb285ded77f48fbe5c8f52fe955dc48d4462cae2baf4668eca10dd42fb"
+WHEEL = Path("build/allennlp-2.10.1-py3-none-any.whl")
 UNPACKED = Path("build/unpacked")
+OUR_PACKAGES = ["semparse_cli*", "predictors*", "dataset_readers*", "semparse_models*"]
 
 
-def unpack_allennlp() -> None:
-    UNPACKED.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=UNPACKED.parent) as folder:
-        download = ["download", "--quiet", "--no-deps", "--only-binary=:all:", "--dest", folder]
-        subprocess.run([sys.executable, "-m", "pip", *download, ALLENNLP], check=True)
-        (wheel,) = Path(folder).glob("*.whl")
-        if hashlib.sha256(wheel.read_bytes()).hexdigest() != ALLENNLP_SHA256:
-            sys.exit(f"{wheel.name} is not the published AllenNLP wheel: its SHA-256 differs")
-        staged = Path(folder, "staged")
-        with zipfile.ZipFile(wheel) as archive:
-            archive.extractall(staged)
-        (licence,) = staged.glob("*.dist-info/LICENSE")
-        licence.rename(staged / "allennlp/LICENSE")
-        init = staged / "allennlp/__init__.py"
-        init.write_bytes(b"import semparse_models.compat  # noqa\n" + init.read_bytes())
-        staged.rename(UNPACKED)
+def download_allennlp() -> None:
+    if not WHEEL.exists():
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--dest", str(WHEEL.parent)]
+        subprocess.run([sys.executable, "-m", "pip", "download", *options, ALLENNLP], check=True)
+    if hashlib.sha256(WHEEL.read_bytes()).hexdigest() != ALLENNLP_SHA256:
+        sys.exit(f"{WHEEL} is not the published AllenNLP wheel: its SHA-256 differs")
 
 
-if not UNPACKED.exists():
-    unpack_allennlp()
+def unpack_and_repair_allennlp() -> None:
+    shutil.rmtree(UNPACKED, ignore_errors=True)
+    with zipfile.ZipFile(WHEEL) as archive:
+        archive.extractall(UNPACKED)
+    (licence,) = UNPACKED.glob("*.dist-info/LICENSE")
+    licence.rename(UNPACKED / "allennlp/LICENSE")
+    runpy.run_path("semparse_models/compat/build.py")["apply_edits"](UNPACKED / "allennlp")
+
+
+download_allennlp()
+unpack_and_repair_allennlp()
 
 setup(
     packages=[
-        *find_packages(include=["semparse_models*", "dataset_readers*", "predictors*"]),
+        *find_packages(include=OUR_PACKAGES),
         *find_namespace_packages(include=["training_configs*"], exclude=["*__pycache__"]),
         *find_namespace_packages(str(UNPACKED), include=["allennlp*"], exclude=["*-*", "*__"]),
     ],
@@ -49,6 +51,7 @@ setup(
     package_data={
         "allennlp": ["LICENSE"],
         "semparse_models": ["english.tar.gz"],
+        "semparse_models.compat": ["edits/*.py"],
         "": [
             "py.typed",
             "*sonnet",
@@ -58,6 +61,7 @@ setup(
             "*.xml",
             "*.sdp",
             "*.mrg",
+            "*.gold_conll",
             "*.json*",
             "*.txt",
             "*.md",

@@ -38,8 +38,8 @@ class CorpusReader(DatasetReader):
         read = jsonl.read if source.suffix == ".jsonl" else self.codec
         return read(source, report)
 
-    def _own_annotation(self, sentence: Sentence) -> Sentence:
-        """The sentence without the annotation of other tasks."""
+    def _for_training(self, sentence: Sentence) -> Sentence:
+        """The sentence as the model gets it, such as without other tasks' annotation."""
         return sentence
 
     def _ontology(self, source: Source) -> OntologyFile | None:
@@ -48,7 +48,7 @@ class CorpusReader(DatasetReader):
     def _sentences(self, source: Source) -> Iterator[Sentence]:
         report, kept, targets = Report(), 0, 0
         for number, document in enumerate(self.documents(source, report), start=1):
-            for sentence in map(self._own_annotation, document.sentences):
+            for sentence in map(self._for_training, document.sentences):
                 place = f"entry {number}" if document.id is None else str(document.id)
                 if len(sentence) > MAX_SENTENCE_LENGTH:
                     report.note(f"sentences left out, as over {MAX_SENTENCE_LENGTH} tokens", place)

@@ -1,8 +1,9 @@
 """The Registrable readers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
@@ -15,6 +16,7 @@ from semparse_models.errors import located
 from semparse_models.formats import brackets, framenet, jsonl, sdp, tokens
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
+from semparse_models.structures.records import STANDARD_FIELDS
 from semparse_models.text.words import ENGLISH
 
 
@@ -45,39 +47,62 @@ class FrameNetReader(CorpusReader):
         return balanced(documents, self._per_unit) if self._per_unit else documents
 
     @overrides
-    def _own_annotation(self, sentence: Sentence) -> Sentence:
+    def _for_training(self, sentence: Sentence) -> Sentence:
         sentence = cropped(sentence, self._margin) if self._margin else sentence
-        return (
-            replace(sentence, graph=None, tree=None)
-            if sentence.graph or sentence.tree
-            else sentence
-        )
+        return sentence.with_only("frames")
 
     @overrides
     def _ontology(self, source: Source) -> OntologyFile | None:
         return OntologyFile(source.path) if source.path.is_dir() else None
 
 
+class _RenamingReader(CorpusReader):
+    """Its format's annotation may be for any `task` of its type, and not only the usual one."""
+
+    usual_task: str
+    to_json: Callable[[Any], Any]
+
+    def __init__(self, max_instances: int | None = None, task: str | None = None) -> None:
+        super().__init__(max_instances)
+        self._task = task or self.usual_task
+        if self._task != self.usual_task and self._task in STANDARD_FIELDS:
+            raise ConfigurationError(f"this reader's annotation cannot be for the task {task}")
+
+    @overrides
+    def documents(self, source: Source, report: Report) -> Iterator[Document]:
+        documents = super().documents(source, report)
+        if self._task == self.usual_task or source.suffix == ".jsonl":
+            return documents  # JSON Lines name each annotation's task themselves.
+        return (
+            replace(document, sentences=tuple(map(self._renamed, document.sentences)))
+            for document in documents
+        )
+
+    def _renamed(self, sentence: Sentence) -> Sentence:
+        annotation = sentence.annotation(self.usual_task)
+        return sentence.with_annotation(self._task, annotation and self.to_json(annotation))
+
+    @overrides
+    def _for_training(self, sentence: Sentence) -> Sentence:
+        return sentence.with_only(self._task)
+
+
 @DatasetReader.register("sdp")
-class SdpReader(CorpusReader):
+class SdpReader(_RenamingReader):
     """An SDP 2014 or 2015 file. The official DM file takes `#train` or `#dev`."""
 
     codec = staticmethod(sdp.read)
-
-    @overrides
-    def _own_annotation(self, sentence: Sentence) -> Sentence:
-        return replace(sentence, frames=None, tree=None)
+    to_json = staticmethod(jsonl.graph_to_json)
+    usual_task = "dm"
 
 
 @DatasetReader.register("treebank")
-class TreebankReader(CorpusReader):
+class TreebankReader(_RenamingReader):
     """A file or folder of Penn trees. A Penn Treebank folder takes sections, as in `#02-21`."""
 
     codec = staticmethod(brackets.read)
-
-    @overrides
-    def _own_annotation(self, sentence: Sentence) -> Sentence:
-        return replace(sentence, frames=None, graph=None)
+    to_json = staticmethod(brackets.format_tree)
+    usual_task = "trees"
 
 
 @DatasetReader.register("tokens")

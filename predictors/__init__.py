@@ -1,9 +1,10 @@
-"""The predictor, and the `allennlp` command."""
+"""What serves a model: the predictor, the spaCy component, the server and Dask workers."""
 
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
-from semparse_models.archives.format import SHIPPED
+from predictors.loading import open_predictor
+from semparse_models.archives.names import SHIPPED
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
@@ -13,6 +14,4 @@ __all__ = ["load"]
 
 def load(archive: str | PathLike[str] = SHIPPED, cuda_device: int = -1) -> "JointPredictor":
     """The predictor of the English model that ships in this package, or of another archive."""
-    from predictors.joint_parser import open_predictor
-
     return open_predictor(fspath(archive), cuda_device)

@@ -15,3 +15,4 @@ import semparse_models.models.grammar_model
 import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
+import semparse_models.modules.pruning.posteriors

@@ -1,8 +1,9 @@
 """From an input object to the sentences that the model gets."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, schema
@@ -21,6 +22,20 @@ class Failure(NamedTuple):
 
     def to_json(self) -> jsonl.Json:
         return {"error": self.error.problem} | ({} if self.id is None else {"id": self.id})
+
+
+Entry = TypeVar("Entry", Document, Document | Failure)
+
+
+def with_sentences(entries: Sequence[Entry], sentences: Iterable[Sentence]) -> list[Entry]:
+    """Deals the sentences out to the documents among the entries, as many as each had."""
+    rest = iter(sentences)
+    return [
+        replace(entry, sentences=tuple(islice(rest, len(entry.sentences))))
+        if isinstance(entry, Document)
+        else entry
+        for entry in entries
+    ]
 
 
 class TargetObject(schema.JsonObject):
@@ -104,7 +119,10 @@ def _with_targets(
         except InputError as error:
             raise InputError(f"targets[{number}]: {error.problem}") from None
         targets[index].append(Frame(tokens, target.frame, target.lexical_unit))
-    return [replace(s, frames=tuple(own)) for s, own in zip(sentences, targets, strict=True)]
+    return [
+        replace(sentence, frames=tuple(given))
+        for sentence, given in zip(sentences, targets, strict=True)
+    ]
 
 
 def _from_analysis(value: dict[str, Any]) -> Document:
@@ -134,4 +152,4 @@ def read_input(value: Any, frames: Container[str] | None, language: str = ENGLIS
         return _from_text(value, frames, language)
     for sentence in value.sentences:
         check_length(len(sentence))
-    return replace(value, sentences=tuple(s.without_answers() for s in value.sentences))
+    return replace(value, sentences=tuple(map(Sentence.without_answers, value.sentences)))

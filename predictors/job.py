@@ -1,20 +1,19 @@
-"""One input of `parse`: how it is read, and how its answers are written."""
+"""One input file or text of `parse`: how it is read, and how its answers are written."""
 
-import argparse
 import io
 import sys
-from collections.abc import Callable, Container, Iterator
-from dataclasses import replace
-from itertools import tee
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from predictors import feeds
 from predictors.inputs import Failure
-from semparse_cli import feeds
+from predictors.writers import WRITERS
 from semparse_models.drawing import page
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, spreadsheet
-from semparse_models.formats.codecs import WRITERS
 from semparse_models.formats.source import Source
 from semparse_models.formats.table import printable
 from semparse_models.structures import Document
@@ -31,8 +30,8 @@ SUFFIXES = {
     "brackets": ".mrg",
     "html": ".html",
 }
-#: The one task that a format shows, if it does not show all.
-_SHOWN = {
+#: For each format that shows only one task's analysis: that task.
+_ONLY_TASK = {
     "csv": "frames",
     "framenet": "frames",
     "semeval": "frames",
@@ -42,75 +41,89 @@ _SHOWN = {
 
 
 def format_of(path: str | Path | None, among: Container[str]) -> str | None:
-    suffix = Source(Path(path or "")).suffix
-    return next((name for name, own in SUFFIXES.items() if own == suffix and name in among), None)
+    """The format that a file's name implies, if it is among these."""
+    formats = {suffix: name for name, suffix in SUFFIXES.items() if name in among}
+    return formats.get(Source(Path(path or "")).suffix)
+
+
+@dataclass(frozen=True)
+class JobOptions:
+    """The flags of `parse` that decide what is read and written, under the flags' names."""
+
+    source_format: str | None
+    to: str
+    text_field: str | None
+    delimiter: str
+    tasks: str | None
+    frames: str | None
+    min_confidence: float
 
 
 class Job:
-    """It holds no open file, so that a worker can be sent it. With no `source`, it is `--text`."""
+    """It reads a file, or the text of `--text`. It holds no open file, so it can be pickled."""
 
-    def __init__(self, args: argparse.Namespace, source: Source | None, to: str) -> None:
-        self._args, self.source, self.to = args, source, to
-        self.name = "--text" if source is None else str(source)
-        implied = "csv" if args.text_field else format_of(source and source.path, feeds.FORMATS)
-        self._from = args.source_format or implied or "text"
-        self._others: list[str] | None = None
-        if args.text_field and self._from != "csv":
+    def __init__(self, options: JobOptions, source: Source | str) -> None:
+        self.source, self._options = source, options
+        self.name = str(source) if isinstance(source, Source) else "--text"
+        path = source.path if isinstance(source, Source) else None
+        implied = "csv" if options.text_field else format_of(path, feeds.FORMATS)
+        self._source_format = options.source_format or implied or "text"
+        self._other_columns: list[str] | None = None
+        if options.text_field and self._source_format != "csv":
             raise InputError("--text-field names a column of a CSV file; give --from csv")
-        if shown := _SHOWN.get(to):
-            if args.tasks and shown not in args.tasks.split(","):
-                raise InputError(
-                    f"the format {to} holds the task {shown}, which --tasks leaves out"
-                )
-            if args.frames and shown != "frames":
-                raise InputError(f"the format {to} holds no frames; leave --frames out")
+        if task := _ONLY_TASK.get(options.to):
+            if options.tasks and task not in options.tasks.split(","):
+                problem = f"the format {options.to} holds the task {task}, which --tasks leaves out"
+                raise InputError(problem)
+            if options.frames and task != "frames":
+                raise InputError(f"the format {options.to} holds no frames; leave --frames out")
 
     def open(self) -> feeds.Feed:
-        if self.source is None:
-            return feeds.of_text(self._args.text, self._from)
-        if self._from != "csv":
-            return feeds.of_file(self.source, self._from)
+        if isinstance(self.source, str):
+            return feeds.of_text(self.source, self._source_format)
+        if self._source_format != "csv":
+            return feeds.of_file(self.source, self._source_format)
         self.source.allow_selectors()
-        delimiter = self._args.delimiter.replace(r"\t", "\t")
-        sheet = spreadsheet.Sheet(self.source.path, self._args.text_field or "text", delimiter)
-        self._others = sheet.others
+        delimiter = self._options.delimiter.replace(r"\t", "\t")
+        sheet = spreadsheet.Sheet(self.source.path, self._options.text_field or "text", delimiter)
+        self._other_columns = sheet.others
         return iter(sheet)
 
-    def answers(self, predictor: "JointPredictor", feed: feeds.Feed, size: int) -> feeds.Feed:
-        args = self._args
-        wanted = predictor.select(_SHOWN.get(self.to, args.tasks), args.frames, args.min_confidence)
-        numbered, inputs = tee(feed)
-        answers = predictor.stream((value for _, value in inputs), size, wanted)
-        return ((line, own) for (line, _), own in zip(numbered, answers, strict=True))
+    def answers(self, predictor: "JointPredictor", feed: feeds.Feed, batch_size: int) -> feeds.Feed:
+        options = self._options
+        tasks = _ONLY_TASK.get(options.to, options.tasks)
+        wanted = predictor.select(tasks, options.frames, options.min_confidence)
+        return feeds.answered(feed, partial(predictor.stream, batch_size=batch_size, wanted=wanted))
 
-    def _writable(self, answer: Document | Failure) -> Document | Failure:
+    def _failing_if_unwritable(self, answer: Document | Failure) -> Document | Failure:
         """XML cannot hold every text."""
-        if isinstance(answer, Document) and self.to in ("framenet", "semeval"):
+        if isinstance(answer, Document) and self._options.to in ("framenet", "semeval"):
             try:
-                WRITERS[self.to]([answer], io.StringIO())
+                WRITERS[self._options.to]([answer], io.StringIO())
             except InputError as error:
                 return Failure(error, answer.id)
         return answer
 
-    def _shown(self, document: Document, line: int | None) -> Iterator[Document]:
-        if self.to == "csv" and self._from in feeds.PLAIN:
+    def _as_shown(self, document: Document, line: int | None) -> Iterator[Document]:
+        """A search for some frames shows people only the sentences that have one."""
+        if self._options.to == "csv" and self._source_format in feeds.PLAIN:
             yield replace(document, id=line)
-        elif not (self._args.frames and self.to in ("table", "html")):
+        elif not (self._options.frames and self._options.to in ("table", "html")):
             yield document
-        elif hits := tuple(own for own in document.sentences if own.frames):
-            yield replace(document, sentences=hits)
+        elif with_frames := tuple(sentence for sentence in document.sentences if sentence.frames):
+            yield replace(document, sentences=with_frames)
 
     def _documents(
         self, answers: feeds.Feed, stream: IO[str], report: Callable[[str], None]
     ) -> Iterator[Document]:
         for line, answer in answers:
-            if isinstance(answer := self._writable(answer), Failure):
-                if self.to == "jsonl":
-                    stream.write(jsonl.dumps(answer.to_json() | ({"line": line} if line else {})))
+            if isinstance(answer := self._failing_if_unwritable(answer), Failure):
+                if self._options.to == "jsonl":
+                    stream.write(jsonl.dumps(feeds.error_object(answer.to_json(), line)))
                 named = "" if answer.id is None else f" (id {answer.id})"
                 report(printable(str(InputError(answer.error.problem + named, self.name, line))))
             else:
-                yield from self._shown(answer, line)
+                yield from self._as_shown(answer, line)
             if stream is sys.stdout:
                 stream.flush()
 
@@ -118,14 +131,14 @@ class Job:
         self,
         answers: feeds.Feed,
         stream: IO[str],
-        definitions: dict[str, str],
+        definitions: Mapping[str, str],
         report: Callable[[str], None],
     ) -> None:
-        """`report` gets a line for each bad input."""
+        """`definitions` are those of the frames. `report` gets a line for each bad input."""
         documents = self._documents(answers, stream, report)
-        if self.to == "csv":
-            spreadsheet.write(documents, stream, self._others)
-        elif self.to == "html":
+        if self._options.to == "csv":
+            spreadsheet.write(documents, stream, self._other_columns)
+        elif self._options.to == "html":
             page.write(documents, stream, definitions)
         else:
-            WRITERS[self.to](documents, stream)
+            WRITERS[self._options.to](documents, stream)

@@ -1,22 +1,20 @@
 """The predictor that `Predictor.from_path` gives for a joint parser."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
 from predictors.analysis import Analysis
-from predictors.inputs import Failure, read_input
+from predictors.inputs import Failure, read_input, with_sentences
 from predictors.selection import Selection
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, spreadsheet
 from semparse_models.formats.jsonl import Json
-from semparse_models.models.inclusion import opened
 from semparse_models.structures import Document
 
 _ALL = Selection()
@@ -27,11 +25,11 @@ _WINDOW = 100_000
 def _windows(
     inputs: Iterable[Document | Failure], count: int
 ) -> Iterator[list[Document | Failure]]:
-    """Each is given as soon as it is full, with no look at the next input."""
+    """Groups of inputs. Each is given as soon as it is full, without waiting for the next input."""
     window, size = [], 0
-    for own in inputs:
-        window.append(own)
-        size += len(own.text) if isinstance(own, Document) else 0
+    for document in inputs:
+        window.append(document)
+        size += len(document.text) if isinstance(document, Document) else 0
         if len(window) == count or size >= _WINDOW:
             yield window
             window, size = [], 0
@@ -39,8 +37,8 @@ def _windows(
         yield window
 
 
-def like_lengths(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
-    """The keys, in batches of like lengths."""
+def _batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
+    """The keys, in batches of like lengths that each have about this many words when padded."""
     batch: list[int] = []
     for index in sorted(lengths, key=lengths.__getitem__):
         if batch and lengths[index] * (len(batch) + 1) > words:
@@ -68,11 +66,17 @@ class JointPredictor(Predictor):
         model = self._model
         return Selection.checked(model.tasks, model.vocab.ontology.roles, *options, **named)
 
+    @property
+    def definitions(self) -> Mapping[str, str]:
+        """What each of the model's frames means, in words."""
+        definitions: Mapping[str, str] = self._model.vocab.ontology.definitions
+        return definitions
+
     def to_json(self, answer: Document | Failure) -> Json:
         if isinstance(answer, Failure):
             return answer.to_json()
         analysis = Analysis(jsonl.to_json(answer))
-        analysis.definitions = self._model.vocab.ontology.definitions
+        analysis.definitions = self.definitions
         return analysis
 
     def read(self, value: Any) -> Document | Failure:
@@ -87,20 +91,24 @@ class JointPredictor(Predictor):
             return Failure(error, name)
 
     def analyse(self, documents: Sequence[Document], wanted: Selection = _ALL) -> list[Document]:
-        model, sentences = self._model, [s for own in documents for s in own.sentences]
+        model = self._model
+        sentences = [sentence for document in documents for sentence in document.sentences]
         if "frames" not in (wanted.tasks or model.tasks):
             sentences = [replace(sentence, frames=None) for sentence in sentences]
-        lengths = {index: len(own) for index, own in enumerate(sentences) if own.words}
-        for index in list(lengths) if wanted.frames else ():
-            if not model.tasks["frames"].may_evoke(sentences[index], wanted.frames):
-                sentences[index] = replace(sentences[index], frames=())
-                del lengths[index]
-        for batch in like_lengths(lengths, model.batch_words):
-            answers = model.parse([sentences[own] for own in batch], wanted.tasks, wanted.frames)
+        lengths = {}  # Of the sentences that need the model, by their places.
+        for index, sentence in enumerate(sentences):
+            if not sentence.words:
+                continue
+            if wanted.frames and not model.tasks["frames"].may_evoke(sentence, wanted.frames):
+                sentences[index] = replace(sentence, frames=())
+            else:
+                lengths[index] = len(sentence)
+        labels = {"frames": wanted.frames} if wanted.frames else None
+        for batch in _batches_by_length(lengths, model.batch_words):
+            answers = model.parse([sentences[index] for index in batch], wanted.tasks, labels)
             for index, answer in zip(batch, answers, strict=True):
                 sentences[index] = wanted.filtered(answer)
-        parsed = iter(sentences)
-        return [replace(d, sentences=tuple(next(parsed) for _ in d.sentences)) for d in documents]
+        return with_sentences(documents, sentences)
 
     def stream(
         self, values: Iterable[Any], batch_size: int, wanted: Selection = _ALL
@@ -108,8 +116,9 @@ class JointPredictor(Predictor):
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
         for batch in _windows(map(self.read, values), batch_size):
-            parsed = iter(self.analyse([own for own in batch if isinstance(own, Document)], wanted))
-            yield from (own if isinstance(own, Failure) else next(parsed) for own in batch)
+            documents = [entry for entry in batch if isinstance(entry, Document)]
+            parsed = iter(self.analyse(documents, wanted))
+            yield from (entry if isinstance(entry, Failure) else next(parsed) for entry in batch)
 
     @overrides(check_signature=False)
     def predict_json(self, inputs: Json) -> Json:
@@ -160,7 +169,9 @@ class JointPredictor(Predictor):
 
     @overrides(check_signature=False)
     def predict_batch_instance(self, instances: Sequence[Instance]) -> list[Json]:
-        return self.predict_batch_json([Document.of(sentence_of(own)) for own in instances])
+        return self.predict_batch_json(
+            [Document.of(sentence) for sentence in map(sentence_of, instances)]
+        )
 
     @overrides(check_signature=False)
     def load_line(self, line: str) -> Any:
@@ -169,13 +180,3 @@ class JointPredictor(Predictor):
     @overrides(check_signature=False)
     def dump_line(self, outputs: Json) -> str:
         return jsonl.dumps(outputs)
-
-
-def open_predictor(archive: str, cuda_device: int = -1, changes: str = "") -> JointPredictor:
-    """`changes` is JSON, as for `--overrides`."""
-    try:
-        check_for_gpu(cuda_device)
-        found = opened(archive, cuda_device, changes)
-    except ConfigurationError as error:
-        raise InputError(error.message) from error
-    return JointPredictor(found.model, found.validation_dataset_reader)

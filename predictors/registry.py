@@ -4,6 +4,8 @@
 import predictors.inference_registry
 import predictors.serializer
 import semparse_models.training.distributed
+import semparse_models.training.experiment
 import semparse_models.training.grammar_trainers
 import semparse_models.training.loader
 import semparse_models.training.sparse_sgd
+import semparse_models.training.trainer

@@ -11,7 +11,7 @@ from semparse_models.structures import Frame, Sentence
 
 @dataclass(frozen=True)
 class Selection:
-    """`None` is all that the model has."""
+    """`None` stands for all the tasks, or all the frames, that the model has."""
 
     tasks: Collection[str] | None = None
     frames: Collection[str] | None = None
@@ -67,8 +67,7 @@ class Selection:
 def _names(names: Collection[str] | str | None) -> set[str] | None:
     if names is None:
         return None
-    if not (
-        own := {n.strip() for n in (names.split(",") if isinstance(names, str) else names)} - {""}
-    ):
+    listed = names.split(",") if isinstance(names, str) else names
+    if not (stripped := {name.strip() for name in listed} - {""}):
         raise InputError("a list of tasks or of frames cannot be empty")
-    return own
+    return stripped

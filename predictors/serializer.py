@@ -22,5 +22,7 @@ class JsonLinesSerializer(Serializer):
         data_loader: Any,
         output_postprocess_function: Callable[..., Any] | None = None,
     ) -> str:
-        lines = (jsonl.dumps(jsonl.to_json(Document.of(s))) for s in output_dict["parsed"])
+        lines = (
+            jsonl.dumps(jsonl.to_json(Document.of(sentence))) for sentence in output_dict["parsed"]
+        )
         return "".join(lines).removesuffix("\n")

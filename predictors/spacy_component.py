@@ -7,7 +7,8 @@ from more_itertools import chunked, sliced
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from semparse_models.archives.format import SHIPPED
+from predictors.loading import open_predictor
+from semparse_models.archives.names import SHIPPED
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.segmentation import group_tokens, sentence_over
@@ -21,14 +22,14 @@ def _document(doc: Doc) -> Document:
         for part in (doc.sents if doc.has_annotation("SENT_START") else [doc])
     ]
     if doc.has_annotation("SENT_START"):
-        groups = [piece for own in spans for piece in sliced(own, MAX_SENTENCE_LENGTH)]
+        groups = [piece for tokens in spans for piece in sliced(tokens, MAX_SENTENCE_LENGTH)]
     else:
         groups = group_tokens(text, spans[0])
-    return Document(text, tuple(sentence_over(text, own) for own in groups))
+    return Document(text, tuple(sentence_over(text, group) for group in groups))
 
 
 def _span(doc: Doc, sentence: Sentence, start: int, end: int, label: Any, kb_id: Any) -> Span:
-    offsets = (sentence.offset + own for own in sentence.characters(start, end))
+    offsets = (sentence.offset + offset for offset in sentence.characters(start, end))
     return doc.char_span(*offsets, label=label, kb_id=kb_id)
 
 
@@ -65,8 +66,6 @@ class FrameComponent:
         min_confidence: float,
         cuda_device: int,
     ) -> None:
-        from predictors.joint_parser import open_predictor
-
         self._predictor = open_predictor(model, cuda_device)
         self._selection = self._predictor.select(["frames"], frames, min_confidence)
 

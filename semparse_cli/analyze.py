@@ -1,4 +1,4 @@
-"""Compare systems: scores, significance, errors and calibration, as a page and as JSON."""
+"""`allennlp analyze`: a report that compares systems on gold data."""
 
 import argparse
 import json
@@ -47,7 +47,9 @@ def run(args: argparse.Namespace) -> None:
     from semparse_cli.report import numbers, page, plots
 
     gold, systems, tasks = Source.parse(args.gold), _named(args.systems), {}
-    if not all(own.path.is_file() or own.path.is_dir() for own in (gold, *systems.values())):
+    if not all(
+        source.path.is_file() or source.path.is_dir() for source in (gold, *systems.values())
+    ):
         raise InputError("analyze reads its inputs more than once; give files, and not pipes")
     kinds = kinds_in(gold)
     if len(kinds) > 1:
@@ -57,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("no analysis is in this and in every system's file", str(gold))
     for kind in kinds:
         ontology = ontology_for(gold, args.ontology) if kind == "frames" else None
-        pairs = {name: pair_sentences(kind, gold, own) for name, own in systems.items()}
+        pairs = {name: pair_sentences(kind, gold, system) for name, system in systems.items()}
         new_scorer = partial(scorer_for, kind, ontology, gold_tags=True)
         tasks[_TASKS[kind]] = numbers.of_task(_TASKS[kind], pairs, new_scorer, args.samples)
 
@@ -71,6 +73,8 @@ def run(args: argparse.Namespace) -> None:
     files["report.html"] = page.page(str(gold), tasks, drawn)
     (folder := args.output.expanduser()).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        with results_to(str(folder / name), gold.path, *(s.path for s in systems.values())) as file:
+        with results_to(
+            str(folder / name), gold.path, *(system.path for system in systems.values())
+        ) as file:
             file.write(content)
     logger.info("Wrote %s", folder / "report.html")

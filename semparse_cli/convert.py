@@ -1,10 +1,11 @@
-"""Convert a corpus or predictions between formats."""
+"""`allennlp convert`: a corpus or predictions in another format."""
 
 import argparse
 
+from predictors.writers import WRITERS
 from semparse_cli.output import results_to
 from semparse_models.errors import located
-from semparse_models.formats.codecs import READERS, WRITERS, read_documents
+from semparse_models.formats.codecs import READERS, read_documents
 from semparse_models.formats.source import Source
 
 

@@ -1,4 +1,4 @@
-"""Look up frames, roles and lexical units in a model's ontology."""
+"""`allennlp frames`: what a model's ontology says of a word or a frame."""
 
 import argparse
 import json
@@ -6,10 +6,13 @@ import re
 import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
-from semparse_models.archives.format import SHIPPED, read_vocabulary
-from semparse_models.errors import InputError
+from semparse_models.archives.damage import read_json
+from semparse_models.archives.format import as_folder
+from semparse_models.archives.names import SHIPPED, find_archive
+from semparse_models.errors import InputError, located
 from semparse_models.formats.table import DIM, FRAME, ROLE, printable, styled, wrapped
 from semparse_models.structures import Ontology
 from semparse_models.text.lexicon import Lexicon
@@ -50,15 +53,25 @@ def _lines(name: str, entry: dict[str, Any]) -> Iterator[str]:
         yield "  " + wrapped(printable(entry["definition"]), 2, sys.stdout)
     kinds = sorted(set(entry["roles"].values()), key=lambda kind: ("Core" not in kind, len(kind)))
     rows = [
-        (kind, ROLE, [r for r in entry["roles"] if entry["roles"][r] == kind]) for kind in kinds
+        (kind, ROLE, [role for role, of_role in entry["roles"].items() if of_role == kind])
+        for kind in kinds
     ]
     for label, style, names in [*rows, ("Lexical units", DIM, entry["lexical_units"])]:
         listing = wrapped(printable(", ".join(names)), _INDENT + 2, sys.stdout)
         yield f"  {styled(printable(label).ljust(_INDENT), style, sys.stdout)}{listing}"
 
 
+def _read_vocabulary(archive: str, *names: str) -> list[dict[str, Any]]:
+    """Some of the JSON files of its vocabulary. This needs no AllenNLP, which is slow to import."""
+    with located(archive), as_folder(find_archive(archive)) as folder:
+        files = [Path(folder, "vocabulary", f"{name}.json") for name in names]
+        if not all(file.exists() for file in files):
+            raise InputError("not an archive of one of our models")
+        return list(map(read_json, files))
+
+
 def run(args: argparse.Namespace) -> None:
-    description, labels = read_vocabulary(args.model, "ontology", "labels")
+    description, labels = _read_vocabulary(args.model, "ontology", "labels")
     if not (frames := description["frames"]):
         raise InputError("this model has no frames", args.model)
     names = sorted(frames)

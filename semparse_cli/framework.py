@@ -1,23 +1,62 @@
-"""Hands a command to AllenNLP, with our `train`, `evaluate` and `predict` in place of its own."""
+"""What the commands that are built on AllenNLP's own share."""
 
+import argparse
 import signal
 import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import transformers
-from allennlp.commands import main
+from allennlp.commands import Subcommand, main
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.util import SigTermReceived, install_sigterm_handler
+from allennlp.common.plugins import import_plugins
+from allennlp.common.util import (
+    SigTermReceived,
+    import_module_and_submodules,
+    install_sigterm_handler,
+)
 
-from semparse_cli import ensemble, evaluate, grammar, predict, reproduce, train  # noqa: F401
-from semparse_models.errors import InputError
+from semparse_cli.compiling import announce_compiling
+from semparse_models.errors import InputError, check_name
 
 
-def run() -> None:
+def add_plugin_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a package whose registered classes are needed",
+    )
+
+
+def add_stock_arguments(command: type[Subcommand], parser: argparse.ArgumentParser) -> None:
+    """Gives our parser the arguments of one of AllenNLP's commands, which would make its own."""
+    command().add_subparser(SimpleNamespace(add_parser=lambda *_, **__: parser))
+    add_plugin_option(parser)
+
+
+@contextmanager
+def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
+    """Registers every class, and turns AllenNLP's ways of stopping into ours."""
     transformers.logging.disable_progress_bar()
+    announce_compiling()
     install_sigterm_handler()
     try:
-        main(prog="allennlp")
+        import_plugins()
+        for package in packages:
+            import_module_and_submodules(package)
+        yield
     except ConfigurationError as error:
         raise InputError(error.message) from error
     except SigTermReceived:  # As when a batch system ends a job.
         sys.exit(128 + signal.SIGTERM)
+
+
+def run_other_command(name: str, our_commands: Collection[str]) -> None:
+    """One of AllenNLP's or of a plugin's, or else a mistake."""
+    with in_framework():
+        known = list(dict.fromkeys([*our_commands, *Subcommand.list_available()]))
+        check_name(name, known, f"there is no command {name!r}, only {', '.join(known)}")
+        main(prog="allennlp")

@@ -1,4 +1,4 @@
-"""Copy the configs and the sample corpus into a folder."""
+"""`allennlp init`: a copy of the configs and the sample corpus."""
 
 import argparse
 import logging

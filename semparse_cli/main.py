@@ -1,72 +1,77 @@
-"""The `allennlp` script. Importing AllenNLP takes seconds, so only commands that need it do."""
+"""The `allennlp` script.
+
+Each of our sub-commands is the module of its name, with the functions `add_arguments(parser)` and
+`run(args)`. Only the chosen one is imported, since some need AllenNLP, which takes seconds.
+"""
 
 import argparse
 import logging
 import os
 import sys
+from importlib import import_module
 from importlib.metadata import version
 
-from semparse_cli import analyze, convert, frames, init, parse, score, serve, shrink
 from semparse_models.compat.console import worth_showing
 from semparse_models.errors import is_expected, is_out_of_memory
 
-_OWN = {
-    "parse": parse,
-    "frames": frames,
-    "serve": serve,
-    "init": init,
-    "convert": convert,
-    "score": score,
-    "analyze": analyze,
-    "shrink": shrink,
-}
-_FRAMEWORK = {
+COMMANDS = {
+    "parse": "Analyse text: its frames and their arguments, its DM graph and its tree.",
+    "frames": "Look up frames, roles and lexical units in a model's ontology.",
+    "serve": "Serve a model over HTTP, with a page that shows its analyses.",
+    "init": "Copy the configs and the sample corpus into a folder.",
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",
     "predict": "Analyse a file of JSON Lines with a model.",
-    "ensemble": "Write one archive that averages the scores of several.",
-    "reproduce": "Train the paper's systems, and write its tables.",
+    "ensemble": "Write one archive that averages the scores of several, and decodes once.",
+    "shrink": "Write a smaller archive: half precision, without what its encoder publishes.",
+    "convert": "Convert a corpus or predictions between formats.",
+    "score": "Score a system's output as the official scorers do.",
+    "analyze": "Compare systems on gold data: scores, significance, errors and plots.",
+    "reproduce": "Train the paper's systems, and write its tables. Run it again to go on.",
     "grammar": "Import, export or show a grammar.",
 }
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="allennlp",
         description="FrameNet frames, DM dependencies and phrase-structure trees from one model.",
         epilog="AllenNLP's other commands, such as find-lr, and those of plugins work too.",
     )
-    ours = f"allennlp 2.10.1, semparse-models {version('semparse-models')}"
-    parser.add_argument("--version", action="version", version=ours)
+    versions = f"allennlp 2.10.1, semparse-models {version('semparse-models')}"
+    parser.add_argument("--version", action="version", version=versions)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in _FRAMEWORK.items():
-        commands.add_parser(name, help=summary)
-    for name, module in _OWN.items():
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            import_module(f"semparse_cli.{name}").add_arguments(command)
     return parser
 
 
-def _start_logging() -> None:
+def _dispatch() -> None:
+    name = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if name in COMMANDS:
+        args = _parser(name).parse_args()
+        import_module(f"semparse_cli.{name}").run(args)
+    elif name.startswith("-"):
+        _parser(None).parse_args(sys.argv[1:] or [name])
+    else:
+        from semparse_cli.framework import run_other_command
+
+        run_other_command(name, COMMANDS)
+
+
+def _set_up_the_process() -> None:
+    # By default, idle OpenMP threads spin for milliseconds. If another program takes one of the
+    # cores, that makes training thirty times slower. It must be set before torch is imported.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     console = logging.StreamHandler()
     console.addFilter(worth_showing)
     level = logging.getLevelNamesMapping().get(os.environ.get("ALLENNLP_LOG_LEVEL", ""), "INFO")
     level = "DEBUG" if os.environ.get("ALLENNLP_DEBUG") else level
     logging.raiseExceptions = False  # On a full disk, each record would print a traceback.
     logging.basicConfig(format="%(message)s", level=level, handlers=[console])
-
-
-def _dispatch() -> None:
-    if len(sys.argv) == 1:
-        _parser().print_help()
-    elif sys.argv[1] in _OWN or sys.argv[1].startswith("-"):
-        args = _parser().parse_args()
-        args.run(args)
-    else:
-        from semparse_cli import framework
-
-        framework.run()
 
 
 def _message(error: Exception) -> str:
@@ -83,8 +88,7 @@ def _message(error: Exception) -> str:
 
 def main() -> int:
     """Returns the exit status: 2 for a user's mistake. `ALLENNLP_DEBUG=1` shows its traceback."""
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    _start_logging()
+    _set_up_the_process()
     try:
         _dispatch()
         sys.stdout.flush()

@@ -24,6 +24,12 @@ def end_with_failures(source: object, failures: int) -> None:
         sys.exit(_SOME_INPUTS_FAILED)
 
 
+def check_output_file(output: Path, *inputs: str | Path) -> None:
+    if output.is_dir():
+        raise InputError("this is a folder; name a file for the output", output)
+    refuse_overwriting(output, *inputs)
+
+
 @contextmanager
 def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
     """Standard output, or a file that is left as it was unless the whole block succeeds."""
@@ -32,8 +38,6 @@ def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
         yield sys.stdout
         return
     path = Path(str(output)).expanduser()
-    if path.is_dir():
-        raise InputError("this is a folder; name a file for the output", path)
-    refuse_overwriting(path, *inputs)
+    check_output_file(path, *inputs)
     with replacing(path) as temporary, open_for_writing(temporary) as stream:
         yield stream

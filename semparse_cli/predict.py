@@ -1,18 +1,19 @@
-"""AllenNLP's `predict` and its flags, with plain JSON Lines as output and errors in place."""
+"""`allennlp predict`: AllenNLP's flags, with plain JSON Lines as output and errors in place."""
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from allennlp.commands import Subcommand
 from allennlp.commands.predict import Predict, _get_predictor
 from allennlp.common.file_utils import cached_path
 from allennlp.predictors import Predictor
 from more_itertools import chunked
-from overrides import overrides
 
+from predictors import feeds
+from semparse_cli.framework import add_stock_arguments, in_framework
 from semparse_cli.output import end_with_failures, results_to
 from semparse_models.errors import InputError
 from semparse_models.files import lines_or_errors
@@ -22,37 +23,27 @@ from semparse_models.formats.source import Source
 _BATCH_SIZE = 64
 
 
-@Subcommand.register("predict", exist_ok=True)
-class PredictJsonLines(Predict):
-    @overrides(check_signature=False)
-    def add_subparser(self, parser: Any) -> argparse.ArgumentParser:
-        subparser: argparse.ArgumentParser = super().add_subparser(parser)
-        subparser.epilog = 'Each line is an object such as {"text": "Kim sold it."}.'
-        subparser.set_defaults(func=_predict, batch_size=None)
-        return subparser
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_stock_arguments(Predict, parser)
+    parser.epilog = 'Each line is an object such as {"text": "Kim sold it."}.'
+    parser.set_defaults(batch_size=None)
 
 
-def _load(predictor: Predictor, line: str | InputError) -> Any:
-    try:
-        return line if isinstance(line, InputError) else predictor.load_line(line)
-    except InputError as error:
-        return error
+def _predictions(predictor: Predictor, batch_size: int, inputs: Iterable[Any]) -> Iterator[Json]:
+    """The predictor may be any of AllenNLP's or a plugin's, so it is not shown unreadable lines."""
+    for batch in chunked(inputs, batch_size):
+        readable = [value for value in batch if not isinstance(value, InputError)]
+        outputs = iter(predictor.predict_batch_json(readable) if readable else ())
+        for value in batch:
+            yield {"error": value.problem} if isinstance(value, InputError) else next(outputs)
 
 
 def _from_lines(predictor: Predictor, source: Source, batch_size: int) -> Iterator[Json]:
     if source.selector is not None or source.path.is_dir():
         raise InputError("not a file of JSON Lines; `allennlp convert` makes one", str(source))
-    inputs = (
-        (number, _load(predictor, line))
-        for number, line in lines_or_errors(source.path)
-        if isinstance(line, InputError) or line.strip()
-    )
-    for batch in chunked(inputs, batch_size):
-        loaded = [value for _, value in batch if not isinstance(value, InputError)]
-        outputs = iter(predictor.predict_batch_json(loaded) if loaded else ())
-        for number, value in batch:
-            output = {"error": value.problem} if isinstance(value, InputError) else next(outputs)
-            yield output | {"line": number} if "error" in output else output
+    feed = feeds.of_lines(lines_or_errors(source.path), predictor.load_line)
+    for line, output in feeds.answered(feed, partial(_predictions, predictor, batch_size)):
+        yield feeds.error_object(output, line) if "error" in output else output
 
 
 def _from_corpus(
@@ -67,7 +58,7 @@ def _from_corpus(
         yield from predictor.predict_batch_instance(batch)
 
 
-def _predict(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> None:
     if args.silent and not args.output_file:
         raise InputError("--silent needs --output-file, or there would be no output")
     if args.multitask_head and not args.use_dataset_reader:
@@ -80,7 +71,10 @@ def _predict(args: argparse.Namespace) -> None:
     batch_size = args.batch_size or (1 if is_typed else _BATCH_SIZE)
 
     failures = 0
-    with results_to(args.output_file, source.path, args.archive_file) as stream:
+    with (
+        in_framework(args.include_package),
+        results_to(args.output_file, source.path, args.archive_file) as stream,
+    ):
         predictor = _get_predictor(args)
         if args.use_dataset_reader:
             outputs = _from_corpus(predictor, source, batch_size, args.multitask_head)

@@ -1,14 +1,12 @@
-"""The paper's experiments, from training to its tables."""
+"""`allennlp reproduce`: the paper's experiments, from training to its tables."""
 
 import argparse
 import json
 from pathlib import Path
 from typing import Any
 
-from allennlp.commands import Subcommand
-from overrides import overrides
-
 import training_configs
+from semparse_cli.framework import add_plugin_option, in_framework
 from semparse_cli.output import results_to
 from semparse_cli.pairing import ontology_for
 from semparse_cli.paper import tables
@@ -19,25 +17,19 @@ from semparse_models.formats.source import Source
 from semparse_models.metrics.significance import paired_bootstrap
 
 
-@Subcommand.register("reproduce")
-class Reproduce(Subcommand):
-    @overrides(check_signature=False)
-    def add_subparser(self, parser: Any) -> argparse.ArgumentParser:
-        summary = "Train the paper's systems, and write its tables. Run it again to go on."
-        subparser: argparse.ArgumentParser = parser.add_parser(self.name, description=summary)
-        add = subparser.add_argument
-        add("-s", "--serialization-dir", metavar="DIR", required=True, type=Path)
-        add("--systems", metavar="A,B", default=",".join(tables.NAMES), help="those to run")
-        add("--seeds", type=int, default=1, metavar="N", help="runs of each system")
-        add("--fraction", type=float, default=1.0, metavar="F", help="of the paper's steps")
-        add("--split", choices=("test", "dev"), default="test", help="what is scored")
-        add("--sdp-id", metavar="PATH", help="DM's in-domain test set")
-        add("--sdp-ood", metavar="PATH", help="DM's out-of-domain test set")
-        add("--configs", metavar="DIR", type=Path, help="in place of training_configs/paper")
-        add("-o", "--overrides", default="", metavar="JSON", help="for all but the pruners")
-        add("--cuda-device", type=int, default=-1, metavar="N", help="for scoring")
-        subparser.set_defaults(func=_reproduce)
-        return subparser
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-s", "--serialization-dir", metavar="DIR", required=True, type=Path)
+    add("--systems", metavar="A,B", default=",".join(tables.NAMES), help="those to run")
+    add("--seeds", type=int, default=1, metavar="N", help="runs of each system")
+    add("--fraction", type=float, default=1.0, metavar="F", help="of the paper's steps")
+    add("--split", choices=("test", "dev"), default="test", help="what is scored")
+    add("--sdp-id", metavar="PATH", help="DM's in-domain test set")
+    add("--sdp-ood", metavar="PATH", help="DM's out-of-domain test set")
+    add("--configs", metavar="DIR", type=Path, help="in place of training_configs/paper")
+    add("-o", "--overrides", default="", metavar="JSON", help="for all but the pruners")
+    add("--cuda-device", type=int, default=-1, metavar="N", help="for scoring")
+    add_plugin_option(parser)
 
 
 def _corpora(args: argparse.Namespace, config: dict[str, Any]) -> dict[str, Corpus]:
@@ -60,6 +52,11 @@ def _seeds(system: str, seeds: int, has_ensemble: bool) -> range:
     return range(1, max(seeds, 2 if system == "full" and has_ensemble else 1) + 1)
 
 
+def run(args: argparse.Namespace) -> None:
+    with in_framework(args.include_package):
+        _reproduce(args)
+
+
 def _reproduce(args: argparse.Namespace) -> None:
     for name in (names := args.systems.split(",")):
         check_name(name, tables.NAMES, f"the paper has no system {name!r}")
@@ -77,13 +74,15 @@ def _reproduce(args: argparse.Namespace) -> None:
     first_counts: dict[tuple[str, str], Any] = {}
     for system, corpora in plan.items():
         for seed in _seeds(system, args.seeds, "ensemble" in plan):
-            run = runs.trained(system, seed)
+            folder = runs.trained(system, seed)
             results[system].append(figures := {})
             for name, corpus in corpora.items():
-                figures[name], counts = corpus.score(run, args.cuda_device)
+                figures[name], counts = corpus.score(folder, args.cuda_device)
                 first_counts.setdefault((system, name), counts)
 
-    frames = next((own["frames"].source for own in plan.values() if "frames" in own), None)
+    frames = next(
+        (corpora["frames"].source for corpora in plan.values() if "frames" in corpora), None
+    )
     summary = {
         "release": frames and tables.RELEASES.get(len(ontology_for(frames, None).roles)),
         "split": args.split,

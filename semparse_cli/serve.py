@@ -1,4 +1,4 @@
-"""Serve a model over HTTP, with a page that shows its analyses."""
+"""`allennlp serve`: the HTTP API and its page."""
 
 import argparse
 import logging
@@ -6,8 +6,8 @@ import signal
 import socket
 from importlib.util import find_spec
 
-from semparse_cli.loading import add_model_options, load_for_good
-from semparse_models.archives.format import SHIPPED
+from semparse_cli.model_options import add_model_options, load_predictor
+from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def _bound_socket(host: str, port: int) -> socket.socket:
     """It does not listen yet. A port that is taken is found before the model is loaded."""
     listener = socket.socket(
         socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP
@@ -41,12 +41,12 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("serve needs FastAPI and uvicorn; pip install 'semparse-models[server]'")
     if args.queue < 1:
         raise InputError(f"--queue must be 1 or more, not {args.queue}")
-    with _bound(args.host, args.port) as listener:
+    with _bound_socket(args.host, args.port) as listener:
         import uvicorn
 
+        predictor = load_predictor(args.archive, args)
         from predictors.server.app import make_app
 
-        predictor = load_for_good(args.archive, args.cuda_device, args.overrides)
         # So that no request waits for the kernels to compile.
         predictor.predict_json({"text": "It runs.", "targets": [{"start": 3, "end": 7}]})
         config = uvicorn.Config(make_app(predictor, args.queue), log_config=None, access_log=False)

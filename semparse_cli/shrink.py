@@ -1,9 +1,10 @@
-"""Write a smaller archive: half precision, without what its pretrained encoder publishes."""
+"""`allennlp shrink`: a smaller archive."""
 
 import argparse
 from pathlib import Path
 
-from semparse_models.archives.format import shrink_archive
+from semparse_cli.output import check_output_file
+from semparse_models.archives.weights import shrink_archive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +13,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from semparse_cli.archiving import check_output
-
-    check_output(args.output, args.archive)
+    check_output_file(args.output, args.archive)
     shrink_archive(args.archive, args.output)

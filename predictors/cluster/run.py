@@ -1,21 +1,18 @@
 """Hands out the missing shards, a few at a time. Only this process reads and writes files."""
 
-import argparse
 import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
-from importlib.util import find_spec
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from predictors.cluster.shards import Shard, Shards
-from predictors.job import BATCH_SIZE
-from semparse_cli.output import end_with_failures
-from semparse_models.archives.format import SHIPPED, find_archive
+from predictors.cluster.worker import Settings, parse_shard
+from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import claimed
 
@@ -30,25 +27,25 @@ _LOCAL = {
 }
 
 
-def _devices(args: argparse.Namespace) -> tuple[int, ...]:
-    if not args.gpus:
-        return (args.cuda_device,)
-    try:
-        return tuple(map(int, args.gpus.split(",")))
-    except ValueError:
-        raise InputError(f"--gpus takes numbers, as in 0,1, not {args.gpus!r}") from None
+class Cluster(NamedTuple):
+    """A Dask scheduler's `address`, or else how many `workers` to start on this machine."""
+
+    address: str | None
+    workers: int | None
+    #: The workers take these GPUs in turn. -1 is the CPU.
+    devices: tuple[int, ...]
 
 
-def _connect(args: argparse.Namespace, stack: ExitStack) -> Any:
+def _connect(cluster: Cluster, stack: ExitStack) -> Any:
     import dask
     from distributed import Client, LocalCluster
 
-    address = args.cluster
+    address = cluster.address
     if address is None:
         stack.enter_context(dask.config.set(_LOCAL))
         options = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
-        cluster = LocalCluster(
-            n_workers=args.workers,
+        local = LocalCluster(
+            n_workers=cluster.workers,
             threads_per_worker=1,
             memory_limit=0,  # It is all the model's, so pausing or spilling gains nothing.
             host="127.0.0.1",
@@ -56,27 +53,26 @@ def _connect(args: argparse.Namespace, stack: ExitStack) -> Any:
             scheduler_kwargs=options,
             silence_logs=logging.CRITICAL,
         )
-        address = stack.enter_context(cluster)
+        address = stack.enter_context(local)
     try:
         return stack.enter_context(Client(address, set_as_default=False))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address} ({error})") from None
 
 
-def _run(
-    args: argparse.Namespace, shards: Shards, waiting: Iterator[Shard], stack: ExitStack
-) -> None:
+def _threads_for_each_worker(cluster: Cluster) -> str | None:
+    """Local workers share the cores. Those of another cluster keep their own setting."""
     from dask.system import CPU_COUNT
+
+    if not cluster.workers:
+        return None
+    return os.environ.get("OMP_NUM_THREADS", str(max(CPU_COUNT // cluster.workers, 1)))
+
+
+def _parse_all(client: Any, settings: Settings, shards: Shards, waiting: Iterator[Shard]) -> None:
     from distributed import KilledWorker, as_completed
     from distributed.client import FutureCancelledError
 
-    from predictors.cluster.worker import Settings, parse_shard
-
-    archive = args.model if args.model == SHIPPED else str(find_archive(args.model).absolute())
-    share = args.workers and str(max(CPU_COUNT // args.workers, 1))
-    threads = share and os.environ.get("OMP_NUM_THREADS", share)
-    options = args.overrides, _devices(args), args.batch_size or BATCH_SIZE, threads
-    settings, client = Settings(archive, shards.model, *options), _connect(args, stack)
     running = as_completed(loop=client.loop)
 
     def top_up() -> None:
@@ -100,15 +96,21 @@ def _run(
         raise ConnectionError(f"the scheduler has gone; {_RERUN}") from None
 
 
-def parse_in_shards(args: argparse.Namespace) -> None:
-    if not find_spec("distributed"):
-        raise InputError("many processes need Dask; pip install 'semparse-models[cluster]'")
-    shards = Shards(args)
+def parse_in_shards(
+    shards: Shards, cluster: Cluster, archive: str, overrides: str, batch_size: int
+) -> int:
+    """Returns how many inputs were bad. No worker starts if no shard is missing."""
+    if archive != SHIPPED:
+        archive = str(find_archive(archive).absolute())
+    threads = _threads_for_each_worker(cluster)
+    settings = Settings(
+        archive, shards.model_digest, overrides, cluster.devices, batch_size, threads
+    )
     with claimed(shards.folder), ExitStack() as stack:
         shards.begin()
         waiting = shards.missing()
         if first := list(islice(waiting, 1)):
-            _run(args, shards, chain(first, waiting), stack)
+            _parse_all(_connect(cluster, stack), settings, shards, chain(first, waiting))
         failures = shards.finish()
     logger.info("%s has every shard.", shards.folder)
-    end_with_failures(args.file, failures)
+    return failures

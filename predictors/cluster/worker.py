@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from distributed import get_worker
 
 from predictors.cluster.shards import Shard
-from semparse_cli.loading import load_for_good
+from predictors.loading import open_for_whole_process
 
 #: A worker may have several threads, and they share its model.
 _LOCK = threading.Lock()
@@ -30,9 +30,10 @@ class Settings(NamedTuple):
 def _predictor(settings: Settings) -> Any:
     if settings.threads:
         os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = settings.threads
-    turn = name if isinstance(name := get_worker().name, int) else 0
+    name = get_worker().name
+    turn = name if isinstance(name, int) else 0  # Local workers are named by number.
     device = settings.devices[turn % len(settings.devices)]
-    return load_for_good(settings.archive, device, settings.overrides)
+    return open_for_whole_process(settings.archive, device, settings.overrides)
 
 
 def parse_shard(shard: Shard, settings: Settings) -> tuple[str, str, list[str]]:
@@ -40,6 +41,5 @@ def parse_shard(shard: Shard, settings: Settings) -> tuple[str, str, list[str]]:
     with _LOCK:
         predictor, stream, failures = _predictor(settings), io.StringIO(), list[str]()
         answers = shard.job.answers(predictor, iter(shard.inputs), settings.batch_size)
-        definitions = predictor._model.vocab.ontology.definitions
-        shard.job.write(answers, stream, definitions, failures.append)
+        shard.job.write(answers, stream, predictor.definitions, failures.append)
     return shard.name, stream.getvalue(), failures

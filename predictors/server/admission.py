@@ -23,7 +23,7 @@ class Places:
         self.count, self.taken = count, 0
 
     @contextmanager
-    def one(self) -> Iterator[None]:
+    def taking_one(self) -> Iterator[None]:
         if self.taken >= self.count:
             problem = f"the server is busy with its limit of {self.count} requests; try again"
             raise HTTPException(503, problem, {"Retry-After": "1"})

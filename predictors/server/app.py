@@ -68,6 +68,10 @@ def _json(value: Any, status: int = 200, headers: Any = None) -> Response:
     return Response(jsonl.dumps(value), status, headers, "application/json")
 
 
+def _analysis(document: Document) -> Response:
+    return _json(jsonl.to_json(document))
+
+
 def _one(answers: Answers, respond: Callable[[Document], Response]) -> Response:
     return (
         _json(answers[0].to_json(), 422) if isinstance(answers[0], Failure) else respond(answers[0])
@@ -98,7 +102,9 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
         request: Request, values: list[Any], finish: Callable[[Answers], Response]
     ) -> Any:
         work = asyncio.wrap_future(batcher.submit(values, finish))
-        gone: Any = asyncio.ensure_future(request.receive())  # All that can follow the body.
+        gone: Any = asyncio.ensure_future(
+            request.receive()
+        )  # After the body, only a disconnection comes.
         await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
         gone.cancel()
         return Response(status_code=408) if work.cancel() else work.result()
@@ -114,11 +120,9 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     @app.post("/predict", response_model=DocumentObject, **_described(one, example))
     async def predict(request: Request) -> Any:
         """Analyse one input. It has exactly one of `text`, `sentence` and `tokens`."""
-        with places.one():
+        with places.taking_one():
             values = [await read_json(request)]
-            return await answer(
-                request, values, lambda own: _one(own, lambda d: _json(jsonl.to_json(d)))
-            )
+            return await answer(request, values, lambda answers: _one(answers, _analysis))
 
     @app.post(
         "/predict_batch",
@@ -127,27 +131,27 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     )
     async def predict_batch(request: Request) -> Any:
         """Analyse a list of inputs. A bad one gets its error in its place."""
-        with places.one():
+        with places.taking_one():
             if not isinstance(values := await read_json(request), list):
                 raise HTTPException(422, "expected a JSON list; /predict takes a single input")
             return await answer(
-                request, values, lambda own: _json(list(map(predictor.to_json, own)))
+                request, values, lambda answers: _json(list(map(predictor.to_json, answers)))
             )
 
     @app.post("/draw", include_in_schema=False)
     async def draw(request: Request) -> Any:
         def respond(document: Document) -> Response:
-            drawing = page.draw(document, model.vocab.ontology.definitions)
+            drawing = page.draw(document, predictor.definitions)
             return HTMLResponse(drawing.encode(errors="replace"))
 
-        with places.one():
+        with places.taking_one():
             text = await read_json(request)
             if isinstance(text, str) and len(text) > _MAX_DRAWN:
                 limit = (
                     f"the page draws up to {_MAX_DRAWN:,} characters, and this has {len(text):,}"
                 )
                 raise HTTPException(422, f"{limit}; `allennlp parse` takes any amount")
-            return await answer(request, [{"text": text}], lambda own: _one(own, respond))
+            return await answer(request, [{"text": text}], lambda answers: _one(answers, respond))
 
     @app.get("/health")
     async def health() -> HealthObject:

@@ -1,12 +1,13 @@
 """One thread runs the model for all requests, a few sentences of each at a time."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from predictors.inputs import Failure
+from predictors.inputs import Failure, with_sentences
 from predictors.joint_parser import JointPredictor
 from semparse_models.structures import Document, Sentence
 
@@ -34,13 +35,7 @@ class _Job:
         return self.sentences[len(self.parsed) : end]
 
     def answers(self) -> Answers:
-        parsed = iter(self.parsed)
-        return [
-            own
-            if isinstance(own, Failure)
-            else replace(own, sentences=tuple(next(parsed) for _ in own.sentences))
-            for own in self.inputs
-        ]
+        return with_sentences(self.inputs, self.parsed)
 
 
 class Batcher:
@@ -63,17 +58,20 @@ class Batcher:
             pass
 
     def _round(self, jobs: Sequence[_Job]) -> None:
-        for job in (own for own in jobs if own.values):
-            job.inputs, job.values = list(map(self._predictor.read, job.values)), ()
-            job.sentences = [
-                s for own in job.inputs if isinstance(own, Document) for s in own.sentences
-            ]
-        shares = [Document("", tuple(job.next_sentences(-(-_ROUND // len(jobs))))) for job in jobs]
+        for job in jobs:
+            if job.values:
+                job.inputs, job.values = list(map(self._predictor.read, job.values)), ()
+                documents = (entry for entry in job.inputs if isinstance(entry, Document))
+                job.sentences = [
+                    sentence for document in documents for sentence in document.sentences
+                ]
+        words = math.ceil(_ROUND / max(len(jobs), 1))
+        shares = [Document("", tuple(job.next_sentences(words))) for job in jobs]
         for job, share in zip(jobs, self._predictor.analyse(shares), strict=True):
             job.parsed += share.sentences
 
     def _advance(self, jobs: Sequence[_Job]) -> None:
-        """A fault is only that of the request that causes it."""
+        """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
         try:
             self._round(jobs)
         except Exception as error:

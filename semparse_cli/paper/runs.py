@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 
 from allennlp.common import Params
 
-from semparse_cli.ensemble import write_ensemble
-from semparse_cli.train import check_and_train
-from semparse_models.training.run import check_unchanged
+from semparse_models.training.ensembles import write_ensemble
+from semparse_models.training.run import check_unchanged, train
 
 logger = logging.getLogger(__name__)
 
 ARCHIVE = "model.tar.gz"
 
-#: An archive is no sign of that, since Ctrl-C writes one too.
+#: This file marks a run as finished. Its archive does not, since Ctrl-C writes one too.
 _FINISHED = "finished"
-#: AllenNLP's own, which seed 1 keeps.
+#: AllenNLP's default seeds, which our seed 1 keeps.
 _SEEDS = {"random_seed": 13370, "numpy_seed": 1337, "pytorch_seed": 133}
 
 
@@ -62,7 +61,7 @@ class Runs(NamedTuple):
             check_unchanged(params, run)
         else:
             logger.info("Training %s", run)
-            check_and_train(params, run, recover=run.exists())
+            train(params, run, recover=run.exists())
             (run / _FINISHED).touch()
         return run
 
@@ -74,7 +73,9 @@ class Runs(NamedTuple):
             if config["model"].get("pruner"):
                 self._train(self.config("pruners"), self.folder / "pruners")
             return self._train(config, run)
-        members = [str(self.trained("full", own) / ARCHIVE) for own in (2 * seed - 1, 2 * seed)]
+        members = [
+            str(self.trained("full", member) / ARCHIVE) for member in (2 * seed - 1, 2 * seed)
+        ]
         if not (run / ARCHIVE).exists():
             run.mkdir(exist_ok=True)
             development = self.config("full")["validation_data_path"]["frames"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from predictors.inputs import Failure
 from predictors.job import BATCH_SIZE
-from predictors.joint_parser import open_predictor
+from predictors.loading import open_predictor
 from semparse_cli.output import results_to
 from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_cli.paper.runs import ARCHIVE

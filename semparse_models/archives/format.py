@@ -1,8 +1,10 @@
-"""Model archives with a format version and no pickle, in place of AllenNLP's.
+"""Archives as files: a format version, and no pickle.
 
 An archive is a gzipped tar of `format.json`, `config.json`, `meta.json`, `weights.safetensors` and
-the folder `vocabulary`. Version 2 is a shrunk one: its `format.json` lists the tensors that come
-from an encoder's public weights. Whole archives are still written as version 1.
+the folder `vocabulary`. The folder of a training run serves in its place.
+
+Version 2 brought shrunk archives, whose `format.json` lists the tensors that come from an encoder's
+public weights. Version 3 keeps the vocabulary's labels by task, and is shrunk if it has that list.
 """
 
 import gzip
@@ -14,69 +16,68 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from functools import partial, wraps
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from more_itertools import consume
 
-from semparse_models.archives.public_weights import find_public, read_public
-from semparse_models.archives.trust import distrusting
-from semparse_models.compat.hooks import after_import
+from semparse_models.archives.configs import CONFIG, ordinary_config
+from semparse_models.archives.damage import damaged
 from semparse_models.errors import InputError
 from semparse_models.files import replacing
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 2
-#: The name that stands for the package's own model, wherever an archive is asked for.
-SHIPPED = "english"
+FORMAT_VERSION = 3
 
-_FORMAT = "format.json"
-_WEIGHTS = "weights.safetensors"
+HEADER = "format.json"
+WEIGHTS = "weights.safetensors"
+#: The best weights of a training run.
+RUN_WEIGHTS = "best.th"
 
-
-def find_archive(name: str | Path) -> Path:
-    """`./english` is a path like any other."""
-    if name == SHIPPED:
-        return Path(__file__).parents[1] / f"{SHIPPED}.tar.gz"
-    if not (path := Path(name).expanduser()).exists():
-        raise InputError("no such archive", name)
-    return path
+_PICKLED_WEIGHTS = "weights.th"
 
 
-def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
+def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
     return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
-def _write(
-    destination: Path, header: dict[str, Any], state: dict[str, Any], files: dict[str, Path]
+def write_files(
+    destination: Path,
+    header: dict[str, Any],
+    state: dict[str, Any],
+    files: dict[str, Path | bytes],
+    compression: int = 1,
 ) -> None:
+    """`state` is the weights. `files` has the path or the content of each other member."""
     from safetensors.torch import save
 
     # safetensors refuses tensors that share memory, as tied weights do.
     tensors = {name: tensor.contiguous().clone() for name, tensor in state.items()}
-    level = 1 if header["version"] == 1 else 9
+    members = {HEADER: json.dumps(header).encode(), WEIGHTS: save(tensors), **files}
     with (
         replacing(destination) as temporary,
-        tarfile.open(temporary, "w:gz", compresslevel=level) as archive,
+        tarfile.open(temporary, "w:gz", compresslevel=compression) as archive,
     ):
-        for name, content in (_FORMAT, json.dumps(header).encode()), (_WEIGHTS, save(tensors)):
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-        for name, path in files.items():
-            archive.add(path, name, filter=_anonymous)
+        for name, content in members.items():
+            if isinstance(content, Path):
+                archive.add(content, name, filter=_without_owner)
+            else:
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content))
     logger.info("Wrote the archive %s", destination)
 
 
-def _archive_model(
+def archive_model(
     serialization_dir: str | Path,
-    weights: str = "best.th",
+    weights: str = RUN_WEIGHTS,
     archive_path: str | Path | None = None,
     include_in_archive: list[str] | None = None,
 ) -> str:
+    """Archives a run's folder. It takes the place of AllenNLP's function of this name."""
     import torch
 
     run = Path(serialization_dir)
@@ -84,16 +85,25 @@ def _archive_model(
     if destination.is_dir():
         destination /= "model.tar.gz"
     state = torch.load(run / weights, map_location="cpu", weights_only=True)
-    patterns = ["config.json", "meta.json", "vocabulary", *(include_in_archive or [])]
+    patterns = ["meta.json", "vocabulary", *(include_in_archive or [])]
     paths = (path for pattern in patterns for path in sorted(run.glob(pattern)))
-    _write(destination, {"version": 1}, state, {str(own.relative_to(run)): own for own in paths})
+    files: dict[str, Path | bytes] = {str(path.relative_to(run)): path for path in paths}
+    files[CONFIG] = json.dumps(ordinary_config(run), indent=4).encode()
+    write_files(destination, {"version": FORMAT_VERSION}, state, files)
     return str(destination)
 
 
 def _check_format(folder: Path, source: str | Path, is_run: bool = False) -> None:
+    if not is_run and not (folder / HEADER).exists() and (folder / _PICKLED_WEIGHTS).exists():
+        raise InputError(
+            "this is an archive of stock AllenNLP, whose weights are a pickle, and a pickle can "
+            f"run any code; if you trust it, unpack it, rename {_PICKLED_WEIGHTS} to "
+            f"{RUN_WEIGHTS}, and name that folder",
+            source,
+        )
     try:
-        version = 1 if is_run else int(json.loads((folder / _FORMAT).read_bytes())["version"])
-        json.loads((folder / "config.json").read_bytes())  # AllenNLP would run it as Jsonnet.
+        version = 1 if is_run else int(json.loads((folder / HEADER).read_bytes())["version"])
+        json.loads((folder / CONFIG).read_bytes())
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         raise InputError("not an archive that `allennlp train` wrote", source) from None
     if version > FORMAT_VERSION:
@@ -105,7 +115,8 @@ def _check_format(folder: Path, source: str | Path, is_run: bool = False) -> Non
 
 
 @contextmanager
-def _extracted_archive(resolved_archive_file: str | Path, cleanup: bool = True) -> Iterator[str]:
+def extracted_archive(resolved_archive_file: str | Path, cleanup: bool = True) -> Iterator[str]:
+    """A temporary folder with its contents. It takes the place of AllenNLP's of this name."""
     folder = tempfile.mkdtemp()
     try:
         try:
@@ -126,89 +137,20 @@ def _extracted_archive(resolved_archive_file: str | Path, cleanup: bool = True) 
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def read_vocabulary(archive: str, *names: str) -> list[Any]:
-    """Some of the JSON files of an archive's or a run's vocabulary, with no need of AllenNLP."""
-    path = find_archive(archive)
-    with nullcontext(str(path)) if path.is_dir() else _extracted_archive(path) as folder:
-        files = [Path(folder, "vocabulary", f"{name}.json") for name in names]
-        if not all(file.exists() for file in files):
-            raise InputError("not an archive of one of our models", archive)
-        return [json.loads(file.read_bytes()) for file in files]
+def as_folder(path: Path) -> AbstractContextManager[str]:
+    """An archive's contents, or the folder itself if the path is one."""
+    return nullcontext(str(path)) if path.is_dir() else extracted_archive(path)
 
 
-def _left_out(weights: Path) -> dict[str, Any]:
-    if weights.name != _WEIGHTS or not weights.with_name(_FORMAT).exists():
-        return {}
-    header = json.loads(weights.with_name(_FORMAT).read_bytes())
-    return read_public(header["public"], header["encoder"]) if header.get("public") else {}
-
-
-def shrink_archive(archive: str, destination: Path) -> None:
-    """Matrices become bfloat16, which compresses better than float16 and cannot overflow."""
-    from safetensors.torch import load_file
-
-    with _extracted_archive(find_archive(archive)) as name:
-        folder = Path(name)
-        state = load_file(folder / _WEIGHTS) | _left_out(folder / _WEIGHTS)
-        model = json.loads((folder / "config.json").read_bytes())["model"]
-        header = json.loads((folder / _FORMAT).read_bytes()) | {"version": 2}
-        if encoder := model.get("encoder", {}).get("model_name"):
-            header |= {"encoder": encoder, "public": find_public(state, encoder)}
-        own = {
-            name: tensor.bfloat16() if tensor.ndim > 1 and tensor.is_floating_point() else tensor
-            for name, tensor in state.items()
-            if name not in header.get("public", ())
-        }
-        files = {p.name: p for p in sorted(folder.iterdir()) if p.name not in (_FORMAT, _WEIGHTS)}
-        _write(destination, header, own, files)
-
-
-def _get_weights_path(serialization_dir: str | Path) -> str:
+def get_weights_path(serialization_dir: str | Path) -> str:
+    """Checks that the folder is an unpacked archive or a run, and finds its weights."""
     folder = Path(serialization_dir)
-    if (folder / _FORMAT).exists():
-        _check_format(folder, folder)
-        if not (folder / _WEIGHTS).exists():
-            raise InputError(f"it is damaged, and lacks {_WEIGHTS}")
-        return str(folder / _WEIGHTS)
-    if not (folder / "best.th").exists():
+    if (folder / RUN_WEIGHTS).exists() and not (folder / HEADER).exists():
+        _check_format(folder, folder, is_run=True)
+        return str(folder / RUN_WEIGHTS)
+    if not (folder / HEADER).exists() and not (folder / _PICKLED_WEIGHTS).exists():
         raise InputError("neither an archive nor the folder of a training run", folder)
-    _check_format(folder, folder, is_run=True)
-    return str(folder / "best.th")
-
-
-@after_import("allennlp.models.archival")
-def _replace_archives(module: Any) -> None:
-    stock = module.load_archive
-
-    @wraps(stock)
-    def load_archive(
-        archive_file: str | Path,
-        cuda_device: int = -1,
-        overrides: Any = "",
-        weights_file: Any = None,
-    ) -> Any:
-        from allennlp.common.plugins import import_plugins
-
-        import_plugins()
-        found = archive_file if "://" in str(archive_file) else find_archive(archive_file)
-        with distrusting(archive_file, str(overrides)):
-            return stock(found, cuda_device, overrides, weights_file)
-
-    module.load_archive = load_archive
-    module.archive_model = _archive_model
-    module.extracted_archive = _extracted_archive
-    module.get_weights_path = _get_weights_path
-
-
-@after_import("allennlp.nn.util")
-def _read_safetensors(module: Any) -> None:
-    # torch.load, which AllenNLP calls, reads safetensors only from a path that is a string, and
-    # onto a device that is named.
-    stock = module.read_state_dict
-
-    @wraps(stock)
-    def read_state_dict(path: str | Path, *args: Any, **kwargs: Any) -> Any:
-        return stock(str(path), *args, **kwargs) | _left_out(Path(path))
-
-    module.read_state_dict = read_state_dict
-    module.device_mapping = lambda device: "cpu" if device < 0 else f"cuda:{device}"
+    _check_format(folder, folder)
+    if not (folder / WEIGHTS).exists():
+        raise damaged(f"it lacks {WEIGHTS}")
+    return str(folder / WEIGHTS)

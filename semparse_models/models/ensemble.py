@@ -1,91 +1,98 @@
 """Several joint parsers as one: their scores are averaged, part by part, and decoded once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import Vocabulary
 from allennlp.models import Model
 from overrides import overrides
 from torch import nn
 
+from semparse_models.archives.configs import member_name, with_decoders
+from semparse_models.data.inclusion import build_without_weights, open_to_include, stored_inclusion
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
-from semparse_models.models.inclusion import include
+from semparse_models.models.averaging import AveragingBatch, UnionPruning
 from semparse_models.models.joint_parser import JointParser
-from semparse_models.models.parser import Parser, naming
-from semparse_models.modules.batch import Encoded
+from semparse_models.models.parser import Parser
+from semparse_models.modules.batch import EncodedBatch
 from semparse_models.structures import Sentence
 
 
-def _parts(model: JointParser) -> dict[str, Any]:
-    """What members must have in common, so that their scores are of the same parts."""
-    labels = model.vocab.labels
-    return {
-        "tasks": list(model.tasks),
-        "frames, roles or lexical units": model.frames and model.frames.inventory.numbering(),
-        "cross_task or max_span_width": model.frames
-        and (model.frames.has_cross_task, model.max_span_width),
-        "language or target identification": (
-            model.vocab.language,
-            model.frames and model.frames.targets is None,
-        ),
-        "DM labels": model.dm and labels["arcs"],
-        "tree labels or tags": model.trees and (labels["chains"], labels["tags"]),
-    }
+def _score_layout(model: JointParser) -> dict[str, Any]:
+    layout: dict[str, Any] = {"tasks": {name: type(task) for name, task in model.tasks.items()}}
+    for task in model.tasks.values():
+        layout |= task.score_layout()
+    return layout | {"language": model.vocab.language}
+
+
+def _check_members(archives: Sequence[str], members: Sequence[Any]) -> None:
+    for archive, member in zip(archives, members, strict=True):
+        if not isinstance(member, JointParser) or not member.tasks:
+            raise InputError("an ensemble takes parsers, and no pruner or ensemble", archive)
+        expected = _score_layout(members[0])
+        for what, found in _score_layout(member).items():
+            if found != expected[what]:
+                remedy = "train the members on the same corpora, for the same tasks"
+                raise InputError(f"its {what} differ from {archives[0]}'s; {remedy}", archive)
 
 
 @Model.register("ensemble")
 class Ensemble(Parser):
-    """`allennlp ensemble` writes one. A part is pruned only if every member prunes it."""
+    """`allennlp ensemble` writes one.
+
+    Loading its archive gives `members`, which are their configs with the overrides applied. The
+    `archives` that they came from are then not opened.
+    """
 
     def __init__(
         self,
-        vocab: Vocabulary,
+        vocab: JointVocabulary,
         archives: list[str],
         decoder: dict[str, Any] | None = None,
         tree_decoder: dict[str, Any] | None = None,
+        members: list[dict[str, Any]] | None = None,
+        from_archive: bool = False,
     ) -> None:
         super().__init__(vocab)
         if len(archives) < 2:
             raise ConfigurationError("an ensemble needs two or more archives")
         decoders = {"decoder": decoder, "tree_decoder": tree_decoder}
-        members = [include(vocab, f"member{i}", path, decoders) for i, path in enumerate(archives)]
-        for path, member in zip(archives, members, strict=True):
-            if not isinstance(member, JointParser) or not member.tasks:
-                raise InputError("an ensemble takes parsers, and no pruner or ensemble", path)
-            for what, own in _parts(member).items():
-                if own != _parts(members[0])[what]:
-                    remedy = "train the members on the same corpora, for the same tasks"
-                    raise InputError(f"its {what} differ from {archives[0]}'s; {remedy}", path)
-        self.members = nn.ModuleList(members)
-        first = members[0]
+        self.members: Any = nn.ModuleList()
+        for index, archive in enumerate(archives):
+            trained = None
+            if from_archive:
+                included = stored_inclusion(member_name(index), vocab)
+            else:
+                trained, included = open_to_include(archive)
+            config = members[index] if members else with_decoders(included.config, decoders)
+            self.members.append(build_without_weights(config, included.vocab))
+            if trained is not None:
+                self.members[index].load_state_dict(trained.state_dict())
+            self.vocab = self.vocab.including(member_name(index), included)
+        _check_members(archives, self.members)
+
+        first = self.members[0]
         self.tasks, self.max_span_width = first.tasks, first.max_span_width
-        vocab.ontology, vocab.labels = first.vocab.ontology, first.vocab.labels
-
-    @overrides
-    def encode(self, sentences: Sequence[Sentence]) -> Encoded:
-        members: list[Any] = list(self.members)
-        batches: list[Encoded] = [member.encode(sentences) for member in members]
-        prunings = tuple(pruning for batch in batches for pruning in batch.prunings)
-        return batches[0]._replace(
-            prunings=prunings if len(prunings) == len(batches) else (),
-            peers=tuple(
-                (module, batch.tokens)
-                for member, batch in zip(members[1:], batches[1:], strict=True)
-                for module in (*member.tasks.values(), member.frames and member.frames.targets)
-                if module
-            ),
+        self.vocab = replace(
+            self.vocab, language=first.vocab.language, ontology=first.vocab.ontology
         )
+        self._tagger = first._tagger
+        named_modules = [dict(member.named_modules()) for member in self.members]
+        self._counterparts = {
+            module: [modules[name] for modules in named_modules]
+            for name, module in named_modules[0].items()
+            if all(name in modules for modules in named_modules)
+        }
 
     @overrides
-    def _with_tags(self, sentence: Sentence) -> Sentence:
-        first: Any = self.members[0]
-        tagged: Sentence = first._with_tags(sentence)
-        return tagged
-
-    @overrides(check_signature=False)
-    def forward(self, sentences: list[Sentence], task: list[str] | None = None) -> dict[str, Any]:
-        """The `parsed` sentences. An ensemble is not trained, and has no loss."""
-        self._warn_of_unused(sentences)
-        with naming(sentences):
-            return {"parsed": self._evaluate(self.encode(sentences))}
+    def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
+        batches = [member.encode(sentences) for member in self.members]
+        return AveragingBatch(
+            batches[0].tokens,
+            batches[0].placed,
+            UnionPruning([batch.pruning for batch in batches]),
+            member_tokens=[batch.tokens for batch in batches],
+            counterparts=self._counterparts,
+        )

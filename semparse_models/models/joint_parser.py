@@ -1,6 +1,8 @@
-"""The multitask model: one encoder, and any of the tasks `frames`, `dm` and `trees`."""
+"""The multitask model: one encoder, and any number of tasks over its vectors."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -12,41 +14,55 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from overrides import overrides
 from torch import Tensor, nn
 
-from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.errors import NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.models.cores import share_cores
-from semparse_models.models.parser import Parser, naming
-from semparse_models.modules.batch import Encoded, Placed
+from semparse_models.models.parser import Parser, listing_sentences_if_not_finite
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
-from semparse_models.modules.pruning.posteriors import Pruner
+from semparse_models.modules.pruning.pruner import Pruner
 from semparse_models.modules.pruning.sieve import Sieve
 from semparse_models.structures import Sentence
-from semparse_models.tasks.frames.descriptions import start_from_descriptions
+from semparse_models.tasks import Task, TaskContext
 from semparse_models.tasks.frames.task import FrameTask
 from semparse_models.tasks.graphs.task import GraphTask
 from semparse_models.tasks.trees.task import TreeTask
 
+_TASK_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_PRUNER_KEYS = ("pruner", "sieve")
+
+
+def _all_tasks(
+    tasks: Mapping[str, Lazy[Task]], short_forms: Mapping[str, Lazy[Any] | None]
+) -> dict[str, Lazy[Task]]:
+    short = {name: task for name, task in short_forms.items() if task}
+    if name := min(short.keys() & tasks.keys(), default=None):
+        raise ConfigurationError(f"give model.{name} or model.tasks.{name}, and not both")
+    return {**short, **tasks}
+
 
 @Model.register("joint_parser")
 class JointParser(Parser):
-    """Peng et al. (2018), with a treebank task added. A task that the config omits is left out.
+    """Peng et al. (2018), for any tasks. A task's weights are named after it, as in `dm.scorer`.
 
-    `dropout` applies to the encoder's output. A batch's loss is the mean over its sentences. With
-    a `pruner` and no task, the model is a pruner for others to use. A `pruner` takes the place of
-    any `sieve`.
+    `frames`, `dm` and `trees` are short forms of entries in `tasks`, and `sieve` is one of a
+    `pruner` of that type, which a `pruner` overrules. With a pruner and no task, the model is a
+    pruner for others to use. `dropout` applies to the encoder's output. A batch's loss is the mean
+    over its sentences. `from_archive` is no setting: loading an archive passes it.
     """
 
     def __init__(
         self,
         vocab: Vocabulary,
         encoder: SentenceEncoder,
+        tasks: dict[str, Lazy[Task]] | None = None,
         frames: Lazy[FrameTask] | None = None,
         dm: Lazy[GraphTask] | None = None,
         trees: Lazy[TreeTask] | None = None,
         pruner: Lazy[Pruner] | None = None,
+        sieve: Lazy[Sieve] | None = None,
         decoder: Decoder | None = None,
         tree_decoder: TreeDecoder | None = None,
         loss: Loss | None = None,
@@ -54,81 +70,118 @@ class JointParser(Parser):
         initializer: InitializerApplicator | None = None,
         regularizer: RegularizerApplicator | None = None,
         serialization_dir: str | None = None,
-        sieve: Lazy[Sieve] | None = None,
+        from_archive: bool = False,
     ) -> None:
         super().__init__(vocab, regularizer, serialization_dir)
-        if not isinstance(vocab, JointVocabulary):
-            raise ConfigurationError("the joint parser needs `vocabulary: {type: 'joint'}`")
-        if not (frames or dm or trees or pruner):
-            raise ConfigurationError(
-                "the model needs one or more of the tasks frames, dm and trees"
-            )
+        lazy_tasks = _all_tasks(tasks or {}, {"trees": trees, "dm": dm, "frames": frames})
+        if not (lazy_tasks or pruner):
+            raise ConfigurationError("the model needs one or more tasks, in model.tasks")
         self.encoder = encoder
         self.dropout = nn.Dropout(dropout)
-        decoder = decoder or Decoder.by_name("dp")()
-        tree_decoder = tree_decoder or TreeDecoder.by_name("cky")()
-        loss = loss or Loss.by_name("latent_hinge")()
-        shared = {"vocab": vocab, "input_dim": encoder.output_dim, "loss": loss}
-        self.trees = trees and trees.construct(decoder=tree_decoder, **shared)
-        self.dm = dm and dm.construct(decoder=decoder, **shared)
-        self.frames = frames and frames.construct(decoder=decoder, graphs=self.dm, **shared)
-        named = {"trees": self.trees, "dm": self.dm, "frames": self.frames}
-        self.tasks = {name: task for name, task in named.items() if task}
-        self.pruner = pruner and pruner.construct(tasks=set(self.tasks), **shared)
-        if sized := self.frames or self.pruner:
-            self.max_span_width = sized.max_span_width
-        sieve = None if pruner else sieve
-        self.sieve = sieve and sieve.construct(
-            tasks=set(self.tasks), max_span_width=self.max_span_width, **shared
+        self._add_tasks(
+            lazy_tasks,
+            decoder or Decoder.by_name("dp")(),
+            tree_decoder or TreeDecoder.by_name("cky")(),
+            loss or Loss.by_name("latent_hinge")(),
         )
-        if self.frames and self.frames.description_weight and vocab.is_new:
-            start_from_descriptions(self.frames, encoder)
+        # Configs pick weights by name, so the pruner's are named after the key that gave it.
+        self._pruner_key = "sieve" if sieve and not pruner else "pruner"
+        self.add_module(self._pruner_key, self._new_pruner(pruner or sieve))
+
+        for part in filter(None, [encoder, *self.tasks.values(), self._active_pruner]):
+            self.vocab = part.add_to_vocabulary(self.vocab)
+        self.vocab = replace(self.vocab, training_sentences=())
+        if not from_archive:
+            for task in self.tasks.values():
+                task.initialize(encoder)
         if initializer:
             initializer(self)
 
+    def _add_tasks(
+        self,
+        lazy_tasks: Mapping[str, Lazy[Task]],
+        decoder: Decoder,
+        tree_decoder: TreeDecoder,
+        loss: Loss,
+    ) -> None:
+        """A task that another asks for is built first, and so also parses first."""
+
+        def task_named(name: str) -> Task | None:
+            if name in lazy_tasks and name not in self.tasks:
+                shared = self.vocab, self.encoder.output_dim, loss, decoder, tree_decoder
+                context = TaskContext(name, *shared, other_task=task_named)
+                self.tasks[name] = lazy_tasks[name].construct(context=context)
+                self.add_module(name, self.tasks[name])
+            return self.tasks.get(name)
+
+        for name in lazy_tasks:
+            if not _TASK_NAME.fullmatch(name):
+                raise ConfigurationError(f"a task's name is letters, digits and _, not {name!r}")
+            if hasattr(self, name) or name in _PRUNER_KEYS:
+                raise ConfigurationError(f"the model has a use for the name {name}; choose another")
+        for name in lazy_tasks:
+            task_named(name)
+        self.max_span_width = max((task.max_span_width for task in self.tasks.values()), default=0)
+
+    def _new_pruner(self, lazy_pruner: Lazy[Any] | None) -> Pruner | None:
+        if lazy_pruner is None:
+            return None
+        kinds = {task.part_kind for task in self.tasks.values() if task.part_kind}
+        pruner: Pruner = lazy_pruner.construct(
+            input_dim=self.encoder.output_dim,
+            part_kinds=kinds if self.tasks else None,
+            argument_width=self.max_span_width,
+        )
+        self.max_span_width = self.max_span_width or pruner.max_span_width
+        return pruner
+
+    @property
+    def _active_pruner(self) -> Pruner | None:
+        pruner: Pruner | None = getattr(self, self._pruner_key)
+        return pruner
+
     @overrides
-    def encode(self, sentences: Sequence[Sentence]) -> Encoded:
+    def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
         starts = offsets([len(sentence) for sentence in sentences]).tolist()
         tokens = self.dropout(self.encoder(sentences))
-        placed = list(map(Placed, sentences, starts))
-        if self.sieve and (self.sieve.in_training or not self.training):
-            return Encoded(tokens, placed, (self.sieve(tokens, placed),))
-        return Encoded(tokens, placed, (self.pruner(sentences, tokens),) if self.pruner else ())
+        placed = list(map(PlacedSentence, sentences, starts))
+        if self._active_pruner is None:
+            return EncodedBatch(tokens, placed)
+        return EncodedBatch(tokens, placed, self._active_pruner(tokens, placed))
 
-    def _terms(self, batch: Encoded) -> Iterator[LossValue]:
+    def _loss_terms(self, batch: EncodedBatch) -> Iterator[LossValue]:
         for task in self.tasks.values():
-            if (annotated := batch.where(task.annotates)).sentences:
+            if (annotated := batch.where(task.annotates)).placed:
                 yield from task.losses(annotated)
-        if self.pruner:
-            yield from self.pruner.losses(batch)
-        if self.sieve and self.training:
-            yield LossValue(self.sieve.loss(batch))
+        if self._active_pruner:
+            gold = list(map(self._gold_structures, batch.sentences))
+            yield from self._active_pruner.losses(batch, gold)
 
-    def _no_loss(self) -> Tensor:
+    def _zero_with_gradient(self) -> Tensor:
         """A batch may teach nothing, and other workers still wait for its gradient."""
-        weights = [own for own in self.parameters() if own.requires_grad] or [torch.empty(0)]
-        return weights[0].flatten()[:0].sum()
+        trained = (weights for weights in self.parameters() if weights.requires_grad)
+        return next(trained, torch.empty(0)).flatten()[:0].sum()
 
-    def _loss(self, batch: Encoded) -> Tensor:
+    def _loss(self, batch: EncodedBatch) -> Tensor:
         share_cores()
         total = batch.tokens.new_zeros(())
-        for term in self._terms(batch):
+        for term in self._loss_terms(batch):
             total = total + term.value
-            self._decodes.update(term.exact if self.training else ())
+            if self.training:
+                self._decodes_by_exactness.update(term.exact)
         if not torch.isfinite(total):
             raise NotFiniteError(f"the loss is {total.item()}")
-        return (total if total.requires_grad else total + self._no_loss()) / len(batch.sentences)
+        if not total.requires_grad:
+            total = total + self._zero_with_gradient()
+        return total / len(batch.placed)
 
     @overrides(check_signature=False)
     def forward(self, sentences: list[Sentence], task: list[str] | None = None) -> dict[str, Any]:
-        """The `loss` on whatever the sentences have annotated, and in evaluation the `parsed` ones.
-
-        `task` is the multitask reader's name for each sentence's corpus, and is not needed.
-        """
+        """The `loss` on the sentences' annotations, and in evaluation the `parsed` ones."""
         if not sentences:
-            return {"loss": self._no_loss()}
-        self._warn_of_unused(sentences)
-        with naming(sentences):
+            return {"loss": self._zero_with_gradient()}
+        self._warn_of_ignored_annotations(sentences)
+        with listing_sentences_if_not_finite(sentences):
             batch = self.encode(sentences)
             outputs: dict[str, Any] = {"loss": self._loss(batch)}
             if not self.training:

@@ -1,36 +1,44 @@
-"""What all the Models share: parsing, and scoring the parses."""
+"""What all our Models share: parsing with their tasks, and scoring the parses."""
 
 import logging
+import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 import torch
+from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.params import remove_keys_from_params
+from allennlp.data import Vocabulary
 from allennlp.models import Model
+from allennlp.nn import RegularizerApplicator
+from allennlp.nn.util import read_state_dict
 from overrides import overrides
 
-from semparse_models.compat.processes import gathered
+from semparse_models.archives.format import RUN_WEIGHTS
+from semparse_models.compat.workers import gathered
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import NotFiniteError
 from semparse_models.metrics.tally import merged
 from semparse_models.models.cores import share_cores
-from semparse_models.modules.batch import Encoded
+from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.precision import without_onednn
-from semparse_models.modules.pruning.recall import PruningTally
+from semparse_models.modules.pruning.pruner import Structure, standard_structures
+from semparse_models.modules.pruning.recall import PruningMetric
 from semparse_models.structures import Sentence
-from semparse_models.tasks.task import Task
-from semparse_models.tasks.trees.task import TreeTask
+from semparse_models.tasks import Task
 from semparse_models.text.words import lemmatize
 
 logger = logging.getLogger(__name__)
 
-_ANNOTATIONS = {"frames": "frames", "dm": "graph", "trees": "tree"}
-
 
 @contextmanager
-def naming(sentences: Sequence[Sentence]) -> Iterator[None]:
+def listing_sentences_if_not_finite(sentences: Sequence[Sentence]) -> Iterator[None]:
     """Adds the sentences to the message of any `NotFiniteError`."""
     try:
         yield
@@ -41,84 +49,180 @@ def naming(sentences: Sequence[Sentence]) -> Iterator[None]:
 
 
 class Parser(Model):
+    """A subclass fills `tasks`, and says how to `encode` sentences for them."""
+
     default_predictor = "joint_parser"
     #: How many words, padding included, are best parsed at once.
     batch_words = 1000
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        #: Trees come first, since their tags help the frames task to look up lexical units.
-        self.tasks: dict[str, Task] = {}
-        self.max_span_width = 0
-        self._decodes: Counter[bool] = Counter()
-        self._pruned = PruningTally()
-        self._warned: set[str] = set()
+    vocab: JointVocabulary
 
-    def encode(self, sentences: Sequence[Sentence]) -> Encoded:
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        regularizer: RegularizerApplicator | None = None,
+        serialization_dir: str | None = None,
+    ) -> None:
+        if not isinstance(vocab, JointVocabulary):
+            raise ConfigurationError("this model needs `vocabulary: {type: 'joint'}`")
+        super().__init__(vocab, regularizer, serialization_dir)
+        self.tasks: dict[str, Task] = {}
+        #: The most tokens in an argument that the tasks or the pruner consider.
+        self.max_span_width = 0
+        self._tagger = vocab.word_features and vocab.word_features.tagger
+        self._decodes_by_exactness = Counter[bool]()
+        self._pruning_metric = PruningMetric()
+        self._sentences_scored = 0
+        self._ignored_annotations: set[str] = set()
+
+    @classmethod
+    @overrides(check_signature=False)
+    def _load(
+        cls,
+        config: Params,
+        serialization_dir: str | os.PathLike[str],
+        weights_file: str | os.PathLike[str] | None = None,
+        cuda_device: int = -1,
+    ) -> Model:
+        """Builds the model with `from_archive`, so that no part of it fetches or starts weights."""
+        folder = Path(serialization_dir)
+        vocab_type = config.get("vocabulary", {}).get("type", "joint")
+        vocab_class, _ = Vocabulary.resolve_class_name(vocab_type)
+        vocab = vocab_class.from_files(folder / "vocabulary")
+        remove_keys_from_params(settings := config["model"])
+        model = Model.from_params(
+            settings, vocab=vocab, serialization_dir=serialization_dir, from_archive=True
+        )
+        model = model.cuda(cuda_device) if cuda_device >= 0 else model.cpu()
+        weights = read_state_dict(weights_file or folder / RUN_WEIGHTS, cuda_device=cuda_device)
+        model.load_state_dict(weights)
+        return model
+
+    def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
         raise NotImplementedError
 
-    def _with_tags(self, sentence: Sentence) -> Sentence:
-        tagger = self.vocab.word_features and self.vocab.word_features.tagger
-        if sentence.tags is None and "trees" not in self.tasks and tagger:
-            return replace(sentence, tags=tagger(sentence.words))
-        return sentence
+    def _tagged(self, batch: EncodedBatch) -> EncodedBatch:
+        """Tags come from the input, or else from a task, or else from the vocabulary's tagger."""
+        for task in self.tasks.values():
+            batch = batch.with_sentences(task.tag(batch))
+        if not (tagger := self._tagger):
+            return batch
+        return batch.with_sentences(
+            [
+                replace(sentence, tags=tagger(sentence.words))
+                if sentence.tags is None
+                else sentence
+                for sentence in batch.sentences
+            ]
+        )
 
     def _with_lemmas(self, sentence: Sentence) -> Sentence:
         columns = sentence.words, sentence.tags or repeat(None), repeat(self.vocab.language)
         return replace(sentence, lemmas=tuple(map(lemmatize, *columns)))
 
-    def _parse(self, batch: Encoded, sentences: Sequence[Sentence], names: Any) -> list[Sentence]:
+    def _parse(self, batch: EncodedBatch, task_names: Collection[str]) -> list[Sentence]:
         share_cores()
-        sentences = [self._with_tags(sentence) for sentence in sentences]
-        if "trees" not in names and isinstance(trees := self.tasks.get("trees"), TreeTask):
-            sentences = trees.tagged(batch.holding(sentences))
-        for task in (task for name, task in self.tasks.items() if name in names):
-            sentences, exact = task.parse(batch.holding(sentences))
-            self._decodes.update(exact)
-        return [self._with_lemmas(sentence) for sentence in sentences]
-
-    def _warn_of_unused(self, sentences: Sequence[Sentence]) -> None:
-        for name in _ANNOTATIONS.keys() - self.tasks.keys() - self._warned if self.tasks else ():
-            if any(getattr(sentence, _ANNOTATIONS[name]) for sentence in sentences):
-                logger.warning("The model lacks the task %s, and ignores its annotation", name)
-                self._warned.add(name)
-
-    def _evaluate(self, batch: Encoded) -> list[Sentence]:
-        gold = [sentence for sentence, _ in batch.sentences]
-        scored = {name for name, task in self.tasks.items() if any(map(task.annotates, gold))}
-        needed = scored or set(self.tasks)  # With nothing to score, everything is wanted.
-        parsed = self._parse(batch, [sentence.without_answers() for sentence in gold], needed)
-        for name in scored:
-            self.tasks[name].review(gold, parsed)
-            self.tasks[name].review_unaided(gold, batch.holding(parsed))
-        self._pruned.add(batch, self.max_span_width)
-        return parsed
+        batch = self._tagged(batch)
+        for name, task in self.tasks.items():
+            if name in task_names:
+                sentences, exact = task.parse(batch)
+                batch = batch.with_sentences(sentences)
+                self._decodes_by_exactness.update(exact)
+        return [self._with_lemmas(sentence) for sentence in batch.sentences]
 
     @torch.inference_mode()
     def parse(
         self,
         sentences: Sequence[Sentence],
         tasks: Collection[str] | None = None,
-        frames: Collection[str] | None = None,
+        wanted_labels: Mapping[str, Collection[str]] | None = None,
     ) -> list[Sentence]:
         """Each sentence's analyses, or those in `tasks`. Given tags, targets and frames are kept.
 
-        With `frames`, targets that can evoke none of them are not looked for.
+        A task that has `wanted_labels` under its name may skip what cannot get one of them.
         """
-        with naming(sentences), without_onednn():
-            batch = self.encode(sentences)._replace(frames=frames)
-            return self._parse(batch, sentences, tasks or self.tasks)
+        with listing_sentences_if_not_finite(sentences), without_onednn():
+            batch = replace(self.encode(sentences), wanted_labels=wanted_labels or {})
+            return self._parse(batch, tasks or self.tasks)
+
+    @torch.no_grad()
+    def calibrate(self, batches: Sequence[Sequence[Sentence]]) -> None:
+        """Fits each task's confidences to how often it is right on these gold sentences."""
+        share_cores()
+        was_training = self.training
+        self.eval()
+        for task in self.tasks.values():
+            task.calibrate(self._questions_for(task, batches))
+        self.train(was_training)
+
+    def _questions_for(
+        self, task: Task, batches: Iterable[Sequence[Sentence]]
+    ) -> Iterator[tuple[list[Sentence], EncodedBatch]]:
+        for sentences in batches:
+            if gold := list(filter(task.annotates, sentences)):
+                questions = [sentence.without_answers() for sentence in gold]
+                yield gold, self._tagged(self.encode(questions))
+
+    def _gold_structures(self, sentence: Sentence) -> list[Structure]:
+        """What the pruner should keep of the sentence."""
+        if not self.tasks:
+            return standard_structures(sentence)
+        annotating = (task for task in self.tasks.values() if task.annotates(sentence))
+        return [structure for task in annotating for structure in task.gold_structures(sentence)]
+
+    def _warn_of_ignored_annotations(self, sentences: Sequence[Sentence]) -> None:
+        if not self.tasks:
+            return
+        annotated = {name for sentence in sentences for name in sentence.annotated_tasks()}
+        for name in sorted(annotated - self.tasks.keys() - self._ignored_annotations):
+            logger.warning("The model lacks the task %s, and ignores its annotation", name)
+            self._ignored_annotations.add(name)
+
+    def _evaluate(self, batch: EncodedBatch) -> list[Sentence]:
+        """Parses gold sentences afresh, and adds the parses to the metrics."""
+        gold = batch.sentences
+        annotated = {
+            name: [row for row, sentence in enumerate(gold) if task.annotates(sentence)]
+            for name, task in self.tasks.items()
+        }
+        scored = {name: rows for name, rows in annotated.items() if rows}
+        questions = batch.with_sentences([sentence.without_answers() for sentence in gold])
+        parsed = batch.with_sentences(self._parse(questions, scored or self.tasks))
+        for name, rows in scored.items():
+            answers = replace(parsed, placed=[parsed.placed[row] for row in rows])
+            self.tasks[name].update_metrics([gold[row] for row in rows], answers)
+        structures = list(map(self._gold_structures, gold))
+        self._pruning_metric.add(batch, structures, self.max_span_width)
+        # A model with no task is a pruner, which is scored on any gold structure.
+        scored_rows = set[int]().union(*scored.values())
+        self._sentences_scored += len(scored_rows) if self.tasks else sum(map(bool, structures))
+        return parsed.sentences
+
+    @overrides(check_signature=False)
+    def forward(self, sentences: list[Sentence], task: list[str] | None = None) -> dict[str, Any]:
+        """The `parsed` sentences, for a model that has no loss.
+
+        `task` is the multitask reader's name for each sentence's corpus, and is not needed.
+        """
+        self._warn_of_ignored_annotations(sentences)
+        with listing_sentences_if_not_finite(sentences):
+            return {"parsed": self._evaluate(self.encode(sentences))}
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         metrics = {
-            f"{name}_{key}": value
+            f"{name}_{figure}": value
             for name, task in sorted(self.tasks.items())
-            for key, value in task.figures(reset).items()
+            for figure, value in task.get_metrics(reset).items()
         }
-        decodes = sum(gathered(self._decodes), Counter[bool]()) if reset else self._decodes
+        decodes = self._decodes_by_exactness
+        if reset:
+            decodes = sum(gathered(decodes), Counter[bool]())
         metrics["inexact_share"] = decodes[False] / max(decodes.total(), 1)
         if reset:
-            metrics |= merged(gathered(self._pruned)).results()
-            self._decodes, self._pruned = Counter(), PruningTally()
+            metrics |= merged(gathered(self._pruning_metric)).results()
+            if not self.training:
+                metrics["sentences_scored"] = sum(gathered(self._sentences_scored))
+            self._decodes_by_exactness, self._pruning_metric = Counter(), PruningMetric()
+            self._sentences_scored = 0
         return metrics

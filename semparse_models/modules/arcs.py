@@ -122,9 +122,9 @@ class ArcScores:
         return layers.cross_entropy_with_none(scores, self.kept.cumsum()[pairs] - 1, labels)
 
     def weighted(self, weights: Sequence[ArcParts]) -> Tensor:
-        heads = np.concatenate([own.head_scores for own in weights])
-        arcs = np.concatenate([own.arc_scores for own in weights], axis=None)
-        labels = np.concatenate([own.label_scores for own in weights], axis=None)
+        heads = np.concatenate([parts.head_scores for parts in weights])
+        arcs = np.concatenate([parts.arc_scores for parts in weights], axis=None)
+        labels = np.concatenate([parts.label_scores for parts in weights], axis=None)
         return (
             layers.dot(self._head_scores, heads)
             + layers.dot(self._arc_scores, arcs[self.kept])

@@ -1,23 +1,24 @@
-"""Sentences with their vectors, as the tasks get them."""
+"""Sentences with their vectors, as tasks get them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self, TypeVar
 
-import numpy as np
-from torch import Tensor, nn
+from torch import Tensor
 
 from semparse_models.modules.frames import Target
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Flags
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 #: How many spans or pairs of tokens are scored at once, which bounds memory.
 _MAX_PARTS = 60_000
 
 
-class Placed(NamedTuple):
-    """A sentence whose vectors begin at the row `start`."""
+class PlacedSentence(NamedTuple):
+    """A sentence whose vectors begin at the row `start` of its batch's `tokens`."""
 
     sentence: Sentence
     start: int
@@ -26,68 +27,71 @@ class Placed(NamedTuple):
         return Target(self.start, len(self.sentence), frame.target[0], frame.target[-1])
 
 
-class Pruning(Protocol):
-    """What one pruner keeps of a batch. `None` stands for everything."""
+class Pruning:
+    """Which parts of a batch are worth scoring. `None` keeps them all, as this base class does."""
 
-    def spans(self, targets: Sequence[Target], max_width: int) -> list[Flags] | None:
-        """For each target, a flag for each of `all_spans`."""
+    def arguments(self, targets: Sequence[Target], max_width: int) -> Sequence[Flags | None]:
+        """For each target, a flag for each of `all_spans` up to that width."""
+        return [None] * len(targets)
 
-    def arcs(self, sentences: Sequence[Placed]) -> list[Flags] | None:
+    def arcs(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
         """For each sentence, (heads, dependents)."""
+        return [None] * len(sentences)
 
-    def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:
+    def constituents(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
         """For each sentence, a flag for each of `all_spans`."""
+        return [None] * len(sentences)
 
 
-def _union(choices: Sequence[list[Flags] | None], count: int) -> Sequence[Flags | None]:
-    if not choices or any(choice is None for choice in choices):
-        return [None] * count
-    if len(choices) == 1:
-        return choices[0] or []
-    return [np.any(flags, axis=0) for flags in zip(*choices, strict=True)]
-
-
-class Encoded(NamedTuple):
-    """In an ensemble, `peers` has the other members' modules, each with its member's vectors."""
+@dataclass(frozen=True)
+class EncodedBatch:
+    """The tokens of all its sentences lie end to end in `tokens`, so nothing is padded."""
 
     tokens: Tensor  # (tokens, dim)
-    sentences: list[Placed]
-    prunings: tuple[Pruning, ...] = ()
-    peers: tuple[tuple[nn.Module, Tensor], ...] = ()
-    #: The frames that are wanted, if not all.
-    frames: Collection[str] | None = None
+    placed: Sequence[PlacedSentence]
+    pruning: Pruning = field(default_factory=Pruning)
+    #: By a task's name: the only labels that the user wants of it, such as some of the frames.
+    wanted_labels: Mapping[str, Collection[str]] = field(default_factory=dict)
 
-    def where(self, test: Callable[[Sentence], bool]) -> "Encoded":
-        return self._replace(sentences=[own for own in self.sentences if test(own.sentence)])
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for sentence, _ in self.placed]
 
-    def holding(self, sentences: Sequence[Sentence]) -> "Encoded":
+    @property
+    def vectors(self) -> list[Tensor]:
+        """For each sentence, (its tokens, dim)."""
+        return [self.tokens[start : start + len(sentence)] for sentence, start in self.placed]
+
+    def where(self, test: Callable[[Sentence], bool]) -> Self:
+        return replace(self, placed=[placed for placed in self.placed if test(placed.sentence)])
+
+    def with_sentences(self, sentences: Sequence[Sentence]) -> Self:
         """The same batch, with other records of the same sentences."""
-        starts = [start for _, start in self.sentences]
-        return self._replace(sentences=list(map(Placed, sentences, starts)))
+        starts = [start for _, start in self.placed]
+        return replace(self, placed=list(map(PlacedSentence, sentences, starts)))
 
-    def views(self, task: Item) -> list[tuple[Item, Tensor]]:
-        """The task and its like in each other member, with their vectors."""
-        return [(task, self.tokens), *((t, v) for t, v in self.peers if isinstance(t, type(task)))]
+    def in_chunks(self, count_parts: Callable[[Sentence], int]) -> Iterator[Self]:
+        """Runs of its sentences that are small enough to score together."""
+        for chunk in chunks(self.placed, lambda placed: count_parts(placed.sentence)):
+            yield replace(self, placed=chunk)
 
-    def kept_spans(self, targets: Sequence[Target], max_width: int) -> Sequence[Flags | None]:
-        return _union([own.spans(targets, max_width) for own in self.prunings], len(targets))
+    def scores(self, method: Callable[..., Result], *arguments: Any) -> Result:
+        """What a module's scoring method gives for this batch and these further arguments.
 
-    def kept_arcs(self, sentences: Sequence[Placed]) -> Sequence[Flags | None]:
-        return _union([own.arcs(sentences) for own in self.prunings], len(sentences))
-
-    def kept_constituents(self, sentences: Sequence[Placed]) -> Sequence[Flags | None]:
-        return _union([own.constituents(sentences) for own in self.prunings], len(sentences))
+        Parsing gets every score this way, so that an ensemble can answer with its members' mean.
+        """
+        return method(self, *arguments)
 
 
-def chunks(items: Sequence[Item], parts: Callable[[Item], int]) -> Iterator[list[Item]]:
+def chunks(items: Sequence[Item], count_parts: Callable[[Item], int]) -> Iterator[list[Item]]:
     """Runs of items that are small enough to score together."""
     chunk: list[Item] = []
     size = 0
     for item in items:
-        if chunk and size + parts(item) > _MAX_PARTS:
+        if chunk and size + count_parts(item) > _MAX_PARTS:
             yield chunk
             chunk, size = [], 0
         chunk.append(item)
-        size += parts(item)
+        size += count_parts(item)
     if chunk:
         yield chunk

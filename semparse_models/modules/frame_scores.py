@@ -1,6 +1,6 @@
 """The scores of a batch of targets: all of them for decoders, and chosen ones for gradients."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,15 @@ from torch.nn.utils.rnn import pad_sequence
 from semparse_models.modules import layers
 from semparse_models.modules.frames import FrameScorer, Target
 from semparse_models.modules.layers import offsets, rows, to_array
-from semparse_models.structures.parts import Flags, FrameParts, FrameSolution, Indices, RoleRules
+from semparse_models.structures import Argument, Frame
+from semparse_models.structures.parts import (
+    Flags,
+    FrameParts,
+    FrameSolution,
+    Indices,
+    RoleRules,
+    all_spans,
+)
 
 
 class Candidates(NamedTuple):
@@ -26,6 +34,26 @@ class Candidates(NamedTuple):
     spans: Indices  # (spans, 2)
     arcs: Flags | None = None  # (tokens,): the latent arcs that survive pruning, if not all
     rules: RoleRules | None = None
+
+
+def with_gold_spans(length: int, max_width: int, kept: Flags | None, frame: Frame) -> Indices:
+    """(spans, 2): those `kept` by pruning, and those of any arguments that the frame has."""
+    spans = all_spans(length, max_width)
+    if kept is None:
+        return spans
+    for _, start, end in frame.arguments:
+        kept = kept | ((spans[:, 0] == start) & (spans[:, 1] == end))
+    return spans[kept]
+
+
+def reachable(arguments: Iterable[Argument], spans: Indices) -> dict[int, str]:
+    """Each argument's role by its span's index, if it has one and overlaps no earlier argument."""
+    found, reached = {}, 0
+    for role, start, end in sorted(arguments, key=lambda argument: argument.start):
+        matches = np.flatnonzero((spans[:, 0] == start) & (spans[:, 1] == end))
+        if start >= reached and len(matches):
+            found[int(matches[0])], reached = role, end
+    return found
 
 
 class FrameScores:
@@ -63,8 +91,8 @@ class FrameScores:
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
             self._span_factors = scorer.span_factors(self._span_inputs, self._spans).float()
             self._argument_scores = [
-                torch.addmm(bias, own_spans, own_roles.T)  # (spans, roles)
-                for bias, own_spans, own_roles in zip(
+                torch.addmm(bias, span_factors, role_factors.T)  # (spans, roles)
+                for bias, span_factors, role_factors in zip(
                     self._role_bias.split(self._role_counts),
                     self._span_factors.split(span_counts),
                     self._roles.split(self._role_counts),
@@ -73,14 +101,14 @@ class FrameScores:
             ]
         self.parts = [
             FrameParts(
-                own.target.length,
+                problem.target.length,
                 scores,
-                own.role_frames,
-                own.spans,
+                problem.role_frames,
+                problem.spans,
                 to_array(arguments),
-                rules=own.rules,
+                rules=problem.rules,
             )
-            for own, scores, arguments in zip(
+            for problem, scores, arguments in zip(
                 problems,
                 np.split(to_array(self._frame_scores), self._first_frames[1:]),
                 self._argument_scores,
@@ -116,8 +144,10 @@ class FrameScores:
         candidates = pad_sequence(list(self._frame_scores.split(self._frame_counts)), True, -np.inf)
         everything = self._scorer.all_frame_scores(self._targets)
         terms = [
-            functional.cross_entropy(s, torch.as_tensor(labels, device=s.device), reduction="sum")
-            for s, labels in (
+            functional.cross_entropy(
+                scores, torch.as_tensor(labels, device=scores.device), reduction="sum"
+            )
+            for scores, labels in (
                 (candidates, chosen),
                 (everything, self._frames[self._first_frames + chosen]),
             )
@@ -129,6 +159,8 @@ class FrameScores:
         return torch.stack(terms).sum()
 
     def weighted(self, weights: Sequence[FrameParts]) -> Tensor:
-        frames = layers.dot(self._frame_scores, np.concatenate([w.frame_scores for w in weights]))
-        arguments = map(layers.dot, self._argument_scores, (w.argument_scores for w in weights))
+        frame_weights = np.concatenate([parts.frame_scores for parts in weights])
+        frames = layers.dot(self._frame_scores, frame_weights)
+        argument_weights = (parts.argument_scores for parts in weights)
+        arguments = map(layers.dot, self._argument_scores, argument_weights)
         return torch.stack([frames, *arguments]).sum()

@@ -81,7 +81,7 @@ class FrameScorer(nn.Module):
         nn.init.ones_(self.target.bias)
         self.span_encoder = layers.PairEncoder(input_dim, hidden_dim, True, False)
         self.boundaries = nn.ModuleList(
-            _Boundary(input_dim, hidden_dim, interactions) for _ in "ij"
+            _Boundary(input_dim, hidden_dim, interactions) for _ in ("first", "last")
         )
         self.span = nn.Linear(hidden_dim, rank)
 
@@ -97,14 +97,18 @@ class FrameScorer(nn.Module):
         return (target_factors * self.units[UNKNOWN_UNIT]) @ self.frames.T + self.frame_bias
 
     def span_inputs(self, tokens: Tensor, targets: Sequence[Target], spans: Indices) -> SpanInputs:
-        """`spans` count the tokens of each target's sentence in turn."""
+        """Only for the tokens that start or end one of the `spans`.
+
+        Those index the tokens of each target's sentence laid end to end, once for each target.
+        """
         start, length, first, _ = np.array(targets).T
-        positions, own_targets = layers.ranges(start, length), np.repeat(start + first, length)
+        positions, target_of_token = layers.ranges(start, length), np.repeat(start + first, length)
         used = np.zeros((2, len(positions)), bool)
         used[0, spans[:, 0]] = used[1, spans[:, 1] - 1] = True
         as_first, as_last = (
-            rows(projected, positions[own]) + boundary(tokens, positions[own], own_targets[own])
-            for projected, boundary, own in zip(
+            rows(projected, positions[is_end])
+            + boundary(tokens, positions[is_end], target_of_token[is_end])
+            for projected, boundary, is_end in zip(
                 self.span_encoder.project(tokens), self.boundaries, used, strict=True
             )
         )
@@ -115,19 +119,4 @@ class FrameScorer(nn.Module):
         first, last = spans[:, 0], spans[:, 1] - 1
         places = inputs.rows[0, first], inputs.rows[1, last]
         factors: Tensor = self.span(self.span_encoder(inputs.vectors, *places, last - first))
-        return factors
-
-
-class CrossScorer(nn.Module):
-    """An arc's factor in a cross-task score: `V₁w ⊙ V₂arc`, where `w` scores unlabelled arcs."""
-
-    def __init__(self, arc_dim: int, rank: int) -> None:
-        super().__init__()
-        self.weights = nn.Linear(arc_dim, rank)
-        nn.init.ones_(self.weights.bias)
-        self.arcs = nn.Linear(arc_dim, rank, bias=False)
-        nn.init.normal_(self.arcs.weight, std=0.01)
-
-    def forward(self, arc_weights: Tensor, arc_vectors: Tensor) -> Tensor:
-        factors: Tensor = self.weights(arc_weights) * self.arcs(arc_vectors)
         return factors

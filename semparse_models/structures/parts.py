@@ -5,7 +5,7 @@ that scores minus infinity is never chosen.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -164,19 +164,3 @@ class Marginals(NamedTuple, Generic[Parts]):
 
     log_partition: float
     parts: Parts
-
-
-def _mean(views: Sequence[Parts]) -> Parts:
-    means = {}
-    for name in (own.name for own in fields(views[0])):
-        values = [getattr(view, name) for view in views]
-        if isinstance(values[0], ArcParts):
-            means[name] = _mean(values)
-        elif name.endswith("_scores") and values[0] is not None:
-            means[name] = sum(values) / len(values)
-    return replace(views[0], **means)
-
-
-def averaged(batches: Sequence[Sequence[Parts]]) -> Sequence[Parts]:
-    """One batch of problems, from several models' scores for it."""
-    return batches[0] if len(batches) == 1 else [_mean(own) for own in zip(*batches, strict=True)]

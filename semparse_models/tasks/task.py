@@ -1,60 +1,214 @@
 """What the joint parser asks of each of its tasks."""
 
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol
 
+from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
 from torch import nn
 
-from semparse_models.compat.processes import gathered
-from semparse_models.losses.loss import LossValue
+from semparse_models.compat.workers import gathered
+from semparse_models.data.vocabulary import JointVocabulary
+from semparse_models.decoders.decoder import Decoder, TreeDecoder
+from semparse_models.errors import InputError
+from semparse_models.formats.schema import resembled_sentence_key
+from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics.tally import merged
-from semparse_models.modules.batch import Encoded
+from semparse_models.modules.batch import EncodedBatch
+from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.modules.pruning.pruner import Structure
 from semparse_models.structures import Sentence
-
-#: The figures of an official scorer that training and `allennlp evaluate` report.
-_REPORTED = {"precision", "recall", "f1", "accuracy", "ambiguous_accuracy", "tag_accuracy"}
+from semparse_models.structures.records import STANDARD_FIELDS
 
 
-class Scorer(Protocol):
+class Metric(Protocol):
+    """Its counts are numbers and `Counter`s, which are added up over distributed workers."""
+
     def add(self, gold: Sentence, system: Sentence) -> None: ...
 
     def results(self) -> dict[str, float]: ...
 
 
-class Task(nn.Module):
-    """Turns records into decoding problems, and solutions back into records."""
+class Parses(NamedTuple):
+    """Sentences with a task's analysis, and whether each decode is proven best, if known."""
 
-    _tally: Scorer | None = None
+    sentences: list[Sentence]
+    exact: Sequence[bool] = ()
+
+
+@dataclass(frozen=True)
+class TaskContext:
+    """What a model gives each of its tasks to be built from."""
+
+    #: The task's key in `model.tasks`, under which sentences hold its annotation.
+    name: str
+    vocab: JointVocabulary
+    #: The size of a token's vector.
+    input_dim: int
+    loss: Loss
+    decoder: Decoder
+    tree_decoder: TreeDecoder
+    #: Gives another of the model's tasks by its name, or `None` if there is none.
+    other_task: Callable[[str], "Task | None"]
+
+
+class Task(nn.Module, Registrable):
+    """One kind of analysis, learned from its own corpus over the encoder's vectors.
+
+    A subclass defines `learn_labels`, `losses`, `score`, `decode` and `new_metric`. The other
+    methods have defaults.
+    """
+
+    #: The name under which `Sentence` has a field for this type's annotation, if it has one.
+    standard_name: ClassVar[str | None] = None
+    #: Which of the `PART_KINDS` a pruner may rule out for this task, if any.
+    part_kind: ClassVar[str | None] = None
+    #: The metric's figures that training and `evaluate` report, if not all of them.
+    reported: ClassVar[Sequence[str] | None] = None
+    #: The most tokens in an argument, for a task whose parts are arguments.
+    max_span_width = 0
+
+    def __init__(self, context: TaskContext) -> None:
+        super().__init__()
+        self.name, self.vocab, self.loss = context.name, context.vocab, context.loss
+        self._check_name()
+        self._metric: Metric | None = None
+        if self.name in self.vocab.labels:
+            self.labels: Any = self.vocab.labels[self.name]
+        elif sentences := list(filter(self.annotates, self.vocab.training_sentences)):
+            self.labels = self.learn_labels(sentences)
+        else:
+            raise ConfigurationError(
+                f"the model has the task {self.name}, and no training corpus is annotated for it"
+            )
+
+    def _check_name(self) -> None:
+        if self.name == self.standard_name:
+            return
+        if self.name in STANDARD_FIELDS:
+            raise ConfigurationError(f"the name {self.name} is kept for another type of task")
+        if key := resembled_sentence_key(self.name):
+            problem = f"the task name {self.name} is too like the key {key} of a sentence's JSON"
+            raise ConfigurationError(f"{problem}; choose another")
+
+    # Annotations
+
+    def to_json(self, annotation: Any, sentence: Sentence) -> Any:
+        """For a task whose annotations are not plain JSON values already."""
+        return annotation
+
+    def from_json(self, value: Any, sentence: Sentence) -> Any:
+        """The inverse of `to_json`. It raises `InputError` if the value is malformed."""
+        return value
 
     def annotates(self, sentence: Sentence) -> bool:
-        """Whether the sentence has gold annotation of this kind."""
+        """Whether the task can learn from the sentence, and be scored on it."""
+        return sentence.annotation(self.name) is not None
+
+    def annotation(self, sentence: Sentence) -> Any:
+        """The sentence's annotation for this task, or `None`."""
+        value = sentence.annotation(self.name)
+        if value is None or self.name in STANDARD_FIELDS:
+            return value
+        try:
+            return self.from_json(value, sentence)
+        except InputError as error:
+            place = f"in the annotation {self.name} of {sentence.text[:60]!r}"
+            raise InputError(f"{place}: {error.problem}") from None
+
+    def with_annotation(self, sentence: Sentence, annotation: Any) -> Sentence:
+        is_field = self.name in STANDARD_FIELDS
+        value = annotation if is_field else self.to_json(annotation, sentence)
+        return sentence.with_annotation(self.name, value)
+
+    # Learning
+
+    def learn_labels(self, sentences: Sequence[Sentence]) -> Any:
+        """A JSON value from the annotated training sentences, which becomes `self.labels`.
+
+        The archive keeps it, so this is not called when a trained model is loaded.
+        """
+        return None
+
+    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
+        """The vocabulary, with what it takes to build this task again from an archive."""
+        return vocab.with_labels(self.name, self.labels)
+
+    def initialize(self, encoder: SentenceEncoder) -> None:
+        """Sets first weights that take the encoder to compute. Loading an archive skips it."""
+
+    def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
+        """The terms of the loss, each a sum over a batch of sentences that the task `annotates`."""
         raise NotImplementedError
 
-    def losses(self, batch: Encoded) -> Iterator[LossValue]:
-        """The terms of the loss on annotated sentences."""
+    def gold_structures(self, sentence: Sentence) -> Sequence[Structure]:
+        """What a pruner learns from in a sentence that the task `annotates`."""
+        return [self.annotation(sentence)] if self.part_kind else []
+
+    def calibrate(self, batches: Iterable[tuple[Sequence[Sentence], EncodedBatch]]) -> None:
+        """Fits confidences, given gold sentences beside their batch with the answers removed."""
+
+    # Parsing
+
+    def score(self, batch: EncodedBatch) -> Sequence[Any]:
+        """Each sentence's scores: a tensor or an array, or a tuple or a dataclass of them."""
         raise NotImplementedError
 
-    def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
-        """The sentences with this task's analysis, and whether each decode was exact."""
+    def decode(self, sentence: Sentence, scores: Any) -> Any:
+        """The annotation that one sentence's scores stand for."""
         raise NotImplementedError
 
-    def official_scorer(self) -> Scorer:
+    def parse(self, batch: EncodedBatch) -> Parses:
+        """A task that works in several steps overrides this in place of `score` and `decode`.
+
+        It must get all its scores through `batch.scores`.
+        """
+        scored = zip(batch.sentences, batch.scores(self.score), strict=True)
+        return Parses(
+            [
+                self.with_annotation(sentence, self.decode(sentence, scores))
+                for sentence, scores in scored
+            ]
+        )
+
+    def tag(self, batch: EncodedBatch) -> list[Sentence]:
+        """The sentences with their parts of speech, if this task predicts those.
+
+        It runs before any task parses, and even if this one is not asked for.
+        """
+        return batch.sentences
+
+    def score_layout(self) -> dict[str, Any]:
+        """What the members of an ensemble must share for their scores to be of the same parts.
+
+        Each key is the words by which a message names its value.
+        """
+        return {f"labels for {self.name}": self.labels}
+
+    # Evaluation
+
+    def new_metric(self) -> Metric:
         raise NotImplementedError
 
-    def review(self, gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> None:
-        """Scores what the last call of `parse` gave."""
-        self._tally = self._tally or self.official_scorer()
-        for expected, found in zip(gold, parsed, strict=True):
-            if self.annotates(expected):
-                self._tally.add(expected, found)
+    def update_metrics(self, gold: Sequence[Sentence], parsed: EncodedBatch) -> None:
+        """Both have the same sentences, which the task `annotates`."""
+        if self._metric is None:
+            self._metric = self.new_metric()
+        for expected, found in zip(gold, parsed.sentences, strict=True):
+            self._metric.add(self._as_scored(expected), self._as_scored(found))
 
-    def review_unaided(self, gold: Sequence[Sentence], parsed: Encoded) -> None:
-        """Scores a parse with no help, for a task that `review` gives some, such as targets."""
+    def _as_scored(self, sentence: Sentence) -> Sentence:
+        """The official scorers look in a sentence's standard field, whatever the task's name."""
+        if self.standard_name in (None, self.name):
+            return sentence
+        return sentence.with_annotation(str(self.standard_name), self.annotation(sentence))
 
-    def figures(self, reset: bool) -> dict[str, float]:
-        """Those of all workers' reviews since the last reset. Until the next, only our own F1."""
-        tally = self._tally
+    def get_metrics(self, reset: bool) -> dict[str, float]:
+        """With `reset`, those of all workers. Without, this worker's F1, for a progress bar."""
+        metric = self._metric
         if reset:
-            tally, self._tally = merged(gathered(tally)), None
-        results = tally.results() if tally else {}
-        return {k: v for k, v in results.items() if k in _REPORTED and (reset or k == "f1")}
+            metric, self._metric = merged(gathered(metric)), None
+        results = {} if metric is None else metric.results()
+        shown = (self.reported or results) if reset else ["f1"]
+        return {name: value for name, value in results.items() if name in shown}

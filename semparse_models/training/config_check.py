@@ -25,7 +25,10 @@ _SCALARS: dict[Any, tuple[str, tuple[type, ...]]] = {
     str: ("a string", (str,)),
 }
 #: Arguments that come from the caller, and so are never what a config meant.
-_SUPPLIED = {"self", "vocab", "serialization_dir", "input_dim", "instances", "model_parameters"}
+_SUPPLIED = {
+    *("self", "vocab", "serialization_dir", "input_dim", "instances", "model_parameters"),
+    *("context", "from_archive", "part_kinds", "argument_width"),
+}
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 
 
@@ -40,13 +43,17 @@ def _wrong(value: Any, wanted: str, place: str) -> InputError:
 def _check_keys(given: Iterable[str], known: Collection[str], place: str) -> None:
     for key in given:
         if key not in known:
-            offered = [own for own in known if own not in _SUPPLIED]
+            offered = [name for name in known if name not in _SUPPLIED]
             check_name(key, offered, f"{_at(place, key)} is not a setting")
+
+
+def _takes_type(base: Any) -> bool:
+    return Registrable._registry.get(base) is not None and bool(base.list_available())
 
 
 def _chosen(base: Any, name: Any, place: str) -> tuple[Any, Any]:
     """The class that a `type` stands for, and its constructor."""
-    if not issubclass(base, Registrable) or not Registrable._registry.get(base):
+    if not _takes_type(base):
         return base, base.__init__
     name, available = name or base.default_implementation, base.list_available()
     if not isinstance(name, str):
@@ -62,8 +69,8 @@ def _chosen(base: Any, name: Any, place: str) -> tuple[Any, Any]:
 
 def _check_groups(optimizer: Any, groups: Any, place: str) -> None:
     """A group may set what the torch optimizer takes, which is more than AllenNLP passes on."""
-    bases = (own for own in optimizer.__mro__ if issubclass(own, torch.optim.Optimizer))
-    known = {key for own in bases for key in inspect.signature(own.__init__).parameters}
+    bases = (base for base in optimizer.__mro__ if issubclass(base, torch.optim.Optimizer))
+    known = {key for base in bases for key in inspect.signature(base.__init__).parameters}
     for number, group in enumerate(groups):
         if not (isinstance(group, list) and [type(part) for part in group] == [list, dict]):
             raise _wrong(group, "a list of patterns and then an object", _at(place, number))
@@ -81,10 +88,14 @@ def _check_object(value: Any, base: Any, place: str, others: Collection[str] = (
     if builder is not FromParams.from_params.__func__:
         return  # It reads its settings in its own way.
     parameters = infer_constructor_params(chosen, constructor)
-    named = {key: own for key, own in parameters.items() if own.kind != own.VAR_KEYWORD}
+    named = {
+        key: parameter
+        for key, parameter in parameters.items()
+        if parameter.kind != parameter.VAR_KEYWORD
+    }
     # AllenNLP's own classes take any key and ignore it. A plugin's may have a use for them.
-    if len(named) == len(parameters) or chosen.__module__.startswith("allennlp."):
-        typed = ["type"] if Registrable._registry.get(base) else []
+    if len(named) == len(parameters) or constructor.__module__.startswith("allennlp."):
+        typed = ["type"] if _takes_type(base) else []
         old = ["run_sanity_checks"] if "run_confidence_checks" in named else []
         _check_keys(value, [*named, *others, *typed, *old], place)
     for key in (key for key in value if key in named):
@@ -100,7 +111,7 @@ def check(value: Any, annotation: Any, place: str) -> None:
         return
     if origin in (typing.Union, types.UnionType):
         errors = []
-        for option in (own for own in arguments if own is not types.NoneType):
+        for option in (argument for argument in arguments if argument is not types.NoneType):
             try:
                 return check(value, option, place)
             except InputError as error:

@@ -1,7 +1,7 @@
 """The config's `distributed` setting.
 
 AllenNLP builds the vocabulary first, and has each worker read a part of the data. Here a model
-adds to its vocabulary as it is built, so each worker reads everything and builds the same one. The
+learns its labels as it is built, so each worker reads everything and builds the same one. The
 loader then deals out the batches.
 """
 
@@ -20,7 +20,7 @@ from allennlp.nn.parallel import DdpAccelerator, TorchDdpAccelerator
 from overrides import overrides
 from torch import distributed, multiprocessing
 
-from semparse_models.compat.processes import alone
+from semparse_models.compat.workers import MEETING_FILE
 from semparse_models.errors import InputError, is_expected
 
 KEYS = ("cuda_devices", "num_nodes", "primary_address", "primary_port", "ddp_accelerator")
@@ -45,8 +45,7 @@ def _meet_in(path: str) -> None:
     """Workers on one machine need no port that another machine can reach."""
     for variable in ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"):
         os.environ.setdefault(variable, socket.if_indextoname(1))  # The loopback interface.
-    join: Any = distributed.init_process_group
-    vars(distributed)[join.__name__] = lambda **own: join(**own | {"init_method": f"file://{path}"})
+    MEETING_FILE.set(path)
 
 
 def _work(rank: int, errors: Any, meeting: str | None, arguments: dict[str, Any]) -> None:
@@ -56,7 +55,6 @@ def _work(rank: int, errors: Any, meeting: str | None, arguments: dict[str, Any]
         torch.set_num_threads(max(torch.get_num_threads() // workers, 1))
     if meeting:
         _meet_in(meeting)
-    stock.TrainModel.finish = alone()(stock.TrainModel.finish)  # Only the first scores a test set.
     try:
         stock._train_worker(rank, **arguments)
     except KeyboardInterrupt:
@@ -103,9 +101,11 @@ def train_workers(
         except (
             multiprocessing.ProcessExitedException,
             multiprocessing.ProcessRaisedException,
-        ) as e:
+        ) as failure:
             if not errors.empty():
                 raise errors.get() from None
-            if isinstance(e, multiprocessing.ProcessRaisedException):
+            if isinstance(failure, multiprocessing.ProcessRaisedException):
                 raise
-            raise ChildProcessError(f"{e}; --recover continues from the last checkpoint") from None
+            raise ChildProcessError(
+                f"{failure}; --recover continues from the last checkpoint"
+            ) from None

@@ -16,6 +16,7 @@ from allennlp.models import Model
 from allennlp.training import Trainer
 from overrides import overrides
 
+from semparse_models.archives.format import RUN_WEIGHTS
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
 from semparse_models.files import replacing
@@ -29,7 +30,7 @@ from semparse_models.grammar.normal_form import History
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.cores import share_cores
 from semparse_models.models.grammar_model import GrammarModel
-from semparse_models.training.checkpoints import BEST, save
+from semparse_models.training.checkpoints import save_whole
 
 logger = logging.getLogger(__name__)
 
@@ -37,8 +38,9 @@ Figures = dict[str, Any]
 
 
 def _require(**conditions: bool) -> None:
-    for name in (name for name, holds in conditions.items() if not holds):
-        raise ConfigurationError(f"trainer.{name} is out of range; see docs/grammars.md")
+    for name, holds in conditions.items():
+        if not holds:
+            raise ConfigurationError(f"trainer.{name} is out of range; see docs/grammars.md")
 
 
 class _GrammarTrainer(Trainer):
@@ -52,11 +54,8 @@ class _GrammarTrainer(Trainer):
         super().__init__(serialization_dir, cuda_device=-1)
         if not isinstance(model, GrammarModel):
             raise ConfigurationError("this trainer needs a model of type grammar_parser")
-        self._model, self._folder, self._validation = (
-            model,
-            Path(serialization_dir),
-            validation_data_loader,
-        )
+        self._model, self._folder = model, Path(serialization_dir)
+        self._validation = validation_data_loader
         self._sentences = [sentence_of(instance) for instance in data_loader.iter_instances()]
         self._seed = torch.initial_seed()
         share_cores()
@@ -67,7 +66,7 @@ class _GrammarTrainer(Trainer):
             return {}
         for batch in self._validation:
             self._model(**batch)
-        return {f"validation_{key}": own for key, own in self._model.get_metrics(True).items()}
+        return {f"validation_{key}": value for key, value in self._model.get_metrics(True).items()}
 
     def _stage(
         self, name: str, work: Callable[[], tuple[Grammar, Figures]]
@@ -82,13 +81,15 @@ class _GrammarTrainer(Trainer):
         save_grammars([grammar], stored)
         with replacing(record) as temporary:
             temporary.write_text(json.dumps(figures, indent=2))
-        logger.info("%s: %s", name, ", ".join(f"{key} {own:.8g}" for key, own in figures.items()))
+        logger.info(
+            "%s: %s", name, ", ".join(f"{key} {value:.8g}" for key, value in figures.items())
+        )
         return grammar, figures
 
     def _keep(self, grammars: Sequence[Grammar]) -> None:
         self._model.use(grammars)
         self._model.vocab.save_to_files(str(self._folder / "vocabulary"))
-        save(self._model.state_dict(), self._folder / BEST)
+        save_whole(self._model.state_dict(), self._folder / RUN_WEIGHTS)
 
 
 @Trainer.register("split_merge")
@@ -162,7 +163,7 @@ class SplitMergeTrainer(_GrammarTrainer):
             best = last = first
             for _ in range(self._cycles):
                 last = self._cycle(learner, last[0], member)
-                best = max(last, best, key=lambda own: own[1].get("validation_trees_f1", 0))
+                best = max(last, best, key=lambda stage: stage[1].get("validation_trees_f1", 0))
             kept.append(best)
         grammars = [grammar for grammar, _ in kept]
         figures = kept[0][1] if len(kept) == 1 else self._validated(grammars)

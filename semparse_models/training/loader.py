@@ -14,10 +14,9 @@ from allennlp.data.data_loaders import MultiProcessDataLoader, WorkerError
 from more_itertools import consume
 from overrides import overrides
 
-from semparse_models.compat.processes import alone, gathered, place
+from semparse_models.compat.workers import gathered, ignoring_other_workers, rank_and_count
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError, check_name
-from semparse_models.metrics.end_to_end import is_scored
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler
@@ -26,10 +25,12 @@ logger = logging.getLogger(__name__)
 
 
 def _is_annotated(sentence: Sentence) -> bool:
-    return is_scored(sentence) or bool(sentence.graph or sentence.tree)
+    """An empty list of targets says nothing if the sentence is only partly annotated."""
+    tasks = sentence.annotated_tasks()
+    return any(sentence.annotation(task) != () or not sentence.partial for task in tasks)
 
 
-@alone()
+@ignoring_other_workers()
 def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:
     return {
         fingerprint(sentence_of(instance).text)
@@ -37,6 +38,10 @@ def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:
         for path in paths
         for instance in DatasetReader.by_name(reader)().read(path)
     }
+
+
+def _count_targets(sentence: Sentence) -> int:
+    return len(sentence.frames or ()) or 1
 
 
 def _check_names(names: Any, known: Any, what: str) -> None:
@@ -76,7 +81,7 @@ class MixedLoader(DataLoader):
         if readers is None:
             raise ConfigurationError("the mixed loader needs a dataset_reader of type multitask")
         if not isinstance(data_path, dict) or not all(
-            isinstance(p, str) for p in data_path.values()
+            isinstance(path, str) for path in data_path.values()
         ):
             example = f'{{"{next(iter(readers))}": "PATH"}}'
             raise InputError(f"give the data as JSON, like '{example}', not {data_path!r}")
@@ -103,14 +108,14 @@ class MixedLoader(DataLoader):
             instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
             sentences, share = list(map(sentence_of, instances)), shares.get(name, 1.0)
             lengths = list(map(len, sentences))
-            counts = [len(own.frames or ()) or 1 for own in sentences] if count_targets else None
+            counts = list(map(_count_targets, sentences)) if count_targets else None
             sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random, counts)
             self._corpora.append((instances, sampler))
         if not len(self):
             raise InputError("there is no data: name a corpus, with a share above 0")
 
     @staticmethod
-    @alone()
+    @ignoring_other_workers()
     def _read(
         reader: DatasetReader, path: str, forbidden: set[str], workers: int, unannotated: bool
     ) -> list[Instance]:
@@ -120,7 +125,9 @@ class MixedLoader(DataLoader):
                 reader, path, batch_size=1, num_workers=workers, quiet=True
             )
             annotated = [
-                i for i in loader.iter_instances() if unannotated or _is_annotated(sentence_of(i))
+                instance
+                for instance in loader.iter_instances()
+                if unannotated or _is_annotated(sentence_of(instance))
             ]
         except WorkerError:  # It holds only a traceback's text. Reading here raises the cause.
             consume(reader.read(path))
@@ -133,7 +140,11 @@ class MixedLoader(DataLoader):
             annotated.sort(key=lambda instance: repr(sentence_of(instance)))
         if not forbidden:
             return annotated
-        kept = [i for i in annotated if fingerprint(sentence_of(i).text) not in forbidden]
+        kept = [
+            instance
+            for instance in annotated
+            if fingerprint(sentence_of(instance).text) not in forbidden
+        ]
         if not kept:
             raise InputError("every sentence here is held out; check the loader's `held_out`", path)
         logger.info("%s: dropped %s held-out sentences", path, f"{len(annotated) - len(kept):,}")
@@ -141,21 +152,24 @@ class MixedLoader(DataLoader):
 
     @overrides
     def __len__(self) -> int:
-        return math.ceil(sum(sampler.batches for _, sampler in self._corpora) / place()[1])
+        return math.ceil(sum(sampler.batches for _, sampler in self._corpora) / rank_and_count()[1])
 
     @overrides
     def __iter__(self) -> Iterator[TensorDict]:
-        batches = [(own, batch) for own, sampler in self._corpora for batch in sampler.epoch()]
+        batches = [
+            (instances, batch) for instances, sampler in self._corpora for batch in sampler.epoch()
+        ]
         if self._random:
             times = [
                 np.sort(self._random.uniform(start, end, sampler.batches))
                 for (start, end), (_, sampler) in zip(self._periods, self._corpora, strict=True)
             ]
             batches = [batches[index] for index in np.concatenate(times).argsort(kind="stable")]
-        rank, workers = place()
-        for instances, indices in (own := batches[rank::workers]):
+        rank, workers = rank_and_count()
+        our_batches = batches[rank::workers]
+        for instances, indices in our_batches:
             yield Batch([instances[index] for index in indices]).as_tensor_dict()
-        if len(own) < len(self):
+        if len(our_batches) < len(self):
             yield {"sentences": []}  # Workers step together.
 
     @overrides

@@ -16,8 +16,9 @@ from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_
 
 from semparse_models.errors import InputError
 from semparse_models.files import claimed, replacing
-from semparse_models.training.checkpoints import drop_halves
+from semparse_models.training.checkpoints import delete_incomplete_checkpoints
 from semparse_models.training.distributed import train_workers
+from semparse_models.training.preflight import check_before_training
 
 logger = logging.getLogger(__name__)
 
@@ -30,9 +31,9 @@ _ADJUSTABLE = re.compile(
 )
 
 
-def _empty(folder: Path) -> None:
+def _delete_contents(folder: Path) -> None:
     """The file that marks the folder as a run's goes last."""
-    for path in sorted(folder.iterdir(), key=lambda own: own.name == META_NAME):
+    for path in sorted(folder.iterdir(), key=lambda entry: entry.name == META_NAME):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
@@ -53,12 +54,12 @@ def check_unchanged(params: Params, folder: Path) -> None:
 
 def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
     if recover and (folder / META_NAME).exists():
-        drop_halves(folder)
+        delete_incomplete_checkpoints(folder)
     names = os.listdir(folder)
     if force or not names or (META_NAME in names and all(map(_PRELIMINARY.fullmatch, names))):
         if recover:
             logger.info("%s has no checkpoint, so training starts from the beginning.", folder)
-        _empty(folder)
+        _delete_contents(folder)
         Meta.new().to_file(folder / META_NAME)
     elif recover:
         check_unchanged(params, folder)
@@ -81,6 +82,7 @@ def train(
 
     The options are its `include_package`, `dry_run` and `file_friendly_logging`.
     """
+    check_before_training(params)
     if recover and force:
         raise InputError("give --recover or --force, and not both")
     run_logging.FILE_FRIENDLY_LOGGING = options.get("file_friendly_logging", False)

@@ -5,7 +5,7 @@ from typing import Any
 from allennlp.training.optimizers import Optimizer, SgdOptimizer
 from overrides import overrides
 
-from semparse_models.compat.processes import place
+from semparse_models.compat.workers import rank_and_count
 
 #: Weight decay reaches a table once this much is owed, which is too little to notice meanwhile.
 _DUE = 1e-4
@@ -22,7 +22,7 @@ class SparseSgd(SgdOptimizer):
         super().__init__(**kwargs)
         for group in self.param_groups:
             for weights in group["params"]:
-                is_plain = not group["momentum"] and place()[1] == 1
+                is_plain = not group["momentum"] and rank_and_count()[1] == 1
                 weights.takes_sparse_gradient = is_plain and weights.is_cpu
 
     @overrides(check_signature=False)

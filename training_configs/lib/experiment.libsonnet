@@ -1,6 +1,7 @@
 // What every experiment on the joint parser shares.
 //
-// `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm and trees.
+// `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm and trees,
+// and any for which the config adds a reader.
 function(train, dev) {
   dataset_reader: {
     type: 'multitask',
@@ -18,9 +19,11 @@ function(train, dev) {
   data_loader: {
     type: 'mixed',
     // Sentences of these files are dropped from every training corpus. Add your test sets.
+    local names = std.objectFields($.validation_data_path),
+    local reader_type(name) = $.dataset_reader.readers[name].type,
     held_out: {
-      [$.dataset_reader.readers[name].type]: [$.validation_data_path[name]]
-      for name in std.objectFields($.validation_data_path)
+      [type]: [$.validation_data_path[name] for name in names if reader_type(name) == type]
+      for type in std.set(std.map(reader_type, names))
     },
   },
   validation_data_loader: { type: 'mixed', batch_words: 1000, shuffle: false },
@@ -31,10 +34,11 @@ function(train, dev) {
     loss: { type: 'latent_hinge', false_positive_cost: 0.4, false_negative_cost: 0.6, local_weight: 0 },
   },
   trainer: {
-    // The first of frames, dm and trees that has development data picks the best epoch.
+    // The first of frames, dm and trees that has development data picks the best epoch. With none
+    // of them, the first other corpus does, whose task must have its name and report an `f1`.
     validation_metric: '+%s_f1' % [
       name
-      for name in ['frames', 'dm', 'trees']
+      for name in ['frames', 'dm', 'trees'] + std.objectFields($.validation_data_path)
       if name in $.validation_data_path
     ][0],
     grad_norm: 1.0,

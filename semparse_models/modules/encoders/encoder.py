@@ -5,14 +5,23 @@ from collections.abc import Sequence
 from allennlp.common import Registrable
 from torch import Tensor, nn
 
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.structures import Sentence
 
 
 class SentenceEncoder(nn.Module, Registrable):
-    """The config's `model.encoder`. It reads a sentence's words, and none of its annotation."""
+    """The config's `model.encoder`. It reads a sentence's words, and none of its annotation.
+
+    A constructor may ask for `vocab`, and for `from_archive`, which says that the weights are about
+    to be loaded from an archive, so that no pretrained ones need be fetched.
+    """
 
     output_dim: int
 
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
         """(tokens, output_dim): the tokens of each sentence in turn. No sentence is empty."""
         raise NotImplementedError
+
+    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
+        """The vocabulary, with what it takes to build this encoder again from an archive."""
+        return vocab

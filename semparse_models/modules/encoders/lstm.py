@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
+from allennlp.modules.seq2seq_encoders import Seq2SeqEncoder
 from overrides import overrides
 from torch import Tensor, nn
 from torch.nn import functional
@@ -34,6 +36,13 @@ class _Embedding(nn.Embedding):
             input = input.masked_fill(dropped, UNKNOWN)
         is_sparse = getattr(self.weight, "takes_sparse_gradient", False)  # `sparse_sgd` says so.
         return functional.embedding(input, self.weight, sparse=is_sparse)
+
+
+def _masked(encoder: Seq2SeqEncoder, inputs: Tensor, lengths: list[int]) -> Tensor:
+    padded = rnn.pad_sequence(list(inputs.split(lengths)), batch_first=True)  # (batch, tokens, dim)
+    mask = (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]).to(inputs.device)
+    outputs: Tensor = encoder(padded, mask)
+    return outputs[mask]
 
 
 def _packed(lstm: nn.LSTM, inputs: Tensor, lengths: list[int]) -> Tensor:
@@ -72,7 +81,8 @@ class LstmEncoder(SentenceEncoder):
     """A BiLSTM over word, lemma and tag vectors. `hidden_dim` is that of one direction.
 
     If the vocabulary has pretrained vectors, their size replaces `word_dim`. `spread` scales each
-    table, pretrained or not, so that its entries start with that standard deviation.
+    table, pretrained or not, so that its entries start with that standard deviation. `recurrent`
+    is one of AllenNLP's encoders, such as `gru`, to take the place of the BiLSTM and its settings.
     """
 
     def __init__(
@@ -85,6 +95,7 @@ class LstmEncoder(SentenceEncoder):
         num_layers: int = 2,
         word_dropout: float = 1.0,
         spread: float | None = None,
+        recurrent: Lazy[Seq2SeqEncoder] | None = None,
     ) -> None:
         super().__init__()
         if vocab.word_features is None:
@@ -101,15 +112,29 @@ class LstmEncoder(SentenceEncoder):
         if spread:
             for table in self.words, self.lemmas, self.tags:
                 table.weight.data *= spread / table.weight.data.std()
-        self.lstm = nn.LSTM(
-            word_dim + lemma_dim + tag_dim, hidden_dim, num_layers, bidirectional=True
+        input_dim = word_dim + lemma_dim + tag_dim
+        # AllenNLP's encoders have two names for the size of their input.
+        self.recurrent = recurrent and recurrent.construct(
+            input_size=input_dim, input_dim=input_dim
         )
-        self.output_dim = 2 * hidden_dim
+        if self.recurrent is None:
+            self.lstm = nn.LSTM(input_dim, hidden_dim, num_layers, bidirectional=True)
+            self.output_dim = 2 * hidden_dim
+        elif self.recurrent.get_input_dim() == input_dim:
+            self.output_dim = self.recurrent.get_output_dim()
+        else:
+            raise ConfigurationError(
+                f"model.encoder.recurrent takes vectors of size {self.recurrent.get_input_dim()}, "
+                f"and a word's is {input_dim}; leave its input size out"
+            )
 
     @overrides
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
         indices = np.concatenate([self._features.indices(sentence) for sentence in sentences])
         words, lemmas, tags = torch.as_tensor(indices.T, device=self.words.weight.device)
         inputs = torch.cat([self.words(words), self.lemmas(lemmas), self.tags(tags)], dim=1)
+        lengths = [len(sentence) for sentence in sentences]
+        if self.recurrent is not None:
+            return _masked(self.recurrent, inputs, lengths)
         run = _padded if self.training and inputs.is_cpu else _packed
-        return run(self.lstm, inputs, [len(sentence) for sentence in sentences])
+        return run(self.lstm, inputs, lengths)

@@ -22,7 +22,7 @@ def _inert(config: Any) -> Any:
     """A model's configuration, without the entries by which transformers would fetch code."""
     if not isinstance(config, dict):
         return config
-    return {key: _inert(own) for key, own in config.items() if not _NAMING_CODE.search(key)}
+    return {key: _inert(value) for key, value in config.items() if not _NAMING_CODE.search(key)}
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def check_settings(model_name: str, settings: dict[str, Any]) -> None:
         )
         model_class = MODEL_MAPPING[type(config)]
     takers = model_class.__init__, model_class.from_pretrained
-    known = {*config.to_dict(), *(key for own in takers for key in signature(own).parameters)}
+    known = {*config.to_dict(), *(key for taker in takers for key in signature(taker).parameters)}
     for key in unused.keys() & settings.keys():
         check_name(key, known, f"model.encoder.settings.{key} is not a setting of {model_name}")
 

@@ -3,16 +3,18 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
-from allennlp.data import Vocabulary
 from overrides import overrides
 from torch import Tensor, nn
 from torch.nn import functional
 
+from semparse_models.archives.damage import damaged
 from semparse_models.archives.trust import refuse_from_archive
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.bert import Bert, is_plain_bert
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.encoders.word_pieces import WordPieces, like_lengths
@@ -26,22 +28,25 @@ _SHAPES = 4
 
 
 def _shape(word: str) -> int:
-    """Whether it starts with a capital, and whether it has a later one."""
+    """A number under `_SHAPES`, from whether it starts with a capital and has a later one."""
     return word[:1].isupper() + 2 * (word[1:] != word[1:].lower())
 
 
-def _transformer(vocab: Vocabulary, model_name: str, settings: dict[str, Any]) -> Any:
-    """With its public weights, unless the vocabulary describes it already."""
-    if vocab.transformer and is_plain_bert(vocab.transformer["config"]):
-        return Bert(vocab.transformer["config"])
+def _without_weights(description: dict[str, Any] | None) -> Any:
+    if not description:
+        raise damaged("it lacks its encoder's configuration")
+    if is_plain_bert(description["config"]):
+        return Bert(description["config"])
     from semparse_models.modules.encoders import pretrained
 
-    if vocab.transformer:
-        model = pretrained.untrained(vocab.transformer["config"])
-    else:
-        refuse_from_archive("it lacks its encoder's configuration")
-        model, vocab.transformer = pretrained.download(model_name, settings)
-    return model.get_encoder() if model.config.is_encoder_decoder else model
+    return pretrained.untrained(description["config"])
+
+
+def _from_hub(model_name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    refuse_from_archive("its config would download an encoder")
+    from semparse_models.modules.encoders import pretrained
+
+    return pretrained.download(model_name, settings)
 
 
 @SentenceEncoder.register("transformer")
@@ -55,25 +60,35 @@ class TransformerEncoder(SentenceEncoder):
 
     def __init__(
         self,
-        vocab: Vocabulary,
+        vocab: JointVocabulary,
         model_name: str,
         settings: dict[str, Any] | None = None,
         train_embeddings: bool = True,
         bfloat16: bool = False,
         shapes: bool = False,
+        from_archive: bool = False,
     ) -> None:
         super().__init__()
-        self.transformer = _transformer(vocab, model_name, settings or {})
+        if from_archive:
+            model, self._description = _without_weights(vocab.transformer), vocab.transformer or {}
+        else:
+            model, self._description = _from_hub(model_name, settings or {})
+        has_decoder = getattr(model.config, "is_encoder_decoder", False)
+        self.transformer = model.get_encoder() if has_decoder else model
         self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
         self.output_dim = self.transformer.config.hidden_size
         width = self.transformer.get_input_embeddings().embedding_dim
         self.shapes = nn.Parameter(torch.zeros(_SHAPES, width)) if shapes else None
         self._bfloat16 = bfloat16
         self._pieces = WordPieces(
-            json.dumps(vocab.transformer["tokenizer"]),
-            *(vocab.transformer[key] for key in ("window", "unknown", "padding")),
+            json.dumps(self._description["tokenizer"]),
+            *(self._description[key] for key in ("window", "unknown", "padding")),
         )
         self.train()  # A pretrained model arrives set for evaluation.
+
+    @overrides
+    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
+        return replace(vocab, transformer=self._description)
 
     @overrides
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:

@@ -1,39 +1,53 @@
-"""Unlabelled models of argument spans and of arcs, whose posteriors decide what gets scored."""
+"""The paper's pruner: unlabelled models of argument spans and of arcs, and their posteriors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Self
 
 import numpy as np
 import torch
-from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
 
-from semparse_models.data.vocabulary import JointVocabulary
+from semparse_models.data.inclusion import build_without_weights, open_to_include, stored_inclusion
+from semparse_models.data.vocabulary import Included, JointVocabulary
 from semparse_models.errors import InputError
 from semparse_models.inference.marginals import arc_marginals, frame_marginals
 from semparse_models.losses.loss import LossValue
 from semparse_models.losses.marginal import MarginalLoss
-from semparse_models.models.inclusion import include
 from semparse_models.modules.arcs import ArcScorer, ArcScores, Heads
-from semparse_models.modules.batch import Encoded, Placed, chunks
-from semparse_models.modules.frame_scores import Candidates, FrameScores
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning, chunks
+from semparse_models.modules.frame_scores import Candidates, FrameScores, reachable
 from semparse_models.modules.frames import FrameScorer, Target
-from semparse_models.structures import Sentence
-from semparse_models.structures.parts import NO_ARC, ArcSolution, Flags, FrameSolution, all_spans
-from semparse_models.tasks.frames.inventory import reachable
+from semparse_models.modules.pruning.pruner import (
+    PART_KINDS,
+    Pruner,
+    Structure,
+    standard_structures,
+)
+from semparse_models.structures import Frame, Graph
+from semparse_models.structures.parts import (
+    NO_ARC,
+    ArcSolution,
+    Flags,
+    FrameSolution,
+    Indices,
+    all_spans,
+)
 
-_LIKELIHOOD = MarginalLoss(0, 0)
-_ONLY = np.zeros(1, np.int64)
+#: The name under which the vocabulary keeps what this pruner needs.
+_NAME = "pruner"
+_LIKELIHOOD = MarginalLoss(false_positive_cost=0, false_negative_cost=0)
+#: In an unlabelled model, a target has one lexical unit and one frame, which has one role.
+_THE_ONLY_ONE = np.zeros(1, np.int64)
 
 
 def _span_scores(
     scorer: FrameScorer, tokens: Tensor, targets: Sequence[Target], max_width: int
 ) -> Iterator[FrameScores]:
-    """Each target has one frame, with one role."""
+    only = _THE_ONLY_ONE
     problems = [
-        Candidates(target, _ONLY, _ONLY, _ONLY, _ONLY, all_spans(target.length, max_width))
+        Candidates(target, only, only, only, only, all_spans(target.length, max_width))
         for target in targets
     ]
     for chunk in chunks(problems, lambda problem: len(problem.spans)):
@@ -41,22 +55,38 @@ def _span_scores(
 
 
 def _arc_scores(
-    scorer: ArcScorer, tokens: Tensor, sentences: Sequence[Placed]
+    scorer: ArcScorer, tokens: Tensor, sentences: Sequence[PlacedSentence]
 ) -> Iterator[ArcScores]:
     for chunk in chunks(sentences, lambda placed: len(placed.sentence) ** 2):
-        heads = [Heads(start, len(own), np.arange(len(own))) for own, start in chunk]
+        heads = [Heads(start, len(sentence), np.arange(len(sentence))) for sentence, start in chunk]
         yield scorer(tokens, heads, dense=True)
 
 
-def _unlabelled(sentence: Sentence) -> ArcSolution:
-    labels = np.full((len(sentence), len(sentence)), NO_ARC)
-    for head, dependent, _ in sentence.graph.arcs if sentence.graph else ():
+def _unlabelled_arguments(frame: Frame, spans: Indices) -> FrameSolution:
+    arguments = [(span, 0) for span in reachable(frame.arguments, spans)]
+    return FrameSolution(0, np.array(arguments, np.int64).reshape(-1, 2))
+
+
+def _unlabelled_arcs(graph: Graph, length: int) -> ArcSolution:
+    labels = np.full((length, length), NO_ARC)
+    for head, dependent, _ in graph.arcs:
         labels[head, dependent] = NO_ARC if head == dependent else 0
     return ArcSolution(labels)
 
 
-class Pruner(nn.Module, FromParams):
-    """The config's `model.pruner`. It learns on the model's encoder, or is frozen from `archive`.
+def _kinds_in_corpora(vocab: JointVocabulary) -> list[str]:
+    if _NAME in vocab.labels:
+        return list(vocab.labels[_NAME])
+    sentences = vocab.training_sentences
+    types = {
+        type(structure) for sentence in sentences for structure in standard_structures(sentence)
+    }
+    return sorted(kind for kind, structure in PART_KINDS.items() if structure in types)
+
+
+@Pruner.register("posteriors")
+class PosteriorPruner(Pruner):
+    """It learns on the model's encoder, or is frozen, with an encoder of its own, from `archive`.
 
     A span is kept if its posterior is `span_threshold / n²` or more, in a sentence of n tokens,
     and an arc if its posterior is `arc_threshold` or more.
@@ -66,7 +96,8 @@ class Pruner(nn.Module, FromParams):
         self,
         vocab: JointVocabulary,
         input_dim: int,
-        tasks: set[str],
+        part_kinds: Collection[str] | None,
+        from_archive: bool = False,
         archive: str | None = None,
         span_threshold: float = 1.0,
         arc_threshold: float = 0.001,
@@ -77,82 +108,113 @@ class Pruner(nn.Module, FromParams):
         super().__init__()
         if not (span_threshold >= 0 and arc_threshold >= 0):
             raise ConfigurationError("a pruner's thresholds cannot be negative")
-        if tasks == {"trees"}:
-            raise ConfigurationError("model.pruner serves the tasks frames and dm, and not trees")
+        if part_kinds is not None and not {"arguments", "arcs"} & set(part_kinds):
+            raise ConfigurationError("model.pruner serves frames and graphs, and not trees")
         self.span_threshold, self.arc_threshold = span_threshold, arc_threshold
         self.max_span_width = max_span_width
-        wants_spans = "frames" in tasks if tasks else bool(vocab.ontology.roles)
-        wants_arcs = "dm" in tasks if tasks else bool(vocab.labels["arcs"])
-        self.encoder = self.spans = self.arcs = None
-        if archive is None:
-            if wants_spans:
-                self.spans = FrameScorer(input_dim, hidden_dim, hidden_dim, (1, 1, 1), interactions)
-            if wants_arcs:
-                self.arcs = ArcScorer(input_dim, hidden_dim, np.zeros(1, bool), interactions)
+        self._kinds = _kinds_in_corpora(vocab) if part_kinds is None else sorted(part_kinds)
+        self._included: Included | None = None
+        self.encoder: nn.Module | None = None
+        self.spans: FrameScorer | None = None
+        self.arcs: ArcScorer | None = None
+        if archive is not None:
+            self._take_frozen(archive, vocab, from_archive)
             return
-        source = include(vocab, "pruner", archive)
-        if getattr(source, "pruner", None) is None:
+        if "arguments" in self._kinds:
+            self.spans = FrameScorer(input_dim, hidden_dim, hidden_dim, (1, 1, 1), interactions)
+        if "arcs" in self._kinds:
+            self.arcs = ArcScorer(input_dim, hidden_dim, np.zeros(1, bool), interactions)
+
+    def _take_frozen(self, archive: str, vocab: JointVocabulary, from_archive: bool) -> None:
+        if from_archive and _NAME in vocab.included:
+            self._included = stored_inclusion(_NAME, vocab)
+            source = build_without_weights(*self._included)
+        else:
+            source, self._included = open_to_include(archive)
+        if not isinstance(trained := getattr(source, "pruner", None), PosteriorPruner):
             raise InputError("this archive has no pruner; train paper/pruners.jsonnet", archive)
-        self.encoder = source.pruner.encoder or source.encoder
-        self.spans = source.pruner.spans if wants_spans else None
-        self.arcs = source.pruner.arcs if wants_arcs else None
+        self.encoder = trained.encoder or source.encoder
+        self.spans = trained.spans if "arguments" in self._kinds else None
+        self.arcs = trained.arcs if "arcs" in self._kinds else None
         self.requires_grad_(False).eval()
+
+    @property
+    def _is_frozen(self) -> bool:
+        return self.encoder is not None
+
+    @overrides
+    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
+        vocab = vocab.with_labels(_NAME, self._kinds)
+        return vocab.including(_NAME, self._included) if self._included else vocab
 
     @overrides(check_signature=False)
     def train(self, mode: bool = True) -> Self:
-        return super().train(mode and self.encoder is None)
+        return super().train(mode and not self._is_frozen)
 
-    def forward(self, sentences: Sequence[Sentence], tokens: Tensor) -> "_Pruning":
-        return _Pruning(self, self.encoder(sentences) if self.encoder else tokens)
+    @overrides
+    def forward(self, tokens: Tensor, sentences: Sequence[PlacedSentence]) -> Pruning:
+        if self.encoder is not None:
+            tokens = self.encoder([sentence for sentence, _ in sentences])
+        return _PosteriorPruning(self, tokens)
 
-    def losses(self, batch: Encoded) -> Iterator[LossValue]:
-        if self.encoder is None and self.spans is not None:
-            frames = [(p, f) for p in batch.sentences for f in p.sentence.frames or () if f.name]
-            targets, gold = [p.target(frame) for p, frame in frames], (f for _, f in frames)
-            for scores in _span_scores(self.spans, batch.tokens, targets, self.max_span_width):
-                spans = (reachable(next(gold).arguments, parts.spans) for parts in scores.parts)
-                pairs = (np.outer(list(own), [1, 0]).astype(np.int64) for own in spans)
-                yield _LIKELIHOOD.frames(scores, [FrameSolution(0, own) for own in pairs], None)
-        if self.encoder is None and self.arcs is not None:
-            annotated = [placed for placed in batch.sentences if placed.sentence.graph]
-            graphs = (_unlabelled(sentence) for sentence, _ in annotated)
-            for arcs in _arc_scores(self.arcs, batch.tokens, annotated):
-                yield _LIKELIHOOD.arcs(arcs, [next(graphs) for _ in arcs.parts], None)
+    @overrides
+    def losses(
+        self, batch: EncodedBatch, gold: Sequence[Sequence[Structure]]
+    ) -> Iterator[LossValue]:
+        if self._is_frozen:
+            return
+        examples = [
+            (placed, structure)
+            for placed, structures in zip(batch.placed, gold, strict=True)
+            for structure in structures
+        ]
+        if self.spans is not None:
+            frames = [(placed, frame) for placed, frame in examples if isinstance(frame, Frame)]
+            targets = [placed.target(frame) for placed, frame in frames]
+            next_frames = (frame for _, frame in frames)
+            for spans in _span_scores(self.spans, batch.tokens, targets, self.max_span_width):
+                parses = [_unlabelled_arguments(next(next_frames), p.spans) for p in spans.parts]
+                yield _LIKELIHOOD.frames(spans, parses, None)
+        if self.arcs is not None:
+            graphs = [(placed, graph) for placed, graph in examples if isinstance(graph, Graph)]
+            solutions = (_unlabelled_arcs(graph, len(placed.sentence)) for placed, graph in graphs)
+            for arcs in _arc_scores(self.arcs, batch.tokens, [placed for placed, _ in graphs]):
+                yield _LIKELIHOOD.arcs(arcs, [next(solutions) for _ in arcs.parts], None)
 
 
-class _Pruning:
-    """A pruner's choices for one batch. The loss, the parse and the metrics share them."""
+class _PosteriorPruning(Pruning):
+    """It remembers its choices, since the loss, the parse and the metrics all ask for them."""
 
-    def __init__(self, pruner: Pruner, tokens: Tensor) -> None:
+    def __init__(self, pruner: PosteriorPruner, tokens: Tensor) -> None:
         self._pruner, self._tokens = pruner, tokens
         self._spans: dict[Target, Flags] = {}
-        self._arcs: dict[int, Flags] = {}
+        self._arcs_by_start: dict[int, Flags] = {}
 
+    @overrides
     @torch.no_grad()
-    def spans(self, targets: Sequence[Target], max_width: int) -> list[Flags] | None:
+    def arguments(self, targets: Sequence[Target], max_width: int) -> Sequence[Flags | None]:
         if self._pruner.spans is None:
-            return None
+            return super().arguments(targets, max_width)
         new = [target for target in dict.fromkeys(targets) if target not in self._spans]
         kept = (
-            parts.argument_scores[:, 0] >= self._pruner.span_threshold / parts.length**2
+            posteriors.argument_scores[:, 0] >= self._pruner.span_threshold / posteriors.length**2
             for scores in _span_scores(self._pruner.spans, self._tokens, new, max_width)
-            for _, parts in frame_marginals(scores.parts)
+            for _, posteriors in frame_marginals(scores.parts)
         )
         self._spans.update(zip(new, kept, strict=True))
         return [self._spans[target] for target in targets]
 
+    @overrides
     @torch.no_grad()
-    def arcs(self, sentences: Sequence[Placed]) -> list[Flags] | None:
+    def arcs(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
         if self._pruner.arcs is None:
-            return None
-        new = {placed.start: placed for placed in sentences if placed.start not in self._arcs}
+            return super().arcs(sentences)
+        known = self._arcs_by_start
+        new = {placed.start: placed for placed in sentences if placed.start not in known}
         kept = (
             arc_marginals(parts).parts.arc_scores >= self._pruner.arc_threshold
             for scores in _arc_scores(self._pruner.arcs, self._tokens, list(new.values()))
             for parts in scores.parts
         )
-        self._arcs.update(zip(new, kept, strict=True))
-        return [self._arcs[placed.start] for placed in sentences]
-
-    def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:
-        return None
+        known.update(zip(new, kept, strict=True))
+        return [known[placed.start] for placed in sentences]

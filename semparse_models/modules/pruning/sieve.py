@@ -1,58 +1,66 @@
-"""A quick guess at which arcs and spans are worth scoring.
+"""A pruner that guesses each part's chance from short dot products, on the model's own encoder."""
 
-A pruner is trained first, and apart. A sieve learns beside the tasks, from their encoder.
-"""
-
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import torch
-from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
+from overrides import overrides
 from scipy.special import logit
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from semparse_models.modules.batch import Encoded, Placed
+from semparse_models.losses.loss import LossValue
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning
 from semparse_models.modules.frames import Target
 from semparse_models.modules.layers import to_array
 from semparse_models.modules.pruning.pointers import Pointers
-from semparse_models.structures import Sentence
+from semparse_models.modules.pruning.pruner import Pruner, Structure
+from semparse_models.structures import Graph, Tree
 from semparse_models.structures.parts import Flags, Floats, Indices, all_spans, span_index
 
-# From a head to a dependent; from a constituent's first token to its last; the same for an
-# argument; and from a target to its argument's first and last token.
-_ARC, _CONSTITUENT, _ARGUMENT, _FIRST, _LAST = _KINDS = range(5)
+# The kinds of pointer: from a head to a dependent; from a constituent's first token to its last;
+# the same for an argument; and from a target to its argument's first token and to its last.
+_ARC, _CONSTITUENT, _ARGUMENT, _FIRST, _LAST = _POINTERS = range(5)
+
+# The next three functions take one sentence's pointer scores, as a tensor or as an array.
+
+
+def _arc_scores(pointers: Any, length: int) -> Any:
+    """(heads, dependents)"""
+    return pointers[_ARC, :length, :length]
+
+
+def _argument_scores(pointers: Any, target: int, length: int, max_width: int) -> Any:
+    """(all_spans,)"""
+    first, last = _first_and_last(length, max_width)
+    from_target = pointers[_FIRST, target][first] + pointers[_LAST, target][last]
+    return pointers[_ARGUMENT][first, last] + from_target
+
+
+def _constituent_scores(pointers: Any, length: int) -> Any:
+    """(all_spans,)"""
+    first, last = _first_and_last(length, None)
+    return pointers[_CONSTITUENT][first, last]
 
 
 @lru_cache(maxsize=256)
-def _ends(length: int, width: int | None) -> Indices:
+def _first_and_last(length: int, max_width: int | None) -> Indices:
     """(2, all_spans): their first and last tokens."""
-    return np.ascontiguousarray((all_spans(length, width) - [0, 1]).T)
+    return np.ascontiguousarray((all_spans(length, max_width) - [0, 1]).T)
 
 
-def _arguments(scores: Any, target: int, length: int, width: int) -> Any:
-    """(all_spans,), from one sentence's tensor or array."""
-    first, last = _ends(length, width)
-    ends = scores[_FIRST, target][first] + scores[_LAST, target][last]
-    return scores[_ARGUMENT][first, last] + ends
-
-
-def _constituents(scores: Any, length: int) -> Any:
-    first, last = _ends(length, None)
-    return scores[_CONSTITUENT][first, last]
-
-
-def _flags(length: int, pairs: Collection[tuple[int, int]]) -> Flags:
+def _flag_pairs(length: int, pairs: Iterable[tuple[int, int]]) -> Flags:
     flags = np.zeros((length + 1, length + 1), bool)
     flags[*np.array(list(pairs), int).reshape(-1, 2).T] = True
     return flags
 
 
-class Sieve(nn.Module, FromParams):
-    """The config's `model.sieve`. It keeps the parts whose chance is `threshold` or more.
+@Pruner.register("sieve")
+class Sieve(Pruner):
+    """It keeps the parts whose chance is `threshold` or more.
 
     With `in_training`, the tasks learn only from those, the gold parts, and a sample of the rest,
     and the sieve's gradient reaches the encoder. Otherwise it leaves training as it would be.
@@ -61,8 +69,8 @@ class Sieve(nn.Module, FromParams):
     def __init__(
         self,
         input_dim: int,
-        tasks: set[str],
-        max_span_width: int,
+        part_kinds: Collection[str] | None,
+        argument_width: int,
         threshold: float = 0.002,
         hidden_dim: int = 256,
         rank: int = 32,
@@ -71,78 +79,90 @@ class Sieve(nn.Module, FromParams):
         super().__init__()
         if not 0 <= threshold < 1:
             raise ConfigurationError(f"the threshold is a probability under 1, not {threshold}")
-        self._floor, self._width = float(logit(threshold)), max_span_width
-        self._tasks, self.in_training = tasks, in_training
-        self.pointers = Pointers(input_dim, hidden_dim, rank, len(_KINDS))
+        if part_kinds is None:
+            raise ConfigurationError("a sieve learns beside the model's tasks, and it has none")
+        self._least_log_odds, self._in_training = float(logit(threshold)), in_training
+        self.max_span_width = argument_width
+        self.pointers = Pointers(input_dim, hidden_dim, rank, len(_POINTERS))
 
-    def _scores(self, tokens: Tensor, sentences: Sequence[Placed]) -> Tensor:
-        starts, lengths = np.array([(start, len(own)) for own, start in sentences]).T
+    def _pointer_scores(self, tokens: Tensor, sentences: Sequence[PlacedSentence]) -> Tensor:
+        starts, lengths = np.array([(start, len(sentence)) for sentence, start in sentences]).T
         scores: Tensor = self.pointers(
-            tokens if self.in_training else tokens.detach(), starts, lengths
+            tokens if self._in_training else tokens.detach(), starts, lengths
         )
         return scores
 
-    def _examples(self, scores: Tensor, sentence: Sentence) -> Iterator[tuple[Any, Flags]]:
-        length = len(sentence)
-        if sentence.graph:
-            arcs = _flags(length, [arc[:2] for arc in sentence.graph.arcs])[:-1, :-1]
-            yield scores[_ARC, :length, :length].flatten(), arcs.ravel()
-        if sentence.tree:
-            brackets = _flags(length, sentence.tree.stripped().chains())
-            yield _constituents(scores, length), brackets[*all_spans(length).T]
-        for frame in sentence.frames or ():
-            spans = _flags(length, [(start, end) for _, start, end in frame.arguments])
-            own = _arguments(scores, frame.target[0], length, self._width)
-            yield own, spans[*all_spans(length, self._width).T]
+    def _example(self, pointers: Tensor, length: int, gold: Structure) -> tuple[Tensor, Flags]:
+        """The score of every part of the structure's kind, and whether the structure has it."""
+        if isinstance(gold, Graph):
+            arcs = _flag_pairs(length, (arc[:2] for arc in gold.arcs))[:-1, :-1]
+            return _arc_scores(pointers, length).flatten(), arcs.ravel()
+        if isinstance(gold, Tree):
+            brackets = _flag_pairs(length, gold.stripped().chains())
+            return _constituent_scores(pointers, length), brackets[*all_spans(length).T]
+        spans = _flag_pairs(length, ((start, end) for _, start, end in gold.arguments))
+        scores = _argument_scores(pointers, gold.target[0], length, self.max_span_width)
+        return scores, spans[*all_spans(length, self.max_span_width).T]
 
-    def loss(self, batch: Encoded) -> Tensor:
-        pairs = zip(self._scores(batch.tokens, batch.sentences), batch.sentences, strict=True)
-        if not (examples := [e for own, (s, _) in pairs for e in self._examples(own, s)]):
-            return batch.tokens.new_zeros(())
-        scores, gold = zip(*examples, strict=True)
-        labels = batch.tokens.new_tensor(np.concatenate(gold))
-        return functional.binary_cross_entropy_with_logits(
-            torch.cat(scores), labels, reduction="sum"
+    @overrides
+    def losses(
+        self, batch: EncodedBatch, gold: Sequence[Sequence[Structure]]
+    ) -> Iterator[LossValue]:
+        if not self.training or not any(gold):
+            return
+        all_pointers = self._pointer_scores(batch.tokens, batch.placed)
+        examples = [
+            self._example(pointers, len(sentence), structure)
+            for pointers, sentence, structures in zip(
+                all_pointers, batch.sentences, gold, strict=True
+            )
+            for structure in structures
+        ]
+        scores, flags = zip(*examples, strict=True)
+        labels = batch.tokens.new_tensor(np.concatenate(flags))
+        yield LossValue(
+            functional.binary_cross_entropy_with_logits(torch.cat(scores), labels, reduction="sum")
         )
 
+    @overrides
     @torch.no_grad()
-    def forward(self, tokens: Tensor, sentences: Sequence[Placed]) -> "_Sifting":
-        scores = to_array(self._scores(tokens, sentences))
-        return _Sifting(
-            {s.start: own for s, own in zip(sentences, scores, strict=True)},
-            self._passes,
-            self._tasks,
-        )
+    def forward(self, tokens: Tensor, sentences: Sequence[PlacedSentence]) -> Pruning:
+        if self.training and not self._in_training:
+            return Pruning()
+        pointers = to_array(self._pointer_scores(tokens, sentences))
+        starts = [start for _, start in sentences]
+        return _Sifting(dict(zip(starts, pointers, strict=True)), self._passes)
 
     def _passes(self, scores: Floats) -> Flags:
         """In training, a part with a tenth of the threshold's odds passes one time in ten."""
         luck = np.random.exponential(size=scores.shape) if self.training else 0
-        return scores + luck >= self._floor
+        return scores + luck >= self._least_log_odds
 
 
-class _Sifting:
-    """A sieve's choices for one batch. `scores` has each sentence's, by its start."""
+class _Sifting(Pruning):
+    """`pointers` has each sentence's scores, by its start."""
 
-    def __init__(
-        self, scores: dict[int, Floats], passes: Callable[[Floats], Flags], tasks: set[str]
-    ) -> None:
-        self._scores, self._passes, self._tasks = scores, passes, tasks
+    def __init__(self, pointers: dict[int, Floats], passes: Callable[[Floats], Flags]) -> None:
+        self._pointers, self._passes = pointers, passes
 
-    def spans(self, targets: Sequence[Target], max_width: int) -> list[Flags] | None:
-        if "frames" not in self._tasks:
-            return None
+    @overrides
+    def arguments(self, targets: Sequence[Target], max_width: int) -> Sequence[Flags | None]:
         return [
-            self._passes(_arguments(self._scores[start], first, length, max_width))
+            self._passes(_argument_scores(self._pointers[start], first, length, max_width))
             for start, length, first, _ in targets
         ]
 
-    def arcs(self, sentences: Sequence[Placed]) -> list[Flags] | None:
-        if "dm" not in self._tasks:
-            return None
-        return [self._passes(self._scores[at][_ARC, : len(s), : len(s)]) for s, at in sentences]
+    @overrides
+    def arcs(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
+        return [
+            self._passes(_arc_scores(self._pointers[start], len(sentence)))
+            for sentence, start in sentences
+        ]
 
-    def constituents(self, sentences: Sequence[Placed]) -> list[Flags] | None:
-        kept = [self._passes(_constituents(self._scores[at], len(s))) for s, at in sentences]
-        for flags, (sentence, _) in zip(kept, sentences, strict=True):
-            flags[span_index(0, len(sentence))] = True
+    @overrides
+    def constituents(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
+        kept = []
+        for sentence, start in sentences:
+            kept.append(self._passes(_constituent_scores(self._pointers[start], len(sentence))))
+            kept[-1][span_index(0, len(sentence))] = True  # Or there might be no tree at all.
         return kept

@@ -10,20 +10,22 @@ from more_itertools import chunked
 from torch import Tensor
 
 from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.modules.frames import FrameScorer
 from semparse_models.structures import Sentence
-from semparse_models.tasks.frames.task import FrameTask
+from semparse_models.tasks.frames.inventory import FrameInventory
 
-_WORDS, _BATCH = 25, 100
+_WORDS_READ = 25
+_BATCH_SIZE = 100
 
 
 def _vectors(encoder: SentenceEncoder, texts: Sequence[str], size: int) -> Tensor:
     """(texts, size): their principal components, mixed so that every dimension varies alike."""
     sentences = [
-        Sentence.from_words(own.replace("_", " ").split()[:_WORDS] or "_") for own in texts
+        Sentence.from_words(text.replace("_", " ").split()[:_WORDS_READ] or "_") for text in texts
     ]
     means = [
         words.mean(dim=0)
-        for batch in chunked(sentences, _BATCH)
+        for batch in chunked(sentences, _BATCH_SIZE)
         for words in encoder(batch).split(list(map(len, batch)))
     ]
     centred = torch.stack(means) - torch.stack(means).mean(dim=0)
@@ -33,13 +35,14 @@ def _vectors(encoder: SentenceEncoder, texts: Sequence[str], size: int) -> Tenso
 
 
 @torch.no_grad()
-def start_from_descriptions(task: FrameTask, encoder: SentenceEncoder) -> None:
+def start_from_descriptions(
+    scorer: FrameScorer, inventory: FrameInventory, encoder: SentenceEncoder, weight: float
+) -> None:
     """A frame's description is its name and the start of its definition. A role's is its name."""
-    inventory, scorer, rank = task.inventory, task.scorer, task.scorer.frames.shape[1]
-    definitions = inventory.ontology.definitions
+    definitions, rank = inventory.ontology.definitions, scorer.frames.shape[1]
     frames = [f"{frame} : {definitions.get(frame, '')}" for frame in inventory.frames]
     encoder.eval()
-    scorer.frames.copy_(1 + task.description_weight * _vectors(encoder, frames, rank))
+    scorer.frames.copy_(1 + weight * _vectors(encoder, frames, rank))
     if len(inventory.role_ids) > 1:
         scorer.roles.copy_(_vectors(encoder, list(inventory.role_ids), rank) * scorer.roles.std())
     encoder.train()

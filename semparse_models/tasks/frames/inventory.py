@@ -1,11 +1,11 @@
 """The ontology by number, and the candidates that it allows a target."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.modules.frame_scores import Candidates
+from semparse_models.modules.frame_scores import Candidates, reachable
 from semparse_models.modules.frames import UNKNOWN_UNIT, Target
 from semparse_models.structures import Argument, Frame, Ontology, Sentence
 from semparse_models.structures.ontology import RELATIONS
@@ -21,16 +21,6 @@ class Sense(NamedTuple):
     frame: str
 
 
-def reachable(arguments: Iterable[Argument], spans: Indices) -> dict[int, str]:
-    """Each argument's role by its span's index, if it has one and overlaps no earlier argument."""
-    found, reached = {}, 0
-    for role, start, end in sorted(arguments, key=lambda argument: argument.start):
-        matches = np.flatnonzero((spans[:, 0] == start) & (spans[:, 1] == end))
-        if start >= reached and len(matches):
-            found[int(matches[0])], reached = role, end
-    return found
-
-
 class FrameInventory:
     def __init__(
         self, ontology: Ontology, constraints: Collection[str] = (), language: str = ENGLISH
@@ -41,7 +31,8 @@ class FrameInventory:
         self._roles = sorted({role for roles in ontology.roles.values() for role in roles})
         self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
         self.role_ids = {role: index for index, role in enumerate(self._roles)}
-        self.unit_ids = {u: i for i, u in enumerate(sorted(ontology.evoked), UNKNOWN_UNIT + 1)}
+        numbered_units = enumerate(sorted(ontology.evoked), UNKNOWN_UNIT + 1)
+        self.unit_ids = {unit: index for index, unit in numbered_units}
         self._frame_roles = {
             frame: np.array(sorted(self.role_ids[role] for role in roles), np.int64)
             for frame, roles in ontology.roles.items()
@@ -50,7 +41,7 @@ class FrameInventory:
 
     def numbering(self) -> object:
         """Equal for two inventories if they give every target the same candidates."""
-        roles = {frame: set(own) for frame, own in self.ontology.roles.items()}
+        roles = {frame: set(names) for frame, names in self.ontology.roles.items()}
         return roles, {unit: set(frames) for unit, frames in self.ontology.evoked.items()}
 
     def senses(self, sentence: Sentence, frame: Frame) -> list[Sense]:
@@ -61,6 +52,13 @@ class FrameInventory:
             units = self.lexicon.units(sentence, frame.target)
         return [Sense(unit, name) for unit in units for name in sorted(self.ontology.evoked[unit])]
 
+    def senses_with_gold(self, sentence: Sentence, frame: Frame) -> list[Sense]:
+        """For training: the annotated frame is a candidate even where the lexicon lacks it."""
+        senses = self.senses(sentence, frame)
+        if all(sense.frame != frame.name for sense in senses):
+            senses.append(Sense(frame.lexical_unit, frame.name or ""))
+        return senses
+
     def candidates(self, target: Target, senses: Sequence[Sense], spans: Indices) -> Candidates:
         roles = [self._frame_roles[sense.frame] for sense in senses]
         return Candidates(
@@ -68,7 +66,7 @@ class FrameInventory:
             np.array([self.unit_ids.get(sense.unit or "", UNKNOWN_UNIT) for sense in senses]),
             np.array([self.frame_ids[sense.frame] for sense in senses]),
             np.concatenate(roles),
-            np.repeat(np.arange(len(senses)), [len(own) for own in roles]),
+            np.repeat(np.arange(len(senses)), [len(of_frame) for of_frame in roles]),
             spans,
             rules=self._rules(senses) if self._constraints else None,
         )
@@ -92,10 +90,11 @@ class FrameInventory:
     def solution(self, frame: Frame, candidates: Candidates) -> FrameSolution:
         """A gold frame among its candidates, without the arguments that no decoder could choose."""
         index = candidates.frames.tolist().index(self.frame_ids[frame.name or ""])
-        own = np.flatnonzero(candidates.role_frames == index)
-        places = {self._roles[candidates.roles[place]]: place for place in own}
+        of_frame = np.flatnonzero(candidates.role_frames == index)
+        places = {self._roles[candidates.roles[place]]: place for place in of_frame}
         known = (argument for argument in frame.arguments if argument.role in places)
-        arguments = [(s, places[role]) for s, role in reachable(known, candidates.spans).items()]
+        roles_by_span = reachable(known, candidates.spans)
+        arguments = [(span, places[role]) for span, role in roles_by_span.items()]
         return FrameSolution(index, np.array(arguments, np.int64).reshape(-1, 2))
 
     def arguments(self, solution: FrameSolution, candidates: Candidates) -> tuple[Argument, ...]:

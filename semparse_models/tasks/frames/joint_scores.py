@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from semparse_models.modules import layers
 from semparse_models.modules.arcs import ArcScorer, Heads
 from semparse_models.modules.frame_scores import Candidates, FrameScores
-from semparse_models.modules.frames import CrossScorer, FrameScorer
+from semparse_models.modules.frames import FrameScorer
 from semparse_models.modules.layers import rows, spread, to_array
 from semparse_models.structures.parts import (
     NO_ARC,
@@ -28,6 +28,26 @@ from semparse_models.structures.parts import (
 _NEGLIGIBLE = 1e-7
 #: Targets are multiplied out together up to about this many pairs, which stay in the cache.
 _GROUP = 1024
+
+
+def _first_token_as_head(problem: Candidates) -> Heads:
+    start, length, first, _ = problem.target
+    return Heads(start, length, np.array([first]), problem.arcs)
+
+
+class CrossScorer(nn.Module):
+    """An arc's factor in a cross-task score: `V₁w ⊙ V₂arc`, where `w` scores unlabelled arcs."""
+
+    def __init__(self, arc_dim: int, rank: int) -> None:
+        super().__init__()
+        self.weights = nn.Linear(arc_dim, rank)
+        nn.init.ones_(self.weights.bias)
+        self.arcs = nn.Linear(arc_dim, rank, bias=False)
+        nn.init.normal_(self.arcs.weight, std=0.01)
+
+    def forward(self, arc_weights: Tensor, arc_vectors: Tensor) -> Tensor:
+        factors: Tensor = self.weights(arc_weights) * self.arcs(arc_vectors)
+        return factors
 
 
 class JointScores(FrameScores):
@@ -49,11 +69,7 @@ class JointScores(FrameScores):
     ) -> None:
         super().__init__(scorer, tokens, problems, dense)
         self._cross_scorer, self._arc_weights = cross_scorer, arc_scorer.arc.weight
-        heads = [
-            Heads(own.target.start, own.target.length, np.array([own.target.first]), own.arcs)
-            for own in problems
-        ]
-        self._arcs = arc_scorer(tokens, heads, dense)
+        self._arcs = arc_scorer(tokens, list(map(_first_token_as_head, problems)), dense)
         self._arc_factors = cross_scorer(self._arc_weights, self._arcs.kept_vectors)
         self._role_factors = self._roles.split(self._role_counts)
         # For each span and token inside it: the span, the token's arc, and whether that is kept.
@@ -80,9 +96,8 @@ class JointScores(FrameScores):
         """For each problem: (its chosen pairs of a span and a token, roles)."""
         pairs = np.flatnonzero(chosen)
         edges = np.searchsorted(pairs, self._first_pairs).tolist()
-        groups = [
-            list(own) for _, own in groupby(range(len(edges) - 1), lambda i: edges[i] // _GROUP)
-        ]
+        grouped = groupby(range(len(edges) - 1), lambda problem: edges[problem] // _GROUP)
+        groups = [list(problems) for _, problems in grouped]
         first_spans = self._first_spans[[group[0] for group in groups]].tolist()
         # Split once, or each group's gradient would be as large as the whole.
         pieces = self._span_factors.tensor_split(first_spans[1:])
@@ -116,20 +131,22 @@ class JointScores(FrameScores):
         cross = (self._factors(spans[argument], roles[argument]) * arcs).sum(dim=1)
         # A dropped part counts as zero but keeps its gradient, by which it can come back.
         cross = cross + (self._thresholded(cross) - cross).detach()
-        total: Tensor = self._arcs.total([ArcSolution(s.labels[None]) for s in solutions])
+        total: Tensor = self._arcs.total(
+            [ArcSolution(solution.labels[None]) for solution in solutions]
+        )
         return (
             total + super().total(solutions) + layers.sum_by(problems[argument], cross, len(total))
         )
 
     def weighted(self, weights: Sequence[FrameParts]) -> Tensor:
-        terms = [super().weighted(weights), self._arcs.weighted([own.arcs for own in weights])]
-        crosses: list[Any] = [own.cross_scores for own in weights]
+        terms = [super().weighted(weights), self._arcs.weighted([parts.arcs for parts in weights])]
+        cross_weights: list[Any] = [parts.cross_scores for parts in weights]
         chosen = [
-            live & (np.abs(own) > _NEGLIGIBLE).any(axis=1)
-            for live, own in zip(self._live, crosses, strict=True)
+            live & (np.abs(of_problem) > _NEGLIGIBLE).any(axis=1)
+            for live, of_problem in zip(self._live, cross_weights, strict=True)
         ]
-        for scores, own, flags in zip(
-            self._cross(np.concatenate(chosen)), crosses, chosen, strict=True
+        for scores, of_problem, flags in zip(
+            self._cross(np.concatenate(chosen)), cross_weights, chosen, strict=True
         ):
-            terms.append(layers.dot(scores, own[flags]))
+            terms.append(layers.dot(scores, of_problem[flags]))
         return torch.stack(terms).sum()

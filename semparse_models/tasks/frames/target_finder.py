@@ -15,10 +15,10 @@ from allennlp.common.checks import ConfigurationError
 from scipy.special import softmax
 from torch import Tensor, nn
 
-from semparse_models.modules.batch import Encoded, Placed
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.layers import to_array
 from semparse_models.structures import Frame, Sentence
-from semparse_models.structures.parts import Indices
+from semparse_models.structures.parts import Floats, Indices
 from semparse_models.tasks.frames.inventory import FrameInventory
 from semparse_models.tasks.frames.target_scorer import TargetScorer
 from semparse_models.text.lexicon import suffix_of
@@ -27,6 +27,8 @@ _SUFFIXES = {
     suffix: number
     for number, suffix in enumerate(["v", "n", "a", "adv", "prep", "num", "scon", "c", "art"], 1)
 }
+#: The first of a token's options.
+_NO_TARGET = 0
 _PHRASAL = re.compile(r"\w+ (apart|away|back|down|off|out|together|up)\.v")
 
 
@@ -59,12 +61,12 @@ class TargetFinder(nn.Module, FromParams):
         self._particle_bonus = particle_bonus
         self.scorer = TargetScorer(input_dim, hidden_dim, inventory.sizes[1], features=4)
 
-    def _starts(self, sentences: Sequence[Placed]) -> Iterator[_Start]:
+    def _starts(self, sentences: Sequence[PlacedSentence]) -> Iterator[_Start]:
         for number, (sentence, offset) in enumerate(sentences):
             matches = self._inventory.lexicon.matches(sentence.words, separated=True)
             # For each token inside a longer candidate: 2 if that one is unbroken, or else 1.
             inside: dict[int, int] = {}
-            for target in (own for own in matches if len(own) > 1):
+            for target in (match for match in matches if len(match) > 1):
                 kind = 1 + (target[-1] - target[0] < len(target))
                 inside |= {token: max(kind, inside.get(token, 0)) for token in target}
             for first, targets in groupby(matches, lambda target: target[0]):
@@ -83,71 +85,84 @@ class TargetFinder(nn.Module, FromParams):
                 ]
                 yield _Start(number, candidates, rows)
 
-    def _scores(self, tokens: Tensor, starts: Sequence[_Start]) -> Tensor:
+    def _score_options(self, batch: EncodedBatch, starts: Sequence[_Start]) -> Tensor:
         """(starts, options). The first option is none, and padding scores minus infinity."""
         counts = np.array([len(start.rows) for start in starts])
         rows: Indices = np.array([row for start in starts for row in start.rows])
         owners, places = np.nonzero(np.arange(counts.max()) < counts[:, None])
-        scores = tokens.new_full((len(starts), 1 + counts.max()), -np.inf)
-        scores[:, 0], scores[owners, 1 + places] = 0, self.scorer(tokens, rows)
+        scores = batch.tokens.new_full((len(starts), 1 + counts.max()), -np.inf)
+        scores[:, 0], scores[owners, 1 + places] = 0, self.scorer(batch.tokens, rows)
         return scores
 
     def _right_options(
-        self, sentence: Sentence, start: _Start, sought: Collection[str] | None
+        self, sentence: Sentence, start: _Start, annotated_frames: Collection[str] | None
     ) -> list[int]:
-        first = start.candidates[0][0][0]
-        gold = [frame for frame in sentence.frames or () if frame.target[0] == first]
+        """Those that agree with the annotation, or none if it says nothing about this token."""
+        (first_token, *_), _ = start.candidates[0]
+        gold = [frame for frame in sentence.frames or () if frame.target[0] == first_token]
         options = list(enumerate(start.candidates, 1))
         evoked = self._inventory.ontology.evoked
+        if not gold and sentence.partial:
+            return []
         if not gold:
-            others = [
-                o for o, (_, u) in options if sought and any(f not in sought for f in evoked[u])
+            of_other_frames = [
+                option
+                for option, (_, unit) in options
+                if annotated_frames and any(frame not in annotated_frames for frame in evoked[unit])
             ]
-            return [] if sentence.partial else [0, *others]
+            return [_NO_TARGET, *of_other_frames]
         fitting = [
             (option, unit == frame.lexical_unit)
             for option, (target, unit) in options
             for frame in gold
             if target == frame.target and frame.name in evoked[unit]
         ]
-        return [option for option, is_named in fitting if is_named] or [own for own, _ in fitting]
+        with_gold_unit = [option for option, is_gold_unit in fitting if is_gold_unit]
+        return with_gold_unit or [option for option, _ in fitting]
 
-    def loss(self, batch: Encoded, sought: Collection[str] | None) -> Tensor:
+    def loss(self, batch: EncodedBatch, annotated_frames: Collection[str] | None) -> Tensor:
         """A partly annotated sentence teaches only which candidate its targets are.
 
-        If only the frames `sought` were annotated, an unmarked word may still evoke any other.
+        If the corpus marks only the `annotated_frames`, an unmarked word may still evoke any other.
         """
         starts: list[_Start] = []
         right, partial = [], []
-        for start in self._starts(batch.sentences):
-            sentence = batch.sentences[start.sentence].sentence
-            if options := self._right_options(sentence, start, sought):
+        for start in self._starts(batch.placed):
+            sentence = batch.placed[start.sentence].sentence
+            if options := self._right_options(sentence, start, annotated_frames):
                 right += [(len(starts), option) for option in options]
                 partial.append(sentence.partial)
                 starts.append(start)
         if not starts:
             return batch.tokens[:0].sum()
-        scores = self._scores(batch.tokens, starts)
-        barred = np.ones((2, *scores.shape), bool)
-        barred[0], barred[0, :, 0], barred[1, *np.array(right).T] = False, partial, False
-        masked = scores.masked_fill(torch.as_tensor(barred, device=scores.device), -np.inf)
-        everything, wanted = masked.logsumexp(dim=2).sum(dim=1)
-        return everything - wanted
+        scores = self._score_options(batch, starts)
+        is_rival, is_right = np.ones(scores.shape, bool), np.zeros(scores.shape, bool)
+        is_rival[partial, _NO_TARGET] = False
+        is_right[*np.array(right).T] = True
+        barred = torch.as_tensor(~np.stack([is_rival, is_right]), device=scores.device)
+        of_all, of_right = scores.masked_fill(barred, -np.inf).logsumexp(dim=2).sum(dim=1)
+        return of_all - of_right
 
-    def forward(self, batch: Encoded) -> list[list[Frame]]:
+    def _add_particle_bonus(self, log_odds: Floats, starts: Sequence[_Start]) -> None:
+        for row, start in zip(log_odds, starts, strict=True):
+            for option, (_, unit) in enumerate(start.candidates, 1):
+                if _PHRASAL.fullmatch(unit):
+                    row[option] += self._particle_bonus
+
+    def forward(self, batch: EncodedBatch) -> list[list[Frame]]:
         """Each sentence's targets, with their chances as confidences. None lies inside another."""
-        found: list[list[Frame]] = [[] for _ in batch.sentences]
-        if starts := list(self._starts(batch.sentences)):
-            scores = torch.stack([own._scores(tokens, starts) for own, tokens in batch.views(self)])
-            odds = to_array(scores.mean(dim=0))
-            for row, start in zip(odds, starts if self._particle_bonus else (), strict=False):
-                for option, (_, unit) in enumerate(start.candidates, 1):
-                    if _PHRASAL.fullmatch(unit):
-                        row[option] += self._particle_bonus
-            chances = softmax(odds, axis=1)[:, 1:]
-            for index in np.flatnonzero(chances.sum(axis=1) > self._threshold).tolist():
-                start, own = starts[index], chances[index]
-                target, unit = start.candidates[own.argmax()]
-                if not any(set(target) <= set(other.target) for other in found[start.sentence]):
-                    found[start.sentence].append(Frame(target, None, unit, confidence=own.max()))
+        found: list[list[Frame]] = [[] for _ in batch.placed]
+        if not (starts := list(self._starts(batch.placed))):
+            return found
+        log_odds = to_array(batch.scores(self._score_options, starts))
+        if self._particle_bonus:
+            self._add_particle_bonus(log_odds, starts)
+        chances = softmax(log_odds, axis=1)[:, 1:]  # (starts, candidates)
+        for index in np.flatnonzero(chances.sum(axis=1) > self._threshold).tolist():
+            start, best = starts[index], chances[index].argmax()
+            target, unit = start.candidates[best]
+            if not any(set(target) <= set(other.target) for other in found[start.sentence]):
+                found[start.sentence].append(
+                    Frame(target, None, unit, confidence=chances[index, best])
+                )
         return found

@@ -1,71 +1,87 @@
 """FrameNet frames and arguments, with the target's DM arcs latent if cross-task parts are on."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-import numpy as np
-import torch
-from allennlp.common import FromParams, Lazy
+from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
-from semparse_models.compat.processes import gathered
+from semparse_models.compat.workers import gathered
 from semparse_models.data.vocabulary import JointVocabulary
-from semparse_models.decoders.decoder import Decoder
-from semparse_models.losses.loss import Loss, LossValue
-from semparse_models.metrics import frames as metric
-from semparse_models.metrics.calibration import calibration_error, rightness
+from semparse_models.losses.loss import LossValue
+from semparse_models.metrics.calibration import rightness
 from semparse_models.metrics.end_to_end import EndToEndMetric, is_scored
 from semparse_models.metrics.tally import merged
-from semparse_models.modules.batch import Encoded, Placed, chunks
-from semparse_models.modules.calibrator import Calibrator
-from semparse_models.modules.frame_scores import Candidates, FrameScores
-from semparse_models.modules.frames import CrossScorer, FrameScorer
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence, chunks
+from semparse_models.modules.calibrator import Calibrator, calibration_features
+from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.modules.frame_scores import Candidates, FrameScores, with_gold_spans
+from semparse_models.modules.frames import FrameScorer
 from semparse_models.structures import Frame, Sentence
-from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution, all_spans, averaged
+from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution
+from semparse_models.tasks.frames.cross_task import CrossTaskParts
+from semparse_models.tasks.frames.descriptions import start_from_descriptions
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
-from semparse_models.tasks.frames.joint_scores import JointScores
+from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
+from semparse_models.tasks.frames.metrics import GoldTargetMetric
+from semparse_models.tasks.frames.ontology import observed_ontology
 from semparse_models.tasks.frames.target_finder import TargetFinder
-from semparse_models.tasks.graphs.task import GraphTask
-from semparse_models.tasks.task import Scorer, Task
+from semparse_models.tasks.task import Metric, Parses, Task, TaskContext
 from semparse_models.text.lexicon import name_unit
 
 #: How many frames are tried for a target that the lexicon lacks.
 _SHORTLIST = 5
 
 
-class _Problem(NamedTuple):
+class Problem(NamedTuple):
+    """One target, with the senses that it may have and the parts that may be chosen for it."""
+
     sentence: Sentence
     frame: Frame
     senses: list[Sense]
     candidates: Candidates
 
 
-def _size(problem: _Problem) -> int:
+def _count_parts(problem: Problem) -> int:
     return len(problem.candidates.spans) + len(problem.sentence)
 
 
-class FrameTask(Task, FromParams):
-    """The config's `model.frames`.
+def _with_confidences(frame: Frame, given: Frame, confidences: Doubles) -> Frame:
+    """A frame that the input named is certain. That of a found target is no surer than it."""
+    confidences[0] *= given.confidence or 1
+    confidence, *of_arguments = confidences.round(4).tolist()
+    return replace(
+        frame,
+        confidence=1.0 if given.name else confidence,
+        argument_confidences=tuple(of_arguments) or None,
+    )
 
-    An argument has at most `max_span_width` tokens. `cross_task` adds the cross-task parts, which
-    need the task `dm`. `interactions` lets a span's two ends see the target's vector.
-    `cross_penalty` is the λ of equation 14, and decoders get no cross-task part that scores within
-    `cross_threshold` of zero. Without `targets`, every match with the lexicon is a target.
-    In parsing, `bias` is added to every argument's score, which trades precision for recall.
-    With a `description_weight`, frames start that far apart by what their definitions say.
+
+@Task.register("frames")
+class FrameTask(Task):
+    """An argument has at most `max_span_width` tokens.
+
+    `interactions` lets a span's two ends see the target's vector. Without `targets`, every match
+    with the lexicon is a target. In parsing, `bias` is added to every argument's score, which
+    trades precision for recall. With a `description_weight`, frames start that far apart by what
+    their definitions say. `annotated_frames` are the only ones that the corpus marks, if it does
+    not mark all. `CrossTaskParts` explains the settings that start with `cross`.
     """
+
+    standard_name = "frames"
+    part_kind = "arguments"
+    reported = (
+        *("precision", "recall", "f1", "accuracy", "ambiguous_accuracy"),
+        *("calibration_error", "argument_calibration_error"),
+    )
 
     def __init__(
         self,
-        vocab: JointVocabulary,
-        input_dim: int,
-        decoder: Decoder,
-        loss: Loss,
-        graphs: GraphTask | None = None,
+        context: TaskContext,
         hidden_dim: int = 100,
         rank: int = 100,
         max_span_width: int = 20,
@@ -76,129 +92,146 @@ class FrameTask(Task, FromParams):
         targets: Lazy[TargetFinder] | None = None,
         bias: float = 0.0,
         description_weight: float = 0.0,
+        annotated_frames: list[str] | None = None,
     ) -> None:
-        super().__init__()
-        if not vocab.ontology.roles:
+        if context.name != self.standard_name:
+            raise ConfigurationError(
+                f"a model has one ontology, so its task of type frames is named frames, "
+                f"and not {context.name}"
+            )
+        super().__init__(context)
+        vocab, input_dim = context.vocab, context.input_dim
+        ontology = observed_ontology(vocab.ontology, vocab.training_sentences, vocab.language)
+        if not ontology.roles:
             raise ConfigurationError(
                 "the model has the task frames, and no training corpus has one"
             )
-        if cross_task and graphs is None:
-            raise ConfigurationError("model.frames.cross_task needs the task model.dm")
         if max_span_width < 1:
             raise ConfigurationError(f"max_span_width must be 1 or more, not {max_span_width}")
         if not (cross_penalty >= 0 and cross_threshold >= 0):
             raise ConfigurationError("cross_penalty and cross_threshold cannot be negative")
-        self.inventory = FrameInventory(vocab.ontology, decoder.constraints, vocab.language)
+        self.max_span_width, self._bias = max_span_width, bias
+        self._decoder, self._description_weight = context.decoder, description_weight
+        self._annotated_frames = set(annotated_frames) if annotated_frames else None
+        self._end_to_end: EndToEndMetric | None = None
+        self.cross_task: CrossTaskParts | None = None
+        if cross_task:
+            graphs = context.other_task("dm")
+            self.cross_task = CrossTaskParts.over(graphs, cross_penalty, cross_threshold)
+
+        self.inventory = FrameInventory(ontology, self._decoder.constraints, vocab.language)
         self.calibrator = Calibrator()
-        self.has_cross_task, self._bias = cross_task, bias
-        self.description_weight = description_weight
-        self._cross_penalty, self._cross_threshold = cross_penalty, cross_threshold
-        self._cross_counts = np.zeros(2, np.int64)
-        self._confidences: list[list[tuple[float, bool]]] = []  # A frame, then its arguments.
-        self._ambiguous_units = set(vocab.labels["ambiguous_units"])
-        self._decoder, self._loss, self.max_span_width = decoder, loss, max_span_width
         self.scorer = FrameScorer(input_dim, hidden_dim, rank, self.inventory.sizes, interactions)
-        # In a list, so that torch does not take the other task's parameters for ours too.
-        self._latent = [graphs] if cross_task and graphs else []
-        for task in self._latent:
-            self.cross_scorer = CrossScorer(task.scorer.arc.in_features, rank)
+        if self.cross_task:
+            self.cross_scorer = CrossScorer(self.cross_task.graphs.scorer.arc.in_features, rank)
         self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
-        #: The frames that the annotators looked for, if not all.
-        self.sought: Collection[str] | None = None
-        self._unaided: EndToEndMetric | None = None
 
     @overrides
     def annotates(self, sentence: Sentence) -> bool:
         return is_scored(sentence) and all(frame.name for frame in sentence.frames or ())
 
     @overrides
-    def official_scorer(self) -> Scorer:
-        return metric.FrameScorer(self.inventory.ontology, self._ambiguous_units)
-
-    def _problems(
-        self, batch: Encoded, targets: Sequence[tuple[Placed, Frame, list[Sense]]]
-    ) -> list[_Problem]:
-        """What survives pruning, and any gold arguments that the frames come with."""
-        places = [placed.target(frame) for placed, frame, _ in targets]
-        kept_spans = batch.kept_spans(places, self.max_span_width)
-        kept_arcs = batch.kept_arcs([own[0] for own in targets]) if self._latent else None
-        problems = []
-        for index, ((sentence, _), frame, senses) in enumerate(targets):
-            spans, kept = all_spans(len(sentence), self.max_span_width), kept_spans[index]
-            if kept is not None:
-                for _, start, end in frame.arguments:
-                    kept = kept | ((spans[:, 0] == start) & (spans[:, 1] == end))
-                spans = spans[kept]
-            candidates = self.inventory.candidates(places[index], senses, spans)
-            if kept_arcs and (arcs := kept_arcs[index]) is not None:
-                candidates = candidates._replace(arcs=arcs[frame.target[0]])
-            problems.append(_Problem(sentence, frame, senses, candidates))
-        return problems
-
-    def _scores(self, tokens: Tensor, problems: Sequence[_Problem], dense: bool) -> FrameScores:
-        candidates = [problem.candidates for problem in problems]
-        if not self._latent:
-            return FrameScores(self.scorer, tokens, candidates, dense)
-        scorers = self.scorer, self._latent[0].scorer, self.cross_scorer
-        return JointScores(*scorers, tokens, candidates, dense, self._cross_threshold)
-
-    def _count_cross_parts(self, scores: FrameScores) -> None:
-        if isinstance(scores, JointScores):
-            self._cross_counts += scores.cross_counts
+    def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+        """The literature's ambiguous units are those of the release, whatever annotations add."""
+        return {"ambiguous_units": sorted(self.vocab.ontology.ambiguous_units())}
 
     @overrides
-    def losses(self, batch: Encoded) -> Iterator[LossValue]:
-        if self.targets:
-            yield LossValue(self.targets.loss(batch, self.sought))
-        targets = []
-        for placed in batch.sentences:
-            for frame in placed.sentence.frames or ():
-                if frame.name is not None and frame.name in self.inventory.ontology.roles:
-                    senses = self.inventory.senses(placed.sentence, frame)
-                    if all(sense.frame != frame.name for sense in senses):
-                        senses.append(Sense(frame.lexical_unit, frame.name))
-                    targets.append((placed, frame, senses))
-        for chunk in chunks(self._problems(batch, targets), _size):
-            scores = self._scores(batch.tokens, chunk, self._loss.dense or self._cross_penalty > 0)
-            gold = [self.inventory.solution(problem.frame, problem.candidates) for problem in chunk]
-            yield self._loss.frames(scores, gold, self._decoder)
-            if self._cross_penalty and isinstance(scores, JointScores):
-                yield LossValue(self._cross_penalty * scores.cross_norm())
-            if self.training:
-                self._count_cross_parts(scores)
+    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
+        return replace(super().add_to_vocabulary(vocab), ontology=self.inventory.ontology)
 
-    def _senses(self, batch: Encoded, placed: Placed, frame: Frame) -> list[Sense]:
-        senses = self.inventory.senses(placed.sentence, frame)
-        if frame.name is not None:
-            fitting = [sense for sense in senses if sense.frame == frame.name]
-            return fitting or [Sense(frame.lexical_unit, frame.name)]
-        if senses:
-            return senses
-        own = slice(placed.start, placed.start + len(placed.sentence))
+    @overrides
+    def initialize(self, encoder: SentenceEncoder) -> None:
+        if self._description_weight:
+            start_from_descriptions(self.scorer, self.inventory, encoder, self._description_weight)
+
+    @overrides
+    def gold_structures(self, sentence: Sentence) -> Sequence[Frame]:
+        return sentence.frames or ()
+
+    @overrides
+    def score_layout(self) -> dict[str, Any]:
+        return {
+            "frames, roles or lexical units": self.inventory.numbering(),
+            "cross_task or max_span_width": (bool(self.cross_task), self.max_span_width),
+            "language or target identification": (self.vocab.language, self.targets is None),
+        }
+
+    # Scoring
+
+    def _problems(
+        self, batch: EncodedBatch, targets: Sequence[tuple[PlacedSentence, Frame, list[Sense]]]
+    ) -> list[Problem]:
+        """What survives pruning, and any gold arguments that the frames come with."""
+        places = [placed.target(frame) for placed, frame, _ in targets]
+        kept_spans = batch.pruning.arguments(places, self.max_span_width)
+        kept_arcs = batch.pruning.arcs([placed for placed, _, _ in targets if self.cross_task])
+        problems = []
+        for index, ((sentence, _), frame, senses) in enumerate(targets):
+            spans = with_gold_spans(len(sentence), self.max_span_width, kept_spans[index], frame)
+            candidates = self.inventory.candidates(places[index], senses, spans)
+            if self.cross_task and (arcs := kept_arcs[index]) is not None:
+                candidates = candidates._replace(arcs=arcs[frame.target[0]])
+            problems.append(Problem(sentence, frame, senses, candidates))
+        return problems
+
+    def _scores(self, tokens: Tensor, problems: Sequence[Problem], dense: bool) -> FrameScores:
+        candidates = [problem.candidates for problem in problems]
+        if not self.cross_task:
+            return FrameScores(self.scorer, tokens, candidates, dense)
+        scorers = self.scorer, self.cross_task.graphs.scorer, self.cross_scorer
+        return JointScores(*scorers, tokens, candidates, dense, self.cross_task.threshold)
+
+    def _score_parts(self, batch: EncodedBatch, problems: Sequence[Problem]) -> list[FrameParts]:
+        scores = self._scores(batch.tokens, problems, dense=False)
+        if self.cross_task:
+            self.cross_task.count(scores)
+        return scores.parts
+
+    def _score_all_frames(
+        self, batch: EncodedBatch, placed: PlacedSentence, frame: Frame
+    ) -> Tensor:
+        """(frames,), for a target whose lexical unit is unknown."""
+        tokens = batch.tokens[placed.start : placed.start + len(placed.sentence)]
         target = placed.target(frame)._replace(start=0)
-        views = [
-            task.scorer.all_frame_scores(task.scorer.target_factors(tokens[own], [target]))
-            for task, tokens in batch.views(self)
-        ]
-        best = torch.cat(views).mean(dim=0).argsort(descending=True)[:_SHORTLIST]
-        return [Sense(None, self.inventory.frames[index]) for index in best.tolist()]
+        return self.scorer.all_frame_scores(self.scorer.target_factors(tokens, [target]))[0]
 
-    def _frame(self, problem: _Problem, solution: FrameSolution, confidences: Doubles) -> Frame:
-        target, sense = problem.frame.target, problem.senses[solution.frame]
-        confidences[0] *= problem.frame.confidence or 1  # That of a target that was found.
-        confidence, *of_arguments = confidences.round(4).tolist()
-        language = self.inventory.lexicon.language
-        return Frame(
-            target,
-            sense.frame,
-            problem.frame.lexical_unit
-            or sense.unit
-            or name_unit(problem.sentence, target, language),
-            self.inventory.arguments(solution, problem.candidates),
-            tuple(self._latent[0].arcs_from(target[0], solution.labels)) if self._latent else None,
-            1.0 if problem.frame.name else confidence,
-            tuple(of_arguments) or None,
-        )
+    # Learning
+
+    @overrides
+    def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
+        if self.targets:
+            yield LossValue(self.targets.loss(batch, self._annotated_frames))
+        targets = [
+            (placed, frame, self.inventory.senses_with_gold(placed.sentence, frame))
+            for placed in batch.placed
+            for frame in placed.sentence.frames or ()
+            if frame.name in self.inventory.frame_ids
+        ]
+        penalty = self.cross_task.penalty if self.cross_task else 0
+        for chunk in chunks(self._problems(batch, targets), _count_parts):
+            scores = self._scores(batch.tokens, chunk, dense=self.loss.dense or penalty > 0)
+            gold = [self.inventory.solution(problem.frame, problem.candidates) for problem in chunk]
+            yield self.loss.frames(scores, gold, self._decoder)
+            if penalty and isinstance(scores, JointScores):
+                yield LossValue(penalty * scores.cross_norm())
+            if self.cross_task and self.training:
+                self.cross_task.count(scores)
+
+    @overrides
+    def calibrate(self, batches: Iterable[tuple[Sequence[Sentence], EncodedBatch]]) -> None:
+        if not self.scorer.span.weight.requires_grad:
+            return  # Only added frames have learned, and the old ones' confidences must not move.
+        examples = []
+        for gold, batch in batches:
+            gold_frames = (frame for sentence in gold for frame in sentence.frames or ())
+            for problems, parts in self.scored_problems(batch):
+                solutions = self._decoder.frames(parts)
+                found = map(self._frame, problems, solutions)
+                right = [rightness(next(gold_frames), frame) for frame in found]
+                examples += zip(calibration_features(parts, solutions), right, strict=True)
+        self.calibrator.fit(list(chain(*gathered(examples))))
+
+    # Parsing
 
     def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
         """Whether parsing could find one of the frames. It needs no encoder."""
@@ -206,95 +239,125 @@ class FrameTask(Task, FromParams):
             return bool(sentence.frames)
         matches = self.inventory.lexicon.matches(sentence.words, self.targets is not None)
         evoked = self.inventory.ontology.evoked
-        return any(f in frames for units in matches.values() for own in units for f in evoked[own])
+        units = chain.from_iterable(matches.values())
+        return any(frame in frames for unit in units for frame in evoked[unit])
 
-    def _with_targets(self, batch: Encoded) -> Encoded:
-        """Sentences that have targets keep them."""
-        unknown = batch.where(lambda sentence: sentence.frames is None)
+    def _with_targets(self, batch: EncodedBatch) -> EncodedBatch:
+        """Sentences that have targets keep them. The others get those that are found."""
+        without_targets = batch.where(lambda sentence: sentence.frames is None)
         if self.targets:
-            found = iter(self.targets(unknown))
+            found = iter(self.targets(without_targets))
         else:
-            found = (map(Frame, self.inventory.lexicon.targets(s)) for s, _ in unknown.sentences)
+            matches = map(self.inventory.lexicon.targets, without_targets.sentences)
+            found = (map(Frame, targets) for targets in matches)
+        wanted = batch.wanted_labels.get(self.name)
 
-        def is_wanted(sentence: Sentence, frame: Frame) -> bool:
-            return batch.frames is None or any(
-                sense.frame in batch.frames for sense in self.inventory.senses(sentence, frame)
+        def with_found_targets(sentence: Sentence) -> Sentence:
+            frames = (
+                frame
+                for frame in next(found)
+                if wanted is None
+                or any(sense.frame in wanted for sense in self.inventory.senses(sentence, frame))
             )
+            return replace(sentence, frames=tuple(frames))
 
-        return batch.holding(
+        return batch.with_sentences(
             [
-                replace(s, frames=tuple(own for own in next(found) if is_wanted(s, own)))
-                if s.frames is None
-                else s
-                for s, _ in batch.sentences
+                with_found_targets(sentence) if sentence.frames is None else sentence
+                for sentence in batch.sentences
             ]
         )
 
-    def problems(self, batch: Encoded) -> Iterator[tuple[list[_Problem], Sequence[FrameParts]]]:
-        """The targets that `parse` decodes, a few at a time, with their scores."""
+    def _candidate_senses(
+        self, batch: EncodedBatch, placed: PlacedSentence, frame: Frame
+    ) -> list[Sense]:
+        senses = self.inventory.senses(placed.sentence, frame)
+        if frame.name is not None:
+            fitting = [sense for sense in senses if sense.frame == frame.name]
+            return fitting or [Sense(frame.lexical_unit, frame.name)]
+        if senses:
+            return senses
+        scores = batch.scores(self._score_all_frames, placed, frame)
+        shortlist = scores.argsort(descending=True)[:_SHORTLIST].tolist()
+        return [Sense(None, self.inventory.frames[index]) for index in shortlist]
+
+    def scored_problems(
+        self, batch: EncodedBatch
+    ) -> Iterator[tuple[list[Problem], list[FrameParts]]]:
+        """The sentences' targets, a few at a time, with the scores that `parse` decodes."""
         targets = [
-            (placed, frame, self._senses(batch, placed, frame))
-            for placed in self._with_targets(batch).sentences
+            (placed, frame, self._candidate_senses(batch, placed, frame))
+            for placed in batch.placed
             for frame in placed.sentence.frames or ()
         ]
-        for chunk in chunks(self._problems(batch, targets), _size):
-            views = [task._scores(tokens, chunk, dense=False) for task, tokens in batch.views(self)]
-            for scores in views:
-                self._count_cross_parts(scores)
-            parts = averaged([scores.parts for scores in views])
-            yield chunk, [replace(p, argument_scores=p.argument_scores + self._bias) for p in parts]
+        for problems in chunks(self._problems(batch, targets), _count_parts):
+            biased = [
+                replace(parts, argument_scores=parts.argument_scores + self._bias)
+                for parts in batch.scores(self._score_parts, problems)
+            ]
+            yield problems, biased
+
+    def _frame(self, problem: Problem, solution: FrameSolution) -> Frame:
+        target, sense = problem.frame.target, problem.senses[solution.frame]
+        unit = problem.frame.lexical_unit or sense.unit
+        return Frame(
+            target,
+            sense.frame,
+            unit or name_unit(problem.sentence, target, self.vocab.language),
+            self.inventory.arguments(solution, problem.candidates),
+            self.cross_task.latent_arcs(target[0], solution) if self.cross_task else None,
+        )
 
     @overrides
-    def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
+    def parse(self, batch: EncodedBatch) -> Parses:
         """Parses a sentence's targets, or those that it finds. Any frame given is kept."""
         batch, frames, exact = self._with_targets(batch), [], []
-        for chunk, parts in self.problems(batch):
+        for problems, parts in self.scored_problems(batch):
             solutions = self._decoder.frames(parts)
-            frames += list(map(self._frame, chunk, solutions, self.calibrator(parts, solutions)))
-            exact += [solution.exact for solution in solutions]
-        answers = iter(frames)
+            rated = zip(problems, solutions, self.calibrator(parts, solutions), strict=True)
+            for problem, solution, confidences in rated:
+                frame = self._frame(problem, solution)
+                frames.append(_with_confidences(frame, problem.frame, confidences))
+                exact.append(solution.exact)
+        in_order = iter(frames)
         parsed = [
-            replace(s, frames=tuple(next(answers) for _ in s.frames or ()))
-            for s, _ in batch.sentences
+            replace(sentence, frames=tuple(next(in_order) for _ in sentence.frames or ()))
+            for sentence in batch.sentences
         ]
-        return parsed, exact
+        return Parses(parsed, exact)
+
+    # Evaluation
 
     @overrides
-    def review(self, gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> None:
-        super().review(gold, parsed)
-        labels: list[list[bool] | None] = []
-        for expected, found in zip(gold, parsed, strict=True):
-            if not self.annotates(expected):
-                labels += [None] * len(found.frames or ())
-                continue
-            for wanted, frame in zip(expected.frames or (), found.frames or (), strict=True):
-                labels.append(right := rightness(wanted, frame))
-                confidences: Any = frame.confidence, *(frame.argument_confidences or ())
-                self._confidences.append(list(zip(confidences, right, strict=True)))
-        self.calibrator.label(labels)
+    def new_metric(self) -> Metric:
+        ontology = self.inventory.ontology
+        ambiguous_units = set(self.labels["ambiguous_units"]) or ontology.ambiguous_units()
+        return GoldTargetMetric(ontology, ambiguous_units)
 
     @overrides
-    def review_unaided(self, gold: Sequence[Sentence], parsed: Encoded) -> None:
-        if self.targets or self.sought:
-            self._unaided = self._unaided or EndToEndMetric(self.inventory.ontology)
-            blank = [replace(sentence, frames=None) for sentence, _ in parsed.sentences]
-            found, _ = self.parse(parsed.holding(blank)._replace(frames=self.sought))
-            for expected, own in zip(gold, found, strict=True):
-                frames = (f for f in own.frames or () if not self.sought or f.name in self.sought)
-                self._unaided.add(expected, replace(own, frames=tuple(frames)))
+    def update_metrics(self, gold: Sequence[Sentence], parsed: EncodedBatch) -> None:
+        """`parsed` was given the gold targets. The parse from predicted targets is scored too."""
+        super().update_metrics(gold, parsed)
+        annotated = self._annotated_frames
+        if not (self.targets or annotated):
+            return
+        self._end_to_end = self._end_to_end or EndToEndMetric(self.inventory.ontology)
+        batch = parsed.with_sentences(
+            [replace(sentence, frames=None) for sentence in parsed.sentences]
+        )
+        if annotated:
+            batch = replace(batch, wanted_labels={self.name: annotated})
+        for expected, found in zip(gold, self.parse(batch).sentences, strict=True):
+            frames = (
+                frame for frame in found.frames or () if not annotated or frame.name in annotated
+            )
+            self._end_to_end.add(expected, replace(found, frames=tuple(frames)))
 
     @overrides
-    def figures(self, reset: bool) -> dict[str, float]:
-        figures = super().figures(reset)
+    def get_metrics(self, reset: bool) -> dict[str, float]:
+        metrics = super().get_metrics(reset)
         if reset:
-            unaided, self._unaided = merged(gathered(self._unaided)), None
-            figures |= unaided.results() if unaided else {}
-            rated = list(chain(*gathered(self._confidences)))
-            for name, first in ("calibration_error", 0), ("argument_calibration_error", 1):
-                if pairs := [pair for own in rated for pair in own[first:]]:
-                    figures[name] = calibration_error(*zip(*pairs, strict=True))
-            if (cross_counts := np.sum(gathered(self._cross_counts), axis=0)).any():
-                figures["cross_kept_share"] = float(np.divide(*cross_counts))
-            self._confidences, self._cross_counts = [], np.zeros(2, np.int64)
-            self.calibrator.fit()
-        return figures
+            end_to_end, self._end_to_end = merged(gathered(self._end_to_end)), None
+            metrics |= end_to_end.results() if end_to_end else {}
+            metrics |= self.cross_task.take_metrics() if self.cross_task else {}
+        return metrics

@@ -57,9 +57,12 @@ class TreeScores:
     ) -> None:
         self._scorer = scorer
         spans = [all_spans(length) for length in lengths]
-        self._first_spans = layers.offsets([len(own) for own in spans])
+        self._first_spans = layers.offsets([len(of_sentence) for of_sentence in spans])
         self._spans = np.concatenate(
-            [own + first for own, first in zip(spans, layers.offsets(lengths + 1), strict=True)]
+            [
+                of_sentence + first
+                for of_sentence, first in zip(spans, layers.offsets(lengths + 1), strict=True)
+            ]
         )
         self._inputs = scorer.span_encoder.project(edges)
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
@@ -105,5 +108,5 @@ class TreeScores:
         return layers.cross_entropy_with_none(self._kept_scores, places, labels)
 
     def weighted(self, weights: Sequence[TreeParts]) -> Tensor:
-        everything = np.concatenate([own.span_scores for own in weights])
+        everything = np.concatenate([parts.span_scores for parts in weights])
         return layers.dot(self._kept_scores, everything[self._kept])

@@ -2,141 +2,193 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
-from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
+from semparse_models.data.inclusion import grammars_from
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.cky import CkyDecoder
-from semparse_models.decoders.decoder import TreeDecoder
-from semparse_models.losses.loss import Loss, LossValue
+from semparse_models.errors import InputError
+from semparse_models.formats.brackets import format_tree, parse_tree, with_words
+from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.brackets import BracketMetric
-from semparse_models.models.inclusion import include_grammars
-from semparse_models.modules.batch import Encoded, Placed, chunks
+from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.layers import rows
 from semparse_models.structures import Sentence, Tree
-from semparse_models.structures.parts import Flags, TreeSolution, all_spans, averaged, span_index
-from semparse_models.tasks.task import Scorer, Task
+from semparse_models.structures.parts import Flags, TreeParts, TreeSolution, all_spans, span_index
+from semparse_models.tasks.task import Metric, Parses, Task, TaskContext
 from semparse_models.tasks.trees.scores import TreeScorer, TreeScores
 
-
-def _spans(placed: Placed) -> int:
-    return len(placed.sentence) ** 2 // 2
+REPORTED = ("precision", "recall", "f1", "tag_accuracy")
 
 
-def _kept(batch: Encoded, chunk: list[Placed], gold: Sequence[TreeSolution] = ()) -> Flags | None:
-    """The spans that survive pruning, and any gold ones."""
-    flags = [own for own in batch.kept_constituents(chunk) if own is not None]
-    for own, tree in zip(flags, gold, strict=False):
-        own[tree.constituents[:, 0]] = True
-    return np.concatenate(flags) if flags else None
+def _count_spans(sentence: Sentence) -> int:
+    return len(sentence) ** 2 // 2
 
 
-class TreeTask(Task, FromParams):
-    """The config's `model.trees`. `interactions` lets a span see a product of its two edges.
+def _kept_spans(batch: EncodedBatch, gold: Sequence[TreeSolution] = ()) -> Flags | None:
+    """The spans that survive pruning, and any gold ones, for all the sentences in turn."""
+    kept = [flags for flags in batch.pruning.constituents(batch.placed) if flags is not None]
+    for flags, solution in zip(kept, gold, strict=False):
+        flags[solution.constituents[:, 0]] = True
+    return np.concatenate(kept) if kept else None
+
+
+@Task.register("trees")
+class TreeTask(Task):
+    """`interactions` lets a span see a product of its two edges.
 
     In parsing, `bias` is added to every labelled span's score.
     """
 
+    standard_name = "trees"
+    part_kind = "constituents"
+    reported = REPORTED
+
     def __init__(
         self,
-        vocab: JointVocabulary,
-        input_dim: int,
-        decoder: TreeDecoder,
-        loss: Loss,
+        context: TaskContext,
         hidden_dim: int = 100,
         interactions: bool = False,
         bias: float = 0.0,
     ) -> None:
-        super().__init__()
-        self._chains: list[str] = vocab.labels["chains"]
-        self._tags: list[str] = vocab.labels["tags"]
+        super().__init__(context)
+        self._chains: list[str] = self.labels["chains"]
+        self._tags: list[str] = self.labels["tags"]
         if not self._chains:
-            raise ConfigurationError("the model has the task trees, and no training corpus has one")
+            problem = f"the model has the task {self.name}, and no training tree has a phrase"
+            raise ConfigurationError(problem)
         self._chain_ids = {chain: index for index, chain in enumerate(self._chains)}
         self._tag_ids = {tag: index for index, tag in enumerate(self._tags)}
-        self._decoder, self._loss, self._bias = decoder, loss, bias
-        if isinstance(decoder, CkyDecoder) and decoder.grammar:
-            decoder.multiply_by(include_grammars(vocab, decoder.grammar)[0], self._chains)
+        self._decoder, self._bias = context.tree_decoder, bias
+        self._stored_grammar: dict[str, Any] = {}
+        if isinstance(self._decoder, CkyDecoder) and (archive := self._decoder.grammar):
+            if self.name != self.standard_name:
+                problem = "model.tree_decoder.grammar serves one task, which is named trees"
+                raise ConfigurationError(f"{problem}, and the model has {self.name}")
+            grammars = grammars_from(archive, self.vocab)
+            self._decoder.multiply_by(grammars[0], self._chains)
+            self._stored_grammar = {"grammars": grammars, "grammar_source": archive}
         self.scorer = TreeScorer(
-            input_dim, hidden_dim, len(self._chains), len(self._tags), interactions
+            context.input_dim, hidden_dim, len(self._chains), len(self._tags), interactions
         )
 
     @overrides
-    def annotates(self, sentence: Sentence) -> bool:
-        return sentence.tree is not None
+    def to_json(self, annotation: Any, sentence: Sentence) -> Any:
+        return format_tree(annotation)
 
     @overrides
-    def official_scorer(self) -> Scorer:
+    def from_json(self, value: Any, sentence: Sentence) -> Any:
+        if not isinstance(value, str):
+            raise InputError("a tree is a string of brackets")
+        return with_words(parse_tree(value), sentence.words)
+
+    @overrides
+    def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+        """A span's label is its whole unary chain, such as `S VP`."""
+        chains, tags = set[str](), set[str]()
+        for sentence in sentences:
+            tree = self.annotation(sentence).stripped()
+            chains.update(tree.chains().values())
+            tags.update(tree.tags)
+        return {"chains": sorted(chains), "tags": sorted(tags)}
+
+    @overrides
+    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
+        return replace(super().add_to_vocabulary(vocab), **self._stored_grammar)
+
+    @overrides
+    def new_metric(self) -> Metric:
         return BracketMetric(gold_tags=True)
 
-    def _scores(
-        self, tokens: Tensor, chunk: list[Placed], dense: bool, kept: Flags | None, bias: float = 0
+    def _span_scores(
+        self, batch: EncodedBatch, dense: bool, kept: Flags | None, bias: float = 0
     ) -> TreeScores:
-        starts, lengths = np.array([(start, len(sentence)) for sentence, start in chunk]).T
-        scores: TreeScores = self.scorer(tokens, starts, lengths, dense, kept, bias)
+        starts, lengths = np.array([(start, len(sentence)) for sentence, start in batch.placed]).T
+        scores: TreeScores = self.scorer(batch.tokens, starts, lengths, dense, kept, bias)
         return scores
 
-    def _gold(self, tree: Tree) -> TreeSolution:
+    def _gold_solution(self, sentence: Sentence) -> TreeSolution:
         constituents = [
             (span_index(*span), self._chain_ids[chain])
-            for span, chain in tree.chains().items()
+            for span, chain in self.annotation(sentence).stripped().chains().items()
             if chain in self._chain_ids
         ]
         return TreeSolution(np.array(constituents, np.int64).reshape(-1, 2))
 
     @overrides
-    def losses(self, batch: Encoded) -> Iterator[LossValue]:
-        trees = {start: s.tree.stripped() for s, start in batch.sentences if s.tree}
-        for chunk in chunks(batch.sentences, _spans):
-            gold = [self._gold(trees[start]) for _, start in chunk]
-            kept = _kept(batch, chunk, gold) if self.training else None
-            scores = self._scores(batch.tokens, chunk, self._loss.dense, kept)
-            yield self._loss.trees(scores, gold, self._decoder)
+    def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
+        for chunk in batch.in_chunks(_count_spans):
+            gold = list(map(self._gold_solution, chunk.sentences))
+            kept = _kept_spans(chunk, gold) if self.training else None
+            scores = self._span_scores(chunk, self.loss.dense, kept)
+            yield self.loss.trees(scores, gold, self._decoder)
         tags = {
             position: self._tag_ids[tag]
-            for start, tree in trees.items()
-            for position, tag in enumerate(tree.tags, start)
+            for sentence, start in batch.placed
+            for position, tag in enumerate(self.annotation(sentence).stripped().tags, start)
             if tag in self._tag_ids
         }
         if tags:
             tag_scores = self.scorer.tag(rows(batch.tokens, np.array(list(tags))))
             gold_tags = torch.tensor(list(tags.values()), device=tag_scores.device)
-            yield LossValue(self._loss.choices(tag_scores, gold_tags))
+            yield LossValue(self.loss.choices(tag_scores, gold_tags))
 
-    def tagged(self, batch: Encoded) -> list[Sentence]:
-        """Tags that a sentence already has are kept."""
-        tag_scores = torch.stack([task.scorer.tag(v) for task, v in batch.views(self)]).mean(dim=0)
-        best_tags = tag_scores.argmax(dim=1).tolist()
+    def _score_tags(self, batch: EncodedBatch) -> Tensor:
+        """(tokens, tags)"""
+        scores: Tensor = self.scorer.tag(batch.tokens)
+        return scores
+
+    def _with_tags(self, batch: EncodedBatch, keep_given: bool) -> list[Sentence]:
+        best_tags = batch.scores(self._score_tags).argmax(dim=1).tolist()
         sentences = []
-        for sentence, start in batch.sentences:
-            given = enumerate(sentence.tags or (None,) * len(sentence), start)
-            tags = tuple(tag or self._tags[best_tags[place]] for place, tag in given)
-            sentences.append(replace(sentence, tags=tags))
+        for sentence, start in batch.placed:
+            given = (keep_given and sentence.tags) or (None,) * len(sentence)
+            tags = (tag or self._tags[best_tags[row]] for row, tag in enumerate(given, start))
+            sentences.append(replace(sentence, tags=tuple(tags)))
         return sentences
 
     @overrides
-    def parse(self, batch: Encoded) -> tuple[list[Sentence], list[bool]]:
-        batch, solutions, parsed = batch.holding(self.tagged(batch)), [], []
-        for chunk in chunks(batch.sentences, _spans):
-            kept = _kept(batch, chunk)
-            scores = [
-                task._scores(v, chunk, False, kept, self._bias) for task, v in batch.views(self)
+    def tag(self, batch: EncodedBatch) -> list[Sentence]:
+        """Tags that a sentence has are kept. Another treebank's tags are only for its own trees."""
+        is_standard = self.name == self.standard_name
+        return self._with_tags(batch, keep_given=True) if is_standard else batch.sentences
+
+    def _score_spans(self, batch: EncodedBatch, kept: Flags | None, bias: float) -> list[TreeParts]:
+        scores = self._span_scores(batch, dense=False, kept=kept, bias=bias)
+        return scores.tensor_parts if self._decoder.takes_tensors else scores.parts
+
+    def _solutions(self, batch: EncodedBatch) -> Iterator[TreeSolution]:
+        for chunk in batch.in_chunks(_count_spans):
+            scored = chunk.scores(self._score_spans, _kept_spans(chunk), self._bias)
+            problems = [
+                replace(parts, words=sentence.words, tags=sentence.tags)
+                for parts, sentence in zip(scored, chunk.sentences, strict=True)
             ]
-            views = [
-                own.tensor_parts if self._decoder.takes_tensors else own.parts for own in scores
-            ]
-            pairs = zip(averaged(views), chunk, strict=True)
-            problems = [replace(own, words=s.words, tags=s.tags) for own, (s, _) in pairs]
-            solutions += self._decoder.trees(problems)
-        for (sentence, _), solution in zip(batch.sentences, solutions, strict=True):
-            spans = all_spans(len(sentence))[solution.constituents[:, 0]].tolist()
-            labels = solution.constituents[:, 1]
-            chains = {(i, j): self._chains[k] for (i, j), k in zip(spans, labels, strict=True)}
-            tree = Tree.from_chains(chains, tuple(map(str, sentence.tags or ())), sentence.words)
-            parsed.append(replace(sentence, tree=tree, tree_fallback=solution.is_fallback))
-        return parsed, [solution.exact for solution in solutions]
+            yield from self._decoder.trees(problems)
+
+    def _tree(self, tagged: Sentence, solution: TreeSolution) -> Tree:
+        spans, labels = solution.constituents.T
+        ends = map(tuple, all_spans(len(tagged))[spans].tolist())
+        chains = {span: self._chains[label] for span, label in zip(ends, labels, strict=True)}
+        return Tree.from_chains(chains, tuple(map(str, tagged.tags or ())), tagged.words)
+
+    @overrides
+    def parse(self, batch: EncodedBatch) -> Parses:
+        tagged = batch
+        if self.name != self.standard_name:
+            tagged = batch.with_sentences(self._with_tags(batch, keep_given=False))
+        solutions, parsed = list(self._solutions(tagged)), []
+        for sentence, with_tags, solution in zip(
+            batch.sentences, tagged.sentences, solutions, strict=True
+        ):
+            sentence = self.with_annotation(sentence, self._tree(with_tags, solution))
+            parsed.append(
+                replace(sentence, tree_fallback=True) if solution.is_fallback else sentence
+            )
+        return Parses(parsed, [solution.exact for solution in solutions])

@@ -1,0 +1,68 @@
+"""From an archive to its predictor, importing no more of AllenNLP than the archive needs."""
+
+import gc
+import logging
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from semparse_models.archives.names import find_archive
+from semparse_models.errors import InputError
+
+if TYPE_CHECKING:
+    from predictors.joint_parser import JointPredictor
+
+logger = logging.getLogger(__name__)
+
+
+def _import_registered_classes() -> None:
+    """AllenNLP's `import_plugins` would also import all of AllenNLP, which takes seconds."""
+    from allennlp.common import plugins
+
+    import_module("predictors.inference_registry")
+    if any(find_spec(name) for name in plugins.DEFAULT_PLUGINS if name.startswith("allennlp_")):
+        plugins.import_plugins()
+    for name in plugins.discover_plugins():
+        try:
+            import_module(name)
+        except ModuleNotFoundError as error:
+            logger.error("Plugin %s could not be loaded: %s", name, error)
+
+
+def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> "JointPredictor":
+    """`overrides` is JSON, as for `--overrides`."""
+    if "://" not in archive:
+        find_archive(archive)  # A wrong path is named before the slow imports.
+
+    from allennlp.common.checks import ConfigurationError, check_for_gpu
+
+    from predictors.joint_parser import JointPredictor
+    from semparse_models.archives.loading import open_archive
+    from semparse_models.models.parser import Parser
+
+    _import_registered_classes()
+    try:
+        check_for_gpu(cuda_device)
+        opened = open_archive(archive, cuda_device, overrides)
+    except ConfigurationError as error:
+        raise InputError(error.message) from error
+    if not isinstance(opened.model, Parser):
+        remedy = "`allennlp predict` runs AllenNLP's other models"
+        raise InputError(f"its model is not one of our parsers; {remedy}", archive)
+    return JointPredictor(opened.model, opened.validation_dataset_reader)
+
+
+def open_for_whole_process(
+    archive: str, cuda_device: int = -1, overrides: str = ""
+) -> "JointPredictor":
+    """For a process of our own, which keeps the predictor until it ends.
+
+    All that exists by then is hidden from the garbage collector, since each full collection would
+    spend half a second on the libraries' objects.
+    """
+    gc.disable()
+    try:
+        return open_predictor(archive, cuda_device, overrides)
+    finally:
+        gc.freeze()
+        gc.enable()

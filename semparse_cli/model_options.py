@@ -1,0 +1,25 @@
+"""How `parse` and `serve` get their model."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from predictors.loading import open_for_whole_process
+from semparse_models.archives.names import find_archive
+
+if TYPE_CHECKING:
+    from predictors.joint_parser import JointPredictor
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--cuda-device", type=int, default=-1, metavar="N", help="the default is the CPU")
+    add("--overrides", default="", metavar="JSON", help="changes to the model's config")
+
+
+def load_predictor(archive: str, args: argparse.Namespace) -> "JointPredictor":
+    """It imports AllenNLP, which takes seconds, so check everything else first."""
+    find_archive(archive)
+    from semparse_cli.compiling import announce_compiling
+
+    announce_compiling()
+    return open_for_whole_process(archive, args.cuda_device, args.overrides)

@@ -1,0 +1,66 @@
+"""Reading an archive's weights, and writing them shrunk."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+
+from semparse_models.archives.configs import CONFIG
+from semparse_models.archives.damage import damaged, read_json, reading
+from semparse_models.archives.format import HEADER, WEIGHTS, extracted_archive, write_files
+from semparse_models.archives.names import find_archive
+from semparse_models.archives.public_weights import find_public, read_public
+from semparse_models.errors import located
+
+_FIRST_SHRUNK_VERSION = 2
+#: torch has no class for the errors of its zip reader, which it starts with these words.
+_UNREADABLE_ZIP = "PytorchStreamReader"
+
+
+@contextmanager
+def reading_weights(path: str | Path) -> Iterator[None]:
+    """Blames the file for what its readers cannot make sense of, and for nothing else."""
+    try:
+        yield
+    except (SafetensorError, pickle.UnpicklingError, EOFError, RuntimeError) as error:
+        if type(error) is RuntimeError and not str(error).startswith(_UNREADABLE_ZIP):
+            raise
+        raise damaged(f"{Path(path).name}: {error}") from error
+
+
+def weights_left_out(weights: str | Path) -> dict[str, Any]:
+    """The tensors that a shrunk archive's file of weights lacks, from its encoder's public file."""
+    header_file = Path(weights).with_name(HEADER)
+    if Path(weights).name != WEIGHTS or not header_file.exists():
+        return {}
+    if not (header := read_json(header_file)).get("public"):
+        return {}
+    with reading(HEADER):
+        encoder = str(header["encoder"])
+        listing = {name: [public, total] for name, (public, total) in header["public"].items()}
+    return read_public(listing, encoder)
+
+
+def shrink_archive(archive: str, destination: Path) -> None:
+    """Matrices become bfloat16, which compresses better than float16 and cannot overflow."""
+    from safetensors.torch import load_file
+
+    with located(archive), extracted_archive(find_archive(archive)) as unpacked:
+        folder = Path(unpacked)
+        with reading_weights(WEIGHTS):
+            state = load_file(folder / WEIGHTS)
+        state |= weights_left_out(folder / WEIGHTS)
+        header = read_json(folder / HEADER)
+        header["version"] = max(header["version"], _FIRST_SHRUNK_VERSION)
+        if encoder := read_json(folder / CONFIG)["model"].get("encoder", {}).get("model_name"):
+            header |= {"encoder": encoder, "public": find_public(state, encoder)}
+        kept = {
+            name: tensor.bfloat16() if tensor.ndim > 1 and tensor.is_floating_point() else tensor
+            for name, tensor in state.items()
+            if name not in header.get("public", ())
+        }
+        others = (path for path in sorted(folder.iterdir()) if path.name not in (HEADER, WEIGHTS))
+        write_files(destination, header, kept, {path.name: path for path in others}, compression=9)

@@ -1,0 +1,81 @@
+"""A batch whose every score is the mean of several models'. Tasks cannot tell it from another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+from overrides import overrides
+from torch import Tensor, nn
+
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning
+from semparse_models.modules.frames import Target
+from semparse_models.structures.parts import Flags
+
+Result = TypeVar("Result")
+
+
+def mean_scores(results: Sequence[Any]) -> Any:
+    """The mean of each array of floats in results of one shape. The rest is the first result's."""
+    first = results[0]
+    if isinstance(first, Tensor | np.ndarray):
+        is_float = (
+            first.is_floating_point() if isinstance(first, Tensor) else first.dtype.kind == "f"
+        )
+        return sum(results) / len(results) if is_float else first
+    if is_dataclass(first) and not isinstance(first, type):
+        names = [attribute.name for attribute in fields(first)]
+        means = {name: mean_scores([getattr(result, name) for result in results]) for name in names}
+        return replace(first, **means)
+    if isinstance(first, dict):
+        return {key: mean_scores([result[key] for result in results]) for key in first}
+    if isinstance(first, list | tuple):
+        items = map(mean_scores, zip(*results, strict=True))
+        return getattr(type(first), "_make", type(first))(items)  # A named tuple has `_make`.
+    return sum(results) / len(results) if isinstance(first, float) else first
+
+
+def _kept_by_any(choices: Sequence[Sequence[Flags | None]]) -> list[Flags | None]:
+    """Each of the choices has one pruner's flags for each problem."""
+    return [
+        None if any(flags is None for flags in of_problem) else np.any(of_problem, axis=0)
+        for of_problem in zip(*choices, strict=True)
+    ]
+
+
+class UnionPruning(Pruning):
+    """A part is pruned only if every member prunes it."""
+
+    def __init__(self, prunings: Sequence[Pruning]) -> None:
+        self._prunings = prunings
+
+    @overrides
+    def arguments(self, targets: Sequence[Target], max_width: int) -> Sequence[Flags | None]:
+        return _kept_by_any([pruning.arguments(targets, max_width) for pruning in self._prunings])
+
+    @overrides
+    def arcs(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
+        return _kept_by_any([pruning.arcs(sentences) for pruning in self._prunings])
+
+    @overrides
+    def constituents(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
+        return _kept_by_any([pruning.constituents(sentences) for pruning in self._prunings])
+
+
+@dataclass(frozen=True)
+class AveragingBatch(EncodedBatch):
+    """The first member's tasks parse it, and its `tokens` are that member's."""
+
+    member_tokens: Sequence[Tensor] = ()
+    #: For each module of the first member's tasks: the module of that name in every member.
+    counterparts: Mapping[nn.Module, Sequence[nn.Module]] = field(default_factory=dict)
+
+    @overrides
+    def scores(self, method: Callable[..., Result], *arguments: Any) -> Result:
+        modules = self.counterparts[method.__self__]  # type: ignore[attr-defined]
+        results = []
+        for module, tokens in zip(modules, self.member_tokens, strict=True):
+            batch = EncodedBatch(tokens, self.placed, self.pruning, self.wanted_labels)
+            results.append(getattr(module, method.__name__)(batch, *arguments))
+        mean: Result = mean_scores(results)
+        return mean

@@ -1,0 +1,27 @@
+"""What a whole training config is built into."""
+
+import os
+from typing import Any
+
+from allennlp.commands.train import TrainModel
+from overrides import overrides
+
+from semparse_models.compat.workers import ignoring_other_workers, rank_and_count
+from semparse_models.models.parser import Parser
+
+
+@TrainModel.register("default", constructor="from_partial_objects", exist_ok=True)
+class Experiment(TrainModel):
+    """AllenNLP saves the corpora's vocabulary, and our models need their own, which adds labels."""
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        rank, _ = rank_and_count()
+        is_first_on_its_machine = rank % int(os.environ.get("ALLENNLP_PROCS_PER_NODE", 1)) == 0
+        if isinstance(self.model, Parser) and is_first_on_its_machine:
+            self.model.vocab.save_to_files(os.path.join(self.serialization_dir, "vocabulary"))
+
+    @overrides(check_signature=False)
+    def finish(self, metrics: dict[str, Any]) -> None:
+        with ignoring_other_workers():  # Only the first worker scores a test set.
+            super().finish(metrics)
