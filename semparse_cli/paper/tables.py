@@ -47,10 +47,10 @@ def _table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> 
         yield f"## {title}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _cell(runs: list[dict[str, Any]], corpus: str, key: str, papers: float | None) -> str:
+def _cell(runs: list[dict[str, Any]], corpus: str, key: str, published: float | None) -> str:
     values = [100 * run[corpus][key] for run in runs]
     spread = f" ± {stdev(values):.1f}" if len(values) > 1 else ""
-    return f"{mean(values):.1f}{spread}" + (f" ({papers})" if papers else "")
+    return f"{mean(values):.1f}{spread}" + (f" ({published})" if published else "")
 
 
 def _frame_tables(results: Results, release: str | None, is_test: bool) -> Iterator[str]:
@@ -85,13 +85,13 @@ def markdown(summary: dict[str, Any]) -> str:
     results, split = summary["results"], summary["split"]
     comparisons = [
         [
-            f"{NAMES[own['system']]} against {NAMES[own['baseline']]}",
-            own["corpus"],
-            f"{100 * own['difference']:+.2f}",
-            f"{100 * own['low']:+.2f} to {100 * own['high']:+.2f}",
-            f"{own['p']:.4f}",
+            f"{NAMES[comparison['system']]} against {NAMES[comparison['baseline']]}",
+            comparison["corpus"],
+            f"{100 * comparison['difference']:+.2f}",
+            f"{100 * comparison['low']:+.2f} to {100 * comparison['high']:+.2f}",
+            f"{comparison['p']:.4f}",
         ]
-        for own in summary["comparisons"]
+        for comparison in summary["comparisons"]
     ]
     header = ["", "corpus", "difference in F1", "95% interval", "p"]
     parts = [

@@ -44,7 +44,7 @@ def _table(header: Iterable[str], rows: Iterable[Sequence[str]], caption: str = 
     return tag("table", "", tag("caption", "", caption), *cells)
 
 
-def _part(title: str, note: str, *content: Markup) -> Markup:
+def _section(title: str, note: str, *content: Markup) -> Markup:
     return tag(
         "section", "", tag("h3", "", title), tag("p", "", note), tag("div", "tables", *content)
     )
@@ -57,23 +57,28 @@ def _image(svg: str, description: str) -> Markup:
 
 def _scores(systems: dict[str, Any]) -> Markup:
     keys = [key for key in _SCORES if all(key in entry["scores"] for entry in systems.values())]
-    rows = ([n, *(f"{100 * e['scores'][k]:.2f}" for k in keys)] for n, e in systems.items())
+    rows = (
+        [name, *(f"{100 * entry['scores'][key]:.2f}" for key in keys)]
+        for name, entry in systems.items()
+    )
     table = _table(["system", *map(_SCORES.__getitem__, keys)], rows)
-    return _part("Scores", "By the official scorer, in per cent.", table)
+    return _section("Scores", "By the official scorer, in per cent.", table)
 
 
 def _comparisons(comparisons: list[dict[str, Any]]) -> Markup:
     rows = (
         [
-            f"{own['system']} against {own['baseline']}",
-            f"{100 * own['difference']:+.2f}",
-            f"{100 * own['low']:+.2f} to {100 * own['high']:+.2f}",
-            f"{own['p']:.4f}",
+            f"{comparison['system']} against {comparison['baseline']}",
+            f"{100 * comparison['difference']:+.2f}",
+            f"{100 * comparison['low']:+.2f} to {100 * comparison['high']:+.2f}",
+            f"{comparison['p']:.4f}",
         ]
-        for own in comparisons
+        for comparison in comparisons
     )
     note = "A two-sided paired bootstrap test over sentences. It says nothing of other seeds."
-    return _part("Significance", note, _table(["", "difference in F1", "95% interval", "p"], rows))
+    return _section(
+        "Significance", note, _table(["", "difference in F1", "95% interval", "p"], rows)
+    )
 
 
 def _errors(systems: dict[str, Any]) -> Markup:
@@ -85,14 +90,14 @@ def _errors(systems: dict[str, Any]) -> Markup:
         for kind, name in _ERRORS.items()
     )
     note = "Counts, and shares of all errors, at the targets that the gold data has too."
-    return _part("Errors", note, _table(["", *systems], rows))
+    return _section("Errors", note, _table(["", *systems], rows))
 
 
 def _confusions(systems: dict[str, Any]) -> Markup:
     tables = [
         _table(
             ["gold → predicted", "count"],
-            ([f"{own['gold']} → {own['system']}", f"{own['count']:,}"] for own in confused),
+            ([f"{pair['gold']} → {pair['system']}", f"{pair['count']:,}"] for pair in confused),
             f"{name}: {kind}",
         )
         for name, entry in systems.items()
@@ -100,18 +105,18 @@ def _confusions(systems: dict[str, Any]) -> Markup:
         if confused
     ]
     note = "Wrong labels in the right place." if tables else "No label in a right place is wrong."
-    return _part("Commonest confusions", note, *tables)
+    return _section("Commonest confusions", note, *tables)
 
 
 def _calibration(systems: dict[str, Any], svg: str) -> Markup:
     rows = (
-        [f"{name}: {kind}", f"{own['error']:.3f}"]
+        [f"{name}: {kind}", f"{calibration['error']:.3f}"]
         for name, entry in systems.items()
-        for kind, own in entry["calibration"].items()
+        for kind, calibration in entry["calibration"].items()
     )
     note = "A system whose confidences can be trusted lies on the dotted line."
     table = _table(["", "expected calibration error"], rows)
-    return _part("Calibration", note, _image(svg, "Accuracy against confidence"), table)
+    return _section("Calibration", note, _image(svg, "Accuracy against confidence"), table)
 
 
 def _task(task: str, numbers: dict[str, Any], plots: dict[str, str]) -> Iterator[Markup]:
@@ -123,7 +128,7 @@ def _task(task: str, numbers: dict[str, Any], plots: dict[str, str]) -> Iterator
     if task == "frames":
         yield _errors(systems)
         plot = _image(plots["lengths"], "Precision and recall against the length of arguments")
-        yield _part("Arguments by length", "Right if the frame, role and span all are.", plot)
+        yield _section("Arguments by length", "Right if the frame, role and span all are.", plot)
         if "calibration" in plots:
             yield _calibration(systems, plots["calibration"])
     yield _confusions(systems)

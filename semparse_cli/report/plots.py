@@ -49,7 +49,10 @@ def lengths(systems: dict[str, Any]) -> str:
         return places, [own[measure] for own in known]
 
     return _plot(
-        {m: {name: line(e, m) for name, e in systems.items()} for m in ("precision", "recall")},
+        {
+            measure: {name: line(entry, measure) for name, entry in systems.items()}
+            for measure in ("precision", "recall")
+        },
         xlabel="tokens in the argument",
         xticks=range(len(bins)),
         xticklabels=[str(low) if low == high else f"{low}–{high}" for low, high in bins],

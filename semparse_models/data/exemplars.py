@@ -9,7 +9,11 @@ from semparse_models.structures import Argument, Document, Sentence
 
 
 def _sense(document: Document) -> list[tuple[str | None, str | None]]:
-    return [(f.lexical_unit, f.name) for s in document.sentences for f in s.frames or ()][:1]
+    return [
+        (frame.lexical_unit, frame.name)
+        for sentence in document.sentences
+        for frame in sentence.frames or ()
+    ][:1]
 
 
 def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
@@ -37,7 +41,9 @@ def cropped(sentence: Sentence, margin: int) -> Sentence:
         replace(
             frame,
             target=tuple(token - first for token in frame.target),
-            arguments=tuple(Argument(role, i - first, j - first) for role, i, j in frame.arguments),
+            arguments=tuple(
+                Argument(role, start - first, end - first) for role, start, end in frame.arguments
+            ),
             latent_arcs=None,
         )
         for frame in frames

@@ -23,7 +23,9 @@ def split(
     Copies of a text stay together, training keeps an example of every frame and role, and
     development gets some frames if there are any.
     """
-    keys = [sha256(f"{seed} {fingerprint(own.text)}".encode()).digest() for own in documents]
+    keys = [
+        sha256(f"{seed} {fingerprint(document.text)}".encode()).digest() for document in documents
+    ]
     labels: dict[bytes, set[tuple[str | None, str | None]]] = {}
     for key, document in zip(keys, documents, strict=True):
         labels.setdefault(key, set()).update(_labels(document))

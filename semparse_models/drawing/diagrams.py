@@ -27,7 +27,7 @@ def _grid(label: str, length: int, cells: Iterable[Markup]) -> Markup:
 def _levels(spans: Sequence[tuple[int, int]]) -> list[int]:
     """From 1. A span lies above every shorter one that it overlaps."""
     levels, heights = [0] * len(spans), [0] * max((end for _, end in spans), default=0)
-    for index in sorted(range(len(spans)), key=lambda own: spans[own][1] - spans[own][0]):
+    for index in sorted(range(len(spans)), key=lambda span: spans[span][1] - spans[span][0]):
         start, end = spans[index]
         levels[index] = max(heights[start:end], default=0) + 1
         heights[start:end] = [levels[index]] * (end - start)
@@ -41,14 +41,14 @@ def arcs(
     below: Iterable[tuple[str, int, int, str]] = (),
 ) -> Markup:
     """`below` has the classes, start, end and name of each mark to put under the words."""
-    spans = [(min(head, to), max(head, to)) for head, to, _ in links]
+    spans = [(min(head, dependent), max(head, dependent)) for head, dependent, _ in links]
     levels = _levels(spans)
     floor = max(levels, default=0) + 1
     cells = [_cell("word", floor, place, place + 1, word) for place, word in enumerate(words)]
-    for (head, to, name), (start, end), level in zip(links, spans, levels, strict=True):
+    for (head, dependent, name), (start, end), level in zip(links, spans, levels, strict=True):
         area = _area((floor - level, floor), 2 * start + 1, 2 * end + 1)
-        spoken = f"{name} from {words[head]} to {words[to]}"
-        side = "arc right" if to > head else "arc left"
+        spoken = f"{name} from {words[head]} to {words[dependent]}"
+        side = "arc right" if dependent > head else "arc left"
         cells.append(
             tag("div", side, tag("span", "", name), style=area, role="img", aria_label=spoken)
         )

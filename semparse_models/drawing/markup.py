@@ -9,13 +9,17 @@ class Markup(str):
 
 
 def joined(children: Iterable[str]) -> Markup:
-    return Markup("".join(own if isinstance(own, Markup) else escape(own) for own in children))
+    return Markup(
+        "".join(child if isinstance(child, Markup) else escape(child) for child in children)
+    )
 
 
 def tag(name: str, classes: str, *children: str, **attributes: object) -> Markup:
     """An attribute that is `None` is left out, and `_` in a name stands for `-`."""
     given = {"class": classes or None} | attributes
     pairs = (
-        f' {k.replace("_", "-")}="{escape(str(v))}"' for k, v in given.items() if v is not None
+        f' {key.replace("_", "-")}="{escape(str(value))}"'
+        for key, value in given.items()
+        if value is not None
     )
     return Markup(f"<{name}{''.join(pairs)}>{joined(children)}</{name}>")

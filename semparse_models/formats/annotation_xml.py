@@ -57,7 +57,7 @@ def labels(parent: Element, layer_name: str | None = None) -> Iterator[tuple[str
             for label in layer.iter("{*}label"):
                 if label.get("itype") is None and label.get("start") is not None:
                     start, end = attribute(label, "start"), attribute(label, "end")
-                    if not all(own.isdecimal() and len(own) < 10 for own in (start, end)):
+                    if not all(offset.isdecimal() and len(offset) < 10 for offset in (start, end)):
                         problem = f"offsets are whole numbers, not {start[:20]!r} and {end[:20]!r}"
                         raise InputError(problem, line=line_of(label))
                     yield attribute(label, "name"), int(start), int(end) + 1

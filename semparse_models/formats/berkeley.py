@@ -32,7 +32,9 @@ def files_of(prefix: str | Path) -> list[Path]:
     """Each of `SUFFIXES`, gzipped if only that is there. The prefix may be one of the files."""
     stem = re.sub(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?$", "", str(prefix))
     pairs = ((Path(stem + suffix), Path(f"{stem}{suffix}.gz")) for suffix in SUFFIXES)
-    return [packed if packed.exists() and not plain.exists() else plain for plain, packed in pairs]
+    return [
+        gzipped if gzipped.exists() and not plain.exists() else plain for plain, gzipped in pairs
+    ]
 
 
 def read_weight(text: str) -> float:
@@ -62,24 +64,28 @@ def _rules(path: Path) -> list[Production]:
                 continue
             if len(fields) not in (4, 5) or fields.pop(1) != "->":
                 raise InputError(f"a rule is like `S_0 -> NP_1 VP_0 0.5`, not {line[:80]!r}")
-            own = tuple(states.get(f) or states.setdefault(f, _state(f)) for f in fields[:-1])
-            if own in rules:
+            rule_states = tuple(
+                states.get(f) or states.setdefault(f, _state(f)) for f in fields[:-1]
+            )
+            if rule_states in rules:
                 raise InputError("this rule is given twice")
-            rules[own] = Production(own[0], own[1:], read_weight(fields[-1]))
+            rules[rule_states] = Production(
+                rule_states[0], rule_states[1:], read_weight(fields[-1])
+            )
         except InputError as error:
             raise InputError(error.problem, path, number) from None
-    if not any(own[0] == (_START, 0) for own in rules):
+    if not any(rule_states[0] == (_START, 0) for rule_states in rules):
         raise InputError(f"no rule has the start symbol {_START}_0 on its left", path, 1)
     return list(rules.values())
 
 
-def _opened(rules: Sequence[Production]) -> list[Production]:
+def _without_unary_closure(rules: Sequence[Production]) -> list[Production]:
     """The files' unary rules are closed. Those that are the product of two others are left out."""
-    unary = [own for own in rules if len(own.children) == 1 and own.children != (own.parent,)]
+    unary = [rule for rule in rules if len(rule.children) == 1 and rule.children != (rule.parent,)]
     below: dict[object, dict[object, float]] = defaultdict(dict)
     for parent, children, weight in unary:
         below[parent][children[0]] = weight
-    return [own for own in rules if len(own.children) == 2] + [
+    return [rule for rule in rules if len(rule.children) == 2] + [
         rule
         for rule in unary
         if not any(
@@ -120,11 +126,11 @@ def _ancestors(path: Path) -> dict[State, list[int]]:
 
 def checked_grammar(start: str, productions: Sequence[Production]) -> Grammar:
     """A word that is spelt like a signature is one."""
-    spellings = {own.children for own in productions if isinstance(own.children, str)}
+    spellings = {rule.children for rule in productions if isinstance(rule.children, str)}
     unknown = set(filter(_SIGNATURE.fullmatch, spellings))
-    known = [own for own in productions if own.children not in unknown]
+    known = [rule for rule in productions if rule.children not in unknown]
     grammar = Grammar.from_productions(
-        start, known, [p for p in productions if p.children in unknown]
+        start, known, [rule for rule in productions if rule.children in unknown]
     )
     check_cycles(grammar)
     return grammar
@@ -133,7 +139,7 @@ def checked_grammar(start: str, productions: Sequence[Production]) -> Grammar:
 def read(prefix: str | Path) -> Grammar:
     """Without `.splits`, pruning has no level between the coarsest and the finest."""
     rules_file, lexicon_file, splits_file, _ = files_of(prefix)
-    rules, entries = _opened(_rules(rules_file)), list(_words(lexicon_file))
+    rules, entries = _without_unary_closure(_rules(rules_file)), list(_words(lexicon_file))
     if not entries:
         raise InputError("the lexicon has no word", lexicon_file, 1)
     with located(rules_file):
@@ -144,11 +150,13 @@ def read(prefix: str | Path) -> Grammar:
         return grammar.descended(_ancestors(splits_file))
 
 
-def _tree(lineages: Sequence[Sequence[int]]) -> str:
+def _format_splits(lineages: Sequence[Sequence[int]]) -> str:
     if len(lineages[0]) == 1:
-        return " ".join(str(own) for (own,) in lineages)
-    branches = groupby(sorted(map(tuple, lineages)), key=lambda own: own[0])
-    return " ".join(f"({name} {_tree([own[1:] for own in group])})" for name, group in branches)
+        return " ".join(str(substate) for (substate,) in lineages)
+    branches = groupby(sorted(map(tuple, lineages)), key=lambda lineage: lineage[0])
+    return " ".join(
+        f"({name} {_format_splits([lineage[1:] for lineage in group])})" for name, group in branches
+    )
 
 
 def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
@@ -171,10 +179,12 @@ def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
     spellings = [escape(word, SEPARATOR) for word in (*lexicon.words, *lexicon.signatures)]
     weights = np.split(lexicon.rules.weights, lexicon.rules.offsets[1:-1])
     words = zip(lexicon.rules.symbols[:, 0], lexicon.rows, weights, strict=True)
-    yield (f"{symbols[tag]} {spellings[row]} {own.tolist()}" for tag, row, own in words)
+    yield (
+        f"{symbols[tag]} {spellings[row]} {by_substate.tolist()}" for tag, row, by_substate in words
+    )
     lineages = zip(grammar.states, grammar.ancestors.T.tolist(), strict=True)
     yield (
-        f"{symbol}\t{_tree([[*own, substate] for (_, substate), own in group])}"
+        f"{symbol}\t{_format_splits([[*lineage, substate] for (_, substate), lineage in group])}"
         for symbol, group in groupby(list(lineages)[1:], key=lambda pair: pair[0][0])
     )
     yield iter(spellings[: len(lexicon.words)])

@@ -28,11 +28,11 @@ def _writable_folder() -> Path | None:
 
 def cached(name: str, files: list[Path], rows: Callable[[], Iterable[Any]]) -> Iterator[Any]:
     """The rows, which must be JSON values that depend on nothing but the name and the files."""
-    states = [(str(path.absolute()), path.stat()) for path in files]
-    if sum(state.st_size for _, state in states) < _MIN_BYTES or not (folder := _writable_folder()):
+    stats = [(str(path.absolute()), path.stat()) for path in files]
+    if sum(stat.st_size for _, stat in stats) < _MIN_BYTES or not (folder := _writable_folder()):
         yield from rows()
         return
-    key = [_VERSION, *((path, state.st_size, state.st_mtime_ns) for path, state in states)]
+    key = [_VERSION, *((path, stat.st_size, stat.st_mtime_ns) for path, stat in stats)]
     entry = folder / f"{name}-{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]}.jsonl"
     if entry.exists():
         with entry.open("rb") as lines:

@@ -61,9 +61,12 @@ def _rows(files: list[Path]) -> Iterator[Any]:
     report = Report()
     for path in files:
         for document in _read_file(path, report):
-            (s,) = document.sentences
-            frames = [(f.target, f.name, f.lexical_unit, f.arguments) for f in s.frames or ()]
-            yield document.id, s.text, s.words, s.starts, s.tags, frames
+            (sentence,) = document.sentences
+            frames = [
+                (frame.target, frame.name, frame.lexical_unit, frame.arguments)
+                for frame in sentence.frames or ()
+            ]
+            yield document.id, sentence.text, sentence.words, sentence.starts, sentence.tags, frames
     yield {what: (report.examples[what], times) for what, times in report.counts.items()}
 
 
@@ -91,7 +94,9 @@ def _held_out(release: Path, split: str) -> set[str]:
         return HELD_OUT[split]
     names = {_document_name(path) for path in xml_files(release / "fulltext")}
     listed = {
-        n: _document_name(Path(line.strip())) for n, line in read_lines(listing) if line.strip()
+        number: _document_name(Path(line.strip()))
+        for number, line in read_lines(listing)
+        if line.strip()
     }
     for number, name in listed.items():
         if name not in names:
@@ -129,7 +134,7 @@ def _exemplars(release: Path, report: Report) -> Iterator[Document]:
                 yield document
 
 
-def _checked(document: Document, ontology: Ontology, report: Report) -> Document:
+def _without_unknown_labels(document: Document, ontology: Ontology, report: Report) -> Document:
     (sentence,) = document.sentences
     frames = []
     for frame in sentence.frames or ():
@@ -148,13 +153,13 @@ def _checked(document: Document, ontology: Ontology, report: Report) -> Document
     return Document.of(replace(sentence, frames=tuple(frames)), document.id)
 
 
-def _marked(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
+def _with_partial_flags(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
     """Targets are marked in full only in documents where half the sentences or more have some."""
     for _, group in groupby(documents, lambda document: document.id.rpartition(":")[0]):
-        own = list(group)
-        annotated = [bool(document.sentences[0].frames) for document in own]
-        is_dense = not exemplars and 2 * sum(annotated) >= len(own)
-        for document, has_targets in zip(own, annotated, strict=True):
+        of_one_file = list(group)
+        annotated = [bool(document.sentences[0].frames) for document in of_one_file]
+        is_dense = not exemplars and 2 * sum(annotated) >= len(of_one_file)
+        for document, has_targets in zip(of_one_file, annotated, strict=True):
             is_whole = is_dense and has_targets and not document.sentences[0].partial
             yield Document.of(replace(document.sentences[0], partial=not is_whole), document.id)
 
@@ -163,13 +168,15 @@ def read(source: Source, report: Report) -> Iterator[Document]:
     """A release with no selector gives all of its full text. Tokens end at white space."""
     if not source.path.is_dir():
         source.allow_selectors()
-        yield from _marked(_read_file(source.path, report), exemplars=False)
+        yield from _with_partial_flags(_read_file(source.path, report), exemplars=False)
         return
     source.allow_selectors(["train", "dev", "test", "exemplars"])
     ontology = read_ontology(source.path)
     exemplars = source.selector == "exemplars"
     documents = _exemplars(source.path, report) if exemplars else _full_text(source, report)
-    yield from _marked((_checked(own, ontology, report) for own in documents), exemplars)
+    yield from _with_partial_flags(
+        (_without_unknown_labels(document, ontology, report) for document in documents), exemplars
+    )
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:

@@ -31,19 +31,23 @@ def _state(name: str) -> State:
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     """A line that ends in a backslash goes on in the next."""
-    first, held = 0, ""
+    first_number, joined = 0, ""
     for number, line in read_lines(path):
-        first, held = first or number, held + line.strip()
-        if held.endswith("\\") and not held.startswith("#"):
-            held = held[:-1] + " "
+        first_number, joined = first_number or number, joined + line.strip()
+        if joined.endswith("\\") and not joined.startswith("#"):
+            joined = joined[:-1] + " "
         else:
-            yield first, held
-            first, held = 0, ""
-    yield first, held
+            yield first_number, joined
+            first_number, joined = 0, ""
+    yield first_number, joined
 
 
 def _alternatives(line: str) -> Iterator[tuple[State, tuple[State | str, ...], float | None]]:
-    tokens = [(m.lastgroup, m[m.lastgroup or 0]) for m in _TOKEN.finditer(line) if not m["comment"]]
+    tokens = [
+        (match.lastgroup, match[match.lastgroup or 0])
+        for match in _TOKEN.finditer(line)
+        if not match["comment"]
+    ]
     if not tokens:
         return
     if tokens[0][0] != "symbol" or tokens[1:2] != [("mark", "->")]:
@@ -74,7 +78,7 @@ def read(path: Path) -> Grammar:
             if declared := _START.fullmatch(line):
                 start = number, _state(declared[1])
             else:
-                rules += [(number, *own) for own in _alternatives(line)]
+                rules += [(number, *alternative) for alternative in _alternatives(line)]
     if not rules:
         raise InputError("there is no rule, and so no start symbol", path, 1)
     parents = Counter(parent for _, parent, _, _ in rules)
@@ -102,9 +106,9 @@ def write(grammar: Grammar, stream: IO[str]) -> None:
         return f"{name}^{item[1]}" if is_split[item[0]] else name
 
     rules = [
-        own
-        for own in lengthened(list(grammar.productions()))
-        if all(map(_is_writable, own.children))
+        rule
+        for rule in lengthened(list(grammar.productions()))
+        if all(map(_is_writable, rule.children))
     ]
     totals: Counter[State] = Counter()
     for parent, _, weight in rules:

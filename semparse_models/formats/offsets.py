@@ -35,7 +35,7 @@ def _sentences(entry: schema.MarkedTextObject, language: str) -> list[Sentence]:
             start < groups[-1][-1][1] and offset < end for start, end in extents
         ):
             groups.append([])
-        tokens = (sentence.characters(*own) for own in pairwise(range(len(sentence) + 1)))
+        tokens = (sentence.characters(*span) for span in pairwise(range(len(sentence) + 1)))
         groups[-1] += [(offset + start, offset + end) for start, end in tokens]
     return [sentence_over(entry.text, spans) for spans in groups]
 
@@ -45,15 +45,15 @@ def _frame(entry: schema.MarkedFrameObject, sentence: Sentence, report: Report) 
 
     def tokens(span: schema.OffsetsObject) -> range:
         start, end = span.start - sentence.offset, span.end - sentence.offset
-        own = tokens_under(sentence, start, end)
-        if own and sentence.characters(own.start, own.stop) != (start, end):
+        covered = tokens_under(sentence, start, end)
+        if covered and sentence.characters(covered.start, covered.stop) != (start, end):
             report.note("spans moved to the edges of their tokens", repr(sentence.text[:60]))
-        return own
+        return covered
 
     if not (target := sorted({token for piece in entry.target for token in tokens(piece)})):
         return None
     spans = [(own.role, tokens(own)) for own in sorted(entry.arguments, key=lambda own: own.start)]
-    arguments = tuple(Argument(role, own.start, own.stop) for role, own in spans)
+    arguments = tuple(Argument(role, span.start, span.stop) for role, span in spans)
     return Frame(tuple(target), entry.frame, entry.lexical_unit, arguments)
 
 
@@ -65,6 +65,6 @@ def document_of(entry: schema.MarkedTextObject, language: str, report: Report) -
             _check(argument, entry.text, f"the argument {argument.role}")
     sentences = []
     for sentence in _sentences(entry, language):
-        frames = filter(None, (_frame(own, sentence, report) for own in entry.frames))
+        frames = filter(None, (_frame(frame, sentence, report) for frame in entry.frames))
         sentences.append(replace(sentence, frames=tuple(frames), partial=entry.partial))
     return Document(entry.text, tuple(sentences), entry.id, entry.meta)

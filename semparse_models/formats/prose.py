@@ -14,23 +14,23 @@ from semparse_models.text.segmentation import as_one_sentence, split_sentences
 
 def paragraphs(lines: NumberedLines) -> NumberedLines:
     """Each has the number of its first line. One with a bad line is that line's error."""
-    first, size, held = 0, 0, list[str]()
+    first_number, size, kept_lines = 0, 0, list[str]()
     fault: tuple[int, InputError] | None = None
     for number, line in chain(lines, [(0, "")]):
         if isinstance(line, str) and not line.strip():
-            if first:
-                yield fault or (first, "\n".join(held))
-            first, size, held, fault = 0, 0, [], None
+            if first_number:
+                yield fault or (first_number, "\n".join(kept_lines))
+            first_number, size, kept_lines, fault = 0, 0, [], None
             continue
-        first = first or number
+        first_number = first_number or number
         if isinstance(line, InputError):
             fault = fault or (number, line)
-        elif (size := size + len(line) + bool(held)) <= MAX_TEXT_LENGTH:
-            held.append(line)
+        elif (size := size + len(line) + bool(kept_lines)) <= MAX_TEXT_LENGTH:
+            kept_lines.append(line)
         elif not fault:
             remedy = "put blank lines between paragraphs, or give --from lines"
             problem = f"the paragraph is over the limit of {MAX_TEXT_LENGTH:,} characters; {remedy}"
-            fault = first, InputError(problem)
+            fault = first_number, InputError(problem)
 
 
 def read_text(source: Source, report: Report) -> Iterator[Document]:

@@ -82,14 +82,16 @@ def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
         for head, label in zip(heads, cells[fixed:], strict=True)
         if label != "_"
     )
-    if idle := set(heads) - {arc.head for arc in arcs}:
-        report.note("predicate marks dropped, as no arc leaves them", f"#{name}", len(idle))
+    if without_arcs := set(heads) - {arc.head for arc in arcs}:
+        report.note("predicate marks dropped, as no arc leaves them", f"#{name}", len(without_arcs))
     sentence = Sentence.from_words(
         (sys.intern(cells[1]) for _, cells in rows),
         lemmas=_column(rows, 2),
         tags=_column(rows, 3),
         senses=_column(rows, 6) if fixed == 7 else None,
-        graph=Graph(tuple(arcs), tuple(i for i, (_, cells) in enumerate(rows) if cells[4] == "+")),
+        graph=Graph(
+            tuple(arcs), tuple(token for token, (_, cells) in enumerate(rows) if cells[4] == "+")
+        ),
     )
     return Document.of(sentence, name, dict(_META_2014) if fixed == 6 else None)
 

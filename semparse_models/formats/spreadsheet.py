@@ -96,8 +96,12 @@ def _span(name: str, sentence: Sentence, start: int, end: int) -> Json:
 
 
 def _frame_rows(sentence: Sentence, frame: Frame) -> Iterator[Json]:
-    own = {"sentence": sentence.text, "frame": frame.name, "lexical_unit": frame.lexical_unit}
-    shared = dict.fromkeys(COLUMNS) | own | {"frame_confidence": frame.confidence}
+    frame_cells = {
+        "sentence": sentence.text,
+        "frame": frame.name,
+        "lexical_unit": frame.lexical_unit,
+    }
+    shared = dict.fromkeys(COLUMNS) | frame_cells | {"frame_confidence": frame.confidence}
     shared |= _span("target", sentence, frame.target[0], frame.target[-1] + 1)
     for (role, start, end), confidence in frame.rated_arguments():
         argument = _span("argument", sentence, start, end)
@@ -106,14 +110,14 @@ def _frame_rows(sentence: Sentence, frame: Frame) -> Iterator[Json]:
         yield shared
 
 
-def _own_name(column: str) -> str:
+def _input_column_name(column: str) -> str:
     """A user's column never takes the place of one of ours."""
     return f"input_{column}" if column.replace("input_", "") in COLUMNS else column
 
 
 def rows(document: Document, given: Json) -> Iterator[Json]:
     """Each starts with the `given` columns."""
-    given = {_own_name(str(name)): value for name, value in given.items()}
+    given = {_input_column_name(str(name)): value for name, value in given.items()}
     for sentence in document.sentences:
         for frame in sentence.frames or ():
             yield from (given | row for row in _frame_rows(sentence, frame))
@@ -132,7 +136,7 @@ def write(
 ) -> None:
     """Rows start with the keys `others` of each document's `meta`, or with `id` and `meta`."""
     writer = csv.writer(stream)
-    names = ("id", "meta") if others is None else map(_own_name, others)
+    names = ("id", "meta") if others is None else map(_input_column_name, others)
     writer.writerow(map(_cell, [*names, *COLUMNS]))
     for document in documents:
         given = {"id": document.id, "meta": document.meta} if others is None else document.meta

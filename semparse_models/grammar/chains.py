@@ -94,7 +94,7 @@ def closure(grammar: Grammar, paths: Sequence[Path], best: bool) -> Chains:
     tops, _, bottoms = rules.states
     states, matrix = _maxima(grammar)[:2] if best else _sums(grammar)
     weights, has_rules = (tops == bottoms).astype(float), np.isin(tops, states)
-    places = (np.searchsorted(states, own[has_rules]) for own in (tops, bottoms))
+    places = (np.searchsorted(states, ends[has_rules]) for ends in (tops, bottoms))
     weights[has_rules] = matrix[tuple(places)]
     return Chains(rules.reweighted(weights), paths, np.full(len(paths), NONE))
 

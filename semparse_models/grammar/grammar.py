@@ -55,12 +55,12 @@ class Grammar:
         signatures: Sequence[Production] = (),
     ) -> "Grammar":
         """`signatures` are the productions of unknown words."""
-        rules = [own for own in productions if not isinstance(own.children, str)]
-        words = [own for own in productions if isinstance(own.children, str)]
-        states = {(start, 0), *(own.parent for own in (*productions, *signatures))}
-        states.update(child for own in rules for child in _children(own))
+        rules = [rule for rule in productions if not isinstance(rule.children, str)]
+        words = [rule for rule in productions if isinstance(rule.children, str)]
+        states = {(start, 0), *(rule.parent for rule in (*productions, *signatures))}
+        states.update(child for rule in rules for child in _children(rule))
         counts = {name: substate + 1 for name, substate in sorted(states)}
-        parents = {own.parent[0] for own in rules}
+        parents = {rule.parent[0] for rule in rules}
         symbols = sorted(counts, key=lambda name: (name != start, name not in parents))
         sizes = np.array([counts[name] for name in symbols])
         ordered = [(name, substate) for name in symbols for substate in range(counts[name])]
@@ -78,12 +78,12 @@ class Grammar:
         for number, size in enumerate(np.repeat(self.sizes, self.sizes)):
             symbol, substate = state = self.states[number]
             if size > 1:
-                own = ancestors.get(state, ())
-                if len(own) != cycles or own[0] or max(own) >= size:
+                lineage = ancestors.get(state, ())
+                if len(lineage) != cycles or lineage[0] or max(lineage) >= size:
                     raise InputError(
                         f"the splits of {symbol} do not lead to its substate {substate}"
                     )
-                table[:, number] = own
+                table[:, number] = lineage
         return replace(self, ancestors=table)
 
     @property
@@ -160,16 +160,18 @@ class Grammar:
 
     def with_signatures(self, source: Lexicon) -> "Grammar":
         """This grammar, which has none, with the signatures of a lexicon over the same states."""
-        own, is_taken = self.lexicon, source.rows >= len(source.words)
+        lexicon, is_signature = self.lexicon, source.rows >= len(source.words)
         rules = Rules(
             self.sizes,
-            source.rules.symbols[is_taken],
-            source.rules.weights[is_taken[source.rules.owners]],
+            source.rules.symbols[is_signature],
+            source.rules.weights[is_signature[source.rules.owners]],
         )
         rows = np.concatenate(
-            [own.rows, source.rows[is_taken] - len(source.words) + len(own.words)]
+            [lexicon.rows, source.rows[is_signature] - len(source.words) + len(lexicon.words)]
         )
-        return replace(self, lexicon=Lexicon(own.words, source.signatures, rows, own.rules + rules))
+        return replace(
+            self, lexicon=Lexicon(lexicon.words, source.signatures, rows, lexicon.rules + rules)
+        )
 
     def changed(self, change: Callable[[Rules], Rules], ancestors: Indices) -> "Grammar":
         lexicon = replace(self.lexicon, rules=change(self.lexicon.rules))
@@ -200,12 +202,12 @@ def _children(production: Production) -> tuple[State, ...]:
 def _rules(
     sizes: Indices, numbers: Mapping[State, int], productions: Sequence[Production], arity: int
 ) -> Rules:
-    chosen = [own for own in productions if len(own.children) == arity]
+    chosen = [rule for rule in productions if len(rule.children) == arity]
     states = np.full((3, len(chosen)), NONE)
-    states[0] = [numbers[own.parent] for own in chosen]
+    states[0] = [numbers[rule.parent] for rule in chosen]
     for child in range(-arity, 0):
-        states[child] = [numbers[_children(own)[child]] for own in chosen]
-    return Rules.from_entries(sizes, states, np.array([own.weight for own in chosen], float))
+        states[child] = [numbers[_children(rule)[child]] for rule in chosen]
+    return Rules.from_entries(sizes, states, np.array([rule.weight for rule in chosen], float))
 
 
 def _lexicon(
@@ -215,13 +217,15 @@ def _lexicon(
     signatures: Sequence[Production],
 ) -> Lexicon:
     keys = [
-        (is_signature, str(own.children))
+        (is_signature, str(production.children))
         for is_signature, kind in enumerate([words, signatures])
-        for own in kind
+        for production in kind
     ]
     rows = {key: row for row, key in enumerate(sorted(set(keys)))}
     of_keys = np.array([rows[key] for key in keys], np.int64)
-    states = np.array([numbers[own.parent] for own in (*words, *signatures)], np.int64)
-    weights = np.array([own.weight for own in (*words, *signatures)], float)
+    states = np.array(
+        [numbers[production.parent] for production in (*words, *signatures)], np.int64
+    )
+    weights = np.array([production.weight for production in (*words, *signatures)], float)
     names, known = [name for _, name in rows], sum(not is_signature for is_signature, _ in rows)
     return Lexicon.from_entries(names[:known], names[known:], sizes, (of_keys, states), weights)

@@ -73,7 +73,7 @@ class Lexicalised(NamedTuple):
 
 def _head_child(parent: str, children: Sequence[str]) -> int:
     """Punctuation is a head only if there is nothing else. A coordination's is its first part."""
-    places = [p for p, label in enumerate(children) if label not in _PUNCTUATION] or [0]
+    places = [place for place, label in enumerate(children) if label not in _PUNCTUATION] or [0]
     head = next(
         place
         for from_left, labels in _RULES.get(parent, _OTHERS)
@@ -105,11 +105,11 @@ def lexicalise(tree: Tree) -> Lexicalised:
         label, children = bracket.label.partition("|")[0], [nodes[bracket.start]]
         while children[-1][1] < bracket.end:
             children.append(nodes[children[-1][1]])
-        place = _head_child(label, [own for own, _, _ in children])
+        place = _head_child(label, [child_label for child_label, _, _ in children])
         head_label, _, head = children[place]
         arcs += [
-            Arc(head, token, _relation(label, head_label, own, token < head))
-            for own, _, token in children
+            Arc(head, token, _relation(label, head_label, child_label, token < head))
+            for child_label, _, token in children
             if token != head
         ]
         nodes[bracket.start] = label, bracket.end, head

@@ -65,7 +65,7 @@ class Lexicon:
         return self.rules.offsets[np.searchsorted(self.rows, rows)]
 
     @cached_property
-    def _found(self) -> dict[tuple[str, bool], tuple[int, int]]:
+    def _looked_up(self) -> dict[tuple[str, bool], tuple[int, int]]:
         """The rows of known words, as they are looked up."""
         return {}
 
@@ -73,10 +73,10 @@ class Lexicon:
         empty = len(self.words) + len(self.signatures)
         word = word if word in self._word_rows else unicodedata.normalize("NFC", word)
         classes = signatures(word, is_first, self._word_rows) if self.signatures else []
-        narrowest = next((own for own in reversed(classes) if own in self._signature_rows), "")
+        narrowest = next((name for name in reversed(classes) if name in self._signature_rows), "")
         rows = self._word_rows.get(word, empty), self._signature_rows.get(narrowest, empty)
         if rows[0] != empty:
-            self._found[word, is_first] = rows
+            self._looked_up[word, is_first] = rows
         elif self.signatures:
             return self._word_rows.get(word.lower(), empty), rows[1]
         return rows
@@ -84,7 +84,7 @@ class Lexicon:
     def look_up(self, sentences: Sequence[Sequence[str]]) -> Indices:
         """(tokens, 2): the rows of each token's word and of its signature."""
         keys = ((word, not place) for words in sentences for place, word in enumerate(words))
-        rows = [self._found.get(key) or self._rows_of(*key) for key in keys]
+        rows = [self._looked_up.get(key) or self._rows_of(*key) for key in keys]
         return np.array(rows, np.int64).reshape(-1, 2)
 
     def signature_shares(self, rows: Indices) -> Doubles:
@@ -94,8 +94,8 @@ class Lexicon:
         """(tokens, states), for the rows that `look_up` gave."""
         weights = np.zeros((len(rows), self.rules.sizes.sum()))
         shares = self.signature_shares(rows)
-        for own, share in ((rows[:, 1], shares), (rows[:, 0], np.ones(len(rows)))):
-            starts, stops = self.first_entries[own], self.first_entries[own + 1]
+        for chosen_rows, share in ((rows[:, 1], shares), (rows[:, 0], np.ones(len(rows)))):
+            starts, stops = self.first_entries[chosen_rows], self.first_entries[chosen_rows + 1]
             _write_rows(starts, stops, self.rules.states[0], self.rules.weights, share, weights)
         return weights
 

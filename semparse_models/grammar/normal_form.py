@@ -45,10 +45,10 @@ def binarised(tree: Tree, history: History) -> list[Node]:
 
     def close() -> None:
         label, _, children = stack.pop()
-        ancestors = [own for own, _, _ in stack[: -history.parents - 1 : -1]]
+        ancestors = [name for name, _, _ in stack[: -history.parents - 1 : -1]]
         symbol, last = "^".join([label, *ancestors]), children[0][0]
         for place in range(1, len(children) - 1):
-            later = [own for _, own in children[place + 1 : place + 1 + history.siblings]]
+            later = [name for _, name in children[place + 1 : place + 1 + history.siblings]]
             nodes.append(Node(">".join([f"@{symbol}", *later]), last, children[place][0]))
             last = len(nodes) - 1
         nodes.append(Node(symbol, last if len(children) > 1 else NONE, children[-1][0]))
@@ -82,7 +82,9 @@ def shortened(rules: Iterable[LongRule]) -> list[Production]:
         if len(children) == 1 and isinstance(children[0], str):
             productions.append(Production(parent, children[0], weight))
             continue
-        states = [standing_for(own, "X") if isinstance(own, str) else own for own in children]
+        states = [
+            standing_for(child, "X") if isinstance(child, str) else child for child in children
+        ]
         while len(states) > 2:
             states[:2] = [standing_for(tuple(states[:2]), "@")]
         productions.append(Production(parent, tuple(states), weight))
@@ -99,9 +101,9 @@ def lengthened(productions: Sequence[Production]) -> Iterator[LongRule]:
     for production in productions:
         by_parent[production.parent].append(production)
     spliced = {
-        parent: own[0]
-        for parent, own in by_parent.items()
-        if len(own) == 1 and (label_of(parent[0]) is None or parent[0].startswith("X^"))
+        parent: rules[0]
+        for parent, rules in by_parent.items()
+        if len(rules) == 1 and (label_of(parent[0]) is None or parent[0].startswith("X^"))
         if parent[0].partition("^")[2].isdigit()
     }
     for parent, children, weight in productions:
@@ -110,8 +112,8 @@ def lengthened(productions: Sequence[Production]) -> Iterator[LongRule]:
             pending = _backwards(children)
             while pending:
                 if (child := pending.pop()) in spliced:
-                    _, own, factor = spliced[child]
-                    pending += _backwards(own)
+                    _, grandchildren, factor = spliced[child]
+                    pending += _backwards(grandchildren)
                     weight *= factor
                 else:
                     done.append(child)

@@ -58,7 +58,7 @@ class GrammarParser:
         self._tags = [labels[path[-1]] or NO_TAG for path in self.paths]
         shown = [[labels[symbol] or "" for symbol in path] for path in self.paths]
         self._over_words, self._over_phrases = (
-            [" ".join(label for label in own[:end] if label not in ROOTS) for own in shown]
+            [" ".join(label for label in chain[:end] if label not in ROOTS) for chain in shown]
             for end in (-1, None)
         )
 

@@ -31,7 +31,9 @@ def trivial_grammar() -> tuple[Grammar, Chains]:
     rest, piece, content, word = ((name, 0) for name in ("rest", "piece", "content", "word"))
     pairs = [(top, bottom) for top in (rest, piece) for bottom in (content, word)]
     rules = [Production(content, (piece, rest), 1), Production(word, "", 1)]
-    grammar = Grammar.from_productions("rest", rules + [Production(a, (b,), 1) for a, b in pairs])
+    grammar = Grammar.from_productions(
+        "rest", rules + [Production(top, (bottom,), 1) for top, bottom in pairs]
+    )
     chains = [(pair, label) for pair in pairs for label in (NONE, 0)]
     chains.remove(((piece, content), NONE))
     paths = [tuple(map(grammar.states.index, pair)) for pair, _ in chains]
@@ -50,8 +52,10 @@ def best_spans(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolutio
 
     Ties go to no label, then to the first label, and to the leftmost split.
     """
-    tops = [check_scores(own.span_scores).max(axis=1, keepdims=True) for own in batch]
-    problems = [Problem([""] * own.length, None, top) for own, top in zip(batch, tops, strict=True)]
+    tops = [check_scores(parts.span_scores).max(axis=1, keepdims=True) for parts in batch]
+    problems = [
+        Problem([""] * parts.length, None, top) for parts, top in zip(batch, tops, strict=True)
+    ]
     solutions = [_solution(viterbi.chains, derivation) for derivation in viterbi(problems)]
     for parts, solution in zip(batch, solutions, strict=True):
         if len(spans := solution.constituents[:, 0]):
@@ -61,8 +65,13 @@ def best_spans(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolutio
 
 def best_products(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolution | None]:
     """The trees with the best sum of span scores and log weight, or `None` where there is none."""
-    problems = [Problem(own.words or (), own.tags, check_scores(own.span_scores)) for own in batch]
-    return [_solution(viterbi.chains, own) if own.is_whole else None for own in viterbi(problems)]
+    problems = [
+        Problem(parts.words or (), parts.tags, check_scores(parts.span_scores)) for parts in batch
+    ]
+    return [
+        _solution(viterbi.chains, derivation) if derivation.is_whole else None
+        for derivation in viterbi(problems)
+    ]
 
 
 @cache

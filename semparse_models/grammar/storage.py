@@ -23,11 +23,13 @@ def save_grammars(grammars: Sequence[Grammar], path: Path) -> None:
     names = []
     for number, grammar in enumerate(grammars):
         lexicon = grammar.lexicon
-        own: dict[str, Any] = {"sizes": grammar.sizes, "ancestors": grammar.ancestors}
-        own["rows"] = lexicon.rows
+        grammar_arrays: dict[str, Any] = {"sizes": grammar.sizes, "ancestors": grammar.ancestors}
+        grammar_arrays["rows"] = lexicon.rows
         for kind, rules in zip(_KINDS, grammar.tables, strict=True):
-            own |= {f"{kind}.symbols": rules.symbols, f"{kind}.weights": rules.weights}
-        arrays |= {f"{number}.{key}": np.ascontiguousarray(array) for key, array in own.items()}
+            grammar_arrays |= {f"{kind}.symbols": rules.symbols, f"{kind}.weights": rules.weights}
+        arrays |= {
+            f"{number}.{key}": np.ascontiguousarray(array) for key, array in grammar_arrays.items()
+        }
         names.append(
             {"symbols": grammar.symbols, "words": lexicon.words, "signatures": lexicon.signatures}
         )
@@ -39,7 +41,10 @@ def load_grammars(path: Path) -> list[Grammar]:
     try:
         with safe_open(path, "numpy") as stored:
             names = json.loads(stored.metadata()["grammars"])
-            return [_grammar(stored, number, own) for number, own in enumerate(names)]
+            return [
+                _grammar(stored, number, grammar_names)
+                for number, grammar_names in enumerate(names)
+            ]
     except (SafetensorError, ValueError, LookupError, TypeError) as error:
         raise InputError(f"not a whole file of grammars ({error})", path.name) from None
 

@@ -62,14 +62,14 @@ def add_arcs(
     `bonus` is the most that other factors can add to the arc to each token.
     """
     heads, tokens, labels = parts.label_scores.shape
-    reach = parts.arc_scores + np.maximum(parts.head_scores, 0)[:, None] + bonus
-    reach[np.arange(heads), parts.heads] = -np.inf
-    rows, dependents = np.nonzero(reach > -np.inf)
+    best_gain = parts.arc_scores + np.maximum(parts.head_scores, 0)[:, None] + bonus
+    best_gain[np.arange(heads), parts.heads] = -np.inf
+    rows, dependents = np.nonzero(best_gain > -np.inf)
     scores = parts.label_scores[rows, dependents]  # (arcs, labels)
     keep = scores > -np.inf
     if reduce:
         fallback = scores.max(axis=1, where=~parts.deterministic, initial=-np.inf, keepdims=True)
-        keep = (scores > -reach[rows, dependents, None]) & (scores >= fallback)
+        keep = (scores > -best_gain[rows, dependents, None]) & (scores >= fallback)
     arc, label = np.nonzero(keep)
     row, dependent = rows[arc], dependents[arc]
     labelled = graph.add_variables(scores[arc, label])
@@ -91,8 +91,8 @@ def _worth_keeping(parts: FrameParts, reduce: bool) -> tuple[Indices, Indices]:
         widths = parts.spans[:, 1] - parts.spans[:, 0]
         best += np.add.reduceat(np.maximum(parts.cross_scores, 0), widths.cumsum() - widths)
     if parts.rules is not None:  # An argument may be worth its loss for those that require it.
-        needy, needed = (np.unique(roles) for roles in parts.rules.requires.T)
-        best[:, needed] += np.maximum(best[:, needy], 0).sum()
+        requiring, required = (np.unique(roles) for roles in parts.rules.requires.T)
+        best[:, required] += np.maximum(best[:, requiring], 0).sum()
     return np.nonzero(best > 0)  # type: ignore[return-value]
 
 
@@ -117,10 +117,10 @@ def _add_rules(graph: FactorGraph, rules: RoleRules, arguments: Indices, roles: 
     for first, second in filled[rules.excludes]:
         if _ABSENT not in (first, second):
             graph.add_logic(Kind.AT_MOST_ONE, [first, second])
-    for needy, needed in filled[rules.requires]:
-        if needy != _ABSENT:
-            members = [needy] if needed == _ABSENT else [needy, needed]
-            graph.add_logic(Kind.OR, members, negated=np.equal(members, needy))
+    for requiring, required in filled[rules.requires]:
+        if requiring != _ABSENT:
+            members = [requiring] if required == _ABSENT else [requiring, required]
+            graph.add_logic(Kind.OR, members, negated=np.equal(members, requiring))
 
 
 def _add_tight_pairs(graph: FactorGraph, arguments: Indices, arcs: Indices, scores: Floats) -> None:

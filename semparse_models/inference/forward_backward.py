@@ -17,11 +17,11 @@ def write_odds(
 ) -> None:
     """Each row of arcs' log odds with any label go into its place in `odds`."""
     for row, place in enumerate(places):
-        scores, own, into = item(arcs, row), item(labels, row), item(odds, place)
-        count = len(own) // len(scores)
+        scores, label_scores, into = item(arcs, row), item(labels, row), item(odds, place)
+        count = len(label_scores) // len(scores)
         for token in range(len(scores) if count else 0):
             if token != heads[row] and scores[token] > -np.inf:
-                values = own[token * count : (token + 1) * count]
+                values = label_scores[token * count : (token + 1) * count]
                 best, total = np.float64(values.max()), 0.0
                 for value in values:
                     total += np.exp(scale * (value - best)) if value > -np.inf else 0.0
@@ -54,7 +54,7 @@ def _softplus(value: float) -> float:
 
 
 @njit(cache=True, inline="always")
-def _some(free: float) -> float:
+def _at_least_one_arc(free: float) -> float:
     """The log weight of one or more arcs, given that of any number."""
     return free + np.log(-np.expm1(-free)) if free > 0 else -np.inf
 
@@ -80,9 +80,9 @@ def _segments(
     span = row = 0
     for end in range(1, len(odds) + 1):
         table[span + end - 1] = end - 1, end, -1
-        alone = _softplus(odds[end - 1])
+        single_token = _softplus(odds[end - 1])
         for frame in range(frames):
-            weights[span + end - 1, frame] = 0.0, _some(alone), alone
+            weights[span + end - 1, frame] = 0.0, _at_least_one_arc(single_token), single_token
         while span < count and spans[2 * span + 1] == end:
             table[span + end] = spans[2 * span], end, span
             for token in range(spans[2 * span], end):
@@ -92,13 +92,18 @@ def _segments(
                         free[span, role] += _softplus(value)
                 row += 1
             for role, frame in enumerate(role_frames):
-                score, own = scale * scores[span * roles + role], weights[span + end, frame]
+                score, segment_weights = (
+                    scale * scores[span * roles + role],
+                    weights[span + end, frame],
+                )
                 if score > -np.inf:
-                    own[0] = np.logaddexp(own[0], score)
-                    own[1] = np.logaddexp(own[1], score + _some(free[span, role]))
+                    segment_weights[0] = np.logaddexp(segment_weights[0], score)
+                    segment_weights[1] = np.logaddexp(
+                        segment_weights[1], score + _at_least_one_arc(free[span, role])
+                    )
             for frame in range(frames):
-                own = weights[span + end, frame]
-                own[2] = np.logaddexp(own[0], own[1])
+                segment_weights = weights[span + end, frame]
+                segment_weights[2] = np.logaddexp(segment_weights[0], segment_weights[1])
             span += 1
     return table, weights, free
 
@@ -156,29 +161,31 @@ def _sum_target(
         head += np.exp(priors[frame] + before[frame, length, 1] + head_score)
     arcs[:] = 0.0
     # The log weight of all that lies outside a segment, if it has no arc and if it has some.
-    quiet, loud, row = np.empty(len(frames)), np.empty(len(frames)), 0
+    without_arc, with_arc, row = np.empty(len(frames)), np.empty(len(frames)), 0
     for segment in range(len(table)):
         start, end, span = table[segment]
         if span < 0 and not latent:
             continue
         for frame, prior in enumerate(priors):
             left, right = before[frame, start], after[frame, end]
-            quiet[frame] = prior + np.logaddexp(left[0] + right[0], left[1] + right[1])
-            loud[frame] = prior + np.logaddexp(left[0], left[1]) + right[1]
-            arcs[start] += np.exp(loud[frame] + odds[start]) if span < 0 else 0.0
+            without_arc[frame] = prior + np.logaddexp(left[0] + right[0], left[1] + right[1])
+            with_arc[frame] = prior + np.logaddexp(left[0], left[1]) + right[1]
+            arcs[start] += np.exp(with_arc[frame] + odds[start]) if span < 0 else 0.0
         if span < 0:
             continue
         for role, frame in enumerate(role_frames):
-            score, own = scale * scores[span * roles + role], free[span, role]
+            score, any_arcs = scale * scores[span * roles + role], free[span, role]
             marginal = 0.0
             if score > -np.inf:
-                marginal = np.exp(score + quiet[frame]) + np.exp(score + loud[frame] + _some(own))
+                marginal = np.exp(score + without_arc[frame]) + np.exp(
+                    score + with_arc[frame] + _at_least_one_arc(any_arcs)
+                )
             scores[span * roles + role] = marginal
             for token in range(start, end if latent and len(cross) else start):
                 place, both = (row + token - start) * roles + role, 0.0
                 if marginal > 1e-12 and odds[token] > -np.inf:
                     value = odds[token] + scale * cross[place]
-                    both = np.exp(score + loud[frame] + own + value - _softplus(value))
+                    both = np.exp(score + with_arc[frame] + any_arcs + value - _softplus(value))
                 cross[place] = both
                 arcs[token] += both
         row += end - start

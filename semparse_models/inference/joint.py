@@ -46,7 +46,9 @@ def decode_frames(batch: Sequence[FrameParts], max_tracked_labels: int = 4) -> l
         pack([parts.role_frames for parts in batch], np.int64),
         pack([parts.spans for parts in batch], np.int64),
         pack_scores([parts.argument_scores for parts in batch]),
-        pack_scores([_NO_SCORES if p.cross_scores is None else p.cross_scores for p in batch]),
+        pack_scores(
+            [_NO_SCORES if parts.cross_scores is None else parts.cross_scores for parts in batch]
+        ),
         *pack_arcs([parts.arcs or _NO_ARCS for parts in batch]),
         max_tracked_labels,
         arguments,

@@ -37,7 +37,7 @@ def _arc_odds(parts: ArcParts) -> tuple[Doubles, Doubles]:
     return odds, shares / np.maximum(totals, 1)
 
 
-def _in_place_of(parts: ArcParts, heads: Doubles, arcs: Doubles, shares: Doubles) -> ArcParts:
+def _as_arc_parts(parts: ArcParts, heads: Doubles, arcs: Doubles, shares: Doubles) -> ArcParts:
     return replace(
         parts,
         head_scores=heads.astype(np.float32),
@@ -54,7 +54,7 @@ def arc_marginals(parts: ArcParts) -> Marginals[ArcParts]:
         some = heads + free.sum(axis=1) + np.log(-np.expm1(-free.sum(axis=1)))
     totals = np.logaddexp(0, some)
     arcs = np.exp(odds - free + (heads + free.sum(axis=1) - totals)[:, None])
-    return Marginals(totals.sum(), _in_place_of(parts, np.exp(some - totals), arcs, shares))
+    return Marginals(totals.sum(), _as_arc_parts(parts, np.exp(some - totals), arcs, shares))
 
 
 class _Sums(NamedTuple):
@@ -69,18 +69,20 @@ class _Sums(NamedTuple):
 
 
 def _sums(batch: Sequence[FrameParts], scale: float, floor: float, latent: bool) -> _Sums:
-    none = np.empty(0, np.float32)
+    no_scores = np.empty(0, np.float32)
     # The kernel replaces each score by its marginal.
     frames = pack_scores([parts.frame_scores for parts in batch])
     arguments = pack_scores([parts.argument_scores for parts in batch])
-    cross = pack_scores([none if p.cross_scores is None else p.cross_scores for p in batch])
+    cross = pack_scores(
+        [no_scores if parts.cross_scores is None else parts.cross_scores for parts in batch]
+    )
     odds = pack([np.full(parts.length, -np.inf) for parts in batch], np.float64)
     heads = np.zeros(len(batch))
     if rows := [(index, parts.arcs) for index, parts in enumerate(batch) if parts.arcs]:
         places = np.array([index for index, _ in rows])
-        own_heads, head_scores, arcs, labels, _ = pack_arcs([own for _, own in rows])
+        head_tokens, head_scores, arcs, labels, _ = pack_arcs([arc_parts for _, arc_parts in rows])
         heads[places] = head_scores.values.astype(np.float64) * scale
-        write_odds(places, own_heads.values, arcs, labels, scale, odds)
+        write_odds(places, head_tokens.values, arcs, labels, scale, odds)
     role_frames = pack([parts.role_frames for parts in batch], np.int64)
     spans = pack([parts.spans for parts in batch], np.int64)
     totals = sum_batch(
@@ -96,15 +98,15 @@ def frame_marginals(batch: Sequence[FrameParts], scale: float = 1.0) -> list[Mar
     sums, results = _sums(batch, float(scale), -np.inf, latent=True), []
     for index, parts in enumerate(batch):
         arguments = sums.arguments.at(index).reshape(parts.argument_scores.shape)
-        own = replace(parts, frame_scores=sums.frames.at(index), argument_scores=arguments)
+        marginals = replace(parts, frame_scores=sums.frames.at(index), argument_scores=arguments)
         if parts.arcs is not None and parts.cross_scores is not None:
             _, shares = _arc_odds(replace(parts.arcs, label_scores=parts.arcs.label_scores * scale))
-            latent = _in_place_of(
+            latent = _as_arc_parts(
                 parts.arcs, sums.heads[[index]], sums.arcs.at(index)[None], shares
             )
             pairs = sums.cross.at(index).reshape(parts.cross_scores.shape)
-            own = replace(own, arcs=latent, cross_scores=pairs)
-        results.append(Marginals(float(sums.totals[index]), own))
+            marginals = replace(marginals, arcs=latent, cross_scores=pairs)
+        results.append(Marginals(float(sums.totals[index]), marginals))
     return results
 
 

@@ -31,7 +31,7 @@ Parts = TypeVar("Parts")
 Answer = TypeVar("Answer")
 
 #: Rounding starts from the arguments whose posteriors pass 0.5, and then 0.2, 0.02 and 0.8.
-_LEANINGS = 0.0, 0.3, 0.48, -0.3
+_ROUNDING_BIASES = 0.0, 0.3, 0.48, -0.3
 
 
 def _on_all_cores(relax: Callable[[Parts], Answer], batch: Sequence[Parts]) -> list[Answer]:
@@ -62,9 +62,13 @@ def round_arcs(
     """Each answer is the labelled arcs' centred posteriors, and a bound."""
     centred = [
         ArcParts(
-            p.heads, np.zeros_like(p.head_scores), np.zeros_like(p.arc_scores), own, p.deterministic
+            parts.heads,
+            np.zeros_like(parts.head_scores),
+            np.zeros_like(parts.arc_scores),
+            posteriors,
+            parts.deterministic,
         )
-        for p, (own, _) in zip(batch, answers, strict=True)
+        for parts, (posteriors, _) in zip(batch, answers, strict=True)
     ]
     solutions = []
     for parts, rounded, (_, bound) in zip(batch, decode_arcs(centred), answers, strict=True):
@@ -85,8 +89,8 @@ def relax_arcs(
         if settings.exact and answer.status != ad3.Status.INTEGRAL:
             # Heads are independent, and one search over them all would multiply their branches.
             bound = 0.0
-            for row, own in enumerate(_single_heads(parts)):
-                _, labelled = add_arcs(graph := ad3.FactorGraph(), own, reduce)
+            for row, one_head in enumerate(_single_heads(parts)):
+                _, labelled = add_arcs(graph := ad3.FactorGraph(), one_head, reduce)
                 answer = ad3.solve(graph, settings)
                 scores[row] = labelled.centred(answer.posteriors)[0]
                 bound += answer.bound
@@ -95,7 +99,7 @@ def relax_arcs(
     return round_arcs(batch, _on_all_cores(relax, batch))
 
 
-def _obeying(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices:
+def _enforce_role_rules(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices:
     """Drops the weaker of two arguments that clash, and then those whose requirements fail."""
     excluded = {frozenset(pair) for pair in rules.excludes.tolist()}
     excluded |= {frozenset([role]) for role in np.flatnonzero(rules.unique).tolist()}
@@ -105,7 +109,9 @@ def _obeying(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices
         if all(frozenset([role, other]) not in excluded for other in roles.values()):
             roles[index] = role
     while unmet := {
-        a for a, b in rules.requires if a in roles.values() and b not in roles.values()
+        requiring
+        for requiring, required in rules.requires
+        if requiring in roles.values() and required not in roles.values()
     }:
         roles = {index: role for index, role in roles.items() if role not in unmet}
     return arguments[sorted(roles)]
@@ -115,7 +121,9 @@ def _completed(parts: FrameParts, guide: FrameParts) -> FrameSolution:
     """The best frame parse by the scores of `guide`, made to obey the rules, with its best arcs."""
     (found,) = decode_frames([guide])
     arguments = (
-        found.arguments if parts.rules is None else _obeying(found.arguments, parts, parts.rules)
+        found.arguments
+        if parts.rules is None
+        else _enforce_role_rules(found.arguments, parts, parts.rules)
     )
     score = (
         parts.argument_scores[tuple(arguments.T)].sum(dtype=float) + parts.frame_scores[found.frame]
@@ -138,10 +146,8 @@ def _given_arcs(parts: FrameParts, labels: Indices) -> FrameParts:
 
 def _rounded(parts: FrameParts, frames: Floats, arguments: Floats, bound: float) -> FrameSolution:
     best = FrameSolution(0, np.empty((0, 2), np.int64), score=-np.inf)
-    for leaning in _LEANINGS:
-        nearest = FrameParts(
-            parts.length, frames, parts.role_frames, parts.spans, arguments + leaning
-        )
+    for bias in _ROUNDING_BIASES:
+        nearest = FrameParts(parts.length, frames, parts.role_frames, parts.spans, arguments + bias)
         found, last = _completed(parts, nearest), -np.inf
         while found.score > last and not _reaches(found.score, bound):
             best, last = max(best, found, key=attrgetter("score")), found.score

@@ -10,7 +10,7 @@ from semparse_models.inference.ad3 import ORACLE, FactorGraph
 from semparse_models.structures.parts import Indices
 
 
-def _best_segments(scores: Any, size: int, data: Any, on: Any, own: Any) -> int:
+def _best_segments(scores: Any, size: int, data: Any, on: Any, added_score: Any) -> int:
     """The variables are the frames, and then the arguments in order of their ends."""
     frames, length = int(data[0]), int(data[1])
     table = carray(data, 2 + 3 * (size - frames))[2:].reshape(-1, 3)  # frame, start, end

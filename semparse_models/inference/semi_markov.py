@@ -61,7 +61,7 @@ def contenders(arguments: Arguments) -> Indices:
 
 
 @njit(cache=True)
-def _cross_token(scores: Doubles, origins: Indices, options: Doubles, bonus: float) -> None:
+def _advance_over_token(scores: Doubles, origins: Indices, options: Doubles, bonus: float) -> None:
     """Carries the states' scores over one token, in place, remembering where each began."""
     # An arc only sets bits, so going downwards reads each state before anything is added to it.
     for state in range(len(scores) - 1, -1, -1):
@@ -92,7 +92,7 @@ def _fill_chart(
     for end in range(1, length + 1):
         for state in range(states):
             chart[end, state], state_before[end, state] = chart[end - 1, state], state
-        _cross_token(chart[end], state_before[end], options[end - 1], 0.0)
+        _advance_over_token(chart[end], state_before[end], options[end - 1], 0.0)
         while index < len(kept) and arguments.spans[kept[index, 0], 1] == end:
             span, role = kept[index, 0], kept[index, 1]
             if arguments.role_frames[role] == frame:
@@ -102,7 +102,7 @@ def _fill_chart(
                     origins[state] = state
                 for token in range(start, end if arguments.has_cross else start):
                     bonus = arguments.cross_scores[arguments.cross_rows[span] + token - start, role]
-                    _cross_token(scores, origins, options[token], bonus)
+                    _advance_over_token(scores, origins, options[token], bonus)
                 for state in range(states):
                     if scores[state] > chart[end, state]:
                         chart[end, state], state_before[end, state] = scores[state], origins[state]

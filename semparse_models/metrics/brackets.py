@@ -10,10 +10,13 @@ _PUNCTUATION = {",", ":", "``", "''", "."}
 
 
 def _brackets(tree: Tree) -> list[Bracket]:
-    return [b._replace(label="ADVP") if b.label == "PRT" else b for b in tree.brackets]
+    return [
+        bracket._replace(label="ADVP") if bracket.label == "PRT" else bracket
+        for bracket in tree.brackets
+    ]
 
 
-def _words_only(tree: Tree, tags: tuple[str, ...]) -> Tree:
+def _without_punctuation(tree: Tree, tags: tuple[str, ...]) -> Tree:
     return tree.only([tag not in _PUNCTUATION for tag in tags])
 
 
@@ -40,8 +43,8 @@ class BracketMetric:
                 return
             found = Tree((), ("",) * len(expected.leaves), expected.leaves)
         aligned = self._gold_tags and len(found.leaves) == len(expected.leaves)
-        found = _words_only(found, expected.tags if aligned else found.tags)
-        expected = _words_only(expected, expected.tags)
+        found = _without_punctuation(found, expected.tags if aligned else found.tags)
+        expected = _without_punctuation(expected, expected.tags)
         words = (normalize("NFC", "\n".join(tree.leaves)) for tree in (found, expected))
         if not aligned and len(set(words)) > 1:
             self._counts["different_words"] += 1
@@ -50,7 +53,9 @@ class BracketMetric:
             sentences=1,
             exact=self.headline.add(_brackets(expected), _brackets(found)),
             tags=len(expected.tags),
-            right_tags=sum(a == b for a, b in zip(expected.tags, found.tags, strict=True)),
+            right_tags=sum(
+                gold_tag == tag for gold_tag, tag in zip(expected.tags, found.tags, strict=True)
+            ),
         )
 
     def results(self) -> dict[str, float]:

@@ -44,8 +44,10 @@ class _Parse(NamedTuple):
 
     def rightness(self, other: "_Parse") -> list[bool]:
         """For each argument, whether the other parse has it under the same frame."""
-        theirs = {own[:2] for own in other.arguments if self.frame.name == other.frame.name}
-        return [own[:2] in theirs for own in self.arguments]
+        theirs = {
+            argument[:2] for argument in other.arguments if self.frame.name == other.frame.name
+        }
+        return [argument[:2] in theirs for argument in self.arguments]
 
 
 def _shared_targets(pairs: Pairs) -> Iterator[tuple[_Parse, _Parse]]:
@@ -57,9 +59,9 @@ def _shared_targets(pairs: Pairs) -> Iterator[tuple[_Parse, _Parse]]:
 
 
 def _error(argument: _Argument, gold: list[_Argument]) -> str | None:
-    if roles := {own.role for own in gold if own.span == argument.span}:
+    if roles := {other.role for other in gold if other.span == argument.span}:
         return None if argument.role in roles else "role"
-    if roles := {own.role for own in gold if own.overlaps(argument)}:
+    if roles := {other.role for other in gold if other.overlaps(argument)}:
         return "span" if argument.role in roles else "other"
     return "spurious"
 
@@ -71,7 +73,9 @@ def errors(pairs: Pairs) -> dict[str, int]:
         kinds = [_error(argument, gold.arguments) for argument in system.arguments]
         is_right = gold.frame.name == system.frame.name
         counts.update(kinds, frame=not is_right, role_in_right_frame=is_right * kinds.count("role"))
-        counts["missing"] += sum(not any(map(a.overlaps, system.arguments)) for a in gold.arguments)
+        counts["missing"] += sum(
+            not any(map(argument.overlaps, system.arguments)) for argument in gold.arguments
+        )
     return {kind: int(counts[kind]) for kind in (*ERRORS, "role_in_right_frame")}
 
 
@@ -79,20 +83,22 @@ def by_length(pairs: Pairs) -> list[dict[str, Any]]:
     """Precision and recall of arguments, in bins of ⌊log₁.₆ tokens⌋. With no argument, `None`."""
     bins: dict[int, Counter[str]] = defaultdict(Counter)
     for gold, system in _shared_targets(pairs):
-        for side, own, other in ("gold", gold, system), ("system", system, gold):
-            for argument, right in zip(own.arguments, own.rightness(other), strict=True):
-                place = int(math.log(argument.tokens, _LENGTH_BASE))
-                bins[place].update({side: 1, f"{side}_right": right})
+        for side, parse, other in ("gold", gold, system), ("system", system, gold):
+            for argument, right in zip(parse.arguments, parse.rightness(other), strict=True):
+                bin_number = int(math.log(argument.tokens, _LENGTH_BASE))
+                bins[bin_number].update({side: 1, f"{side}_right": right})
     return [
         {
-            "shortest": math.ceil(_LENGTH_BASE**place),
-            "longest": math.ceil(_LENGTH_BASE ** (place + 1)) - 1,
-            "gold": own["gold"],
-            "system": own["system"],
-            "precision": ratio(own["system_right"], own["system"]) if own["system"] else None,
-            "recall": ratio(own["gold_right"], own["gold"]) if own["gold"] else None,
+            "shortest": math.ceil(_LENGTH_BASE**bin_number),
+            "longest": math.ceil(_LENGTH_BASE ** (bin_number + 1)) - 1,
+            "gold": counts["gold"],
+            "system": counts["system"],
+            "precision": ratio(counts["system_right"], counts["system"])
+            if counts["system"]
+            else None,
+            "recall": ratio(counts["gold_right"], counts["gold"]) if counts["gold"] else None,
         }
-        for place, own in sorted(bins.items())
+        for bin_number, counts in sorted(bins.items())
     ]
 
 
@@ -115,15 +121,23 @@ def _labels(pairs: Pairs, kind: str) -> Iterator[list[dict[Hashable, Any]]]:
     if kind in ("frames", "roles"):
         for sides in _shared_targets(pairs):
             if kind == "frames":
-                yield [{None: own.frame.name} for own in sides]
+                yield [{None: parse.frame.name} for parse in sides]
             elif sides[0].frame.name == sides[1].frame.name:
-                yield [{argument.span: argument.role for argument in s.arguments} for s in sides]
+                yield [
+                    {argument.span: argument.role for argument in parse.arguments}
+                    for parse in sides
+                ]
         return
     for pair in pairs:
         if kind == "arcs":
-            yield [{arc[:2]: arc.label for arc in s.graph.arcs} if s.graph else {} for s in pair]
+            yield [
+                {arc[:2]: arc.label for arc in side.graph.arcs} if side.graph else {}
+                for side in pair
+            ]
         elif len(pair[0]) == len(pair[1]):
-            yield [dict(s.tree.stripped().chains().items()) if s.tree else {} for s in pair]
+            yield [
+                dict(side.tree.stripped().chains().items()) if side.tree else {} for side in pair
+            ]
 
 
 def confusions(pairs: Pairs, kind: str) -> list[dict[str, Any]]:

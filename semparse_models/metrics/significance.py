@@ -51,5 +51,5 @@ def paired_bootstrap(first: Counts, second: Counts, samples: int = 10_000) -> di
     differences = np.array([_difference(times @ both) for times in draws])
     extreme = np.abs(differences - observed) >= abs(observed) - 1e-12
     low, high = np.quantile(differences, [0.025, 0.975]).tolist()
-    p = (int(extreme.sum()) + 1) / (samples + 1)
-    return {"difference": observed, "low": low, "high": high, "p": p}
+    p_value = (int(extreme.sum()) + 1) / (samples + 1)
+    return {"difference": observed, "low": low, "high": high, "p": p_value}

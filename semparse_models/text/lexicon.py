@@ -36,7 +36,7 @@ Matches = dict[tuple[int, ...], list[str]]
 
 def _spellings(piece: str, language: str) -> _Spellings:
     lower = piece.lower()
-    lemmas = (lemmatize(own, None, language).lower() for own in (piece, lower))
+    lemmas = (lemmatize(form, None, language).lower() for form in (piece, lower))
     found = {form: {""} for form in (lower, *lemmas)}
     for part in INFLECTED_PARTS if language == ENGLISH else ():
         for base in possible_bases(lower, part):

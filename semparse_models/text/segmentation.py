@@ -40,17 +40,19 @@ def tokenizer_for(language: str) -> Any:
             f"no tokenizer for the language {language!r} ({error}); {remedy}"
         ) from None
     if language == ENGLISH:
-        tokenizer.rules = {k: v for k, v in tokenizer.rules.items() if k not in _ENGLISH_WORDS}
+        tokenizer.rules = {
+            word: rule for word, rule in tokenizer.rules.items() if word not in _ENGLISH_WORDS
+        }
     return tokenizer
 
 
 def _decomposed_offsets(text: str) -> list[int]:
     """Where each character starts, were every accent apart. Two spellings agree in these."""
-    return list(accumulate((len(unicodedata.normalize("NFD", own)) for own in text), initial=0))
+    return list(accumulate((len(unicodedata.normalize("NFD", char)) for char in text), initial=0))
 
 
 @lru_cache(maxsize=2**15)
-def _cut(chunk: str, language: str) -> tuple[_Span, ...]:
+def _tokenize_chunk(chunk: str, language: str) -> tuple[_Span, ...]:
     chunk = chunk.encode(errors="replace").decode()
     tokens = tokenizer_for(language)(composed(chunk))
     if len(tokens.vocab) > _MAX_VOCABULARY:
@@ -58,8 +60,11 @@ def _cut(chunk: str, language: str) -> tuple[_Span, ...]:
     spans = tuple((token.idx, token.idx + len(token)) for token in tokens)
     if composed(chunk) == chunk:
         return spans
-    ours, theirs = map(_decomposed_offsets, (chunk, composed(chunk)))
-    moved = ((bisect_left(ours, theirs[i]), bisect_left(ours, theirs[j])) for i, j in spans)
+    in_original, in_composed = map(_decomposed_offsets, (chunk, composed(chunk)))
+    moved = (
+        (bisect_left(in_original, in_composed[start]), bisect_left(in_original, in_composed[end]))
+        for start, end in spans
+    )
     return tuple((start, end) for start, end in moved if start < end)
 
 
@@ -69,8 +74,10 @@ def _token_spans(text: str, language: str) -> Iterator[_Span]:
         if is_long and hasattr(tokenizer_for(language), "rules"):
             yield chunk.span()
         else:
-            cut = _cut.__wrapped__ if is_long else _cut
-            yield from ((offset + start, offset + end) for start, end in cut(chunk[0], language))
+            tokenize = _tokenize_chunk.__wrapped__ if is_long else _tokenize_chunk
+            yield from (
+                (offset + start, offset + end) for start, end in tokenize(chunk[0], language)
+            )
 
 
 def sentence_over(text: str, spans: Sequence[_Span]) -> Sentence:
@@ -96,27 +103,29 @@ def as_one_sentence(text: str, language: str = ENGLISH) -> list[Sentence]:
 
 
 def split_sentences(text: str, language: str = ENGLISH) -> list[Sentence]:
-    return [sentence_over(text, own) for own in group_tokens(text, _token_spans(text, language))]
+    return [
+        sentence_over(text, spans) for spans in group_tokens(text, _token_spans(text, language))
+    ]
 
 
 def group_tokens(text: str, spans: Iterable[_Span]) -> list[list[_Span]]:
     """A sentence ends at a blank line, at the limit of length, or at a stop before a new start."""
     groups: list[list[_Span]] = []
-    stopped = False
+    after_terminal = False
     for start, end in spans:
         word = text[start:end]
         gap = text[groups[-1][-1][1] : start] if groups else ""
-        closes = stopped and not gap and _CLOSER.fullmatch(word)
+        closes = after_terminal and not gap and _CLOSER.fullmatch(word)
         opens = word[0].isalnum() or (gap and word[0] not in ".,;:!?")
         if (
             not groups
             or len(groups[-1]) == MAX_SENTENCE_LENGTH
             or _BLANK_LINE.search(gap)
-            or (stopped and opens and not _continues(text[slice(*groups[-1][-1])], word))
+            or (after_terminal and opens and not _continues(text[slice(*groups[-1][-1])], word))
         ):
             groups.append([])
         groups[-1].append((start, end))
-        stopped = bool(closes or _TERMINAL.fullmatch(word))
+        after_terminal = bool(closes or _TERMINAL.fullmatch(word))
     return groups
 
 

@@ -29,7 +29,8 @@ _RUNS = re.compile(r"(.)\1+")
 def _features(word: str) -> list[str]:
     lower = word.lower()
     shape = "".join(
-        "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word
+        "A" if char.isupper() else "a" if char.isalpha() else "0" if char.isdigit() else char
+        for char in word
     )
     aspects = {
         "word": lower,
@@ -44,7 +45,9 @@ def _features(word: str) -> list[str]:
 def _histories(tags: Sequence[str]) -> list[str]:
     """The first features, which the kernel finds by number. An empty tag is before the start."""
     known = [*tags, ""]
-    return [f"tag {tag}" for tag in known] + [f"tags {a} {b}" for a in known for b in known]
+    return [f"tag {tag}" for tag in known] + [
+        f"tags {before} {last}" for before in known for last in known
+    ]
 
 
 def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]:
@@ -59,7 +62,9 @@ def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]
 
 
 @njit(cache=True)
-def _tag(features: Indices, weights: Doubles, gold: Indices, dated: Doubles, clock: int) -> Indices:
+def _tag(
+    features: Indices, weights: Doubles, gold: Indices, timed_updates: Doubles, clock: int
+) -> Indices:
     """With `gold` tags it learns, and adds each change, times the time, to `dated`."""
     count = before = last = weights.shape[1]
     tags, scores = np.empty(len(features), np.int64), np.empty(count)
@@ -78,7 +83,7 @@ def _tag(features: Indices, weights: Doubles, gold: Indices, dated: Doubles, clo
             for feature in active:
                 for tag, change in ((gold[token], 1), (last, -1)):
                     weights[feature, tag] += change
-                    dated[feature, tag] += change * (clock + token)
+                    timed_updates[feature, tag] += change * (clock + token)
     return tags
 
 
@@ -101,23 +106,30 @@ class Tagger:
     @classmethod
     def train(cls, sentences: Iterable[Sentence], epochs: int) -> "Tagger | None":
         """Learns from the sentences whose every word has a tag, if there are any."""
-        tagged = [(own.words, own.tags) for own in sentences if own.tags and all(own.tags)]
+        tagged = [
+            (sentence.words, sentence.tags)
+            for sentence in sentences
+            if sentence.tags and all(sentence.tags)
+        ]
         if not tagged:
             return None
-        tags = sorted({str(tag) for _, own in tagged for tag in own})
+        tags = sorted({str(tag) for _, gold_tags in tagged for tag in gold_tags})
         columns: dict[str | None, int] = {tag: column for column, tag in enumerate(tags)}
         numbers: dict[str, int] = defaultdict(lambda: len(numbers))
         numbers.update((name, number) for number, name in enumerate(_histories(tags)))
         encode = _encoder(numbers.__getitem__)
         examples = [
-            (encode(words), np.array([columns[tag] for tag in own])) for words, own in tagged
+            (encode(words), np.array([columns[tag] for tag in gold_tags]))
+            for words, gold_tags in tagged
         ]
 
-        weights, dated = np.zeros((2, len(numbers), len(tags)))
+        weights, timed_updates = np.zeros((2, len(numbers), len(tags)))
         random, clock = np.random.default_rng(0), 0
         for index in np.concatenate([random.permutation(len(examples)) for _ in range(epochs)]):
-            clock += len(_tag(examples[index][0], weights, examples[index][1], dated, clock))
-        averages, names = (weights - dated / clock).round(2), list(numbers)
+            clock += len(
+                _tag(examples[index][0], weights, examples[index][1], timed_updates, clock)
+            )
+        averages, names = (weights - timed_updates / clock).round(2), list(numbers)
         kept: dict[str, dict[str, float]] = defaultdict(dict)
         for row, column in np.argwhere(averages).tolist():
             kept[names[row]][tags[column]] = float(averages[row, column])

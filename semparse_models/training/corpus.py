@@ -53,7 +53,7 @@ class CorpusSampler:
         passes = min(math.ceil(self.sentences / len(self._lengths)), self.batches)
         edges = np.arange(passes + 1) * self.batches // passes
         runs = np.split(self._draw(), edges[1:-1] * self.sentences // self.batches)
-        return [batch for own in map(self._cut, runs, np.diff(edges)) for batch in own]
+        return [batch for batches in map(self._cut, runs, np.diff(edges)) for batch in batches]
 
     def _cut(self, drawn: Indices, count: int) -> list[Indices]:
         noise = self._random.uniform(-1, 1, len(drawn)) * _LENGTH_NOISE if self._random else 0
@@ -64,4 +64,8 @@ class CorpusSampler:
         # A sentence longer than a batch must not leave another batch empty.
         slack = np.maximum.accumulate(cuts - steps).clip(0, len(drawn) - count)
         batches = np.split(drawn, steps + slack)
-        return [batches[i] for i in self._random.permutation(count)] if self._random else batches
+        return (
+            [batches[index] for index in self._random.permutation(count)]
+            if self._random
+            else batches
+        )

@@ -8,7 +8,7 @@ from overrides import overrides
 from semparse_models.compat.processes import place
 
 #: Weight decay reaches a table once this much is owed, which is too little to notice meanwhile.
-_DUE = 1e-4
+_MAX_DEFERRED_DECAY = 1e-4
 
 
 @Optimizer.register("sparse_sgd")
@@ -31,9 +31,9 @@ class SparseSgd(SgdOptimizer):
             for table in group["params"]:
                 if table.grad is not None and table.grad.is_sparse:
                     owed = self.state[table].get("owed", 0) + group["lr"] * group["weight_decay"]
-                    if owed >= _DUE:
+                    if owed >= _MAX_DEFERRED_DECAY:
                         table.data.mul_(1 - owed)
-                    self.state[table]["owed"] = owed * (owed < _DUE)
+                    self.state[table]["owed"] = owed * (owed < _MAX_DEFERRED_DECAY)
                     table.data.add_(table.grad, alpha=-group["lr"])
                     table.grad = None
         super().step()

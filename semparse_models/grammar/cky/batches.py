@@ -45,9 +45,11 @@ def word_weights(
         rows = grammar.lexicon.look_up([problem.words for problem in problems])
     weights, token = grammar.lexicon.weights(rows), 0
     for problem in problems:
-        for own, tag in zip(weights[token:], problem.tags or (), strict=False):
+        for token_weights, tag in zip(weights[token:], problem.tags or (), strict=False):
             if (allowed := grammar.tag_states.get(tag or "")) is not None:
-                own[:] = own * allowed if own[allowed].any() else allowed
+                token_weights[:] = (
+                    token_weights * allowed if token_weights[allowed].any() else allowed
+                )
         token += len(problem.words)
     return weights
 
@@ -95,6 +97,6 @@ def in_groups(
     planned = list(groups(problems, size, memory // numba.get_num_threads()))
     answers = on_all_cores(lambda group: work([problems[index] for index in group]), planned)
     found: dict[int, Answer] = {}
-    for group, own in zip(planned, answers, strict=True):
-        found.update(zip(group, own, strict=True))
+    for group, group_answers in zip(planned, answers, strict=True):
+        found.update(zip(group, group_answers, strict=True))
     return [found[index] for index in range(len(problems))]

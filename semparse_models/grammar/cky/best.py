@@ -38,7 +38,10 @@ class Viterbi:
 
     def _of_group(self, problems: Sequence[Problem]) -> list[Derivation]:
         chart = self.charts.filled(problems, word_weights(self.grammar, problems), self._max_width)
-        return [self._read(chart, own, len(problem.words)) for own, problem in enumerate(problems)]
+        return [
+            self._read(chart, sentence, len(problem.words))
+            for sentence, problem in enumerate(problems)
+        ]
 
     def _read(self, chart: Chart, sentence: int, length: int) -> Derivation:
         row = (chart.widths - length) * self.grammar.phrases

@@ -23,7 +23,12 @@ def span_places(length: int, sentences: int, sentence: int) -> tuple[Indices, In
 
 def word_lanes(problems: Sequence[Problem]) -> Indices:
     count = len(problems)
-    return np.concatenate([np.arange(len(p.words)) * count + own for own, p in enumerate(problems)])
+    return np.concatenate(
+        [
+            np.arange(len(problem.words)) * count + sentence
+            for sentence, problem in enumerate(problems)
+        ]
+    )
 
 
 class Charts:
@@ -44,7 +49,11 @@ class Charts:
         self, problems: Sequence[Problem], words: Doubles, max_width: int | None = None
     ) -> Chart:
         """`words` has the tokens' weights. Spans wider than `max_width` are left out."""
-        ring, tables, length = self.ring, self.tables, max(len(own.words) for own in problems)
+        ring, tables, length = (
+            self.ring,
+            self.tables,
+            max(len(problem.words) for problem in problems),
+        )
         widths = min(length, max_width or length)
         first_word = (widths - 1) * tables.phrases
         # Rows are an odd number of cache lines apart, and vectors may be read past their ends.

@@ -45,12 +45,14 @@ class Counts(NamedTuple):
     @classmethod
     def blank(cls, grammar: Grammar, sentences: int) -> "Counts":
         words = np.zeros((len(grammar.lexicon.first_entries) - 1, len(grammar.states)))
-        binary, unary = (np.zeros(len(own.weights)) for own in (grammar.binary, grammar.unary))
+        binary, unary = (np.zeros(len(rules.weights)) for rules in (grammar.binary, grammar.unary))
         return cls(np.zeros(sentences), binary, unary, words)
 
     def add_words(self, grammar: Grammar, problems: Sequence[Problem], tags: Doubles) -> None:
         """`tags` is (tokens, states)."""
-        np.add.at(self.words, grammar.lexicon.look_up([own.words for own in problems])[:, 0], tags)
+        np.add.at(
+            self.words, grammar.lexicon.look_up([problem.words for problem in problems])[:, 0], tags
+        )
 
 
 class _Filled(NamedTuple):
@@ -75,7 +77,7 @@ class Expectations:
     def _has_extreme_weights(self) -> bool:
         grammar = self._grammar
         weights = np.concatenate(
-            [r.weights for r in (grammar.binary, self._chains.rules, grammar.lexicon.rules)]
+            [rules.weights for rules in (grammar.binary, self._chains.rules, grammar.lexicon.rules)]
         )
         return bool((np.abs(np.log(weights[weights > 0])) > 2 * _RISKY_SCORE).any())
 
@@ -106,7 +108,7 @@ class Expectations:
             lanes.aligned(chart.top.shape, float, ring.zero),
             lanes.aligned((tables.states, chart.top.shape[1]), float, 0),
             lanes.aligned(chart.spans.shape, float, 0),
-            *(np.zeros(len(own.weights) * counting) for own in (grammar.binary, grammar.unary)),
+            *(np.zeros(len(rules.weights) * counting) for rules in (grammar.binary, grammar.unary)),
         )
         derived = roots[0][logs > -np.inf], roots[1][logs > -np.inf]
         expected.states[derived] = 1 / chart.top[derived] if ring.is_scaled else -chart.top[derived]
@@ -117,7 +119,10 @@ class Expectations:
     def log_weights(self, problems: Sequence[Problem]) -> list[float]:
         """The log of each sentence's summed weight: for a PCFG, of its probability."""
         return batches.in_groups(
-            lambda own: self._filled(own).log_weights.tolist(), problems, self._size, self._memory
+            lambda group: self._filled(group).log_weights.tolist(),
+            problems,
+            self._size,
+            self._memory,
         )
 
     def marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
@@ -143,10 +148,10 @@ class Expectations:
         )
 
         def count(group: list[int]) -> tuple[Doubles, Doubles, Doubles, Doubles]:
-            own = [problems[index] for index in group]
-            filled = self._filled(own)
+            members = [problems[index] for index in group]
+            filled = self._filled(members)
             expected = self._expected(filled, True)
-            tags = expected.tags[:, word_lanes(own)].T
+            tags = expected.tags[:, word_lanes(members)].T
             return filled.log_weights, expected.binary, expected.unary, tags
 
         totals = Counts.blank(self._grammar, len(problems))

@@ -55,17 +55,17 @@ def inside_outside(
 
 
 @inlined
-def _node(edges: Indices, edge: int, column: int) -> int:
+def _edge_field(edges: Indices, edge: int, column: int) -> int:
     return int(at(edges, edge * COLUMNS + column))
 
 
 @inlined
 def _end_of_batch(edges: Indices, first: int, stop: int) -> int:
-    edge, rule, level = first, _node(edges, first, RULE), _node(edges, first, LEVEL)
+    edge, rule, level = first, _edge_field(edges, first, RULE), _edge_field(edges, first, LEVEL)
     while (
         edge < min(stop, first + _LANES)
-        and _node(edges, edge, RULE) == rule
-        and _node(edges, edge, LEVEL) == level
+        and _edge_field(edges, edge, RULE) == rule
+        and _edge_field(edges, edge, LEVEL) == level
     ):
         edge += 1
     return edge
@@ -81,7 +81,7 @@ def _gather(
     edges: Indices, first: int, end: int, column: int, source: Floats, size: int, into: Floats
 ) -> None:
     for lane in range(end - first):
-        row = _node(edges, first + lane, column) * source.shape[1]
+        row = _edge_field(edges, first + lane, column) * source.shape[1]
         for substate in range(size):
             lanes.put(into, substate * _LANES + lane, at(source, row + substate))
 
@@ -91,7 +91,7 @@ def _scatter(
     edges: Indices, first: int, end: int, column: int, source: Floats, size: int, into: Floats
 ) -> None:
     for lane in range(end - first):
-        row = _node(edges, first + lane, column) * into.shape[1]
+        row = _edge_field(edges, first + lane, column) * into.shape[1]
         for substate in range(size):
             lanes.gain(into, row + substate, at(source, substate * _LANES + lane))
 
@@ -110,11 +110,14 @@ def _gather_children(
     _store(batch.factors, 0, 0)
     _store(batch.factors, _LANES, 0)
     for lane in range(end - first):
-        left, right = _node(edges, first + lane, LEFT), _node(edges, first + lane, RIGHT)
-        size = lanes.exponent_of(at(values.scales, 2 * left + 1))
-        scale = at(values.scales, 2 * left) + size + at(values.scales, 2 * right)
-        scale -= at(values.scales, 2 * _node(edges, first + lane, PARENT))
-        lanes.put(batch.factors, lane, lanes.power_of_two(-size))
+        left, right = (
+            _edge_field(edges, first + lane, LEFT),
+            _edge_field(edges, first + lane, RIGHT),
+        )
+        exponent = lanes.exponent_of(at(values.scales, 2 * left + 1))
+        scale = at(values.scales, 2 * left) + exponent + at(values.scales, 2 * right)
+        scale -= at(values.scales, 2 * _edge_field(edges, first + lane, PARENT))
+        lanes.put(batch.factors, lane, lanes.power_of_two(-exponent))
         lanes.put(batch.factors, _LANES + lane, lanes.power_of_two(scale))
     _gather(edges, first, end, LEFT, values.inside, lefts, batch.lefts)
     _gather(edges, first, end, RIGHT, values.inside, rights, batch.rights)
@@ -155,7 +158,7 @@ def _multiply(
 def _pass_up(
     edges: Indices, first: int, end: int, tensors: Tensors, values: Values, batch: _Batch
 ) -> None:
-    rule = _node(edges, first, RULE)
+    rule = _edge_field(edges, first, RULE)
     parents, lefts, rights = (
         tensors.shapes[rule, 0],
         tensors.shapes[rule, 1],
@@ -178,7 +181,9 @@ def _pass_up(
     _store(batch.row, 0, total)
     _scatter(edges, first, end, PARENT, batch.parents, parents, values.inside)
     for lane in range(end - first):
-        lanes.gain(values.scales, 2 * _node(edges, first + lane, PARENT) + 1, at(batch.row, lane))
+        lanes.gain(
+            values.scales, 2 * _edge_field(edges, first + lane, PARENT) + 1, at(batch.row, lane)
+        )
 
 
 @kernel
@@ -201,11 +206,11 @@ def _inside(
     stop = len(edges)
     while stop:
         start = stop
-        while start and _node(edges, start - 1, LEVEL) == _node(edges, stop - 1, LEVEL):
+        while start and _edge_field(edges, start - 1, LEVEL) == _edge_field(edges, stop - 1, LEVEL):
             start -= 1
-            place = 2 * _node(edges, start, PARENT)
-            scale = _magnitude(values, _node(edges, start, LEFT)) + _magnitude(
-                values, _node(edges, start, RIGHT)
+            place = 2 * _edge_field(edges, start, PARENT)
+            scale = _magnitude(values, _edge_field(edges, start, LEFT)) + _magnitude(
+                values, _edge_field(edges, start, RIGHT)
             )
             lanes.put(scales, place, max(at(scales, place), scale))
         first = start
@@ -272,7 +277,7 @@ def _outside(
         if values.inside[root, 0] > 0:
             values.outside[root, 0] = 1 / values.inside[root, 0]
     while first < len(edges):
-        rule, end = _node(edges, first, RULE), _end_of_batch(edges, first, len(edges))
+        rule, end = _edge_field(edges, first, RULE), _end_of_batch(edges, first, len(edges))
         parents, lefts, rights = (
             tensors.shapes[rule, 0],
             tensors.shapes[rule, 1],

@@ -79,8 +79,10 @@ def _writer(adds: bool) -> Any:
     def typed(_: Any, array: Any, index: Any, value: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
             address = _address(context, builder, signature, args, array.dtype)
-            own = context.cast(builder, args[2], value, array.dtype)
-            builder.store(builder.fadd(builder.load(address), own) if adds else own, address)
+            cast_value = context.cast(builder, args[2], value, array.dtype)
+            builder.store(
+                builder.fadd(builder.load(address), cast_value) if adds else cast_value, address
+            )
 
         return types.void(array, index, value), build
 
@@ -208,8 +210,8 @@ def power_of_two(_: Any, exponent: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (bits, mantissa, bias), real = _layout(exponent), args[0].type
-        held = emit_minimum(builder, emit_maximum(builder, args[0], real(-bias)), real(bias))
-        field = builder.add(builder.fptosi(held, bits), bits(bias))
+        clamped = emit_minimum(builder, emit_maximum(builder, args[0], real(-bias)), real(bias))
+        field = builder.add(builder.fptosi(clamped, bits), bits(bias))
         return builder.bitcast(builder.shl(field, bits(mantissa)), real)
 
     return exponent(exponent), build

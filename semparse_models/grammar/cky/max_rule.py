@@ -37,7 +37,7 @@ def widening(
 ) -> list[Derivation | None]:
     found: list[Derivation | None] = [None] * len(problems)
     for lowered in dict.fromkeys(threshold * _WIDENING**turn for turn in range(3)):
-        if pending := [index for index, own in enumerate(found) if own is None]:
+        if pending := [index for index, derivation in enumerate(found) if derivation is None]:
             answers = decode([problems[index] for index in pending], lowered)
             for index, answer in zip(pending, answers, strict=True):
                 found[index] = answer
@@ -106,8 +106,8 @@ class MaxRule:
         found = found[np.argsort(found[:, 0])]
         pieces = np.split(found, np.searchsorted(found[:, 0], firsts[1:-1]))
         return [
-            Derivation(own - [first, first, 0], score) if len(own) else None
-            for own, first, score in zip(pieces, firsts, scores.tolist(), strict=False)
+            Derivation(piece - [first, first, 0], score) if len(piece) else None
+            for piece, first, score in zip(pieces, firsts, scores.tolist(), strict=False)
         ]
 
 

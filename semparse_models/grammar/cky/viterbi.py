@@ -19,10 +19,12 @@ def _best_chain(rules: Expansions, chart: Chart, lane: int, width: int, top: int
     best, chosen = -np.inf, NONE
     for run in range(runs.blocks[top], runs.blocks[top + 1]):
         label = runs.labels[run]
-        own = np.float32(0) if label == NONE else chart.spans[width - 1, label, lane]
+        span_score = np.float32(0) if label == NONE else chart.spans[width - 1, label, lane]
         for entry in range(runs.starts[run], runs.starts[run + 1]):
             if width == 1 or runs.sources[entry] < rules.phrases:
-                score = chart.bottom[row + runs.sources[entry], lane] + runs.weights[entry] + own
+                score = (
+                    chart.bottom[row + runs.sources[entry], lane] + runs.weights[entry] + span_score
+                )
                 if score > best:
                     best, chosen = score, entry
     return chosen

@@ -43,9 +43,13 @@ class CudaViterbi(Viterbi):
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation]:
         found = self._device.answers(self._of_batch, problems, self.charts.size)
-        left = [problem for problem, own in zip(problems, found, strict=True) if own is None]
-        covers = iter(super().__call__(list(map(self._on_host, left))))
-        return [own or next(covers) for own in found]
+        unparsed = [
+            problem
+            for problem, derivation in zip(problems, found, strict=True)
+            if derivation is None
+        ]
+        covers = iter(super().__call__(list(map(self._on_host, unparsed))))
+        return [derivation or next(covers) for derivation in found]
 
     def _on_host(self, problem: Problem) -> Problem:
         scores = problem.span_scores
@@ -82,7 +86,9 @@ class CudaViterbi(Viterbi):
             launch("chains", shape.spans(width), count, *chains, width, count, top)
 
         queues = Queues(device, problems, shape, top)
-        found, parents = (device.xp.zeros(shape.sentences, own) for own in (np.uint64, np.int32))
+        found, parents = (
+            device.xp.zeros(shape.sentences, dtype) for dtype in (np.uint64, np.int32)
+        )
         state = parents, queues.counts, queues.rows
         for row in range(2 * shape.length - 1):
             launch("advance", shape.sentences, 1, *chains, row, *self._children, found, *state)

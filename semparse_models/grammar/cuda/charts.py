@@ -22,7 +22,7 @@ class Shape(NamedTuple):
 
     @classmethod
     def of(cls, problems: Sequence[Problem], phrases: int) -> "Shape":
-        return cls(len(problems), max(len(own.words) for own in problems), phrases)
+        return cls(len(problems), max(len(problem.words) for problem in problems), phrases)
 
     @property
     def lanes(self) -> int:
@@ -36,7 +36,9 @@ class Shape(NamedTuple):
         return (self.length - width) * self.phrases
 
     def roots(self, problems: Sequence[Problem]) -> tuple[Indices, Indices]:
-        return np.array([self.row(len(own.words)) for own in problems]), np.arange(self.sentences)
+        return np.array([self.row(len(problem.words)) for problem in problems]), np.arange(
+            self.sentences
+        )
 
 
 class Words:
@@ -60,11 +62,11 @@ class Words:
             self._device.upload,
             len(self._grammar.states),
         )
-        rows = lexicon.look_up([own.words for own in problems])
+        rows = lexicon.look_up([problem.words for problem in problems])
         tags = [
             self._tags.get(tag or "", NONE)
-            for own in problems
-            for tag in own.tags or [None] * len(own.words)
+            for problem in problems
+            for tag in problem.tags or [None] * len(problem.words)
         ]
         tokens = (
             upload(rows),
@@ -88,7 +90,7 @@ class Queues:
         self._xp, self._scores = device.xp, top[shape.roots(problems)]
         self.counts = (self._scores > -np.inf).astype(np.int32)
         self.rows = device.xp.zeros((shape.sentences, 2 * shape.length - 1, 3), np.int32)
-        self.rows[:, 0, 1] = device.upload([len(own.words) for own in problems])
+        self.rows[:, 0, 1] = device.upload([len(problem.words) for problem in problems])
 
     def fetched(self, chains: Indices) -> list[Derivation | None]:
         """`chains` gives the chain for each number that the kernels left in the last column."""
@@ -96,4 +98,6 @@ class Queues:
         rows = rows.astype(np.int64)
         rows[:, :, 2] = chains[rows[:, :, 2]]
         found = zip(rows, counts.tolist(), scores.tolist(), strict=True)
-        return [Derivation(own[:count], score) if count else None for own, count, score in found]
+        return [
+            Derivation(spans[:count], score) if count else None for spans, count, score in found
+        ]

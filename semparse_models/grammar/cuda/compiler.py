@@ -47,15 +47,17 @@ def _products(tiles: Tiles, tile: int) -> Iterator[str]:
         "long long right = AT(width - split, 0, lane + split * sentences);",
     ]
     for name, states in zip(("left", "right"), zip(*pairs.values(), strict=True), strict=True):
-        loads += [f"float {name}{own} = top[{name} + {own} * ROW];" for own in sorted(set(states))]
+        loads += [
+            f"float {name}{state} = top[{name} + {state} * ROW];" for state in sorted(set(states))
+        ]
     sums = {cell: f"left{left} + right{right}" for cell, (left, right) in pairs.items()}
     yield f"int split = {'width - 1' if kind & RIGHT_IS_TAG else 1};"
     yield from loads
-    yield from (f"float q{cell} = {own};" for cell, own in sums.items())
+    yield from (f"float q{cell} = {expression};" for cell, expression in sums.items())
     if not kind:
         yield "#pragma unroll 1\nwhile (++split < width) {"
         yield from loads
-        yield from (f"q{cell} = fmaxf(q{cell}, {own});" for cell, own in sums.items())
+        yield from (f"q{cell} = fmaxf(q{cell}, {expression});" for cell, expression in sums.items())
         yield "}"
 
 
@@ -67,13 +69,16 @@ def _part(tiles: Tiles, part: Sequence[int]) -> Iterator[str]:
         # This is always true. It stops the compiler from holding many tiles' values at once.
         yield f"if (width != {-tile}) {{"
         yield from _products(tiles, tile)
-        own = _rules(tiles, tile, tile)
+        tile_rules = _rules(tiles, tile, tile)
         rules = zip(
-            parents[tile], tiles.cells[own].tolist(), tiles.weights[own].tolist(), strict=True
+            parents[tile],
+            tiles.cells[tile_rules].tolist(),
+            tiles.weights[tile_rules].tolist(),
+            strict=True,
         )
         for parent, run in groupby(rules, lambda rule: rule[0]):
             yield from (
-                f"p{parent} = fmaxf(p{parent}, q{c} + {weight:.9e}f);" for _, c, weight in run
+                f"p{parent} = fmaxf(p{parent}, q{cell} + {weight:.9e}f);" for _, cell, weight in run
             )
             if last_tiles[parent] == tile:
                 yield f"raise_to(&bottom[parent + {parent} * ROW], p{parent});"
@@ -123,10 +128,10 @@ class CompiledRules:
     def __init__(self, device: Device, grammar: Grammar) -> None:
         self._cuda = cuda = device.xp.cuda
         self._streams = [cuda.Stream(non_blocking=True) for _ in range(_STREAMS)]
-        place = cuda.runtime.getDevice()
+        device_id = cuda.runtime.getDevice()
 
         def compiled(source: Source) -> tuple[Kernels, int, bool]:
-            with cuda.Device(place):
+            with cuda.Device(device_id):
                 (kernels := Kernels(device.xp, source.code)).compile()
             return kernels, source.parts, source.is_of_words
 

@@ -71,7 +71,8 @@ class Kernels:
         if threads and items:
             grid = int(-(-threads // together)), int(min(items, _MOST_BLOCKS))
             typed = [
-                np.int32(own) if isinstance(own, int | np.integer) else own for own in arguments
+                np.int32(argument) if isinstance(argument, int | np.integer) else argument
+                for argument in arguments
             ]
             self._function(name)(grid, (together,), tuple(typed))
 
@@ -128,5 +129,5 @@ class Device:
     ) -> list[Answer]:
         """Each problem's."""
         batches = self.in_batches(work, problems, size)
-        found = {index: own for batch in batches for index, own in zip(*batch, strict=True)}
+        found = {index: answer for batch in batches for index, answer in zip(*batch, strict=True)}
         return [found[index] for index in range(len(problems))]

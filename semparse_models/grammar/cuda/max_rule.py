@@ -35,9 +35,9 @@ class CudaMaxRule:
             chains = closure(grammar, paths, best=False)
             self._members.append(CudaExpectations(grammar, chains))
             rules = grammar.binary + chains.rules + _identities(grammar)
-            entries, own, logs = live_entries(LogSums(), rules)
+            entries, entry_states, logs = live_entries(LogSums(), rules)
             keys.append(rules.owners[entries] * len(grammars) + member)
-            states.append(own.T)
+            states.append(entry_states.T)
             weights.append(logs)
         order = np.argsort(np.concatenate(keys), kind="stable")
         starts = np.searchsorted(
@@ -69,7 +69,7 @@ class CudaMaxRule:
             )
 
         return self._device.answers(
-            lambda own: widening(self._decode, own, self._threshold), problems, size
+            lambda batch: widening(self._decode, batch, self._threshold), problems, size
         )
 
     def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:
@@ -81,9 +81,9 @@ class CudaMaxRule:
         firsts = first_states(np.array([member.rows(shape) for member in self._members]))
         charts = Charts(*device.nothing((4, firsts[-1], shape.lanes), float))
         for member, first, stop in zip(self._members, firsts, firsts[1:], strict=False):
-            own = Charts(*(chart[first:stop] for chart in charts))
-            member.inside(problems, own)
-            member.outside(problems, own)
+            member_charts = Charts(*(chart[first:stop] for chart in charts))
+            member.inside(problems, member_charts)
+            member.outside(problems, member_charts)
 
         size = 2, shape.row(1) + self._symbols, shape.lanes
         (tops, bottoms), (chains, rules) = (

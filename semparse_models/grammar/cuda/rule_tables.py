@@ -10,14 +10,14 @@ from semparse_models.grammar.grammar import Grammar
 
 #: A tile's side, the tiles in a block of the grammar, the warps for it, and a thread's own spans.
 #: Their products fill the 48 KB of shared memory that any device gives a block of threads.
-_SIDE, _TILES, _WARPS, _OWN = 4, 6, 6, 4
+_SIDE, _TILES, _WARPS, _SPANS_PER_THREAD = 4, 6, 6, 4
 _WARP = 32
 #: How far the kernel may read past the end of a chart.
-OVERRUN = _WARP * _OWN
+OVERRUN = _WARP * _SPANS_PER_THREAD
 
 
 def source() -> str:
-    return source_of("rules", SIDE=_SIDE, TILES=_TILES, WARPS=_WARPS, OWN=_OWN)
+    return source_of("rules", SIDE=_SIDE, TILES=_TILES, WARPS=_WARPS, OWN=_SPANS_PER_THREAD)
 
 
 class RuleTables:
@@ -53,6 +53,6 @@ class RuleTables:
     def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
         # The blocks whose children are all tags come last.
         blocks = int(np.sum((self._kinds != LEFT_IS_TAG | RIGHT_IS_TAG) | (width == 2)))
-        threads, groups = _WARPS * _WARP, -(-shape.spans(width) // (_WARP * _OWN))
+        threads, groups = _WARPS * _WARP, -(-shape.spans(width) // (_WARP * _SPANS_PER_THREAD))
         arguments = *shape, width, *self._tables, top, bottom
         self._kernels.launch("rules", blocks * threads, groups, *arguments, together=threads)

@@ -40,7 +40,7 @@ class CudaExpectations:
         keys, pairs = np.unique(lefts.astype(np.int64) * states + rights, return_inverse=True)
         self._pairs, children = len(keys), np.divmod(keys, states)
         self._children = tuple(map(upload, children))
-        self._sides = [self._matrix(own, np.arange(len(keys)), states)[:2] for own in children]
+        self._sides = [self._matrix(side, np.arange(len(keys)), states)[:2] for side in children]
         self._rules_up = self._matrix(parents, pairs, states, weights)
         self._rules_down = self._matrix(pairs, parents, len(keys), weights)
         self._counted = [(entries, (upload(parents), upload(pairs), upload(weights, float)))]
@@ -78,9 +78,9 @@ class CudaExpectations:
         arguments = *shape, width, self._pairs, *self._children, top, pairs
         self._kernels.launch("multiply", shape.spans(width), self._pairs, *arguments)
 
-    def _at(self, charts: Charts, shape: Shape, width: int) -> Charts:
+    def _of_width(self, charts: Charts, shape: Shape, width: int) -> Charts:
         count = self._states if width == 1 else shape.phrases
-        return Charts(*(own[shape.row(width) :][:count] for own in charts))
+        return Charts(*(chart[shape.row(width) :][:count] for chart in charts))
 
     def _blank(self, problems: Sequence[Problem]) -> tuple[Shape, Charts]:
         shape = Shape.of(problems, self._grammar.phrases)
@@ -92,11 +92,11 @@ class CudaExpectations:
         pairs = self._device.xp.empty((self._pairs, shape.lanes))
         charts.bottom[shape.row(1) :] = self._words(problems, shape)
         for width in range(1, shape.length + 1):
-            own = self._at(charts, shape, width)
+            current = self._of_width(charts, shape, width)
             if width > 1:
                 self._multiply(shape, width, charts.top, pairs)
-                self._apply(shape, width, self._rules_up, pairs, own.bottom)
-            self._apply(shape, width, self._chains_up, own.bottom, own.top)
+                self._apply(shape, width, self._rules_up, pairs, current.bottom)
+            self._apply(shape, width, self._chains_up, current.bottom, current.top)
         return charts.top[shape.roots(problems)]
 
     def outside(
@@ -128,18 +128,26 @@ class CudaExpectations:
             )
 
         for width in range(shape.length, 0, -1):
-            own = self._at(charts, shape, width)
-            self._apply(shape, width, self._chains_down, own.outside_top, own.outside_bottom)
+            current = self._of_width(charts, shape, width)
+            self._apply(
+                shape, width, self._chains_down, current.outside_top, current.outside_bottom
+            )
             if counts:
-                count(1, width, own.outside_bottom, own.top)
+                count(1, width, current.outside_bottom, current.top)
             if counts and width > 1:
                 self._multiply(shape, width, charts.top, pairs)
-                count(0, width, own.outside_bottom, pairs)
+                count(0, width, current.outside_bottom, pairs)
             if width > 1:
-                self._apply(shape, width, self._rules_down, own.outside_bottom, pairs)
+                self._apply(shape, width, self._rules_down, current.outside_bottom, pairs)
                 items = (width - 2) * shape.phrases + self._states
-                for side, owned in enumerate(self._sides):
-                    rest = *owned, self._children[1 - side], pairs, charts.top, charts.outside_top
+                for side, pairs_by_child in enumerate(self._sides):
+                    rest = (
+                        *pairs_by_child,
+                        self._children[1 - side],
+                        pairs,
+                        charts.top,
+                        charts.outside_top,
+                    )
                     launch(
                         "pass_down",
                         shape.spans(width),
@@ -153,7 +161,7 @@ class CudaExpectations:
 
     def log_weights(self, problems: Sequence[Problem]) -> list[float]:
         return self._device.answers(
-            lambda own: self.inside(own, self._blank(own)[1]).tolist(), problems, self.size
+            lambda batch: self.inside(batch, self._blank(batch)[1]).tolist(), problems, self.size
         )
 
     def marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
@@ -167,8 +175,8 @@ class CudaExpectations:
         found, states = [], np.arange(self._states)
         for sentence, problem in enumerate(problems):
             width, lane = (
-                xp.asarray(own[:, None])
-                for own in span_places(len(problem.words), len(problems), sentence)
+                xp.asarray(column[:, None])
+                for column in span_places(len(problem.words), len(problems), sentence)
             )
             places = shape.row(width) + xp.asarray(states), lane
             exists = (width == 1) | xp.asarray(states < shape.phrases)
@@ -185,9 +193,9 @@ class CudaExpectations:
             [xp.zeros(len(own)) for own, _ in self._counted],
         )
         self.outside(problems, charts, counts)
-        words = self._at(charts, shape, 1)
+        words = self._of_width(charts, shape, 1)
         tags = xp.exp(words.outside_bottom + words.bottom)[:, word_lanes(problems)].T
-        return [xp.asnumpy(own) for own in (logs, *counts, tags)]
+        return [xp.asnumpy(array) for array in (logs, *counts, tags)]
 
     def counts(self, problems: Sequence[Problem]) -> Counts:
         totals = Counts.blank(self._grammar, len(problems))

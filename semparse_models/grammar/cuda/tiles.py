@@ -47,10 +47,10 @@ def tiles_of(grammar: Grammar, side: int) -> Tiles:
     keys = np.ravel_multi_index((kinds, *symbols, *bands), (4, *[len(grammar.states)] * 4))
     order = np.lexsort((states[0], keys))
     firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    own = bands.T[order[firsts], :, None]
+    tile_bands = bands.T[order[firsts], :, None]
     return Tiles(
         kinds[order[firsts]],
-        np.minimum(starts[own] + np.arange(side), starts[own + 1] - 1),
+        np.minimum(starts[tile_bands] + np.arange(side), starts[tile_bands + 1] - 1),
         np.append(firsts, len(order)),
         states[0, order],
         (np.array([side, 1]) @ (states[1:] - starts[bands]))[order],

@@ -31,8 +31,8 @@ class Smoothing:
 
 def state_totals(grammar: Grammar, counts: Sequence[Doubles]) -> Doubles:
     totals = np.zeros(grammar.sizes.sum())
-    for rules, own in zip(grammar.tables, counts, strict=True):
-        _add_rows(rules.symbols, rules.offsets, first_states(grammar.sizes), own, totals)
+    for rules, table_counts in zip(grammar.tables, counts, strict=True):
+        _add_rows(rules.symbols, rules.offsets, first_states(grammar.sizes), table_counts, totals)
     return totals
 
 
@@ -76,11 +76,11 @@ def _normalised(
                 sums[branch, column] += counts[start + column] * scales[first + substate]
         for substate in range(size):
             start, branch = offsets[rule] + substate * row, branches[first + substate]
-            kin = (in_second if branch else size - in_second) - 1
-            each = share / kin if kin else 0.0
-            kept = (1 - each * (kin + 1)) * scales[first + substate]
+            relatives = (in_second if branch else size - in_second) - 1
+            share_each = share / relatives if relatives else 0.0
+            kept = (1 - share_each * (relatives + 1)) * scales[first + substate]
             for column in range(row):
-                weight = kept * counts[start + column] + each * sums[branch, column]
+                weight = kept * counts[start + column] + share_each * sums[branch, column]
                 weights[start + column] = max(weight, _FLOOR)
     return weights
 
@@ -95,8 +95,8 @@ def normalised(
         shares = [smoothing.rules, smoothing.rules, smoothing.words]
     firsts, scales = first_states(grammar.sizes), 1 / totals.clip(_FLOOR)
     return [
-        _normalised(rules.symbols, rules.offsets, firsts, own, scales, branches, share)
-        for rules, own, share in zip(grammar.tables, counts, shares, strict=True)
+        _normalised(rules.symbols, rules.offsets, firsts, table_counts, scales, branches, share)
+        for rules, table_counts, share in zip(grammar.tables, counts, shares, strict=True)
     ]
 
 
@@ -107,4 +107,6 @@ def finished(
     guessing = replace(grammar, lexicon=unknown)
     weights = normalised(guessing, [rules.weights for rules in guessing.tables], totals, smoothing)
     grammar = grammar.with_signatures(guessing.reweighted(weights).lexicon)
-    return grammar.reweighted([r.weights * (r.weights > _NEGLIGIBLE) for r in grammar.tables])
+    return grammar.reweighted(
+        [rules.weights * (rules.weights > _NEGLIGIBLE) for rules in grammar.tables]
+    )

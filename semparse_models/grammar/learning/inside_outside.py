@@ -15,7 +15,7 @@ from semparse_models.structures.parts import Doubles
 from semparse_models.structures.tree import ROOT
 
 
-def _proper(grammar: Grammar, counts: Sequence[Doubles]) -> Grammar:
+def _pcfg_from_counts(grammar: Grammar, counts: Sequence[Doubles]) -> Grammar:
     return grammar.reweighted(normalised(grammar, counts, state_totals(grammar, counts), None))
 
 
@@ -27,10 +27,15 @@ def random_grammar(
     states = parents + [(f"T{number}", 0) for number in range(tags)]
     words = sorted({word for problem in problems for word in problem.words})
     rules = [Production((ROOT, 0), (state,), 1) for state in states]
-    rules += [Production(a, (b, c), 1) for a, b, c in product(parents, states, states)]
+    rules += [
+        Production(parent, (left, right), 1)
+        for parent, left, right in product(parents, states, states)
+    ]
     rules += [Production(tag, word, 1) for tag, word in product(states[phrases:], words)]
     grammar = Grammar.from_productions(ROOT, rules)
-    return _proper(grammar, [random.exponential(size=len(own.weights)) for own in grammar.tables])
+    return _pcfg_from_counts(
+        grammar, [random.exponential(size=len(table.weights)) for table in grammar.tables]
+    )
 
 
 def knowing(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
@@ -48,7 +53,7 @@ def knowing(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
     row, state = np.nonzero(weights)
     known = Lexicon.from_entries(list(rows), [], grammar.sizes, (row, state), weights[row, state])
     grammar = replace(grammar, lexicon=known)
-    return _proper(grammar, [rules.weights for rules in grammar.tables])
+    return _pcfg_from_counts(grammar, [rules.weights for rules in grammar.tables])
 
 
 def reestimated(grammar: Grammar, counts: Counts, start: Grammar, prior: float) -> Grammar:
@@ -57,4 +62,6 @@ def reestimated(grammar: Grammar, counts: Counts, start: Grammar, prior: float) 
     # A state that no sentence uses keeps the weights that it started with.
     weight = max(prior, 1e-12)
     expected = zip((counts.binary, counts.unary, words), start.tables, strict=True)
-    return _proper(grammar, [own + weight * rules.weights for own, rules in expected])
+    return _pcfg_from_counts(
+        grammar, [table_counts + weight * rules.weights for table_counts, rules in expected]
+    )

@@ -56,7 +56,9 @@ class SplitMerge:
         weights = estimation.normalised(
             grammar, counts, estimation.state_totals(grammar, counts), None
         )
-        likelihood = sum(own @ np.log(p) for own, p in zip(counts, weights, strict=True))
+        likelihood = sum(
+            count @ np.log(weight) for count, weight in zip(counts, weights, strict=True)
+        )
         return self._finished(Estimate(grammar.reweighted(weights), counts, float(likelihood)))
 
     def cycle(
@@ -102,8 +104,8 @@ class SplitMerge:
         ancestors = np.vstack([grammar.ancestors, substates])[:, groups]
         grammar = grammar.changed(lambda rules: rules.split(sizes, groups), ancestors)
         noisy = [
-            r.weights * random.uniform(1 - _NOISE, 1 + _NOISE, len(r.weights))
-            for r in grammar.tables
+            table.weights * random.uniform(1 - _NOISE, 1 + _NOISE, len(table.weights))
+            for table in grammar.tables
         ]
         totals = estimation.state_totals(grammar, noisy)
         return grammar.reweighted(estimation.normalised(grammar, noisy, totals, None))

@@ -34,7 +34,7 @@ def _nodes(trees: Sequence[Tree], history: History) -> tuple[list[str], Indices,
     rows, sizes = [], []
     for tree in trees:
         nodes = binarised(tree, history)
-        rows += [(numbers.setdefault(name, len(numbers)), *own) for name, *own in nodes]
+        rows += [(numbers.setdefault(name, len(numbers)), *children) for name, *children in nodes]
         sizes.append(len(nodes))
     table, firsts = np.array(rows), first_states(np.array(sizes))
     table[:, 1:] += (table[:, 1:] != NONE) * np.repeat(firsts[:-1], sizes)[:, None]
@@ -47,7 +47,7 @@ def _nodes(trees: Sequence[Tree], history: History) -> tuple[list[str], Indices,
 def _ranks(*columns: Indices) -> Indices:
     """Each row's place among the distinct ones."""
     keys = np.ravel_multi_index(
-        [own - NONE for own in columns], [own.max(initial=0) + 2 for own in columns]
+        [column - NONE for column in columns], [column.max(initial=0) + 2 for column in columns]
     )
     return np.unique(keys, return_inverse=True)[1]
 
@@ -65,8 +65,8 @@ class Treebank:
         is_binary, is_tag = states[1] != NONE, states[2] == NONE
         is_unary, ones = ~is_binary & ~is_tag, np.ones(len(names), np.int64)
         binary, unary = (
-            Rules.from_entries(ones, states[:, own], np.ones(own.sum()))
-            for own in (is_binary, is_unary)
+            Rules.from_entries(ones, states[:, is_chosen], np.ones(is_chosen.sum()))
+            for is_chosen in (is_binary, is_unary)
         )
         words = sorted({word for tree in trees for word in tree.leaves})
         row_of = {word: row for row, word in enumerate(words)}
@@ -90,7 +90,7 @@ class Treebank:
         for node, (left, right) in enumerate(self._children.tolist()):
             heights[node] = 1 + max(heights[left], heights[right])
         trees = np.array_split(np.arange(len(self._firsts) - 1), _SHARDS)
-        return [self._shard(own, np.array(heights)) for own in trees if len(own)]
+        return [self._shard(indices, np.array(heights)) for indices in trees if len(indices)]
 
     def _shard(self, trees: Indices, heights: Indices) -> _Shard:
         first, stop = self._firsts[trees[0]], self._firsts[trees[-1] + 1]
@@ -153,6 +153,8 @@ class Treebank:
             gap = values.inside[:, ::2] - values.inside[:, 1::2]
             gain = gap * (share * values.outside[:, 1::2] - (1 - share) * values.outside[:, ::2])
             losses = -np.log1p(gain.clip(-1 + 1e-7))
-            return np.transpose([np.bincount(shard.symbols, own, len(shares)) for own in losses.T])
+            return np.transpose(
+                [np.bincount(shard.symbols, loss, len(shares)) for loss in losses.T]
+            )
 
         return np.sum(list(on_all_cores(of_shard, self._shards)), axis=0)

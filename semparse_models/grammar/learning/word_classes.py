@@ -35,13 +35,15 @@ class WordClasses:
         sizes = Counter(name for word in np.flatnonzero(is_rare) for name in classes[word])
         self._names = sorted({"UNK", *(name for name in sizes if sizes[name] >= _SIGNATURE_WORDS)})
         rows = {name: row for row, name in enumerate(self._names)}
-        paths = [[rows[name] for name in own if name in rows] for own in classes]
+        paths = [[rows[name] for name in names if name in rows] for names in classes]
 
-        members, words = np.array([(row, word) for word, own in enumerate(paths) for row in own]).T
+        members, words = np.array(
+            [(row, word) for word, path in enumerate(paths) for row in path]
+        ).T
         # Each rare word counts once, however often it was seen.
         self._members = csr_array(((is_rare / frequencies)[words], (members, words)))
-        self._steps = sorted({step for own in paths for step in enumerate(pairwise(own))})
-        plain = [[row for row in own if "~" not in self._names[row]][-1] for own in paths]
+        self._steps = sorted({step for path in paths for step in enumerate(pairwise(path))})
+        plain = [[row for row in path if "~" not in self._names[row]][-1] for path in paths]
         self._plain, self._seen = np.array(plain)[counts.rows], counts.rules.weights
 
     def smoother(self, grammar: Grammar, strength: float) -> Callable[[Doubles], Doubles]:
@@ -55,9 +57,9 @@ class WordClasses:
         shape = self._members.shape[1], len(grammar.states)
         rows = (self._members @ csr_array((counts, grammar.lexicon.places), shape=shape)).toarray()
         rows[0] /= rows[0].sum()
-        for _, (wider, own) in self._steps:
-            rows[own] += _WIDER_WEIGHT * rows[wider]
-            rows[own] /= rows[own].sum()
+        for _, (wider, narrower) in self._steps:
+            rows[narrower] += _WIDER_WEIGHT * rows[wider]
+            rows[narrower] /= rows[narrower].sum()
         tags = np.add.reduceat(rows, first_states(grammar.sizes)[:-1], axis=1)
         row, state = np.nonzero(tags[:, symbols_of_states(grammar.sizes)] >= _UNLIKELY)
         return Lexicon.from_entries([], self._names, grammar.sizes, (row, state), rows[row, state])

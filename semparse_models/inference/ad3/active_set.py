@@ -91,7 +91,7 @@ def ask(factor: Generic, scores: Doubles) -> tuple[float, float]:
 
 
 @njit(cache=True)
-def _admit(factor: Generic, scratch: Doubles) -> None:
+def _add_to_active_set(factor: Generic, scratch: Doubles) -> None:
     new = factor.active[0]
     scratch[:] = 0.0
     for index in range(factor.sizes[new]):
@@ -103,7 +103,7 @@ def _admit(factor: Generic, scratch: Doubles) -> None:
 
 
 @njit(cache=True)
-def _dismiss(factor: Generic, row: int) -> None:
+def _remove_from_active_set(factor: Generic, row: int) -> None:
     last = factor.active[0] = factor.active[0] - 1
     for index in range(factor.sizes[last]):
         factor.on[row, index] = factor.on[last, index]
@@ -156,7 +156,7 @@ def _improve(factor: Generic, targets: Doubles, step: float) -> None:
             factor.shares[row] = max(factor.shares[row] + reach * (share - factor.shares[row]), 0.0)
         if blocker < 0:
             return
-        _dismiss(factor, blocker)
+        _remove_from_active_set(factor, blocker)
 
 
 @njit(cache=True)
@@ -175,9 +175,9 @@ def project_generic(factor: Generic, values: Doubles, step: float) -> None:
             return
         for index in range(len(values)):
             slopes[index] = step * (targets[index] - values[index])
-        total, own = ask(factor, slopes)
+        total, factor_score = ask(factor, slopes)
         if factor.active[0]:
             current = _sum(factor, 0, slopes) + factor.own_scores[0]
-            if total + own <= current + _TOLERANCE * (10 * step + abs(current)):
+            if total + factor_score <= current + _TOLERANCE * (10 * step + abs(current)):
                 return
-        _admit(factor, slopes)
+        _add_to_active_set(factor, slopes)

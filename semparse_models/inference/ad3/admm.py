@@ -87,10 +87,10 @@ def _start(graph: Arrays, fixed: Indices, posteriors: Doubles, weights: Doubles)
 def _choose_copies(graph: Arrays, state: _State, generics: list[Generic], step: float) -> None:
     _, kinds, starts, members, negated, pair_scores, _, _, _ = graph
     _, posteriors, weights, copies, _, _, _, stale_factors, stale_variables, values = state
-    scale, passed = 1 / step, 0
+    scale, generics_seen = 1 / step, 0
     for factor in range(len(kinds)):
         kind = kinds[factor]
-        passed += kind == Kind.GENERIC
+        generics_seen += kind == Kind.GENERIC
         if not stale_factors[factor]:
             continue
         stale_factors[factor] = False
@@ -102,7 +102,7 @@ def _choose_copies(graph: Arrays, state: _State, generics: list[Generic], step: 
         if kind == Kind.PAIR:
             values[0], values[1] = project_pair(values[0], values[1], scale * pair_scores[factor])
         elif kind == Kind.GENERIC:
-            project_generic(generics[passed - 1], values[:size], step)
+            project_generic(generics[generics_seen - 1], values[:size], step)
         else:
             project(kind, values, size)
         for index in range(size):
@@ -148,7 +148,7 @@ def _sum_of_best(
 ) -> tuple[float, float]:
     """Over each factor's own best assignment: the weights and pairs, and oracles' own scores."""
     _, kinds, starts, _, negated, pair_scores, _, _, _ = graph
-    total, own, passed = 0.0, 0.0, 0
+    total, oracle_total, generics_seen = 0.0, 0.0, 0
     for factor, kind in enumerate(kinds):
         first = starts[factor]
         size = starts[factor + 1] - first
@@ -157,29 +157,33 @@ def _sum_of_best(
             values[index] = -weight if negated[first + index] else weight
             total += weight if negated[first + index] else 0.0
         if kind == Kind.GENERIC:
-            weight, score = ask(generics[passed], values)
-            total, own, passed = total + weight, own + score, passed + 1
+            weight, score = ask(generics[generics_seen], values)
+            total, oracle_total, generics_seen = (
+                total + weight,
+                oracle_total + score,
+                generics_seen + 1,
+            )
         else:
             total += best_value(kind, values, size, pair_scores[factor])
-    return total, own
+    return total, oracle_total
 
 
 @njit(cache=True)
 def _bound(graph: Arrays, state: _State, generics: list[Generic]) -> float:
-    total, own = _sum_of_best(graph, state.weights, generics, state.scratch)
+    total, oracle_total = _sum_of_best(graph, state.weights, generics, state.scratch)
     unshared = graph.scores.copy()
     for link, variable in enumerate(graph.members):
         unshared[variable] -= state.weights[link]
     for variable, value in enumerate(state.fixed):
         total += max(unshared[variable], 0.0) if value == FREE else value * unshared[variable]
-    return total + own
+    return total + oracle_total
 
 
 @njit(cache=True)
 def _rounded_value(graph: Arrays, state: _State, generics: list[Generic]) -> float:
     """The score of the rounded posteriors, or minus infinity if they break a factor."""
     _, kinds, starts, members, negated, pair_scores, _, _, _ = graph
-    posteriors, values, total, passed = state.posteriors, state.scratch, 0.0, 0
+    posteriors, values, total, generics_seen = state.posteriors, state.scratch, 0.0, 0
     for variable, score in enumerate(graph.scores):
         total += score if posteriors[variable] > 0.5 else 0.0
     for factor, kind in enumerate(kinds):
@@ -193,8 +197,8 @@ def _rounded_value(graph: Arrays, state: _State, generics: list[Generic]) -> flo
             total += pair_scores[factor] if on == 2 else 0.0
             continue
         if kind == Kind.GENERIC:
-            best, own = ask(generics[passed], values)
-            total, passed = total + own, passed + 1
+            best, oracle_score = ask(generics[generics_seen], values)
+            total, generics_seen = total + oracle_score, generics_seen + 1
         else:
             best = best_value(kind, values, size, 0.0)
         if best < on * _HUGE:
@@ -203,7 +207,7 @@ def _rounded_value(graph: Arrays, state: _State, generics: list[Generic]) -> flo
 
 
 @njit(cache=True)
-def _is_split(posteriors: Doubles) -> bool:
+def _has_fractional_value(posteriors: Doubles) -> bool:
     for value in posteriors:  # noqa: SIM110
         if 0.1 < value < 0.9:
             return True
@@ -227,7 +231,10 @@ def relax(
     The status is `INFEASIBLE` once the bound shows that nothing scores `floor` or more.
     """
     state = _start(graph, fixed, posteriors, weights)
-    sizes = [graph.starts[f + 1] - graph.starts[f] for f in np.where(graph.kinds == _GENERIC)[0]]
+    sizes = [
+        graph.starts[factor + 1] - graph.starts[factor]
+        for factor in np.where(graph.kinds == _GENERIC)[0]
+    ]
     generics = [
         generic(graph.oracles[i], graph.data[graph.data_starts[i] : graph.data_starts[i + 1]], size)
         for i, size in enumerate(sizes)
@@ -248,7 +255,7 @@ def relax(
                     posteriors[variable] = value > 0.5
                 return Status.INTEGRAL.value, bound, iteration
             # Residuals are means, so they can be small while a few variables still have to move.
-            if settled or (residual < tolerance and _is_split(posteriors)):
+            if settled or (residual < tolerance and _has_fractional_value(posteriors)):
                 return Status.FRACTIONAL.value, bound, iteration
         if adapt and iteration % _ADAPT_EVERY == 0:
             ratio = 2.0 if disagreement > 10 * movement else 1.0

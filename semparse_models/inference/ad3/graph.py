@@ -99,7 +99,9 @@ class FactorGraph:
         self._data.append(np.asarray(data, np.float64).ravel())
 
     def arrays(self) -> Arrays:
-        kinds, sizes, members, negated, scores = ([f[i] for f in self._factors] for i in range(5))
+        kinds, sizes, members, negated, scores = (
+            [block[field] for block in self._factors] for field in range(5)
+        )
         return Arrays(
             _joined(self._scores, np.float64),
             _joined(kinds, np.int64),

@@ -24,11 +24,11 @@ def _group(**members: nn.Module) -> Any:
 class Bert(nn.Module):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__()
-        self.config = own = SimpleNamespace(**config)
-        size = own.hidden_size
+        self.config = settings = SimpleNamespace(**config)
+        size = settings.hidden_size
 
         def norm() -> nn.Module:
-            return nn.LayerNorm(size, own.layer_norm_eps)
+            return nn.LayerNorm(size, settings.layer_norm_eps)
 
         def table(rows: int) -> nn.Module:
             return nn.Embedding.from_pretrained(torch.zeros(rows, size), freeze=False)
@@ -38,17 +38,19 @@ class Bert(nn.Module):
             mixing = _group(dense=nn.Linear(size, size), LayerNorm=norm())
             return _group(
                 attention=nn.ModuleDict({"self": heads, "output": mixing}),
-                intermediate=_group(dense=nn.Linear(size, own.intermediate_size)),
-                output=_group(dense=nn.Linear(own.intermediate_size, size), LayerNorm=norm()),
+                intermediate=_group(dense=nn.Linear(size, settings.intermediate_size)),
+                output=_group(dense=nn.Linear(settings.intermediate_size, size), LayerNorm=norm()),
             )
 
         self.embeddings = _group(
-            word_embeddings=table(own.vocab_size),
-            position_embeddings=table(own.max_position_embeddings),
-            token_type_embeddings=table(own.type_vocab_size),
+            word_embeddings=table(settings.vocab_size),
+            position_embeddings=table(settings.max_position_embeddings),
+            token_type_embeddings=table(settings.type_vocab_size),
             LayerNorm=norm(),
         )
-        self.encoder = _group(layer=nn.ModuleList(layer() for _ in range(own.num_hidden_layers)))
+        self.encoder = _group(
+            layer=nn.ModuleList(layer() for _ in range(settings.num_hidden_layers))
+        )
         self.pooler = _group(dense=nn.Linear(size, size))  # It is among the weights, and unused.
 
     @property
@@ -61,7 +63,7 @@ class Bert(nn.Module):
     def _dropout(self, states: Tensor) -> Tensor:
         return functional.dropout(states, self.config.hidden_dropout_prob, self.training)
 
-    def _added(self, output: Any, update: Tensor, states: Tensor) -> Any:
+    def _add_and_norm(self, output: Any, update: Tensor, states: Tensor) -> Any:
         return output.LayerNorm(self._dropout(output.dense(update)) + states)
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> Any:
@@ -77,7 +79,9 @@ class Bert(nn.Module):
                 for project in layer.attention.self.values()
             )
             heads = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
-            states = self._added(layer.attention.output, heads.transpose(1, 2).flatten(2), states)
+            states = self._add_and_norm(
+                layer.attention.output, heads.transpose(1, 2).flatten(2), states
+            )
             hidden = functional.gelu(layer.intermediate.dense(states))
-            states = self._added(layer.output, hidden, states)
+            states = self._add_and_norm(layer.output, hidden, states)
         return SimpleNamespace(last_hidden_state=states)
