@@ -1,4 +1,4 @@
-"""The paper's Tables 2 to 5, with our runs' figures beside its own, as Markdown."""
+"""The paper's Tables 2 to 5 as Markdown, with our runs' figures beside the published ones."""
 
 from collections.abc import Iterator, Sequence
 from statistics import mean, stdev
@@ -14,7 +14,7 @@ NAMES = {
     "full": "FULL",
     "ensemble": "FULL, 2×",
 }
-#: A release is known by how many frames it has.
+#: The FrameNet release that has each number of frames.
 RELEASES = {1019: "1.5", 1221: "1.7"}
 
 _HEADINGS = {

@@ -1,1 +1,1 @@
-"""What `allennlp analyze` writes: the numbers, their plots, and the page of both."""
+"""What `allennlp analyze` writes: the numbers, their plots, and a page that shows both."""

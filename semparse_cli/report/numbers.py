@@ -1,4 +1,4 @@
-"""All that the report says of one task, as JSON."""
+"""The numbers that the report gives for one task, as JSON."""
 
 from collections.abc import Callable
 from itertools import combinations

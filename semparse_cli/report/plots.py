@@ -60,7 +60,7 @@ def lengths(systems: dict[str, Any]) -> str:
 
 
 def calibration(systems: dict[str, Any]) -> str | None:
-    """`None` if no system gives confidences."""
+    """Plots accuracy against confidence, or returns `None` if no system gives confidences."""
     panels: dict[str, dict[str, _Line]] = {}
     for name, entry in systems.items():
         for kind, own in entry["calibration"].items():

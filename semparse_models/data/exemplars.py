@@ -1,4 +1,7 @@
-"""More frames from fewer words of FrameNet's exemplars, which have one target in 23 words."""
+"""Samples and crops FrameNet's exemplars, so that training sees more frames in fewer words.
+
+As they come, exemplars have only one target in 23 words.
+"""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -17,7 +20,10 @@ def _sense(document: Document) -> list[tuple[str | None, str | None]]:
 
 
 def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
-    """Up to `limit` from each run of one sense, evenly spaced: a run is sorted by construction."""
+    """Up to `limit` exemplars from each run of consecutive ones that have the same sense.
+
+    They are evenly spaced, since FrameNet sorts a sense's exemplars by syntactic construction.
+    """
     for _, group in groupby(documents, _sense):
         run = list(group)
         count = min(limit, len(run))
@@ -25,9 +31,10 @@ def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
 
 
 def cropped(sentence: Sentence, margin: int) -> Sentence:
-    """Its targets and arguments, and 1 to `margin` words on each side. The `text` stays whole.
+    """The sentence cut down to its targets and arguments, and 1 to `margin` words on each side.
 
-    A fixed margin would give away where the arguments end.
+    The margins are random, since a fixed one would give away where the arguments end. The `text`
+    stays whole.
     """
     frames = sentence.frames or ()
     marked = [token for frame in frames for token in frame.target]

@@ -10,7 +10,7 @@ from semparse_models.text.tokens import fingerprint
 
 
 def _labels(document: Document) -> set[tuple[str | None, str | None]]:
-    """Its frames, and their roles."""
+    """Each frame in the document as `(frame, None)`, and each of its roles as `(frame, role)`."""
     frames = [frame for sentence in document.sentences for frame in sentence.frames or ()]
     return {(own.name, role) for own in frames for role in [None, *(a.role for a in own.arguments)]}
 

@@ -1,7 +1,7 @@
-"""Arcs and brackets over a row of words.
+"""Draws arcs and brackets over a row of words.
 
-Each is a CSS grid with two columns a word, so the browser measures the text, and an arc runs from
-one word's middle line to another's.
+Each diagram is a CSS grid with two columns for each word. That way the browser measures the text,
+and an arc can run from the grid line in the middle of one word to that of another.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ def _area(rows: tuple[int, int], start: int, end: int) -> str:
 
 
 def _cell(classes: str, row: int, start: int, end: int, *children: str) -> Markup:
-    """Over the words from `start` to `end`. Rows count from 1."""
+    """A cell that spans the words from `start` to `end`. Rows count from 1."""
     return tag("div", classes, *children, style=_area((row, row + 1), 2 * start, 2 * end))
 
 
@@ -25,7 +25,7 @@ def _grid(label: str, length: int, cells: Iterable[Markup]) -> Markup:
 
 
 def _levels(spans: Sequence[tuple[int, int]]) -> list[int]:
-    """From 1. A span lies above every shorter one that it overlaps."""
+    """Each span's level, counted from 1. A span lies above every shorter one that it overlaps."""
     levels, heights = [0] * len(spans), [0] * max((end for _, end in spans), default=0)
     for index in sorted(range(len(spans)), key=lambda span: spans[span][1] - spans[span][0]):
         start, end = spans[index]

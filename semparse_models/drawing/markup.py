@@ -1,11 +1,11 @@
-"""Elements in which every plain string is text."""
+"""Builds HTML elements, and escapes every string that is not marked as `Markup`."""
 
 from collections.abc import Iterable
 from html import escape
 
 
 class Markup(str):
-    """What is HTML already."""
+    """A string that is already HTML, and so is not escaped again."""
 
 
 def joined(children: Iterable[str]) -> Markup:

@@ -1,1 +1,1 @@
-"""One codec a format. Each has `read(source, report)` and `write(documents, stream)`."""
+"""One codec for each format. Each has `read(source, report)` and `write(documents, stream)`."""

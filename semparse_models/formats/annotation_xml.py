@@ -95,7 +95,11 @@ def read_sentence(
     cut_at_labels: bool = False,
     evoked: Frame | None = None,
 ) -> Sentence:
-    """`evoked` has the frame and lexical unit of annotations that do not name their own."""
+    """Reads a `sentence` element with its frame annotations.
+
+    An exemplar's annotations do not name their frame and lexical unit, so they take those of
+    `evoked`. With `cut_at_labels`, tokens end at the edges of labels as well as at white space.
+    """
     sentence = _tokenize(element, cut_at_labels)
     frames = []
     for annotation in element.iter("{*}annotationSet"):

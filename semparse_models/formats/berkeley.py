@@ -29,7 +29,10 @@ _SIGNATURE = re.compile(r"UNK(-(INITC|KNOWNLC|CAPS|LC|NUM|DASH|[a-z]+))*(~.+)?")
 
 
 def files_of(prefix: str | Path) -> list[Path]:
-    """Each of `SUFFIXES`, gzipped if only that is there. The prefix may be one of the files."""
+    """The path for each of `SUFFIXES`, or its gzipped form if only that exists.
+
+    `prefix` is the files' shared name, or the path of any one of them.
+    """
     stem = re.sub(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?$", "", str(prefix))
     pairs = ((Path(stem + suffix), Path(f"{stem}{suffix}.gz")) for suffix in SUFFIXES)
     return [
@@ -80,7 +83,10 @@ def _rules(path: Path) -> list[Production]:
 
 
 def _without_unary_closure(rules: Sequence[Production]) -> list[Production]:
-    """The files' unary rules are closed. Those that are the product of two others are left out."""
+    """Undoes the transitive closure under which the files store their unary rules.
+
+    A unary rule is left out if it leads from a state to itself, or is the product of two others.
+    """
     unary = [rule for rule in rules if len(rule.children) == 1 and rule.children != (rule.parent,)]
     below: dict[object, dict[object, float]] = defaultdict(dict)
     for parent, children, weight in unary:
@@ -109,6 +115,7 @@ def _words(path: Path) -> Iterator[Production]:
 
 
 def _ancestors(path: Path) -> dict[State, list[int]]:
+    """Reads `.splits`: for each state, the substate that it was part of before each split."""
     ancestors = {}
     for number, line in read_lines(path):
         if fields := _FIELD.findall(line):
@@ -125,7 +132,10 @@ def _ancestors(path: Path) -> dict[State, list[int]]:
 
 
 def checked_grammar(start: str, productions: Sequence[Production]) -> Grammar:
-    """A word that is spelt like a signature is one."""
+    """Builds a grammar, and checks that no cycle of unary rules has a weight of 1 or more.
+
+    A word that is spelt like an unknown-word signature, such as `UNK-LC-s`, is read as a signature.
+    """
     spellings = {rule.children for rule in productions if isinstance(rule.children, str)}
     unknown = set(filter(_SIGNATURE.fullmatch, spellings))
     known = [rule for rule in productions if rule.children not in unknown]
@@ -137,7 +147,10 @@ def checked_grammar(start: str, productions: Sequence[Production]) -> Grammar:
 
 
 def read(prefix: str | Path) -> Grammar:
-    """Without `.splits`, pruning has no level between the coarsest and the finest."""
+    """Reads a grammar. The `.splits` file is optional.
+
+    Without it, coarse-to-fine pruning has no level between the coarsest and the finest.
+    """
     rules_file, lexicon_file, splits_file, _ = files_of(prefix)
     rules, entries = _without_unary_closure(_rules(rules_file)), list(_words(lexicon_file))
     if not entries:
@@ -160,6 +173,7 @@ def _format_splits(lineages: Sequence[Sequence[int]]) -> str:
 
 
 def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
+    """The lines of each file in turn, in the order of `SUFFIXES`."""
     symbols = [_START if own == 0 else name for own, name in enumerate(grammar.symbols)]
     if grammar.labels[0] not in ROOTS or grammar.symbols.count(_START) > (
         grammar.symbols[0] == _START

@@ -1,4 +1,4 @@
-"""Penn Treebank brackets: trees on one line or many, in a file or a folder."""
+"""Penn Treebank brackets, from a file or a folder. A tree may take one line or many."""
 
 import re
 import sys
@@ -24,7 +24,7 @@ _SECTIONS = re.compile(r"\d+(-\d+)?(,\d+(-\d+)?)*", re.ASCII)
 
 
 class _Builder:
-    """Takes the tokens of one tree."""
+    """Builds one tree from its tokens (brackets, labels and words), which it takes one by one."""
 
     def __init__(self) -> None:
         self.brackets: list[Bracket] = []
@@ -165,7 +165,7 @@ def read_trees(source: Source) -> Iterator[Tree | None]:
 
 
 def sentence_under(tree: Tree) -> Sentence:
-    """A sentence's tokens are the leaves that are not empty elements."""
+    """The tree's sentence, whose tokens are the leaves that are not empty elements."""
     overt = tree.overt
     tags = tuple(compress(tree.tags, overt))
     return Sentence.from_words(compress(tree.leaves, overt), tags=tags, tree=tree)
@@ -176,7 +176,7 @@ def read(source: Source, report: Report) -> Iterator[Document]:
 
 
 def with_words(tree: Tree, words: tuple[str, ...]) -> Tree:
-    """The tree with the tokens, which its leaves must spell, in place of their escaped forms."""
+    """The tree with `words` as its leaves. They may differ from the leaves only by escaping."""
     positions = list(compress(range(len(tree.leaves)), tree.overt))
     if len(positions) != len(words):
         raise InputError(f"the tree has {len(positions)} words, and there are {len(words)} tokens")

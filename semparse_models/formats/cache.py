@@ -1,4 +1,4 @@
-"""Keeps what was read from many XML files, until one of them changes."""
+"""Caches what was read from many XML files, until one of the files changes."""
 
 import hashlib
 import json
@@ -11,9 +11,9 @@ from typing import Any
 
 from semparse_models.files import replacing
 
-#: Part of every key. Raise it when the same files come to give different rows.
+#: Part of every cache key. Raise it when a change to a reader alters the rows that it yields.
 _VERSION = 1
-#: Files smaller than this, together, are read faster than they are worth keeping.
+#: Files whose total size is below this are read so quickly that they are not cached.
 _MIN_BYTES = 5 * 2**20
 
 
@@ -27,7 +27,10 @@ def _writable_folder() -> Path | None:
 
 
 def cached(name: str, files: list[Path], rows: Callable[[], Iterable[Any]]) -> Iterator[Any]:
-    """The rows, which must be JSON values that depend on nothing but the name and the files."""
+    """Yields what `rows()` yields, from the cache if none of the files has changed.
+
+    The rows must be JSON values that depend on nothing but the name and the files.
+    """
     stats = [(str(path.absolute()), path.stat()) for path in files]
     if sum(stat.st_size for _, stat in stats) < _MIN_BYTES or not (folder := _writable_folder()):
         yield from rows()

@@ -57,7 +57,7 @@ def _document_name(path: Path) -> str:
 
 
 def _rows(files: list[Path]) -> Iterator[Any]:
-    """The sentences as JSON arrays for the cache, and last the report, as an object."""
+    """Yields each sentence as a JSON array for the cache, and then the report as a JSON object."""
     report = Report()
     for path in files:
         for document in _read_file(path, report):
@@ -88,7 +88,11 @@ def _read_files(name: str, files: list[Path], report: Report) -> Iterator[Docume
 
 
 def _held_out(release: Path, split: str) -> set[str]:
-    """A release may name its own documents, one a line, in `splits/dev.txt` and `test.txt`."""
+    """The names of the documents in the `dev` or `test` split.
+
+    A release may list them, one on each line, in `splits/dev.txt` and `splits/test.txt`. Otherwise
+    the standard split is used.
+    """
     listing = release / "splits" / f"{split}.txt"
     if not listing.exists():
         return HELD_OUT[split]
@@ -120,7 +124,10 @@ def _full_text(source: Source, report: Report) -> Iterator[Document]:
 
 
 def _exemplars(release: Path, report: Report) -> Iterator[Document]:
-    """`lu/` repeats nearly all of the full text, development and test sentences included."""
+    """The exemplars whose sentences are not also in the full text.
+
+    `lu/` repeats nearly all of the full text, development and test sentences included.
+    """
     full_text = {fingerprint(document.text) for document in _full_text(Source(release), Report())}
     files = xml_files(release / "lu")
     if not files:
@@ -154,7 +161,11 @@ def _without_unknown_labels(document: Document, ontology: Ontology, report: Repo
 
 
 def _with_partial_flags(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
-    """Targets are marked in full only in documents where half the sentences or more have some."""
+    """Sets `partial` on the sentences whose targets may not all be annotated.
+
+    A sentence counts as fully annotated only if it has a target, and comes from a full-text file in
+    which at least half of the sentences have one.
+    """
     for _, group in groupby(documents, lambda document: document.id.rpartition(":")[0]):
         of_one_file = list(group)
         annotated = [bool(document.sentences[0].frames) for document in of_one_file]
@@ -165,7 +176,10 @@ def _with_partial_flags(documents: Iterable[Document], exemplars: bool) -> Itera
 
 
 def read(source: Source, report: Report) -> Iterator[Document]:
-    """A release with no selector gives all of its full text. Tokens end at white space."""
+    """Reads one file or a release. A release with no selector gives all of its full text.
+
+    Tokens end at white space.
+    """
     if not source.path.is_dir():
         source.allow_selectors()
         yield from _with_partial_flags(_read_file(source.path, report), exemplars=False)

@@ -20,7 +20,8 @@ _TOKEN = re.compile(
     r"|(?P<mark>->|\|)|(?P<comment>#.*)|(?P<other>\S))"
 )
 _START = re.compile(rf"\s*%\s*start\s+({_SYMBOL})\s*(#.*)?")
-#: What NLTK's symbols cannot hold is written as its code point: `PRP$` is `PRP/24/`.
+#: A character that NLTK's symbols cannot hold is written as its code point in hexadecimal, so
+#: `PRP$` becomes `PRP/24/`.
 _ESCAPED = re.compile(r"/([0-9a-f]{2,5})/")
 _UNWRITABLE = re.compile(r"^\W|[^\w^<>-]|(?<=-)>")
 
@@ -71,7 +72,10 @@ def _alternatives(line: str) -> Iterator[tuple[State, tuple[State | str, ...], f
 
 
 def read(path: Path) -> Grammar:
-    """The start is the first rule's parent, unless `%start` says. With no weights, all are even."""
+    """Reads a grammar. The start symbol is the first rule's parent, unless `%start` names one.
+
+    If no rule has a weight, the rules of each parent are equally likely.
+    """
     start, rules = None, []
     for number, line in _lines(path):
         with located(path, number):
@@ -96,7 +100,10 @@ def read(path: Path) -> Grammar:
 
 
 def write(grammar: Grammar, stream: IO[str]) -> None:
-    """A substate is a symbol of its own, as `NP^3`. NLTK needs weights that sum to 1."""
+    """Writes each substate as a separate symbol, such as `NP^3`.
+
+    Each parent's weights are normalised, since NLTK needs them to sum to 1.
+    """
     is_split = dict(zip(grammar.symbols, grammar.sizes > 1, strict=True))
 
     def spelt(item: State | str) -> str:

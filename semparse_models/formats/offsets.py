@@ -27,7 +27,7 @@ def _extent(frame: schema.MarkedFrameObject) -> tuple[int, int]:
 
 
 def _sentences(entry: schema.MarkedTextObject, language: str) -> list[Sentence]:
-    """Two that a frame runs across are taken for one."""
+    """Splits the text into sentences, and joins any two that one frame runs across."""
     extents, groups = list(map(_extent, entry.frames)), list[list[tuple[int, int]]]()
     for sentence in split_sentences(entry.text, language):
         offset = sentence.offset
@@ -41,7 +41,7 @@ def _sentences(entry: schema.MarkedTextObject, language: str) -> list[Sentence]:
 
 
 def _frame(entry: schema.MarkedFrameObject, sentence: Sentence, report: Report) -> Frame | None:
-    """`None` if it is in another sentence."""
+    """The frame with token positions for its offsets, or `None` if it is in another sentence."""
 
     def tokens(span: schema.OffsetsObject) -> range:
         start, end = span.start - sentence.offset, span.end - sentence.offset

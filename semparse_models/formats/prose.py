@@ -1,4 +1,4 @@
-"""Plain text: `text`, where blank lines part paragraphs, and `lines`, with a sentence on each."""
+"""Plain text: `text` has blank lines between paragraphs, and `lines` a sentence on each line."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -13,7 +13,10 @@ from semparse_models.text.segmentation import as_one_sentence, split_sentences
 
 
 def paragraphs(lines: NumberedLines) -> NumberedLines:
-    """Each has the number of its first line. One with a bad line is that line's error."""
+    """Yields each paragraph with the number of its first line.
+
+    If a paragraph has an unreadable line or is too long, an error is yielded in its place.
+    """
     first_number, size, kept_lines = 0, 0, list[str]()
     fault: tuple[int, InputError] | None = None
     for number, line in chain(lines, [(0, "")]):

@@ -68,6 +68,7 @@ def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
     _check(rows)
     heads = [token for token, (_, cells) in enumerate(rows) if cells[5] == "+"]
     widths = [len(cells) - len(heads) for _, cells in rows]
+    # Before its labels, a row has 6 columns in the 2014 format and 7 in that of 2015.
     fixed = 6 if widths.count(6) > widths.count(7) else 7
     for (number, cells), width in zip(rows, widths, strict=True):
         if width != fixed:

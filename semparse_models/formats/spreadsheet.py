@@ -1,4 +1,7 @@
-"""CSV. In, a text in each row; out, a row for each argument, or for a frame that has none."""
+"""CSV. Input has a text in each row.
+
+Output has a row for each argument, and one for each frame that has no argument.
+"""
 
 import csv
 import json
@@ -23,7 +26,7 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?", re.ASCII)
 
 
 def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | InputError]]:
-    """Each has the number of its first line."""
+    """Yields each row's cells, or its error, with the number of the line on which it starts."""
     faults: list[InputError] = []
     quotes = 0
 
@@ -52,7 +55,10 @@ def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | Inpu
 
 
 class Sheet:
-    """A file's rows as input objects. Their `meta` has the `others`, every column but the text."""
+    """The rows of a CSV file as input objects.
+
+    `others` names every column but the text. Their cells go into each object's `meta`.
+    """
 
     def __init__(self, path: Path, text_field: str, delimiter: str = ",") -> None:
         if len(delimiter) != 1 or delimiter in '"\r\n':
@@ -111,12 +117,12 @@ def _frame_rows(sentence: Sentence, frame: Frame) -> Iterator[Json]:
 
 
 def _input_column_name(column: str) -> str:
-    """A user's column never takes the place of one of ours."""
+    """Prefixes `input_` to a user's column if its name would clash with an output column's."""
     return f"input_{column}" if column.replace("input_", "") in COLUMNS else column
 
 
 def rows(document: Document, given: Json) -> Iterator[Json]:
-    """Each starts with the `given` columns."""
+    """The document's output rows, each of which starts with the `given` columns."""
     given = {_input_column_name(str(name)): value for name, value in given.items()}
     for sentence in document.sentences:
         for frame in sentence.frames or ():
@@ -134,7 +140,11 @@ def _cell(value: Any) -> Any:
 def write(
     documents: Iterable[Document], stream: IO[str], others: Sequence[str] | None = None
 ) -> None:
-    """Rows start with the keys `others` of each document's `meta`, or with `id` and `meta`."""
+    """Writes a header and the rows of each document.
+
+    A row starts with the values that `others` names in the document's `meta`. Without `others`, it
+    starts with the columns `id` and `meta`.
+    """
     writer = csv.writer(stream)
     names = ("id", "meta") if others is None else map(_input_column_name, others)
     writer.writerow(map(_cell, [*names, *COLUMNS]))

@@ -1,4 +1,4 @@
-"""A sentence a line, with white space between its tokens."""
+"""Tokenized text: a sentence on each line, with white space between its tokens."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Unary rules, multiplied out beforehand, so that each span of a tree has exactly one chain."""
+"""Multiplies unary rules out into chains, so that each span of a tree has exactly one chain."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ from semparse_models.grammar.rules import NONE, Rules
 from semparse_models.structures.parts import Doubles, Indices
 from semparse_models.structures.tree import ROOTS
 
-#: A chain's symbols from the top down. That of a span with no unary rule has one.
+#: A chain's symbols from the top down. For a span with no unary rule, the path has one symbol.
 Path = tuple[int, ...]
 
 
@@ -89,7 +89,11 @@ def best_paths(grammar: Grammar) -> list[Path]:
 
 
 def closure(grammar: Grammar, paths: Sequence[Path], best: bool) -> Chains:
-    """Each path stands for all between its two ends, with their summed weight or the `best` one."""
+    """The closure of the unary rules, with one chain for each of the paths.
+
+    A path stands for all the paths between its two ends. Its weight is the sum of theirs, or with
+    `best` their maximum.
+    """
     rules = unweighted(grammar.sizes, paths)
     tops, _, bottoms = rules.states
     states, matrix = _maxima(grammar)[:2] if best else _sums(grammar)
@@ -100,7 +104,7 @@ def closure(grammar: Grammar, paths: Sequence[Path], best: bool) -> Chains:
 
 
 def labelled_chains(grammar: Grammar, labels: Sequence[str]) -> Chains:
-    """The paths that show one of the labels, or nothing, each with its best weight.
+    """The chains that spell one of the span labels or show no bracket, with their best weights.
 
     A label is a chain's brackets, joined by spaces. Neither a root nor a word's tag is in it.
     """

@@ -72,7 +72,7 @@ class Grammar:
         return cls(symbols, binary, unary, _lexicon(sizes, numbers, words, signatures), ancestors)
 
     def descended(self, ancestors: Mapping[State, Sequence[int]]) -> "Grammar":
-        """The grammar with these ancestors. A symbol with one state need not be given."""
+        """The grammar with this history of splits. A symbol with one state need not be given."""
         cycles = max([self.cycles, *map(len, ancestors.values())])
         table = np.zeros((cycles, len(self.states)), np.int64)
         for number, size in enumerate(np.repeat(self.sizes, self.sizes)):
@@ -122,7 +122,7 @@ class Grammar:
         return {tag: np.repeat(labels == tag, self.sizes) for tag in set(labels) if tag}
 
     def productions(self) -> Iterable[Production]:
-        """Those with a weight. A signature comes as a word."""
+        """The productions whose weight is not zero. A signature is given as if it were a word."""
         for rules in (self.binary, self.unary):
             entries = np.flatnonzero(rules.weights)
             weights = rules.weights[entries].tolist()
@@ -137,7 +137,7 @@ class Grammar:
 
     @cached_property
     def frequencies(self) -> Doubles:
-        """How often each state is expected in a tree. None is zero."""
+        """How often each state is expected in a tree. A tiny constant keeps each above zero."""
         rules, count = self.binary + self.unary, len(self.states)
         parents, *children = rules.states
         weights = rules.weights / np.bincount(parents, rules.weights, count).clip(1)[parents]
@@ -159,7 +159,7 @@ class Grammar:
         return replace(self, binary=binary, unary=unary, lexicon=replace(self.lexicon, rules=words))
 
     def with_signatures(self, source: Lexicon) -> "Grammar":
-        """This grammar, which has none, with the signatures of a lexicon over the same states."""
+        """Adds the signatures of a lexicon over the same states. The grammar must have none yet."""
         lexicon, is_signature = self.lexicon, source.rows >= len(source.words)
         rules = Rules(
             self.sizes,
@@ -178,7 +178,7 @@ class Grammar:
         return Grammar(self.symbols, change(self.binary), change(self.unary), lexicon, ancestors)
 
     def merged(self, substates: Indices, frequencies: Doubles) -> "Grammar":
-        """The grammar in which each state has become this substate of its symbol."""
+        """Merges states: `substates` gives each state's new substate within its symbol."""
         firsts = first_states(self.sizes)[:-1]
         sizes = np.maximum.reduceat(substates, firsts) + 1
         groups = first_states(sizes)[symbols_of_states(self.sizes)] + substates

@@ -72,7 +72,11 @@ class Lexicalised(NamedTuple):
 
 
 def _head_child(parent: str, children: Sequence[str]) -> int:
-    """Punctuation is a head only if there is nothing else. A coordination's is its first part."""
+    """The index of the head among the children.
+
+    Punctuation is a head only if there is nothing else, and the head of a coordination is its first
+    conjunct.
+    """
     places = [place for place, label in enumerate(children) if label not in _PUNCTUATION] or [0]
     head = next(
         place
@@ -95,7 +99,7 @@ def _relation(parent: str, head: str, dependent: str, is_before: bool) -> str:
 
 
 def lexicalise(tree: Tree) -> Lexicalised:
-    """The tree has a word or more."""
+    """Finds the head of each bracket, and the dependencies. The tree must have a word or more."""
     tree = tree.stripped()
     brackets = [Bracket("", 0, len(tree.tags)), *tree.brackets]
     heads, arcs = [], []

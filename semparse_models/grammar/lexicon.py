@@ -18,7 +18,11 @@ _UNSEEN_TAG = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """A row for each word, and then for each signature. `rows` gives each rule's, and is sorted."""
+    """The rules that produce words.
+
+    There is a row for each word, and then one for each signature. `rows` gives each rule's row, and
+    is sorted.
+    """
 
     words: Sequence[str]
     signatures: Sequence[str]
@@ -50,7 +54,7 @@ class Lexicon:
 
     @cached_property
     def _word_rows(self) -> dict[str, int]:
-        """A word is found with its accents composed too."""
+        """Each word's row. A word is also listed under its composed (NFC) spelling."""
         rows = {word: row for row, word in enumerate(self.words)}
         return {unicodedata.normalize("NFC", word): row for word, row in rows.items()} | rows
 
@@ -60,13 +64,13 @@ class Lexicon:
 
     @cached_property
     def first_entries(self) -> Indices:
-        """Of each row, of an empty row after them, and of the end."""
+        """The first entry of each row and of an extra, empty row; then the number of entries."""
         rows = np.arange(len(self.words) + len(self.signatures) + 2)
         return self.rules.offsets[np.searchsorted(self.rows, rows)]
 
     @cached_property
     def _looked_up(self) -> dict[tuple[str, bool], tuple[int, int]]:
-        """The rows of known words, as they are looked up."""
+        """A cache of `_rows_of` for known words."""
         return {}
 
     def _rows_of(self, word: str, is_first: bool) -> tuple[int, int]:
@@ -94,6 +98,7 @@ class Lexicon:
         """(tokens, states), for the rows that `look_up` gave."""
         weights = np.zeros((len(rows), self.rules.sizes.sum()))
         shares = self.signature_shares(rows)
+        # The signature's weights are written first, so that the word's overwrite them.
         for chosen_rows, share in ((rows[:, 1], shares), (rows[:, 0], np.ones(len(rows)))):
             starts, stops = self.first_entries[chosen_rows], self.first_entries[chosen_rows + 1]
             _write_rows(starts, stops, self.rules.states[0], self.rules.weights, share, weights)

@@ -1,4 +1,4 @@
-"""To rules of one or two children, and back.
+"""Converts trees and rules to rules of one or two children, and back.
 
 A long rule branches to the left: `A -> B C D` becomes `A -> @A D` and `@A -> B C`. The added
 symbols start with `@`, and trees do not show them.
@@ -31,7 +31,11 @@ class Node(NamedTuple):
 
 
 class History(NamedTuple):
-    """How many ancestors a phrase's symbol names, and how many later siblings an added one does."""
+    """The orders of vertical and horizontal Markovisation.
+
+    `parents` is how many ancestors a phrase's symbol names, and `siblings` is how many later
+    siblings a symbol that binarisation adds names.
+    """
 
     parents: int = 0
     siblings: int = 0
@@ -68,7 +72,10 @@ def binarised(tree: Tree, history: History) -> list[Node]:
 
 
 def shortened(rules: Iterable[LongRule]) -> list[Production]:
-    """Productions that give each tree the same weight. A word among others gets the tag `X`."""
+    """Binarises the rules, so that each tree keeps its weight.
+
+    A word that is not its rule's only child gets the tag `X`.
+    """
     productions: list[Production] = []
     added: dict[tuple[State, ...] | str, State] = {}
 

@@ -1,4 +1,4 @@
-"""Sentences in, trees out, with a grammar or a product of several."""
+"""Parses sentences into trees, with one grammar or a product of several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ NO_TAG = "X"
 
 @dataclass(frozen=True)
 class Search:
-    """See docs/grammars.md."""
+    """The settings of the search for a tree, which docs/grammars.md describes."""
 
     method: str = "max_rule"
     threshold: float = 1e-5
@@ -42,7 +42,10 @@ class Search:
 
 
 class Parse(NamedTuple):
-    """If the grammar derives no tree, `tree` is the best row of phrases, and `is_whole` false."""
+    """A sentence's tree.
+
+    If the grammar derives none, `tree` holds the best sequence of phrases, and `is_whole` is false.
+    """
 
     tree: Tree
     is_whole: bool
@@ -77,7 +80,7 @@ class GrammarParser:
         return Expectations(self.grammars[0], chains, self.search.memory)
 
     def parse(self, problems: Sequence[Problem]) -> list[Parse]:
-        """Each sentence has a word or more. Its tree has just those, and any given tags."""
+        """Parses sentences, which must not be empty. Trees keep the words and any given tags."""
         found: list[Derivation | None] = [None] * len(problems)
         if self.search.method == "max_rule" and self.search.max_width is None:
             found = self.max_rule(problems)

@@ -88,7 +88,10 @@ class Rules:
         return coarse.entries(self.owners, np.append(groups, NONE)[self.states])
 
     def merged(self, sizes: Indices, groups: Indices, shares: Doubles) -> "Rules":
-        """Each state joins the new one that `groups` names, of which it is the share `shares`."""
+        """Merges states.
+
+        `groups` gives the new state that each old one joins, and `shares` its share of that state.
+        """
         coarse = Rules(sizes, self.symbols)
         weights = self.weights * shares[self.states[0]]
         np.add.at(coarse.weights, self._entries_in(coarse, groups), weights)

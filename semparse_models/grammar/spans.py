@@ -23,10 +23,11 @@ from semparse_models.structures.parts import (
 
 @cache
 def trivial_grammar() -> tuple[Grammar, Chains]:
-    """It has one derivation for each set of spans that do not cross, and one label for them all.
+    """A grammar with exactly one derivation for each set of spans that do not cross.
 
-    Splitting a span anywhere would count such a set many times. So a span's content is split after
-    its first piece, which is a word or a labelled span.
+    It has one label, which stands for all labels. Splitting a span anywhere would count such a set
+    many times, so a span's content is split after its first piece, which is a word or a labelled
+    span.
     """
     rest, piece, content, word = ((name, 0) for name in ("rest", "piece", "content", "word"))
     pairs = [(top, bottom) for top in (rest, piece) for bottom in (content, word)]
@@ -80,7 +81,7 @@ def _expectations() -> Expectations:
 
 
 def tree_marginals(batch: Sequence[TreeParts]) -> list[Marginals[TreeParts]]:
-    """Exact, over all sets of labelled spans that do not cross."""
+    """The exact marginals of labelled spans, over all sets of spans that do not cross."""
     problems, shares = [], []
     for parts in batch:
         top = check_scores(parts.span_scores).max(axis=1, initial=-1e30, keepdims=True)

@@ -1,4 +1,4 @@
-"""Exact DM decoding. Every constraint is local to one head, so each head is an assignment."""
+"""Exact DM decoding. Every constraint is local to a head, so each is an assignment problem."""
 
 from collections.abc import Sequence
 

@@ -32,7 +32,7 @@ class Variables(NamedTuple):
     shape: tuple[int, ...]
 
     def centred(self, posteriors: Doubles) -> Floats:
-        """Scores whose best solution is the one nearest to the posteriors."""
+        """The posteriors minus 0.5: scores whose best solution is the nearest to the posteriors."""
         scores = np.full(self.shape, -np.inf, np.float32)
         scores[self.places] = posteriors[self.ids] - 0.5
         return scores
@@ -57,9 +57,10 @@ def _add_at_most_one(graph: FactorGraph, variables: Indices, groups: Indices) ->
 def add_arcs(
     graph: FactorGraph, parts: ArcParts, reduce: bool, bonus: Doubles | float = 0.0
 ) -> tuple[Indices, Variables]:
-    """Returns the arcs' variables, (heads · tokens,), and the labelled arcs'.
+    """Adds a DM problem to the graph.
 
-    `bonus` is the most that other factors can add to the arc to each token.
+    Returns the variables of the unlabelled arcs, as (heads · tokens,), and those of the labelled
+    arcs. `bonus` is the most that other factors can add to the arc to each token.
     """
     heads, tokens, labels = parts.label_scores.shape
     best_gain = parts.arc_scores + np.maximum(parts.head_scores, 0)[:, None] + bonus
@@ -99,7 +100,7 @@ def _worth_keeping(parts: FrameParts, reduce: bool) -> tuple[Indices, Indices]:
 def _add_overlaps(
     graph: FactorGraph, frames: Indices, arguments: Indices, owners: Indices, spans: Indices
 ) -> None:
-    """`add_segments` in logic factors, which has the same relaxation."""
+    """Adds the constraints of `add_segments` as logic factors, which have the same relaxation."""
     graph.add_logic(Kind.XOR, frames)
     argument, token = tokens_inside(spans)
     groups = token * len(frames) + owners[argument]
@@ -124,9 +125,11 @@ def _add_rules(graph: FactorGraph, rules: RoleRules, arguments: Indices, roles: 
 
 
 def _add_tight_pairs(graph: FactorGraph, arguments: Indices, arcs: Indices, scores: Floats) -> None:
-    """Pair factors let fractions of many arguments all collect on one fraction of an arc.
+    """Adds cross-task scores with a tighter relaxation than pair factors give.
 
-    A token is in one argument at most. So here its arguments share out the arc, and its absence.
+    With pair factors, many fractional arguments can all collect their scores from the same fraction
+    of an arc. But a token is in at most one argument, so here its arguments must share out the
+    arc's posterior, and likewise that of the arc's absence.
     """
     with_arc, without = graph.add_variables(scores), graph.add_variables(np.zeros(len(scores)))
     members, used = np.concatenate([with_arc, without, arguments]), np.unique(arcs)
@@ -140,7 +143,10 @@ def _add_tight_pairs(graph: FactorGraph, arguments: Indices, arcs: Indices, scor
 def add_frames(
     graph: FactorGraph, parts: FrameParts, reduce: bool, oracle: bool = True, tight: bool = False
 ) -> tuple[Variables, Variables]:
-    """Returns the frames' variables and the arguments'. A cross-task score of 0 gets no factor."""
+    """Adds a frame problem to the graph, and returns the variables of its frames and arguments.
+
+    A cross-task score of 0 gets no factor.
+    """
     span, role = _worth_keeping(parts, reduce)
     frames = graph.add_variables(parts.frame_scores)
     arguments = graph.add_variables(parts.argument_scores[span, role])

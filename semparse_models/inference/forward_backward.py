@@ -15,7 +15,10 @@ from semparse_models.structures.parts import Doubles, Floats, Indices
 def write_odds(
     places: Indices, heads: Indices, arcs: Packed, labels: Packed, scale: float, odds: Packed
 ) -> None:
-    """Each row of arcs' log odds with any label go into its place in `odds`."""
+    """For each head's row of arcs, writes their log odds, summed over labels, into `odds`.
+
+    `places` says which item of `odds` each row belongs to.
+    """
     for row, place in enumerate(places):
         scores, label_scores, into = item(arcs, row), item(labels, row), item(odds, place)
         count = len(label_scores) // len(scores)
@@ -32,7 +35,10 @@ def write_odds(
 def _drop_weak(
     spans: Indices, scores: Floats, cross: Floats, odds: Doubles, scale: float, floor: float
 ) -> None:
-    """An argument adds at most its own score and its positive cross-task scores to a parse."""
+    """Sets to minus infinity the scores of arguments that cannot add as much as `floor`.
+
+    An argument adds at most its score and its positive cross-task scores to a parse.
+    """
     roles, row = 2 * len(scores) // max(len(spans), 1), 0
     bounds = np.empty(roles)
     for span in range(len(spans) // 2):

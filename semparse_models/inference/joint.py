@@ -65,7 +65,7 @@ def decode_frames(batch: Sequence[FrameParts], max_tracked_labels: int = 4) -> l
 
 @njit(cache=True)
 def _options(values: Doubles, tracked: Indices) -> tuple[Doubles, Indices]:
-    """The semi-Markov pass's options, and each token's best untracked label."""
+    """The `options` array for the semi-Markov pass, and each token's best untracked label."""
     tokens, labels = values.shape
     options = np.full((tokens, 1 + tracked.max() if labels else 1), -np.inf)
     untracked = np.full(tokens, -1)

@@ -21,12 +21,12 @@ from semparse_models.structures.parts import (
     check_scores,
 )
 
-#: An argument is weak if its log odds against leaving its tokens alone are under this.
+#: An argument is too weak to count if its log odds against having no argument there are below this.
 _FLOOR = -11.0
 
 
 def _arc_odds(parts: ArcParts) -> tuple[Doubles, Doubles]:
-    """(heads, tokens): each arc's log odds with any label. And each label's share of its arc."""
+    """(heads, tokens): each arc's log odds, summed over labels. Also each label's share."""
     scores = check_scores(parts.label_scores).astype(np.float64)
     top = scores.max(axis=2, initial=-1e300, keepdims=True)
     shares = np.exp(scores - top)
@@ -92,7 +92,10 @@ def _sums(batch: Sequence[FrameParts], scale: float, floor: float, latent: bool)
 
 
 def frame_marginals(batch: Sequence[FrameParts], scale: float = 1.0) -> list[Marginals[FrameParts]]:
-    """Every score is first multiplied by `scale`. It takes O(spans · width · roles) a problem."""
+    """The marginals of each problem's parts, after every score is multiplied by `scale`.
+
+    Each problem takes O(spans · width · roles).
+    """
     if not batch:
         return []
     sums, results = _sums(batch, float(scale), -np.inf, latent=True), []
@@ -113,9 +116,10 @@ def frame_marginals(batch: Sequence[FrameParts], scale: float = 1.0) -> list[Mar
 def chosen_marginals(
     batch: Sequence[FrameParts], solutions: Sequence[FrameSolution], scale: float = 1.0
 ) -> list[Doubles]:
-    """For each solution: that of its frame, and then of each argument.
+    """For each solution, the marginal of its frame and then those of its arguments.
 
-    It is quick, since it leaves out the arguments that are too weak to show in a confidence.
+    It is faster than `frame_marginals`, since it leaves out the arguments that are too weak to
+    change a confidence.
     """
     if not batch:
         return []

@@ -59,7 +59,10 @@ def _single_heads(parts: ArcParts) -> list[ArcParts]:
 def round_arcs(
     batch: Sequence[ArcParts], answers: Sequence[tuple[Floats, float]]
 ) -> list[ArcSolution]:
-    """Each answer is the labelled arcs' centred posteriors, and a bound."""
+    """Rounds relaxed solutions to graphs that obey every constraint.
+
+    Each answer has the labelled arcs' centred posteriors, and an upper bound on the score.
+    """
     centred = [
         ArcParts(
             parts.heads,
@@ -160,10 +163,12 @@ def _rounded(parts: FrameParts, frames: Floats, arguments: Floats, bound: float)
 def round_frames(
     batch: Sequence[FrameParts], answers: Sequence[tuple[Floats, Floats, float]]
 ) -> list[FrameSolution]:
-    """Each answer is the frames' and the arguments' centred posteriors, and a bound.
+    """Rounds relaxed solutions to frame parses that obey every constraint.
 
-    The frame parse starts as the nearest to the posteriors. Then the arcs and the parse take turns
-    to become the best for each other, until neither gains. Short of the bound, other starts follow.
+    Each answer has the frames' and the arguments' centred posteriors, and an upper bound on the
+    score. The frame parse starts as the nearest to the posteriors. Then the arcs and the parse are
+    each optimised in turn given the other, until the score stops rising. If it is still below the
+    bound, other starting points are tried.
     """
     return [_rounded(parts, *answer) for parts, answer in zip(batch, answers, strict=True)]
 

@@ -47,7 +47,7 @@ def _oracle() -> Any:
 def add_segments(
     graph: FactorGraph, frames: Indices, arguments: Indices, owners: Indices, spans: Indices
 ) -> None:
-    """One frame is on, with arguments of its own that do not overlap.
+    """Adds a factor that turns on one frame, and only arguments of that frame that do not overlap.
 
     `owners` has each argument's frame, as a position in `frames`, and `spans` is ordered by end.
     """

@@ -1,4 +1,7 @@
-"""evalb with COLLINS.prm. Unlike it, this knows the root `ROOT` and never stops at errors."""
+"""Bracket scoring as by evalb with COLLINS.prm.
+
+Unlike evalb, it also takes `ROOT` for a root label, and does not stop after too many errors.
+"""
 
 from collections import Counter
 from unicodedata import normalize
@@ -21,11 +24,11 @@ def _without_punctuation(tree: Tree, tags: tuple[str, ...]) -> Tree:
 
 
 class BracketMetric:
-    """Labelled brackets as a multiset, without punctuation.
+    """Scores labelled brackets as a multiset, ignoring punctuation.
 
-    As in evalb, a sentence is left out if the system has no tree for it, or if the two trees' words
-    differ once each has lost what it tags as punctuation. With `gold_tags`, the gold tags decide
-    for both, and a missing tree counts as one with no brackets.
+    As in evalb, a sentence is left out if the system has no tree for it, or if the two trees have
+    different words after the words that each tags as punctuation are removed. With `gold_tags`, the
+    gold tags decide what is punctuation in both, and a missing tree counts as one with no brackets.
     """
 
     def __init__(self, gold_tags: bool = False) -> None:

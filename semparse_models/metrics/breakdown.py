@@ -19,7 +19,7 @@ Pairs = Iterable[tuple[Sentence, Sentence]]
 
 
 class _Argument(NamedTuple):
-    """Its span is in characters, since a system may have tokens of its own."""
+    """An argument. Its span is in characters, since a system may tokenize differently."""
 
     role: str
     span: tuple[int, int]
@@ -80,7 +80,10 @@ def errors(pairs: Pairs) -> dict[str, int]:
 
 
 def by_length(pairs: Pairs) -> list[dict[str, Any]]:
-    """Precision and recall of arguments, in bins of ⌊log₁.₆ tokens⌋. With no argument, `None`."""
+    """Precision and recall of arguments by length, in bins of ⌊log₁.₆ tokens⌋.
+
+    A figure is `None` if its bin has no argument to compute it from.
+    """
     bins: dict[int, Counter[str]] = defaultdict(Counter)
     for gold, system in _shared_targets(pairs):
         for side, parse, other in ("gold", gold, system), ("system", system, gold):
@@ -103,7 +106,7 @@ def by_length(pairs: Pairs) -> list[dict[str, Any]]:
 
 
 def calibration(pairs: Pairs) -> dict[str, Any]:
-    """For `frames` and for `arguments`, if the system gives them confidences."""
+    """Calibration of the confidences of `frames` and of `arguments`, where the system gives any."""
     rated: dict[str, list[tuple[float | None, bool]]] = {"frames": [], "arguments": []}
     for gold, system in _shared_targets(pairs):
         rated["frames"].append((system.frame.confidence, gold.frame.name == system.frame.name))
@@ -117,7 +120,7 @@ def calibration(pairs: Pairs) -> dict[str, Any]:
 
 
 def _labels(pairs: Pairs, kind: str) -> Iterator[list[dict[Hashable, Any]]]:
-    """What each side calls the same targets, spans or arcs."""
+    """Yields the gold labels and the system's, each keyed by the span or arc that it labels."""
     if kind in ("frames", "roles"):
         for sides in _shared_targets(pairs):
             if kind == "frames":

@@ -1,4 +1,4 @@
-"""Whether a frame and its arguments are right, and how well confidences foretell it."""
+"""Whether a frame and its arguments are right, and how well confidences predict that."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,10 @@ _BINS = 10
 
 
 def rightness(gold: Frame, found: Frame) -> list[bool]:
-    """For the frame, and then for each argument, which is right only under the right frame."""
+    """Whether the frame is right, and then whether each argument is.
+
+    An argument can be right only under the right frame.
+    """
     same = gold.name == found.name
     return [same, *(same and argument in gold.arguments for argument in found.arguments)]
 

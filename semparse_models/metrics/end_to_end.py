@@ -25,7 +25,7 @@ def is_scored(gold: Sentence) -> bool:
 
 
 class TargetMetric:
-    """By exact match of their characters."""
+    """Scores predicted targets, each of which must match a gold target's characters exactly."""
 
     def __init__(self) -> None:
         self._tally = Tally()
@@ -39,7 +39,11 @@ class TargetMetric:
 
 
 class EndToEndMetric:
-    """Targets; the official score; and roles with their target, frame and span."""
+    """Scores a parse from predicted targets in three ways.
+
+    It reports the targets alone, the official frame F1, and an F1 of roles in which a role is right
+    only if its target, frame and span are right too.
+    """
 
     def __init__(self, ontology: Ontology) -> None:
         self._targets, self._official = TargetMetric(), FrameMetric(ontology, ())

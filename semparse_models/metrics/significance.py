@@ -21,7 +21,7 @@ class Tallying(Protocol):
 
 
 def sentence_counts(scorer: Tallying, pairs: Iterable[tuple[Sentence, Sentence]]) -> Counts:
-    """(sentences, 3): the gold, system and matched weight that each adds to the scorer."""
+    """(sentences, 3): the gold, system and matched weight that each sentence adds to the tally."""
     totals = [astuple(scorer.headline)]
     for pair in pairs:
         scorer.add(*pair)
@@ -36,7 +36,7 @@ def _difference(totals: Counts) -> float:
 
 
 def paired_bootstrap(first: Counts, second: Counts, samples: int = 10_000) -> dict[str, float]:
-    """The first's F1 less the second's, its 95% interval, and a two-sided p-value.
+    """The first system's F1 minus the second's, with a 95% interval and a two-sided p-value.
 
     Sentences are drawn with replacement. The p-value is the share of draws whose difference is as
     far from the observed one as that is from zero.

@@ -35,7 +35,10 @@ def irregular_base(word: str, part: str) -> str | None:
 
 
 def possible_bases(word: str, part: str) -> set[str]:
-    """Most of these are no words at all, so only a lexicon can choose among them."""
+    """Every base form that the spelling rules allow for the word in this part of speech.
+
+    Most of these are not words at all, so only a lexicon can choose among them.
+    """
     bases = {base} if (base := irregular_base(word, part)) else set()
     if part in _ENDINGS and (match := re.fullmatch(f"(.{{3,}}?)({_ENDINGS[part]})", word)):
         stem, ending = match.groups()

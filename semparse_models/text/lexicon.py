@@ -1,4 +1,4 @@
-"""Finds the lexical units that words may be."""
+"""Finds the lexical units that the words of a sentence may be instances of."""
 
 import re
 from collections import defaultdict
@@ -28,7 +28,8 @@ _SUFFIXES = {
     "CC": ("c",),
 }
 
-#: The lemmas that a piece of a word may have, each with the suffixes that allow it. "" is any.
+#: The lemmas that a piece of a word may have. Each maps to the parts of speech in which it is
+#: possible, as suffixes of lexical units; "" stands for any part of speech.
 _Spellings = dict[str, set[str]]
 #: Each run of tokens, with the lexical units that it spells.
 Matches = dict[tuple[int, ...], list[str]]
@@ -70,12 +71,17 @@ def name_unit(sentence: Sentence, target: Sequence[int], language: str = ENGLISH
 
 
 class Lexicon:
-    """Matches by lemma, and takes hyphens for spaces. Tags, if any, choose among homographs."""
+    """Matches words to lexical units by lemma, and treats hyphens as spaces.
+
+    If a sentence has tags, they choose among units that are spelt alike, such as `run.v` and
+    `run.n`.
+    """
 
     def __init__(self, lexical_units: Iterable[str], language: str = ENGLISH) -> None:
         self.language = language
         self._short: dict[str, list[str]] = {}
-        #: The units of several pieces, by their first and their last.
+        #: The units that have several pieces (words, or parts of a hyphenated word), keyed by their
+        #: first piece and then by their last.
         self._long: dict[str, dict[str, list[tuple[list[str], str]]]] = {}
         for unit in lexical_units:
             lemma = _NOTES.sub(" ", unit.rpartition(".")[0] or unit)
@@ -103,7 +109,10 @@ class Lexicon:
                             yield places, unit
 
     def matches(self, words: Sequence[str], separated: bool = False) -> Matches:
-        """From left to right. With `separated`, a unit may have one gap, as in "picked it up"."""
+        """Each run of tokens that spells a lexical unit, with its units, from left to right.
+
+        With `separated`, a unit may have one gap, as in "picked it up".
+        """
         tokens = [token for token, word in enumerate(words) for _ in _pieces(word, self.language)]
         pieces = [piece for word in words for piece in _pieces(word, self.language)]
         found: dict[tuple[int, ...], set[str]] = defaultdict(set)

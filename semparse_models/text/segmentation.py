@@ -1,4 +1,4 @@
-"""Raw text into sentences and tokens, by spaCy's rules. No model is downloaded."""
+"""Splits raw text into sentences and tokens, by spaCy's rules. No model is downloaded."""
 
 import re
 import unicodedata
@@ -47,7 +47,11 @@ def tokenizer_for(language: str) -> Any:
 
 
 def _decomposed_offsets(text: str) -> list[int]:
-    """Where each character starts, were every accent apart. Two spellings agree in these."""
+    """The offset of each character in the text's decomposed (NFD) form.
+
+    Texts that differ only in how accents are encoded have the same decomposed form, so these
+    offsets align them.
+    """
     return list(accumulate((len(unicodedata.normalize("NFD", char)) for char in text), initial=0))
 
 
@@ -81,7 +85,7 @@ def _token_spans(text: str, language: str) -> Iterator[_Span]:
 
 
 def sentence_over(text: str, spans: Sequence[_Span]) -> Sentence:
-    """The one whose tokens have these offsets in the text."""
+    """The sentence whose tokens have these character offsets in the text."""
     offset = spans[0][0]
     words = tuple(text[start:end] for start, end in spans)
     return Sentence(text[offset : spans[-1][1]], words, tuple(s - offset for s, _ in spans), offset)
@@ -109,7 +113,11 @@ def split_sentences(text: str, language: str = ENGLISH) -> list[Sentence]:
 
 
 def group_tokens(text: str, spans: Iterable[_Span]) -> list[list[_Span]]:
-    """A sentence ends at a blank line, at the limit of length, or at a stop before a new start."""
+    """Groups the spans of tokens into sentences.
+
+    A sentence ends at a blank line, at the limit on length, or where final punctuation is followed
+    by a token that can start a sentence.
+    """
     groups: list[list[_Span]] = []
     after_terminal = False
     for start, end in spans:

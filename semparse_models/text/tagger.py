@@ -1,6 +1,7 @@
-"""A greedy averaged perceptron, trained on the corpora's own tags and kept as JSON.
+"""A greedy averaged-perceptron tagger, trained on the corpora's tags and stored as JSON.
 
-It is NLTK's tagger in kind, but compiled: NLTK's takes minutes to train, and a fifth of each step.
+It is the same kind of tagger as NLTK's, but compiled: NLTK's takes minutes to train, and would take
+a fifth of the time of each step.
 """
 
 import re
@@ -43,7 +44,11 @@ def _features(word: str) -> list[str]:
 
 
 def _histories(tags: Sequence[str]) -> list[str]:
-    """The first features, which the kernel finds by number. An empty tag is before the start."""
+    """The features of the previous tag and of the previous two tags.
+
+    They are numbered first and in this order, so that `_tag` can compute their numbers. The empty
+    tag stands for a position before the start of the sentence.
+    """
     known = [*tags, ""]
     return [f"tag {tag}" for tag in known] + [
         f"tags {before} {last}" for before in known for last in known
@@ -65,7 +70,11 @@ def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]
 def _tag(
     features: Indices, weights: Doubles, gold: Indices, timed_updates: Doubles, clock: int
 ) -> Indices:
-    """With `gold` tags it learns, and adds each change, times the time, to `dated`."""
+    """Tags one sentence from left to right. If `gold` is not empty, it also updates `weights`.
+
+    Each update is multiplied by its time, which `clock` counts in tokens, and added to
+    `timed_updates`. The averaged weights are computed from that sum.
+    """
     count = before = last = weights.shape[1]
     tags, scores = np.empty(len(features), np.int64), np.empty(count)
     active = np.empty(features.shape[1] + 2, np.int64)

@@ -28,7 +28,10 @@ def _numbered(names: Sequence[str]) -> dict[str, int]:
 
 
 class WordFeatures:
-    """Lemmas and tags are always predicted ones: a DM file's own give away gold structure."""
+    """Numbers the words, lemmas and tags of a sentence for the encoder's embeddings.
+
+    Lemmas and tags are always predicted, since those in a DM file give away its gold structure.
+    """
 
     def __init__(self, description: dict[str, Any]) -> None:
         self.description = description

@@ -19,7 +19,7 @@ _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 
 
 def composed(text: str) -> str:
-    """Some systems save an accent apart from its letter."""
+    """The text in composed form (NFC), as some systems store an accent apart from its letter."""
     return unicodedata.normalize("NFC", text)
 
 

@@ -1,4 +1,4 @@
-"""One corpus's part in each epoch."""
+"""Chooses which sentences of a corpus each epoch sees, and batches them."""
 
 import math
 from collections.abc import Sequence
@@ -7,18 +7,20 @@ import numpy as np
 
 from semparse_models.structures.parts import Indices
 
-#: Lengths are blurred by this much before sorting, so that batches differ between epochs.
+#: Lengths get this much relative noise before sorting, so that batches differ between epochs.
 _LENGTH_NOISE = 0.08
 
 
 class CorpusSampler:
-    """Draws a share of the sentences each epoch, and cuts it into batches of like lengths.
+    """Draws a share of the sentences each epoch, and cuts it into batches of similar lengths.
 
     Sentences are drawn without replacement until all have had their turn, so a share of 1/3 shows
-    each once in three epochs, and a share of 2 twice in one. Every epoch has `batches` batches, as
-    schedules of the learning rate must know. They have `batch_size` sentences if that is given,
-    and otherwise about `batch_words` words. `counts` says how many sentences each one counts for
-    in `batch_size`. With no `random`, the order is always the same.
+    each sentence once in three epochs, and a share of 2 shows it twice in one.
+
+    Every epoch has the same number of batches, `batches`, since learning-rate schedules must know
+    it beforehand. A batch has `batch_size` sentences if that is given, and otherwise about
+    `batch_words` words. `counts` says how much each sentence counts toward `batch_size`. With no
+    `random`, the order is always the same.
     """
 
     def __init__(
@@ -47,7 +49,10 @@ class CorpusSampler:
         return drawn
 
     def epoch(self) -> list[Indices]:
-        """The next epoch's batches, as indices of sentences. A share over 1 comes pass by pass."""
+        """The next epoch's batches, as indices of sentences.
+
+        With a share over 1, each pass over the corpus is batched separately, one after another.
+        """
         if not self.batches:
             return []
         passes = min(math.ceil(self.sentences / len(self._lengths)), self.batches)

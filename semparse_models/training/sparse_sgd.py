@@ -7,13 +7,14 @@ from overrides import overrides
 
 from semparse_models.compat.processes import place
 
-#: Weight decay reaches a table once this much is owed, which is too little to notice meanwhile.
+#: An embedding table's weight decay is put off until it adds up to this much, which is too little
+#: for the delay to matter.
 _MAX_DEFERRED_DECAY = 1e-4
 
 
 @Optimizer.register("sparse_sgd")
 class SparseSgd(SgdOptimizer):
-    """`sgd` that touches only a batch's rows of the `lstm` encoder's tables.
+    """`sgd` that updates only the rows that a batch uses of the `lstm` encoder's embeddings.
 
     With momentum, on a GPU or on several workers, it is plain `sgd`.
     """

@@ -1,4 +1,4 @@
-"""What the engine takes and gives, and how it shares sentences among charts and cores."""
+"""The CKY engine's inputs and outputs, and how it shares sentences among charts and cores."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +21,7 @@ _WORDS = 400
 
 
 class Problem(NamedTuple):
-    """A sentence. A word with a tag that the grammar knows must take it."""
+    """A sentence to parse. If a word has a tag that the grammar knows, it must take that tag."""
 
     words: Sequence[str]
     tags: Column | None = None
@@ -33,14 +33,17 @@ class Derivation(NamedTuple):
 
     spans: Indices
     score: float
-    #: Whether it is one tree from the start symbol, and not the best row of smaller ones.
+    #: True for one tree from the start symbol, and false for the best sequence of smaller trees.
     is_whole: bool = True
 
 
 def word_weights(
     grammar: Grammar, problems: Sequence[Problem], rows: Indices | None = None
 ) -> Doubles:
-    """(tokens, states), for one problem's words after another's. `rows` are the lexicon's."""
+    """(tokens, states): the weight of each word under each state, for all the problems in turn.
+
+    `rows` are the words' rows in the lexicon, if they have been looked up already.
+    """
     if rows is None:
         rows = grammar.lexicon.look_up([problem.words for problem in problems])
     weights, token = grammar.lexicon.weights(rows), 0
@@ -57,7 +60,10 @@ def word_weights(
 def groups(
     problems: Sequence[Problem], size: Callable[[int], int], memory: int, words: int = _WORDS
 ) -> Iterator[list[int]]:
-    """The indices of sentences that share a chart. `size` gives one's bytes, by its length."""
+    """Yields the indices of sentences of similar length that are to share a chart.
+
+    `size` gives the bytes that a sentence needs, from its length.
+    """
     order = np.argsort([-len(problem.words) for problem in problems], kind="stable").tolist()
     group: list[int] = []
     longest = 0
@@ -76,7 +82,10 @@ def groups(
 
 
 def on_all_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
-    """In order. The kernels release the interpreter's lock."""
+    """Maps `work` over the items in threads, and yields the answers in order.
+
+    Threads are enough, since the kernels release the interpreter's lock.
+    """
     if min(len(items), numba.get_num_threads()) < 2:
         yield from map(work, items)
         return
@@ -93,7 +102,7 @@ def in_groups(
     size: Callable[[int], int],
     memory: int,
 ) -> list[Answer]:
-    """Each problem's answer."""
+    """Runs `work` on groups that share a chart, and returns the answers in the problems' order."""
     planned = list(groups(problems, size, memory // numba.get_num_threads()))
     answers = on_all_cores(lambda group: work([problems[index] for index in group]), planned)
     found: dict[int, Answer] = {}

@@ -1,4 +1,4 @@
-"""The best derivation, with no pruning; or else the best row of phrases that covers the words."""
+"""Viterbi parsing: the best derivation, or else the best sequence of phrases over the words."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,8 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import NONE
 from semparse_models.structures.parts import Doubles, Indices
 
-#: What a word with no tag costs in a cover. It is never a choice, so any finite number does.
+#: The log weight of a word that has no tag, in a cover of the sentence by phrases. Every cover pays
+#: it alike, so any finite number would do.
 _UNTAGGED = -100.0
 
 
@@ -57,13 +58,19 @@ class Viterbi:
         return Derivation(spans, score, is_whole)
 
     def _priors(self) -> Doubles:
-        """A piece of a cover is drawn by its state's frequency. Hidden symbols are no pieces."""
+        """Each state's log prior as a piece of a cover, which is its relative frequency.
+
+        Symbols that trees do not show, such as `@NP`, cannot be pieces.
+        """
         grammar = self.grammar
         is_shown = np.repeat([label is not None for label in grammar.labels], grammar.sizes)
         return np.where(is_shown, np.log(grammar.frequencies / grammar.frequencies.sum()), -np.inf)
 
     def _cover(self, chart: Chart, sentence: int, length: int) -> tuple[Indices, float]:
-        """Rows of a start, an end and a state. A word that has no tag is in none."""
+        """The best sequence of phrases over a sentence that has no derivation, and its score.
+
+        Each row has a phrase's start, end and state. A word that has no tag is in no phrase.
+        """
         priors, phrases = self._priors(), self.grammar.phrases
         lanes = slice(sentence, length * chart.sentences, chart.sentences)
         scores = np.empty((chart.widths + 1, length))

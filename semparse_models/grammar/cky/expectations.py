@@ -18,7 +18,7 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Indices
 
-#: The product of two values this small, beside their spans' largest, is near the end of a double.
+#: If scaled values get this small, the product of two is close to underflowing a double.
 _RISKY = 1e-130
 _RISKY_SCORE = 100
 
@@ -35,7 +35,7 @@ class Marginals(NamedTuple):
 
 
 class Counts(NamedTuple):
-    """The expected uses of each entry, in those sentences that have a derivation."""
+    """The expected count of each entry of the rules, over the sentences that have a derivation."""
 
     log_weights: Doubles  # (sentences,)
     binary: Doubles
@@ -63,7 +63,10 @@ class _Filled(NamedTuple):
 
 
 class Expectations:
-    """It sums scaled doubles, and turns to logs for a chart in which some might underflow."""
+    """The inside-outside algorithm, with no pruning.
+
+    It sums scaled doubles, and falls back on log space for a chart whose values might underflow.
+    """
 
     def __init__(self, grammar: Grammar, chains: Chains, memory: int = MEMORY) -> None:
         self._grammar, self._chains, self._memory = grammar, chains, memory

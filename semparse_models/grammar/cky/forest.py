@@ -56,7 +56,7 @@ def tensors_of(rules: Rules) -> Tensors:
 
 
 def log_weights(forest: Forest, values: Values) -> Doubles:
-    """Each sentence's."""
+    """The log of each sentence's summed weight."""
     with np.errstate(divide="ignore"):
         logs: Doubles = np.log(values.inside[forest.roots, 0], dtype=float)
     return logs + values.scales[forest.roots, 0].astype(float) * np.log(2)

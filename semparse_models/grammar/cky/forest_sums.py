@@ -25,7 +25,7 @@ _load, _store, _spread = lanes.accessors(_LANES)
 
 
 class _Batch(NamedTuple):
-    """Room for some edges of one rule. Each row is a vector."""
+    """Scratch space for a batch of edges that share a rule. Each row is a vector over the edges."""
 
     factors: Floats  # (2,): what brings the left child to about 1, and the right to the parent
     parents: Floats  # (substates,)
@@ -38,9 +38,10 @@ class _Batch(NamedTuple):
 def inside_outside(
     forest: Forest, tensors: Tensors, words: Doubles, places: Indices, counts: Floats | None = None
 ) -> Values:
-    """A leaf's weights are in `words`, from its entry of `places` on.
+    """Computes the forest's inside and outside values, and the posteriors of its edges.
 
-    `counts` is like the tensors' weights. It gains each entry's expected count over its weight.
+    `places` says where each leaf's weights start in `words`. If `counts` is given, it is laid out
+    like the tensors' weights, and each entry's expected count divided by its weight is added to it.
     """
     size = int(tensors.sizes.max())
     inside, outside = np.zeros((2, forest.nodes, size), np.float32)
@@ -106,7 +107,7 @@ def _scale(vectors: Floats, count: int, factor: float) -> None:
 def _gather_children(
     edges: Indices, first: int, end: int, values: Values, batch: _Batch, lefts: int, rights: int
 ) -> None:
-    """The lanes that have no edge become zero."""
+    """Copies the children's inside values into the batch, scaled. Unused lanes become zero."""
     _store(batch.factors, 0, 0)
     _store(batch.factors, _LANES, 0)
     for lane in range(end - first):
@@ -136,7 +137,10 @@ def _multiply(
     vectors: Floats,
     into: Floats,
 ) -> None:
-    """A matrix of weights times a column of vectors. It fills whole fours of rows."""
+    """Multiplies a matrix of weights by a column of vectors.
+
+    It works on four rows at a time, so it may write up to three rows past the last.
+    """
     for row in range(0, rows, 4):
         a = b = c = d = _spread(into, 0)
         for column in range(columns):
@@ -225,7 +229,10 @@ def _inside(
 def _count(
     edges: int, parents: int, lefts: int, rights: int, batch: _Batch, counts: Floats, start: int
 ) -> None:
-    """Here a right child's substates lie along the lanes, so that no sum has to cross them."""
+    """Adds a batch of edges to their rule's counts.
+
+    Here a right child's substates lie along the lanes, so that no sum has to cross lanes.
+    """
     for column in range(0, rights, _LANES):
         for lane in range(edges):
             _store(batch.pairs, lane * _LANES, 0)

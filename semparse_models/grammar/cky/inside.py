@@ -45,7 +45,7 @@ class Chart(NamedTuple):
 
 
 class Tile(NamedTuple):
-    """Room for one vector of spans of one width."""
+    """Scratch space for one vector of spans, which all have the same width."""
 
     lefts: NDArray[Any]  # their left children, in the order of the chart's rows
     rights: NDArray[Any]
@@ -102,7 +102,7 @@ def _split_scale(chart: Chart, width: int, lane: int, split: int) -> Any:
 
 @inlined
 def split_factor(chart: Chart, width: int, lane: int, split: int, scale: Any) -> Any:
-    """What brings the product of two children to their parent's scale."""
+    """The factor that brings the product of two children to their parent's scale."""
     exponent = lanes.subtract(_split_scale(chart, width, lane, split), scale)
     return lanes.power_of_two(lanes.minimum(exponent, 900))  # It is huge under an empty span.
 
@@ -160,7 +160,7 @@ def term(ring: Semiring, runs: Runs, entry: int, vectors: NDArray[Any]) -> Any:
 
 @inlined
 def run_total(ring: Semiring, runs: Runs, run: int, vectors: NDArray[Any]) -> Any:
-    """It keeps two sums, so that one need not wait for the other."""
+    """The sum of a run's terms. It keeps two partial sums, so that the CPU can overlap them."""
     entry, last = at(runs.starts, run), at(runs.starts, run + 1) - 1
     even, odd = term(ring, runs, last, vectors), spread(vectors, ring.zero)
     while entry + 1 < last:
@@ -214,7 +214,11 @@ def _rescale(tile: Tile, states: int) -> Any:
 
 @kernel
 def fill(ring: Semiring, tables: Tables, chart: Chart, tile: Tile) -> None:
-    """The words' values are in `chart.bottom`, and `chart.top` is all zero."""
+    """The inside pass.
+
+    On entry, `chart.bottom` has the words' values, and `chart.top` is filled with the semiring's
+    zero.
+    """
     row = chart.top.shape[1]
     for width in range(1, chart.widths + 1):
         states = states_of(tables, width)

@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import DTypeLike, NDArray
 
-#: Kernels allocate nothing, so they do without counting references, which costs more than the sums.
+#: Kernels allocate nothing, so reference counting is off: it would cost more than the arithmetic.
 kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 inlined = njit(forceinline=True, error_model="numpy", _nrt=False, no_cpython_wrapper=True)
 
@@ -89,7 +89,8 @@ def _writer(adds: bool) -> Any:
     return intrinsic(typed)
 
 
-#: Likewise, `array.flat[index] = value`, and the same with `+=`.
+#: `put(array, index, value)` is `array.flat[index] = value`, and `gain` is the same with `+=`. Like
+#: `at`, they do not test for a negative index.
 put, gain = _writer(adds=False), _writer(adds=True)
 
 
@@ -183,7 +184,7 @@ def total(_: Any, vector: Any) -> Any:
 
 
 def _layout(kind: Any) -> tuple[Any, int, int]:
-    """For a float or a vector: integers of its size, its mantissa's bits and its bias."""
+    """For a float or a vector: the integer type of its size, its mantissa's bits and its bias."""
     info = np.finfo(getattr(kind, "dtype", kind).name)
     integer = ir.IntType(info.bits)
     bits = ir.VectorType(integer, kind.count) if isinstance(kind, _Vector) else integer
@@ -206,7 +207,7 @@ def exponent_of(_: Any, value: Any) -> Any:
 
 @intrinsic
 def power_of_two(_: Any, exponent: Any) -> Any:
-    """For whole exponents. Too low a one gives zero, and too high a one the largest power."""
+    """2 to a whole `exponent`. Underflow gives zero, and overflow the largest finite power."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (bits, mantissa, bias), real = _layout(exponent), args[0].type
@@ -219,6 +220,8 @@ def power_of_two(_: Any, exponent: Any) -> Any:
 
 @intrinsic
 def _control(_: Any, kept: Any, added: Any) -> Any:
+    """Sets x86's floating-point control register to `old & kept | added`, and returns `old`."""
+
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         slot = cgutils.alloca_once(builder, _INT)
         kind = ir.FunctionType(ir.VoidType(), [slot.type])
@@ -242,7 +245,7 @@ def _set_control(kept: int, added: int) -> int:
 
 @contextmanager
 def flushing_to_zero() -> Iterator[None]:
-    """On x86, this thread takes subnormal floats for zero. Each would cost a hundred cycles."""
+    """On x86, makes this thread treat subnormal floats as zero, as each costs a hundred cycles."""
     if platform.machine().lower() not in ("x86_64", "amd64"):
         yield
         return

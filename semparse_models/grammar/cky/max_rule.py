@@ -35,6 +35,7 @@ def widening(
     problems: Sequence[Problem],
     threshold: float,
 ) -> list[Derivation | None]:
+    """Decodes the problems, and retries those that pruning left no tree with lower thresholds."""
     found: list[Derivation | None] = [None] * len(problems)
     for lowered in dict.fromkeys(threshold * _WIDENING**turn for turn in range(3)):
         if pending := [index for index, derivation in enumerate(found) if derivation is None]:
@@ -52,7 +53,7 @@ class _Level:
     def posteriors(
         self, forest: Forest, problems: Sequence[Problem], rows: Indices | None
     ) -> tuple[Floats, Floats]:
-        """Those of the edges and of the leaves."""
+        """The posteriors of the forest's edges and of its leaves, under this level's grammar."""
         words, (nodes, tokens, symbols) = (
             word_weights(self.grammar, problems, rows),
             forest.leaves.T,
@@ -63,7 +64,10 @@ class _Level:
 
 
 class MaxRule:
-    """The grammars have the same rules. An edge goes if its posterior is under `threshold`."""
+    """The max-rule decoder. The grammars must all have the same rules.
+
+    An edge is pruned if its posterior is under `threshold`.
+    """
 
     def __init__(
         self,
@@ -119,7 +123,10 @@ def _log_product(posteriors: Sequence[Floats]) -> Doubles:
 def _best_edges(
     forest: Forest, edge_scores: Doubles, leaf_scores: Doubles
 ) -> tuple[Flags, Doubles]:
-    """Those of the derivation with the highest sum, under each root that has one; and the sums."""
+    """Flags the edges of the best derivation under each root, and returns each root's score.
+
+    A derivation's score is the sum of the scores of its edges and leaves.
+    """
     scores, choices = np.full(forest.nodes, -np.inf), np.full(forest.nodes, -1)
     scores[0], scores[forest.leaves[:, 0]] = 0, leaf_scores
     reached, chosen = np.zeros(forest.nodes, np.bool_), np.zeros(len(forest.edges), np.bool_)

@@ -1,7 +1,7 @@
-"""Goes back down a filled chart, as backpropagation would.
+"""The outside pass, which goes back down a filled chart as backpropagation would.
 
-An outside value here is the derivative of the sentence's log weight by an inside value as it is
-stored. So it needs no scale of its own, and its product with the inside value is an expectation.
+An outside value here is the derivative of the sentence's log weight with respect to an inside value
+as it is stored. So it needs no scale, and its product with the inside value is an expectation.
 """
 
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ from semparse_models.structures.parts import Doubles
 
 
 class Expected(NamedTuple):
-    """How often each thing is expected in a sentence's tree."""
+    """The expected counts of states, tags, span labels and rules in the sentences' trees."""
 
     states: Doubles  # like `Chart.top`. It starts as the outside values of the roots
     tags: Doubles  # (states, lanes)

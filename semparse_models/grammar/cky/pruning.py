@@ -206,7 +206,7 @@ def _grow(
     forest: _Growing,
     roots: Indices,
 ) -> bool:
-    """Returns whether there was room."""
+    """Builds the forest from the top down. Returns whether there was room for all its edges."""
     forest.counts[_NODES], forest.counts[_EDGES], forest.counts[_LEAVES] = 1, 0, 0
     first, symbols = 0, len(cells.bottoms)
     for sentence, length in enumerate(lengths):

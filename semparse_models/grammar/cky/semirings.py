@@ -24,7 +24,7 @@ class Sums(NamedTuple):
 
 
 class LogSums(NamedTuple):
-    """The log of the same. It cannot underflow, and is a hundred times slower."""
+    """The log of the summed weight. It cannot underflow, but is 100 times slower than `Sums`."""
 
     zero: float = -np.inf
     is_scaled: bool = False

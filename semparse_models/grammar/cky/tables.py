@@ -40,7 +40,11 @@ class Runs(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """For filling a chart. A head is a parent, and a source is the place of a vector."""
+    """The rules, arranged for filling a chart.
+
+    In these runs, a head is a parent state, and a source is the offset of the vector that a weight
+    multiplies.
+    """
 
     phrases: int
     states: int
@@ -52,7 +56,11 @@ class Tables(NamedTuple):
 
 
 class Expansions(NamedTuple):
-    """For going down a chart. A block is a parent, a head a left child, a source the other."""
+    """The rules, arranged for going down a chart.
+
+    In these runs, a block is a parent state, a head is a left child, and a source is a right or
+    only child.
+    """
 
     phrases: int
     binary: Runs
@@ -85,7 +93,7 @@ def _runs(
 
 
 def live_entries(ring: Semiring, rules: Rules) -> tuple[Indices, Indices, NDArray[Any]]:
-    """Those with a weight, their states, and their values."""
+    """The entries whose weight is not zero, their states, and their weights in the semiring."""
     entries = np.flatnonzero(rules.weights)
     return entries, rules.states[:, entries], lifted(ring, rules.weights[entries])
 

@@ -54,9 +54,10 @@ def _best_children(
 
 @kernel
 def descend(rules: Expansions, chart: Chart, sentence: int, spans: Indices, count: int) -> None:
-    """`spans` has rows of a start, an end and a state, and the first `count` are given.
+    """Expands the first `count` rows of `spans` into their best derivations, in place.
 
-    The others are filled with their descendants, and each state gives way to its chain's entry.
+    Each row has a start, an end and a state. The descendants are written to the remaining rows, and
+    each state is replaced by the entry of its best chain.
     """
     for index in range(len(spans)):
         start, end, state = spans[index, 0], spans[index, 1], spans[index, 2]

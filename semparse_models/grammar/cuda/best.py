@@ -20,9 +20,9 @@ _SEARCHERS = 256
 
 
 class CudaViterbi(Viterbi):
-    """With `compiled`, the binary rules are code, and otherwise tables.
+    """`Viterbi` on the GPU. With `compiled`, binary rules are compiled to code instead of tables.
 
-    The CPU covers a sentence that has no derivation.
+    A sentence that has no derivation goes to the CPU, which finds its best sequence of phrases.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""A batch's way into a chart on the device, and its derivations' way out."""
+"""Puts a batch of sentences into a chart on the device, and fetches their derivations."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Shape(NamedTuple):
         return (self.length - width + 1) * self.sentences
 
     def row(self, width: int) -> int:
-        """That of the first state."""
+        """The chart's row for the first state of spans of this width."""
         return (self.length - width) * self.phrases
 
     def roots(self, problems: Sequence[Problem]) -> tuple[Indices, Indices]:
@@ -82,7 +82,10 @@ class Words:
 
 
 class Queues:
-    """Each sentence's derivation, which starts as its root. One with no score stays empty."""
+    """A queue of spans for each sentence, which the kernels grow from the root into a derivation.
+
+    The queue of a sentence that has no derivation stays empty.
+    """
 
     def __init__(
         self, device: Device, problems: Sequence[Problem], shape: Shape, top: Array

@@ -27,7 +27,7 @@ _REMEDY = "or choose the tree_decoder cky"
 
 
 def open_cupy() -> Any:
-    """The module, if it has a device."""
+    """Imports CuPy and returns it, after checking that it has a device."""
     try:
         cupy = importlib.import_module("cupy")
     except ImportError:
@@ -44,7 +44,7 @@ def open_cupy() -> Any:
 
 
 def source_of(name: str, **constants: int) -> str:
-    """A file of kernels, after what they share."""
+    """The source of a `.cu` file, preceded by the definitions that all kernels share."""
     return with_prelude(Path(__file__).with_name(f"{name}.cu").read_text(), **constants)
 
 
@@ -67,7 +67,10 @@ class Kernels:
     def launch(
         self, name: str, threads: int, items: int, *arguments: Any, together: int = _THREADS
     ) -> None:
-        """On the current stream: `threads` along x, `together` to a block, and `items` along y."""
+        """Launches a kernel on the current stream.
+
+        The grid has `threads` threads along x, in blocks of `together`, and `items` along y.
+        """
         if threads and items:
             grid = int(-(-threads // together)), int(min(items, _MOST_BLOCKS))
             typed = [
@@ -78,7 +81,7 @@ class Kernels:
 
 
 class Device:
-    """The one that is current when this is made. It must be current whenever this is used."""
+    """The GPU that is current when this object is made. It must be current at every use too."""
 
     def __init__(self) -> None:
         self.xp = open_cupy()
@@ -87,6 +90,7 @@ class Device:
         return self.xp.asarray(np.ascontiguousarray(array, dtype))
 
     def nothing(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+        """An array of minus infinity, which is the log weight of no derivation."""
         return self.xp.full(shape, -np.inf, dtype)
 
     def kernels(self, name: str) -> Kernels:
@@ -127,7 +131,7 @@ class Device:
         problems: Sequence[Problem],
         size: Callable[[int], int],
     ) -> list[Answer]:
-        """Each problem's."""
+        """Runs `work` in batches, and returns the answers in the problems' order."""
         batches = self.in_batches(work, problems, size)
         found = {index: answer for batch in batches for index, answer in zip(*batch, strict=True)}
         return [found[index] for index in range(len(problems))]

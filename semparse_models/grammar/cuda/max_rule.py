@@ -23,7 +23,7 @@ def _identities(grammar: Grammar) -> Rules:
 
 
 class CudaMaxRule:
-    """The counterpart of `MaxRule`. A symbol goes if its own posterior is under `threshold`."""
+    """`MaxRule` on the GPU. It prunes a span's symbols whose posteriors are under `threshold`."""
 
     def __init__(
         self, grammars: Sequence[Grammar], paths: Sequence[Path], threshold: float

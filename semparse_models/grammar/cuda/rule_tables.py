@@ -8,8 +8,9 @@ from semparse_models.grammar.cuda.device import Array, Device, Kernels, source_o
 from semparse_models.grammar.cuda.tiles import tiles_of
 from semparse_models.grammar.grammar import Grammar
 
-#: A tile's side, the tiles in a block of the grammar, the warps for it, and a thread's own spans.
-#: Their products fill the 48 KB of shared memory that any device gives a block of threads.
+#: The side of a tile, the tiles in a block of the grammar, the warps that work on a block, and the
+#: spans that each thread takes. Their products fill the 48 KB of shared memory that any device
+#: gives a block of threads.
 _SIDE, _TILES, _WARPS, _SPANS_PER_THREAD = 4, 6, 6, 4
 _WARP = 32
 #: How far the kernel may read past the end of a chart.
@@ -32,7 +33,7 @@ class RuleTables:
         blocks, parents = blocks[owners[order]], tiles.parents[order]
         runs = changes(blocks, parents)
         fours, columns = places_in_groups(runs, len(order), 4)
-        # A short four is filled with its first rule.
+        # Rules go in groups of four. A group with fewer is padded with copies of its first rule.
         rules = np.repeat(order[columns == 0, None], 4, axis=1)
         rules[fours, columns] = order
         cells = (places[owners] * _SIDE**2 + tiles.cells)[rules]

@@ -19,7 +19,7 @@ from semparse_models.structures.parts import Doubles, Indices
 
 
 class Charts(NamedTuple):
-    """Each is (rows, lanes), above or below the chains."""
+    """Inside and outside values, above and below the unary chains. Each is (rows, lanes)."""
 
     top: Array
     bottom: Array
@@ -102,7 +102,11 @@ class CudaExpectations:
     def outside(
         self, problems: Sequence[Problem], charts: Charts, counts: Sequence[Array] = ()
     ) -> None:
-        """Follows `inside`. `counts` are for the binary and the unary entries that have weights."""
+        """The outside pass, which must follow `inside`.
+
+        If `counts` is given, its two arrays gain the expected counts of the binary and the unary
+        entries whose weights are not zero.
+        """
         shape, xp, launch = (
             Shape.of(problems, self._grammar.phrases),
             self._device.xp,

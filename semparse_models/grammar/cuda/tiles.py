@@ -16,7 +16,7 @@ from semparse_models.structures.parts import Floats, Indices
 
 
 class Tiles(NamedTuple):
-    """They are in the order of their kinds, and then of their symbols, which share parents."""
+    """The tiles, sorted by kind and then by their symbols, so that neighbours share parents."""
 
     kinds: Indices  # (tiles,)
     children: Indices  # (tiles, 2, side): left and right states. A short side repeats its last.

@@ -19,9 +19,11 @@ _NEGLIGIBLE = 1e-15
 
 @dataclass(frozen=True)
 class Smoothing:
-    """`rules` and `words` are the shares of a state's weights that it takes from its kin.
+    """How strongly weights are smoothed.
 
-    A word's substates are smoothed toward its signature's, as if seen `signature` more times.
+    `rules` and `words` are the shares of a state's weights that it takes from related substates of
+    its symbol. A word's substates are also smoothed toward those of its signature, as if it had
+    been seen `signature` more times.
     """
 
     rules: float = 0.03
@@ -61,7 +63,7 @@ def _normalised(
     branches: Indices,
     share: float,
 ) -> Doubles:
-    """Scales each state's counts, and mixes in the mean of its kin: the others in its branch."""
+    """Scales each state's counts, and mixes in the mean of the other substates in its branch."""
     weights, sums = np.empty_like(counts), np.empty((2, np.diff(firsts).max() ** 2))
     for rule in range(len(symbols)):
         first = firsts[symbols[rule, 0]]
@@ -88,7 +90,11 @@ def _normalised(
 def normalised(
     grammar: Grammar, counts: Sequence[Doubles], totals: Doubles, smoothing: Smoothing | None
 ) -> list[Doubles]:
-    """A branch is what came of one half of a symbol's first split."""
+    """Turns counts into probabilities, with an array for each of the grammar's `tables`.
+
+    Smoothing stays within a branch: the substates that descend from one half of a symbol's first
+    split.
+    """
     branches, shares = np.zeros(len(totals), np.int64), [0.0] * 3
     if smoothing and grammar.cycles > 1:
         branches = np.ascontiguousarray(grammar.ancestors[1])

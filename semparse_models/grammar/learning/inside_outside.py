@@ -39,9 +39,9 @@ def random_grammar(
 
 
 def knowing(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
-    """The PCFG in which the sentences' words have the weights that the grammar guesses for them.
+    """A PCFG whose lexicon includes the sentences' words, at the weights that the grammar guesses.
 
-    It has no signatures, so that each step of EM works on the very model that it counts with.
+    It has no signatures, so that each step of EM re-estimates the same model that gave the counts.
     """
     lexicon, sentences = grammar.lexicon, [problem.words for problem in problems]
     tokens = (word for words in sentences for word in words)

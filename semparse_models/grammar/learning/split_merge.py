@@ -17,7 +17,7 @@ from semparse_models.structures.parts import Doubles
 
 #: How far the two halves of a split state start from each other.
 _NOISE = 0.1
-#: Gets the log likelihood at each step of EM.
+#: A callback that gets the log likelihood at each step of EM.
 OnStep = Callable[[float], None]
 
 
@@ -64,7 +64,10 @@ class SplitMerge:
     def cycle(
         self, grammar: Grammar, random: np.random.Generator, on_step: OnStep = lambda _: None
     ) -> tuple[Grammar, float]:
-        """The next grammar after one that this class gave, and the trees' log likelihood."""
+        """Runs one cycle of splitting, merging and smoothing on a grammar from `first` or `cycle`.
+
+        Returns the new grammar, and the trees' log likelihood.
+        """
         schedule = self._schedule
         split = self._em(self._split(grammar, random), schedule.split_steps, None, on_step)
         merged = self._em(self._merged(split), schedule.merge_steps, None, on_step)

@@ -138,7 +138,7 @@ class Treebank:
         return float(likelihood), [of_rules[:binary], of_rules[binary:], of_words]
 
     def merge_losses(self, grammar: Grammar, frequencies: Doubles) -> Doubles:
-        """(symbols, pairs): about how much log likelihood goes if substates 2i and 2i + 1 merge.
+        """(symbols, pairs): roughly the log likelihood lost if substates 2i and 2i + 1 merge.
 
         This is the estimate of Petrov et al. (2006), which merges at one node at a time.
         """

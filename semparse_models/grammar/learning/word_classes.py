@@ -1,4 +1,4 @@
-"""What rare words teach: the weights of unknown words, and a prior for their own substates."""
+"""Estimates from rare words: the weights of unknown words, and a prior for words' substates."""
 
 from collections import Counter
 from collections.abc import Callable, Container
@@ -69,7 +69,7 @@ class WordClasses:
 def _toward_signatures(
     offsets: Indices, groups: Indices, seen: Doubles, strength: float, counts: Doubles
 ) -> Doubles:
-    """Each rule keeps its count, and shares it among substates more as its signature does."""
+    """Smooths each word's counts of substates toward its signature's, and keeps their total."""
     pooled, smoothed = np.zeros(groups.max() + 1), np.empty_like(counts)
     for rule in range(len(seen)):
         for entry in range(offsets[rule], offsets[rule + 1]):

@@ -13,9 +13,9 @@ from numba.extending import intrinsic
 from semparse_models.structures.parts import Doubles, Indices
 
 _DOUBLES, _INTEGERS = types.CPointer(types.float64), types.CPointer(types.int64)
-#: The signature of an oracle, for `numba.cfunc`: `count = oracle(scores, size, data, on, own)`. It
-#: finds the factor's best assignment for the `size` scores, lists the `count` variables that are
-#: on in `on`, and puts any score that the factor adds for that assignment in `own[0]`.
+#: The signature of an oracle, for `numba.cfunc`: `count = oracle(scores, size, data, on, added)`.
+#: It finds the factor's best assignment for the `size` scores, lists the `count` variables that are
+#: on in `on`, and puts any score that the factor adds for that assignment in `added[0]`.
 ORACLE = types.int64(_DOUBLES, types.int64, _DOUBLES, _INTEGERS, _DOUBLES)
 
 CAPACITY = 48
@@ -76,7 +76,10 @@ def _sum(factor: Generic, row: int, values: Doubles) -> float:
 
 @njit(cache=True)
 def ask(factor: Generic, scores: Doubles) -> tuple[float, float]:
-    """The best assignment's total of `scores`, and its own score. It goes in the scratch row."""
+    """Asks the oracle for the best assignment, which goes into the scratch row.
+
+    Returns the assignment's total of `scores`, and the score that the factor itself adds for it.
+    """
     row = factor.active[0]
     factor.own_scores[row] = 0.0
     factor.sizes[row] = _call(
@@ -144,7 +147,7 @@ def _best_shares(factor: Generic, targets: Doubles, step: float) -> Doubles:
 
 @njit(cache=True)
 def _improve(factor: Generic, targets: Doubles, step: float) -> None:
-    """Moves to the best mixture of the active assignments, dismissing those that block the way."""
+    """Moves to the best mixture of the active assignments, dropping any whose share hits zero."""
     while True:
         wanted = _best_shares(factor, targets, step)
         reach, blocker = 1.0, -1

@@ -53,7 +53,7 @@ class _State(NamedTuple):
 
 @njit(cache=True)
 def _start(graph: Arrays, fixed: Indices, posteriors: Doubles, weights: Doubles) -> _State:
-    """Shares out whatever of each variable's score its weights lack."""
+    """Builds the state, and shares the rest of each variable's score evenly among its weights."""
     variables, factors, count = len(graph.scores), len(graph.kinds), len(graph.members)
     starts, missing = np.zeros(variables + 2, np.int64), graph.scores.copy()
     for link, variable in enumerate(graph.members):
@@ -146,7 +146,10 @@ def _average(state: _State, step: float) -> tuple[float, float]:
 def _sum_of_best(
     graph: Arrays, weights: Doubles, generics: list[Generic], values: Doubles
 ) -> tuple[float, float]:
-    """Over each factor's own best assignment: the weights and pairs, and oracles' own scores."""
+    """Sums the score of each factor's best assignment, ignoring whether the factors agree.
+
+    Returns the part that comes from weights and pair scores, and the part that oracles add.
+    """
     _, kinds, starts, _, negated, pair_scores, _, _, _ = graph
     total, oracle_total, generics_seen = 0.0, 0.0, 0
     for factor, kind in enumerate(kinds):
@@ -189,7 +192,8 @@ def _rounded_value(graph: Arrays, state: _State, generics: list[Generic]) -> flo
     for factor, kind in enumerate(kinds):
         first, on = starts[factor], 0
         size = starts[factor + 1] - first
-        # A factor allows an assignment if that is its best once those on are worth all else.
+        # To test whether a factor allows an assignment, give the variables that are on a huge score
+        # and the others a huge penalty, and see whether it is the factor's best.
         for index in range(size):
             is_on = (posteriors[members[first + index]] > 0.5) != negated[first + index]
             values[index], on = _HUGE if is_on else -_HUGE, on + is_on

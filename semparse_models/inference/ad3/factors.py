@@ -82,8 +82,8 @@ def project_pair(first: float, second: float, score: float) -> tuple[float, floa
 def project(kind: int, values: Doubles, size: int) -> None:
     """Moves the values to the nearest point in the convex hull of what a logic factor allows.
 
-    Each first tries a larger set with a cheaper projection. If that lands outside, the answer
-    lies on the constraint that was dropped, which is a simplex.
+    Each kind of factor first tries a larger set with a cheaper projection. If that lands outside
+    the hull, the answer lies on the constraint that was dropped, which is a simplex.
     """
     last, total = size - 1, 0.0
     if kind == Kind.AT_MOST_ONE or kind == Kind.OR:

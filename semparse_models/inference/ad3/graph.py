@@ -1,4 +1,4 @@
-"""Builds a factor graph, many variables or factors at a call."""
+"""Builds a factor graph. Each call can add many variables or factors."""
 
 from typing import Any, NamedTuple
 
@@ -45,7 +45,7 @@ class FactorGraph:
         self._data: list[Doubles] = []
 
     def add_variables(self, scores: ArrayLike) -> Indices:
-        """Returns their indices."""
+        """Adds a variable for each score, and returns the variables' indices."""
         self._scores.append(_checked(scores))
         first, self._size = self._size, self._size + len(self._scores[-1])
         return np.arange(first, self._size)
@@ -78,7 +78,7 @@ class FactorGraph:
             self._add(kind, edges[1:] - edges[:-1], members[order], flags, 0.0)
 
     def add_pairs(self, first: ArrayLike, second: ArrayLike, scores: ArrayLike) -> None:
-        """Each score is paid if both its variables are on."""
+        """Adds a factor for each pair, which adds its score if both of its variables are on."""
         values, pairs = _checked(scores), np.column_stack([first, second]).astype(np.int64)
         if (barred := values == -np.inf).any():
             groups = np.arange(2 * barred.sum()) // 2

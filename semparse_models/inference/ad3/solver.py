@@ -56,9 +56,10 @@ def _relax(graph: Arrays, node: _Node, settings: Settings, floor: float) -> Answ
 
 
 def _children(graph: Arrays, node: _Node, bound: float) -> list[_Node]:
-    """Fixes the least decided variable both ways. The likelier way comes last."""
+    """Branches on the most fractional variable. The likelier branch is last, to be popped first."""
     doubt = np.minimum(node.posteriors, 1 - node.posteriors)
-    # Where all are decided and yet unproven, the variable with the most links settles the most.
+    # If every variable is integral but nothing is proven, the tie goes to the one with the most
+    # links, since fixing it constrains the most factors.
     doubt += 1e-9 * np.bincount(graph.members, minlength=len(doubt))
     variable = np.where(node.fixed == FREE, doubt, -1).argmax()
     children = []
@@ -92,7 +93,10 @@ def _search(graph: Arrays, root: _Node, settings: Settings, floor: float) -> Ans
 
 
 def solve(graph: FactorGraph, settings: Settings | None = None) -> Answer:
-    """An exact search that runs out of nodes gives the best assignment that it found, if any."""
+    """Solves the relaxation, or with `settings.exact` searches by branch and bound.
+
+    An exact search that runs out of nodes gives the best assignment that it found, if any.
+    """
     settings, arrays = settings or Settings(), graph.arrays()
     barred = arrays.scores == -np.inf
     arrays.scores[barred] = 0.0

@@ -1,4 +1,4 @@
-"""BERT, for archives: importing transformers' own takes longer than importing torch.
+"""BERT, for loading archives without transformers, whose BERT is slower to import than torch.
 
 It has the same weights under the same names, and as much of the interface as our encoder uses.
 """

@@ -1,4 +1,4 @@
-"""Words into a transformer's pieces, and long runs of pieces into overlapping windows."""
+"""Splits words into a transformer's word pieces, and long sentences into overlapping windows."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -22,9 +22,10 @@ class PieceBatch(NamedTuple):
 
 
 def like_lengths(lengths: Indices, overhead: float) -> list[Indices]:
-    """Parts windows into groups that are padded apart, where that saves over `overhead` slots.
+    """Groups windows of similar length, so that each group can be padded separately.
 
-    Sentences with as many words differ enough in pieces to make a quarter of a batch padding.
+    A group is split in two only if that saves more than `overhead` slots of padding. Even sentences
+    with the same number of words differ enough in pieces to make a quarter of a batch padding.
     """
     order = np.argsort(lengths, kind="stable")
     savings = (lengths.max() - lengths[order]) * np.arange(1, len(order) + 1)
@@ -54,7 +55,10 @@ class WordPieces:
         return ids[:_MAX_PIECES_PER_WORD] or [self._unknown]
 
     def __call__(self, sentences: Sequence[Sentence]) -> PieceBatch:
-        """Windows overlap by half, and a piece is read from the one whose middle is nearest."""
+        """Encodes a batch. A sentence that is too long for one window gets several.
+
+        Windows overlap by half, and each piece is read from the window whose middle is nearest.
+        """
         windows: list[list[int]] = []
         counts: list[int] = []
         rows, columns = [], []
