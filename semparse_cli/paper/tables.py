@@ -54,28 +54,32 @@ def _cell(runs: list[dict[str, Any]], corpus: str, key: str, published: float | 
 
 
 def _frame_tables(results: Results, release: str | None, is_test: bool) -> Iterator[str]:
-    keys, papers = list(_HEADINGS), _FRAMES.get(release or "", {}) if is_test else {}
+    keys = list(_HEADINGS)
+    published = _FRAMES.get(release or "", {}) if is_test else {}
     parts = {f"Table 4: FrameNet {release or ''}".strip(): keys}
     if release == "1.5":
         parts = {"Table 2: FrameNet 1.5": keys[:3], "Table 3: FrameNet 1.5, frames alone": keys[3:]}
     for title, shown in parts.items():
-        rows = [
-            [NAMES[system], str(len(runs)), *(_cell(runs, "frames", k, own.get(k)) for k in shown)]
-            for system, runs in results.items()
-            if "frames" in runs[0]
-            for own in [dict(zip(keys, papers.get(system, ()), strict=False))]
-        ]
+        rows = []
+        for system, runs in results.items():
+            if "frames" in runs[0]:
+                figures = dict(zip(keys, published.get(system, ()), strict=False))
+                cells = [_cell(runs, "frames", key, figures.get(key)) for key in shown]
+                rows.append([NAMES[system], str(len(runs)), *cells])
         yield from _table(title, ["system", "seeds", *map(_HEADINGS.__getitem__, shown)], rows)
 
 
 def _dm_table(results: Results) -> Iterator[str]:
     results = {system: runs for system, runs in results.items() if system in _DM}
-    corpora = [name for runs in list(results.values())[:1] for name in runs[0] if name != "frames"]
-    rows = [
-        [NAMES[system], str(len(runs)), *(_cell(runs, c, "f1", own.get(c)) for c in corpora)]
-        for system, runs in results.items()
-        for own in [dict(zip(("id", "ood"), _DM[system], strict=True))]
-    ]
+    if not results:
+        return
+    first_runs = next(iter(results.values()))
+    corpora = [name for name in first_runs[0] if name != "frames"]
+    rows = []
+    for system, runs in results.items():
+        figures = dict(zip(("id", "ood"), _DM[system], strict=True))
+        cells = [_cell(runs, corpus, "f1", figures.get(corpus)) for corpus in corpora]
+        rows.append([NAMES[system], str(len(runs)), *cells])
     yield from _table("Table 5: DM, labelled F1", ["system", "seeds", *corpora], rows)
     if {"id", "ood"} & set(corpora):
         yield "The paper's figures are on the official DM corpus, and compare with no other."

@@ -18,7 +18,8 @@ def of_task(
 ) -> dict[str, Any]:
     entries, counts = {}, {}
     for name, pairs in systems.items():
-        counts[name] = sentence_counts(scorer := new_scorer(), pairs)
+        scorer = new_scorer()
+        counts[name] = sentence_counts(scorer, pairs)
         entries[name] = {
             "scores": scorer.results(),
             "confusions": {kind: breakdown.confusions(pairs, kind) for kind in _CONFUSED[task]},

@@ -83,7 +83,8 @@ def _comparisons(comparisons: list[dict[str, Any]]) -> Markup:
 
 def _errors(systems: dict[str, Any]) -> Markup:
     def cell(errors: dict[str, int], kind: str) -> str:
-        return f"{errors[kind]:,} ({ratio(errors[kind], sum(map(errors.__getitem__, ERRORS))):.1%})"
+        total = sum(errors[error] for error in ERRORS)
+        return f"{errors[kind]:,} ({ratio(errors[kind], total):.1%})"
 
     rows = (
         [name, *(cell(entry["errors"], kind) for entry in systems.values())]

@@ -41,12 +41,18 @@ def _plot(panels: dict[str, dict[str, _Line]], diagonal: bool = False, **axis: A
 
 
 def lengths(systems: dict[str, Any]) -> str:
-    bins = sorted({(b["shortest"], b["longest"]) for s in systems.values() for b in s["by_length"]})
+    bins = sorted(
+        {
+            (row["shortest"], row["longest"])
+            for entry in systems.values()
+            for row in entry["by_length"]
+        }
+    )
 
     def line(entry: dict[str, Any], measure: str) -> _Line:
-        known = [own for own in entry["by_length"] if own[measure] is not None]
-        places = [float(bins.index((own["shortest"], own["longest"]))) for own in known]
-        return places, [own[measure] for own in known]
+        known = [row for row in entry["by_length"] if row[measure] is not None]
+        places = [float(bins.index((row["shortest"], row["longest"]))) for row in known]
+        return places, [row[measure] for row in known]
 
     return _plot(
         {
@@ -63,7 +69,8 @@ def calibration(systems: dict[str, Any]) -> str | None:
     """Plots accuracy against confidence, or returns `None` if no system gives confidences."""
     panels: dict[str, dict[str, _Line]] = {}
     for name, entry in systems.items():
-        for kind, own in entry["calibration"].items():
-            line = [b["confidence"] for b in own["bins"]], [b["accuracy"] for b in own["bins"]]
+        for kind, figures in entry["calibration"].items():
+            bins = figures["bins"]
+            line = [row["confidence"] for row in bins], [row["accuracy"] for row in bins]
             panels.setdefault(f"share of {kind} that are right", {})[name] = line
     return _plot(panels, diagonal=True, xlabel="confidence", xlim=(0, 1.03)) if panels else None

@@ -38,7 +38,9 @@ def cropped(sentence: Sentence, margin: int) -> Sentence:
     """
     frames = sentence.frames or ()
     marked = [token for frame in frames for token in frame.target]
-    marked += [token for f in frames for _, start, end in f.arguments for token in (start, end - 1)]
+    for frame in frames:
+        for _, start, end in frame.arguments:
+            marked += [start, end - 1]
     if not marked:
         return sentence
     draw = random.Random(sentence.text)

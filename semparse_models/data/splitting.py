@@ -12,7 +12,9 @@ from semparse_models.text.tokens import fingerprint
 def _labels(document: Document) -> set[tuple[str | None, str | None]]:
     """Each frame in the document as `(frame, None)`, and each of its roles as `(frame, role)`."""
     frames = [frame for sentence in document.sentences for frame in sentence.frames or ()]
-    return {(own.name, role) for own in frames for role in [None, *(a.role for a in own.arguments)]}
+    labels: set[tuple[str | None, str | None]] = {(frame.name, None) for frame in frames}
+    labels.update((frame.name, argument.role) for frame in frames for argument in frame.arguments)
+    return labels
 
 
 def split(
@@ -29,15 +31,19 @@ def split(
     labels: dict[bytes, set[tuple[str | None, str | None]]] = {}
     for key, document in zip(keys, documents, strict=True):
         labels.setdefault(key, set()).update(_labels(document))
-    left, drawn = Counter(label for own in labels.values() for label in own), set[bytes]()
+    in_training = Counter(label for text_labels in labels.values() for label in text_labels)
+    drawn: set[bytes] = set()
     for key in sorted(labels):
-        is_spare = all(left[label] > 1 for label in labels[key]) and len(labels) > 1
-        if is_spare and (drawn or labels[key] or not left):
+        is_spare = all(in_training[label] > 1 for label in labels[key]) and len(labels) > 1
+        # The first text that is drawn must have a frame, unless the corpus has none.
+        if is_spare and (drawn or labels[key] or not in_training):
             drawn.add(key)
-            left.subtract(labels[key])
+            in_training.subtract(labels[key])
             if len(drawn) >= min(dev_share * len(labels), len(labels) - 1):
                 break
     if not drawn:
         raise InputError("too few texts to spare one for development; give each role two examples")
-    sides = list(zip(documents, keys, strict=True))
-    return [d for d, key in sides if key not in drawn], [d for d, key in sides if key in drawn]
+    keyed = list(zip(documents, keys, strict=True))
+    training = [document for document, key in keyed if key not in drawn]
+    development = [document for document, key in keyed if key in drawn]
+    return training, development

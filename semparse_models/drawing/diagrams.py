@@ -53,9 +53,8 @@ def arcs(
             tag("div", side, tag("span", "", name), style=area, role="img", aria_label=spoken)
         )
     marks = list(below)
-    for (classes, start, end, name), level in zip(
-        marks, _levels([own[1:3] for own in marks]), strict=True
-    ):
+    mark_levels = _levels([(start, end) for _, start, end, _ in marks])
+    for (classes, start, end, name), level in zip(marks, mark_levels, strict=True):
         cells.append(_cell(f"under {classes}", floor + level, start, end, name))
     return _grid(label, len(words), cells)
 

@@ -31,7 +31,8 @@ def parse_xml(path: Path) -> Element:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}", path, error.lineno) from None
-    for entity in root.iter(etree.Entity):
+    entity = next(root.iter(etree.Entity), None)
+    if entity is not None:
         raise InputError(
             f"the entity {entity} is not read; write out its text", path, line_of(entity)
         )

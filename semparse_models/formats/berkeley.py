@@ -67,9 +67,10 @@ def _rules(path: Path) -> list[Production]:
                 continue
             if len(fields) not in (4, 5) or fields.pop(1) != "->":
                 raise InputError(f"a rule is like `S_0 -> NP_1 VP_0 0.5`, not {line[:80]!r}")
-            rule_states = tuple(
-                states.get(f) or states.setdefault(f, _state(f)) for f in fields[:-1]
-            )
+            for field in fields[:-1]:
+                if field not in states:
+                    states[field] = _state(field)
+            rule_states = tuple(states[field] for field in fields[:-1])
             if rule_states in rules:
                 raise InputError("this rule is given twice")
             rules[rule_states] = Production(
@@ -91,15 +92,17 @@ def _without_unary_closure(rules: Sequence[Production]) -> list[Production]:
     below: dict[object, dict[object, float]] = defaultdict(dict)
     for parent, children, weight in unary:
         below[parent][children[0]] = weight
-    return [rule for rule in rules if len(rule.children) == 2] + [
-        rule
-        for rule in unary
-        if not any(
-            math.isclose(first * below[middle].get(rule.children[0], -1), rule.weight, rel_tol=1e-9)
-            for middle, first in below[rule.parent].items()
-            if middle in below and first
+
+    def is_product_of_two(rule: Production) -> bool:
+        child = rule.children[0]
+        return any(
+            math.isclose(first_weight * below[middle].get(child, -1), rule.weight, rel_tol=1e-9)
+            for middle, first_weight in below[rule.parent].items()
+            if middle in below and first_weight
         )
-    ]
+
+    binary = [rule for rule in rules if len(rule.children) == 2]
+    return binary + [rule for rule in unary if not is_product_of_two(rule)]
 
 
 def _words(path: Path) -> Iterator[Production]:
@@ -109,9 +112,10 @@ def _words(path: Path) -> Iterator[Production]:
                 if not (match := _WORD.fullmatch(line)):
                     raise InputError(f"an entry is like `NN dog [0.1, 0.2]`, not {line[:80]!r}")
                 weights = [read_weight(text) for text in match[3].split(",")]
-                _state(f"{match[1]}_{len(weights) - 1}")
+                _state(f"{match[1]}_{len(weights) - 1}")  # Checks the limit on substates.
             word = unescape(match[2])
-            yield from (Production((match[1], own), word, w) for own, w in enumerate(weights))
+            for substate, weight in enumerate(weights):
+                yield Production((match[1], substate), word, weight)
 
 
 def _ancestors(path: Path) -> dict[State, list[int]]:
@@ -120,12 +124,13 @@ def _ancestors(path: Path) -> dict[State, list[int]]:
     for number, line in read_lines(path):
         if fields := _FIELD.findall(line):
             stack: list[int] = []
-            for opens, name, closes in re.findall(
-                r"(\(?)\s*(\d{1,3})\s*([)\s]*)", " ".join(fields[1:])
-            ):
-                if not opens:
-                    ancestors[fields[0], int(name)] = stack.copy()
-                stack = [*stack, int(name)] if opens else stack[: len(stack) - closes.count(")")]
+            nodes = re.findall(r"(\(?)\s*(\d{1,3})\s*([)\s]*)", " ".join(fields[1:]))
+            for opens, substate, closes in nodes:
+                if opens:
+                    stack.append(int(substate))
+                else:
+                    ancestors[fields[0], int(substate)] = stack.copy()
+                    stack = stack[: len(stack) - closes.count(")")]
             if stack or len(fields) < 2:
                 raise InputError("a line is like `NP (0 (0 0 1) (1 2))`", path, number)
     return ancestors
@@ -174,21 +179,25 @@ def _format_splits(lineages: Sequence[Sequence[int]]) -> str:
 
 def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
     """The lines of each file in turn, in the order of `SUFFIXES`."""
-    symbols = [_START if own == 0 else name for own, name in enumerate(grammar.symbols)]
-    if grammar.labels[0] not in ROOTS or grammar.symbols.count(_START) > (
-        grammar.symbols[0] == _START
-    ):
+    symbols = [_START, *grammar.symbols[1:]]
+    if grammar.labels[0] not in ROOTS or _START in grammar.symbols[1:]:
         raise InputError(
             f"the start symbol is {grammar.symbols[0]}, not ROOT or TOP; use --to nltk"
         )
-    names = [f"{symbols[own]}_{n}" for own, size in enumerate(grammar.sizes) for n in range(size)]
+    names = [
+        f"{symbols[symbol]}_{substate}"
+        for symbol, size in enumerate(grammar.sizes)
+        for substate in range(size)
+    ]
     rules = grammar.binary + closure(grammar, best_paths(grammar), best=True).rules
     entries = np.flatnonzero(rules.weights)
     pairs = zip(rules.states.T[entries].tolist(), rules.weights[entries].tolist(), strict=True)
-    yield (
-        f"{names[parent]} -> {' '.join(names[own] for own in children if own != NONE)} {weight!r}"
-        for (parent, *children), weight in pairs
-    )
+
+    def rule_line(parent: int, children: list[int], weight: float) -> str:
+        right_side = " ".join(names[child] for child in children if child != NONE)
+        return f"{names[parent]} -> {right_side} {weight!r}"
+
+    yield (rule_line(parent, children, weight) for (parent, *children), weight in pairs)
     lexicon = grammar.lexicon
     spellings = [escape(word, SEPARATOR) for word in (*lexicon.words, *lexicon.signatures)]
     weights = np.split(lexicon.rules.weights, lexicon.rules.offsets[1:-1])

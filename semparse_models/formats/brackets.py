@@ -139,7 +139,9 @@ def _sections(source: Source) -> list[Path]:
     for edges in ranges:
         if missing := set(edges) - {int(path.name) for path in found}:
             raise InputError(f"there is no folder for section {min(missing):02}", source.path)
-    return [path for path in found if any(r[0] <= int(path.name) <= r[-1] for r in ranges)]
+    return [
+        path for path in found if any(edges[0] <= int(path.name) <= edges[-1] for edges in ranges)
+    ]
 
 
 def _files(source: Source) -> list[Path]:

@@ -153,7 +153,8 @@ def _without_unknown_labels(document: Document, ontology: Ontology, report: Repo
         for role in {argument.role for argument in frame.arguments} - roles.keys():
             what = "roles left out, as their frame lacks them"
             report.note(what, f"{frame.name}.{role} in {document.id}")
-            frame = replace(frame, arguments=tuple(a for a in frame.arguments if a.role != role))
+            kept = tuple(argument for argument in frame.arguments if argument.role != role)
+            frame = replace(frame, arguments=kept)
         frames.append(frame)
     if tuple(frames) == sentence.frames:
         return document

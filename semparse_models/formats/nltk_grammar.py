@@ -92,9 +92,13 @@ def read(path: Path) -> Grammar:
     for number, _, children, weight in rules:
         if (weight is None) != (rules[0][3] is None):
             raise InputError("give a weight to every rule, or to none", path, number)
-        for child in (own for own in children if not isinstance(own, str) and own not in parents):
-            raise InputError(f"{child[0]} has no rule; if it is a word, quote it", path, number)
-    weighted = [LongRule(p, own, 1 / parents[p] if w is None else w) for _, p, own, w in rules]
+        for child in children:
+            if not isinstance(child, str) and child not in parents:
+                raise InputError(f"{child[0]} has no rule; if it is a word, quote it", path, number)
+    weighted = [
+        LongRule(parent, children, 1 / parents[parent] if weight is None else weight)
+        for _, parent, children, weight in rules
+    ]
     with located(path):
         return checked_grammar(symbol[0], shortened(weighted))
 
@@ -122,9 +126,8 @@ def write(grammar: Grammar, stream: IO[str]) -> None:
         totals[parent] += weight  # type: ignore[assignment]
     stream.write(f"%start {spelt(grammar.states[0])}\n")
     for parent, children, weight in sorted(rules, key=lambda rule: rule.parent):
-        number = np.format_float_positional(
-            weight / totals[parent], trim="0"
-        )  # It takes no exponent.
+        # NLTK cannot read a number with an exponent.
+        number = np.format_float_positional(weight / totals[parent], trim="0")
         stream.write(f"{spelt(parent)} -> {' '.join(map(spelt, children))} [{number}]\n")
 
 

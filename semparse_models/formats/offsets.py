@@ -28,12 +28,13 @@ def _extent(frame: schema.MarkedFrameObject) -> tuple[int, int]:
 
 def _sentences(entry: schema.MarkedTextObject, language: str) -> list[Sentence]:
     """Splits the text into sentences, and joins any two that one frame runs across."""
-    extents, groups = list(map(_extent, entry.frames)), list[list[tuple[int, int]]]()
+    extents = [_extent(frame) for frame in entry.frames]
+    groups: list[list[tuple[int, int]]] = []  # The character spans of each sentence's tokens.
     for sentence in split_sentences(entry.text, language):
         offset = sentence.offset
-        if not groups or not any(
-            start < groups[-1][-1][1] and offset < end for start, end in extents
-        ):
+        previous_end = groups[-1][-1][1] if groups else 0
+        is_crossed = any(start < previous_end and offset < end for start, end in extents)
+        if not groups or not is_crossed:
             groups.append([])
         tokens = (sentence.characters(*span) for span in pairwise(range(len(sentence) + 1)))
         groups[-1] += [(offset + start, offset + end) for start, end in tokens]
@@ -52,7 +53,8 @@ def _frame(entry: schema.MarkedFrameObject, sentence: Sentence, report: Report) 
 
     if not (target := sorted({token for piece in entry.target for token in tokens(piece)})):
         return None
-    spans = [(own.role, tokens(own)) for own in sorted(entry.arguments, key=lambda own: own.start)]
+    in_order = sorted(entry.arguments, key=lambda argument: argument.start)
+    spans = [(argument.role, tokens(argument)) for argument in in_order]
     arguments = tuple(Argument(role, span.start, span.stop) for role, span in spans)
     return Frame(tuple(target), entry.frame, entry.lexical_unit, arguments)
 

@@ -37,7 +37,10 @@ def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | Inpu
                 faults.append(line)
                 line = ""
             quotes += line.count('"')
-            yield f"{line if quotes % 2 or delimiter == ' ' else line.rstrip(' ')}\n"
+            is_inside_quotes = quotes % 2 == 1
+            if not is_inside_quotes and delimiter != " ":
+                line = line.rstrip(" ")
+            yield f"{line}\n"
 
     csv.field_size_limit(MAX_LINE_LENGTH)
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -73,7 +76,9 @@ class Sheet:
         self._text_field = text_field = alike[0] if len(alike) == 1 else text_field
         if text_field not in self._header:
             names = ", ".join(repr(name[:60]) for name in self._header[:30])
-            remedy = "give --text-field" + ", and --delimiter if it has more" * (len(header) == 1)
+            remedy = "give --text-field"
+            if len(header) == 1:
+                remedy += ", and --delimiter if it has more"
             raise InputError(
                 f"the first row names no column {text_field!r}, only {names}; {remedy}", path
             )

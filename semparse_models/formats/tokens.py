@@ -20,5 +20,6 @@ def read(source: Source, report: Report) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
     """White space inside a token becomes `_`."""
-    for sentence in (own for document in documents for own in document.sentences):
-        stream.write(" ".join(_SPACE.sub("_", word) for word in sentence.words) + "\n")
+    for document in documents:
+        for sentence in document.sentences:
+            stream.write(" ".join(_SPACE.sub("_", word) for word in sentence.words) + "\n")

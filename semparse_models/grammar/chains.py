@@ -137,8 +137,10 @@ def _labelled_paths(grammar: Grammar, labels: Sequence[str]) -> Iterator[tuple[P
         path, above = pending.pop()
         label = grammar.labels[path[-1]]
         shown = above if label is None or label in ROOTS else (*above, label)
-        if (whole := shown if path[-1] in branching else above) in numbers:
-            yield path, numbers[whole]
+        # A symbol with no binary rule is a tag, which is not part of a label.
+        brackets = shown if path[-1] in branching else above
+        if brackets in numbers:
+            yield path, numbers[brackets]
         if shown in prefixes and (shown != above or path[-1] not in path[:-1]):
             children = grammar.unary.symbols[grammar.unary.symbols[:, 0] == path[-1], 2]
             pending += [((*path, child), shown) for child in children.tolist()]

@@ -144,10 +144,8 @@ class Grammar:
         keys = (np.array(children, np.int64) * count + parents).ravel()
         is_step = (keys >= 0) & np.tile(weights > 0, 2)
         pairs, owners = np.unique(keys[is_step], return_inverse=True)
-        steps, (below, above) = (
-            np.bincount(owners, np.tile(weights, 2)[is_step]),
-            np.divmod(pairs, count),
-        )
+        steps = np.bincount(owners, np.tile(weights, 2)[is_step])
+        below, above = np.divmod(pairs, count)
         start = total = np.eye(1, count)[0]
         for _ in range(_DEPTH):
             total = start + np.bincount(below, steps * total[above], count)

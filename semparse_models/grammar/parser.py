@@ -84,9 +84,11 @@ class GrammarParser:
         found: list[Derivation | None] = [None] * len(problems)
         if self.search.method == "max_rule" and self.search.max_width is None:
             found = self.max_rule(problems)
-        left = [problem for problem, own in zip(problems, found, strict=True) if own is None]
-        rest = iter(self.viterbi(left) if left else ())
-        return [self._parse(p, own or next(rest)) for p, own in zip(problems, found, strict=True)]
+        # Viterbi parses whatever max-rule decoding did not.
+        pairs = list(zip(problems, found, strict=True))
+        unparsed = [problem for problem, derivation in pairs if derivation is None]
+        rest = iter(self.viterbi(unparsed) if unparsed else ())
+        return [self._parse(problem, derivation or next(rest)) for problem, derivation in pairs]
 
     def _parse(self, problem: Problem, derivation: Derivation) -> Parse:
         tags, chains = [NO_TAG] * len(problem.words), {}

@@ -30,7 +30,10 @@ def signatures(word: str, is_first: bool, known: Container[str]) -> list[str]:
     """
     lower, has_digit, has_dash = word.lower(), any(map(str.isdigit, word)), "-" in word
     is_plain = not has_dash and not (has_digit and lower != word)
-    marks = [*["-NUM"] * has_digit, *["-DASH"] * has_dash, *_ending(lower, is_plain)]
+    marks = ["-NUM"] if has_digit else []
+    if has_dash:
+        marks.append("-DASH")
+    marks += _ending(lower, is_plain)
     classes = list(accumulate(["UNK", *_case(word, is_first, known), *marks]))
     lengths = range(1, min(_LONGEST_SUFFIX, len(lower)) + 1)
     return classes + [f"{classes[-1]}~{lower[-length:]}" for length in lengths]

@@ -90,11 +90,9 @@ def tree_marginals(batch: Sequence[TreeParts]) -> list[Marginals[TreeParts]]:
         with np.errstate(divide="ignore"):
             problems.append(Problem([""] * parts.length, None, top + np.log(totals)))
         shares.append(odds / np.maximum(totals, 1))
-    return [
-        Marginals(
-            found.log_weight, replace(parts, span_scores=own * found.labels.astype(np.float32))
-        )
-        for parts, own, found in zip(
-            batch, shares, _expectations().marginals(problems), strict=True
-        )
-    ]
+    results = []
+    sums = _expectations().marginals(problems)
+    for parts, label_shares, found in zip(batch, shares, sums, strict=True):
+        span_marginals = label_shares * found.labels.astype(np.float32)
+        results.append(Marginals(found.log_weight, replace(parts, span_scores=span_marginals)))
+    return results

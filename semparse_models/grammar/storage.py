@@ -56,7 +56,7 @@ def _grammar(stored: Any, number: int, names: dict[str, list[str]]) -> Grammar:
     sizes, tables = array("sizes"), []
     for kind, count in _KINDS.items():
         rules = Rules(sizes, array(f"{kind}.symbols"), array(f"{kind}.weights"))
-        # The kernels check no bounds.
+        # The kernels check no bounds, so the arrays must be checked here.
         is_whole = len(rules.weights) == rules.offsets[-1] and len(sizes) == len(names["symbols"])
         if not (
             is_whole and sizes.min() > 0 and ((rules.symbols > NONE).sum(axis=1) == count).all()

@@ -93,7 +93,8 @@ def relax_arcs(
             # Heads are independent, and one search over them all would multiply their branches.
             bound = 0.0
             for row, one_head in enumerate(_single_heads(parts)):
-                _, labelled = add_arcs(graph := ad3.FactorGraph(), one_head, reduce)
+                graph = ad3.FactorGraph()
+                _, labelled = add_arcs(graph, one_head, reduce)
                 answer = ad3.solve(graph, settings)
                 scores[row] = labelled.centred(answer.posteriors)[0]
                 bound += answer.bound
@@ -123,11 +124,9 @@ def _enforce_role_rules(arguments: Indices, parts: FrameParts, rules: RoleRules)
 def _completed(parts: FrameParts, guide: FrameParts) -> FrameSolution:
     """The best frame parse by the scores of `guide`, made to obey the rules, with its best arcs."""
     (found,) = decode_frames([guide])
-    arguments = (
-        found.arguments
-        if parts.rules is None
-        else _enforce_role_rules(found.arguments, parts, parts.rules)
-    )
+    arguments = found.arguments
+    if parts.rules is not None:
+        arguments = _enforce_role_rules(arguments, parts, parts.rules)
     score = (
         parts.argument_scores[tuple(arguments.T)].sum(dtype=float) + parts.frame_scores[found.frame]
     )

@@ -112,11 +112,13 @@ def calibration(pairs: Pairs) -> dict[str, Any]:
         rated["frames"].append((system.frame.confidence, gold.frame.name == system.frame.name))
         confidences = (argument.confidence for argument in system.arguments)
         rated["arguments"] += zip(confidences, system.rightness(gold), strict=True)
-    return {
-        name: {"error": calibration_error(*columns), "bins": reliability(*columns)}
-        for name, own in rated.items()
-        if (columns := list(zip(*(pair for pair in own if pair[0] is not None), strict=True)))
-    }
+    results = {}
+    for name, outcomes in rated.items():
+        with_confidence = [outcome for outcome in outcomes if outcome[0] is not None]
+        if with_confidence:
+            columns = list(zip(*with_confidence, strict=True))
+            results[name] = {"error": calibration_error(*columns), "bins": reliability(*columns)}
+    return results
 
 
 def _labels(pairs: Pairs, kind: str) -> Iterator[list[dict[Hashable, Any]]]:

@@ -41,7 +41,8 @@ def paired_bootstrap(first: Counts, second: Counts, samples: int = 10_000) -> di
     Sentences are drawn with replacement. The p-value is the share of draws whose difference is as
     far from the observed one as that is from zero.
     """
-    both = np.hstack([first, second])[first[:, :2].any(axis=1) | second[:, :2].any(axis=1)]
+    has_items = first[:, :2].any(axis=1) | second[:, :2].any(axis=1)
+    both = np.hstack([first, second])[has_items]
     random, count = np.random.default_rng(0), len(both)
     observed = _difference(both.sum(axis=0))
     draws = (

@@ -39,9 +39,10 @@ def _spellings(piece: str, language: str) -> _Spellings:
     lower = piece.lower()
     lemmas = (lemmatize(form, None, language).lower() for form in (piece, lower))
     found = {form: {""} for form in (lower, *lemmas)}
-    for part in INFLECTED_PARTS if language == ENGLISH else ():
-        for base in possible_bases(lower, part):
-            found.setdefault(base, set()).add(part)
+    if language == ENGLISH:
+        for part in INFLECTED_PARTS:
+            for base in possible_bases(lower, part):
+                found.setdefault(base, set()).add(part)
     return found
 
 
@@ -60,14 +61,19 @@ def _spells(word: _Spellings, piece: str, unit: str) -> bool:
 
 
 def _suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
-    return _SUFFIXES.get(((sentence.tags and sentence.tags[token]) or "")[:2], ())
+    tag = sentence.tags[token] if sentence.tags else None
+    return _SUFFIXES.get((tag or "")[:2], ())
 
 
 def name_unit(sentence: Sentence, target: Sequence[int], language: str = ENGLISH) -> str:
     """A name in FrameNet's style for a target that the lexicon lacks."""
     tags = sentence.tags or (None,) * len(sentence)
-    lemma = " ".join(lemmatize(sentence.words[own], tags[own], language).lower() for own in target)
-    return ".".join([lemma, *(_suffixes(sentence, target[0])[:1] or [""] * ("." in lemma))])
+    lemmas = (lemmatize(sentence.words[token], tags[token], language) for token in target)
+    lemma = " ".join(word.lower() for word in lemmas)
+    if suffixes := _suffixes(sentence, target[0]):
+        return f"{lemma}.{suffixes[0]}"
+    # An empty suffix keeps what follows a full stop in the lemma from being read as the suffix.
+    return f"{lemma}." if "." in lemma else lemma
 
 
 class Lexicon:
@@ -88,10 +94,14 @@ class Lexicon:
             if len(pieces := _PIECES.findall(normalize(lemma).lower())) == 1:
                 self._short.setdefault(pieces[0], []).append(unit)
             elif pieces:
-                self._long.setdefault(pieces[0], {}).setdefault(pieces[-1], []).append(
-                    (pieces, unit)
-                )
-        sizes = [len(p) for own in self._long.values() for e in own.values() for p, _ in e]
+                by_last_piece = self._long.setdefault(pieces[0], {})
+                by_last_piece.setdefault(pieces[-1], []).append((pieces, unit))
+        sizes = [
+            len(pieces)
+            for by_last_piece in self._long.values()
+            for units in by_last_piece.values()
+            for pieces, _ in units
+        ]
         self._longest = max(sizes, default=1)
 
     def _long_matches(
@@ -122,10 +132,12 @@ class Lexicon:
                     if _spells(piece, form, unit):
                         found[tokens[first],].add(unit)
                 if form in self._long:
-                    for own, unit in self._long_matches(pieces, first, form, separated * _MAX_GAP):
-                        is_whole = own[-1] - first < len(own)  # Then it takes in any hyphens.
-                        run = range(tokens[first], tokens[own[-1]] + 1)
-                        target = run if is_whole else sorted({tokens[place] for place in own})
+                    max_gap = _MAX_GAP if separated else 0
+                    for places, unit in self._long_matches(pieces, first, form, max_gap):
+                        # A match with no gap also takes in any hyphen tokens between its pieces.
+                        has_gap = places[-1] - first >= len(places)
+                        run = range(tokens[first], tokens[places[-1]] + 1)
+                        target = sorted({tokens[place] for place in places}) if has_gap else run
                         found[tuple(target)].add(unit)
         return {target: sorted(found[target]) for target in sorted(found)}
 

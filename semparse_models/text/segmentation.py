@@ -88,7 +88,8 @@ def sentence_over(text: str, spans: Sequence[_Span]) -> Sentence:
     """The sentence whose tokens have these character offsets in the text."""
     offset = spans[0][0]
     words = tuple(text[start:end] for start, end in spans)
-    return Sentence(text[offset : spans[-1][1]], words, tuple(s - offset for s, _ in spans), offset)
+    starts = tuple(start - offset for start, _ in spans)
+    return Sentence(text[offset : spans[-1][1]], words, starts, offset)
 
 
 def check_length(tokens: int) -> None:

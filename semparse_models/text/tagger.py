@@ -135,9 +135,8 @@ class Tagger:
         weights, timed_updates = np.zeros((2, len(numbers), len(tags)))
         random, clock = np.random.default_rng(0), 0
         for index in np.concatenate([random.permutation(len(examples)) for _ in range(epochs)]):
-            clock += len(
-                _tag(examples[index][0], weights, examples[index][1], timed_updates, clock)
-            )
+            features, gold = examples[index]
+            clock += len(_tag(features, weights, gold, timed_updates, clock))
         averages, names = (weights - timed_updates / clock).round(2), list(numbers)
         kept: dict[str, dict[str, float]] = defaultdict(dict)
         for row, column in np.argwhere(averages).tolist():
@@ -145,5 +144,6 @@ class Tagger:
         return cls({"tags": tags, "weights": dict(kept)})
 
     def __call__(self, words: Sequence[str]) -> tuple[str, ...]:
-        found = _tag(self._encode(words), self._weights, _DISTANCES[:0], self._weights, 0)
+        no_gold = _DISTANCES[:0]  # With no gold tags, `_tag` writes to neither array of weights.
+        found = _tag(self._encode(words), self._weights, no_gold, self._weights, 0)
         return tuple(self.tags[tag] for tag in found)

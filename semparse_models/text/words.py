@@ -25,8 +25,8 @@ def composed(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
-    whole = word.encode(errors="replace").decode()  # JSON can hold half a character.
-    return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", whole).translate(_CHARACTERS)
+    encodable = word.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
+    return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", encodable).translate(_CHARACTERS)
 
 
 @lru_cache(maxsize=2**16)

@@ -23,8 +23,10 @@ class SparseSgd(SgdOptimizer):
         super().__init__(**kwargs)
         for group in self.param_groups:
             for weights in group["params"]:
-                is_plain = not group["momentum"] and place()[1] == 1
-                weights.takes_sparse_gradient = is_plain and weights.is_cpu
+                _, workers = place()
+                weights.takes_sparse_gradient = (
+                    not group["momentum"] and workers == 1 and weights.is_cpu
+                )
 
     @overrides(check_signature=False)
     def step(self) -> None:
@@ -34,7 +36,8 @@ class SparseSgd(SgdOptimizer):
                     owed = self.state[table].get("owed", 0) + group["lr"] * group["weight_decay"]
                     if owed >= _MAX_DEFERRED_DECAY:
                         table.data.mul_(1 - owed)
-                    self.state[table]["owed"] = owed * (owed < _MAX_DEFERRED_DECAY)
+                        owed = 0.0
+                    self.state[table]["owed"] = owed
                     table.data.add_(table.grad, alpha=-group["lr"])
                     table.grad = None
         super().step()

@@ -50,9 +50,10 @@ def word_weights(
     for problem in problems:
         for token_weights, tag in zip(weights[token:], problem.tags or (), strict=False):
             if (allowed := grammar.tag_states.get(tag or "")) is not None:
-                token_weights[:] = (
-                    token_weights * allowed if token_weights[allowed].any() else allowed
-                )
+                if token_weights[allowed].any():
+                    token_weights *= allowed
+                else:
+                    token_weights[:] = allowed
         token += len(problem.words)
     return weights
 
@@ -70,9 +71,8 @@ def groups(
     for index in order:
         length, count = len(problems[index].words), len(group) + 1
         is_alike = (longest - length) * len(group) <= words // 8
-        if group and not (
-            is_alike and count * longest <= words and count * size(longest) <= memory
-        ):
+        fits = is_alike and count * longest <= words and count * size(longest) <= memory
+        if group and not fits:
             yield group
             group = []
         longest = longest if group else length

@@ -76,10 +76,12 @@ class Viterbi:
         scores = np.empty((chart.widths + 1, length))
         states = np.empty(scores.shape, np.int64)
         for width in range(1, chart.widths + 1):
-            own = chart.top[(chart.widths - width) * phrases :][: phrases if width > 1 else None]
-            weighted = own[:, lanes] + priors[: len(own), None]
+            first_row = (chart.widths - width) * phrases
+            inside = chart.top[first_row : first_row + phrases if width > 1 else None]
+            weighted = inside[:, lanes] + priors[: len(inside), None]
             scores[width], states[width] = weighted.max(axis=0), weighted.argmax(axis=0)
-        states[1, scores[1] == -np.inf], scores[1, scores[1] == -np.inf] = NONE, _UNTAGGED
+        is_untagged = scores[1] == -np.inf
+        states[1, is_untagged], scores[1, is_untagged] = NONE, _UNTAGGED
 
         totals, widths = np.zeros(length + 1), np.zeros(length + 1, np.int64)
         for end in range(1, length + 1):

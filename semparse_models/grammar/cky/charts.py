@@ -69,12 +69,15 @@ class Charts:
         )
         chart.bottom[first_word:] = ring.zero
         chart.bottom[first_word:, word_lanes(problems)] = lifted(ring, words).T
-        for sentence, problem in enumerate(problems if self.labels else ()):
-            assert problem.span_scores is not None
-            width, lane = span_places(len(problem.words), len(problems), sentence)
-            scores = problem.span_scores[width <= widths, : self.labels].astype(self.dtype)
-            places = width[width <= widths] - 1, slice(None), lane[width <= widths]
-            chart.spans[places] = np.exp(scores) if ring.is_scaled else scores
+        if self.labels:
+            for sentence, problem in enumerate(problems):
+                assert problem.span_scores is not None
+                width, lane = span_places(len(problem.words), len(problems), sentence)
+                fits = width <= widths
+                scores = problem.span_scores[fits, : self.labels].astype(self.dtype)
+                chart.spans[width[fits] - 1, :, lane[fits]] = (
+                    np.exp(scores) if ring.is_scaled else scores
+                )
         with lanes.flushing_to_zero():
             fill(ring, tables, chart, new_tile(tables, chart))
         return chart

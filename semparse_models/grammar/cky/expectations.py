@@ -30,8 +30,8 @@ class Marginals(NamedTuple):
     """
 
     log_weight: float
-    symbols: Doubles  # (spans, symbols). Tags count. For chains that are a closure
-    labels: Doubles  # (spans, labels). For chains that have labels
+    symbols: Doubles  # (spans, symbols), tags included. Valid if the chains are a closure
+    labels: Doubles  # (spans, labels). Valid if the chains have labels
 
 
 class Counts(NamedTuple):
@@ -90,10 +90,9 @@ class Expectations:
     def _filled(self, problems: Sequence[Problem]) -> _Filled:
         words = word_weights(self._grammar, problems)
         lengths = np.array([len(problem.words) for problem in problems])
-        scores = [own.span_scores for own in problems if own.span_scores is not None]
-        if not self._has_extreme_weights and all(
-            np.abs(own).max(where=own > -np.inf, initial=0) < _RISKY_SCORE for own in scores
-        ):
+        scores = [problem.span_scores for problem in problems if problem.span_scores is not None]
+        largest_scores = (np.abs(table).max(where=table > -np.inf, initial=0) for table in scores)
+        if not self._has_extreme_weights and all(score < _RISKY_SCORE for score in largest_scores):
             chart = self._scaled.filled(problems, words)
             if chart.top.min(where=chart.top > 0, initial=1) > _RISKY:
                 roots = self._scaled.roots(chart, lengths)

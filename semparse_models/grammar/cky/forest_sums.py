@@ -51,7 +51,9 @@ def inside_outside(
     batch = _Batch(*(lanes.aligned((count, _LANES), np.float32, 0) for count in rows))
     with lanes.flushing_to_zero():
         _inside(forest, tensors, words, places, values, batch)
-        _outside(forest, tensors, values, batch, scales[:0, 0].copy() if counts is None else counts)
+        if counts is None:
+            counts = np.empty(0, np.float32)  # The kernel counts nothing into an empty array.
+        _outside(forest, tensors, values, batch, counts)
     return values
 
 

@@ -54,10 +54,8 @@ class _Level:
         self, forest: Forest, problems: Sequence[Problem], rows: Indices | None
     ) -> tuple[Floats, Floats]:
         """The posteriors of the forest's edges and of its leaves, under this level's grammar."""
-        words, (nodes, tokens, symbols) = (
-            word_weights(self.grammar, problems, rows),
-            forest.leaves.T,
-        )
+        words = word_weights(self.grammar, problems, rows)
+        nodes, tokens, symbols = forest.leaves.T
         places = tokens * words.shape[1] + first_states(self.grammar.sizes)[symbols]
         values = inside_outside(forest, self._tensors, words.ravel(), places)
         return values.posteriors, np.einsum("ls,ls->l", values.inside[nodes], values.outside[nodes])
@@ -98,7 +96,8 @@ class MaxRule:
         binary, room = len(self._base.binary), self._memory // 2 // self._edge_size
         forest, spans = likely_forest(self._expansions, binary, chart, lengths, threshold, room)
         for level in self._pruning:
-            edges, leaves = (own > threshold for own in level.posteriors(forest, problems, rows))
+            edge_posteriors, leaf_posteriors = level.posteriors(forest, problems, rows)
+            edges, leaves = edge_posteriors > threshold, leaf_posteriors > threshold
             forest = forest._replace(edges=forest.edges[edges], leaves=forest.leaves[leaves])
         first, *others = self._deciding
         posteriors = [first.posteriors(forest, problems, rows)]

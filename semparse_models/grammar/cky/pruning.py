@@ -69,10 +69,10 @@ def likely_forest(
         while not _grow(rules, binary_rules, chart, lengths, threshold, cells, forest, roots):
             threshold = max(10 * threshold, 1e-12)
     nodes, edges, leaves = forest.counts.tolist()
-    order = np.argsort(forest.edges[:edges, RULE] - (forest.edges[:edges, LEVEL].astype(int) << 32))
-    return Forest(
-        nodes, forest.edges.take(order, axis=0), forest.leaves[:leaves], roots
-    ), forest.spans[:nodes]
+    levels = forest.edges[:edges, LEVEL].astype(int)
+    order = np.argsort(forest.edges[:edges, RULE] - (levels << 32))  # By falling level, then rule.
+    pruned = Forest(nodes, forest.edges.take(order, axis=0), forest.leaves[:leaves], roots)
+    return pruned, forest.spans[:nodes]
 
 
 @inlined

@@ -31,7 +31,7 @@ class CudaViterbi(Viterbi):
         super().__init__(grammar, chains, memory=memory)
         self._device = device = Device()
         self._kernels, self._words = device.kernels("viterbi"), Words(device, grammar)
-        upload, binary, unary = device.upload, *self.expansions[1:]
+        upload, binary, unary = device.upload, self.expansions.binary, self.expansions.chains
         self._chains = (
             *map(upload, (unary.blocks, unary.starts, unary.labels, unary.sources)),
             upload(unary.weights, np.float32),
@@ -60,9 +60,10 @@ class CudaViterbi(Viterbi):
     def _span_scores(self, problems: Sequence[Problem], shape: Shape) -> Array:
         labels, xp = self.charts.labels, self._device.xp
         spans = self._device.nothing((shape.length, labels, shape.lanes), np.float32)
-        for sentence, problem in enumerate(problems if labels else ()):
-            width, lane = span_places(len(problem.words), shape.sentences, sentence)
-            spans[width - 1, :, lane] = xp.asarray(problem.span_scores)[:, :labels]
+        if labels:
+            for sentence, problem in enumerate(problems):
+                width, lane = span_places(len(problem.words), shape.sentences, sentence)
+                spans[width - 1, :, lane] = xp.asarray(problem.span_scores)[:, :labels]
         return spans
 
     def _of_batch(self, problems: Sequence[Problem]) -> list[Derivation | None]:

@@ -57,11 +57,8 @@ class Words:
 
     def __call__(self, problems: Sequence[Problem], shape: Shape) -> Array:
         """(states, lanes): the logs of `word_weights`."""
-        lexicon, upload, states = (
-            self._grammar.lexicon,
-            self._device.upload,
-            len(self._grammar.states),
-        )
+        lexicon, upload = self._grammar.lexicon, self._device.upload
+        states = len(self._grammar.states)
         rows = lexicon.look_up([problem.words for problem in problems])
         tags = [
             self._tags.get(tag or "", NONE)

@@ -139,7 +139,11 @@ class CompiledRules:
 
     def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
         current = self._cuda.get_current_stream()
-        wanted = [own[:2] for own in self._kernels if width == 2 or not own[2]]
+        wanted = [
+            (kernels, parts)
+            for kernels, parts, is_of_words in self._kernels
+            if width == 2 or not is_of_words
+        ]
         ready, arguments = current.record(), (*shape, width, top, bottom)
         for stream in self._streams:
             stream.wait_event(ready)

@@ -73,11 +73,8 @@ class CudaMaxRule:
         )
 
     def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:
-        device, launch, shape = (
-            self._device,
-            self._kernels.launch,
-            Shape.of(problems, self._phrases),
-        )
+        device, launch = self._device, self._kernels.launch
+        shape = Shape.of(problems, self._phrases)
         firsts = first_states(np.array([member.rows(shape) for member in self._members]))
         charts = Charts(*device.nothing((4, firsts[-1], shape.lanes), float))
         for member, first, stop in zip(self._members, firsts, firsts[1:], strict=False):
@@ -86,10 +83,8 @@ class CudaMaxRule:
             member.outside(problems, member_charts)
 
         size = 2, shape.row(1) + self._symbols, shape.lanes
-        (tops, bottoms), (chains, rules) = (
-            device.nothing(size, float),
-            device.xp.zeros(size, np.int32),
-        )
+        tops, bottoms = device.nothing(size, float)
+        chains, rules = device.xp.zeros(size, np.int32)
         phrases = device.upload([grammar.phrases for grammar in self._grammars])
         shared = *shape, len(self._members), phrases, device.upload(firsts), *self._entries
         floor = np.float64(len(self._members) * math.log(threshold) if threshold else -math.inf)

@@ -107,11 +107,8 @@ class CudaExpectations:
         If `counts` is given, its two arrays gain the expected counts of the binary and the unary
         entries whose weights are not zero.
         """
-        shape, xp, launch = (
-            Shape.of(problems, self._grammar.phrases),
-            self._device.xp,
-            self._kernels.launch,
-        )
+        shape = Shape.of(problems, self._grammar.phrases)
+        xp, launch = self._device.xp, self._kernels.launch
         pairs, logs = xp.empty((self._pairs, shape.lanes)), charts.top[shape.roots(problems)]
         charts.outside_top[shape.roots(problems)] = xp.where(logs > -np.inf, -logs, -np.inf)
 
@@ -192,10 +189,8 @@ class CudaExpectations:
 
     def _counts(self, problems: Sequence[Problem]) -> list[Doubles]:
         (shape, charts), xp = self._blank(problems), self._device.xp
-        logs, counts = (
-            self.inside(problems, charts),
-            [xp.zeros(len(own)) for own, _ in self._counted],
-        )
+        logs = self.inside(problems, charts)
+        counts = [xp.zeros(len(entries)) for entries, _ in self._counted]
         self.outside(problems, charts, counts)
         words = self._of_width(charts, shape, 1)
         tags = xp.exp(words.outside_bottom + words.bottom)[:, word_lanes(problems)].T

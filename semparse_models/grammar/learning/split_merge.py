@@ -118,9 +118,8 @@ class SplitMerge:
         frequencies = estimation.state_totals(grammar, estimate.counts) + 1e-12
         table = self._treebank.merge_losses(grammar, frequencies)
         losses = table[np.arange(table.shape[1]) < grammar.sizes[:, None] // 2]
-        cheapest = np.argsort(losses, kind="stable")[
-            : round(self._schedule.merge_share * len(losses))
-        ]
+        merge_count = round(self._schedule.merge_share * len(losses))
+        cheapest = np.argsort(losses, kind="stable")[:merge_count]
         is_new = np.ones(len(frequencies), np.int64)
         is_new[2 * cheapest + 2] = 0  # After the start symbol's, states come in pairs.
         numbers = np.cumsum(is_new)

@@ -56,7 +56,8 @@ class Treebank:
     """`counts` is a grammar with no substates, whose weights are how often each rule occurs."""
 
     def __init__(self, trees: Sequence[Tree], history: History) -> None:
-        trees = [own for tree in trees if (own := tree.stripped()).leaves]
+        stripped = (tree.stripped() for tree in trees)
+        trees = [tree for tree in stripped if tree.leaves]
         if not trees:
             raise InputError("no tree has a word")
         names, table, self._firsts = _nodes(trees, history)
@@ -129,10 +130,11 @@ class Treebank:
 
         likelihood, counts = 0.0, np.zeros_like(tensors.weights)
         of_words = np.zeros(len(words.weights))
-        for own in on_all_cores(of_shard, self._shards):
-            likelihood += own[0]
-            counts += own[1]
-            of_words += own[2]
+        shard_results = on_all_cores(of_shard, self._shards)
+        for shard_likelihood, shard_counts, shard_word_counts in shard_results:
+            likelihood += shard_likelihood
+            counts += shard_counts
+            of_words += shard_word_counts
         of_rules: Doubles = rules.weights * counts[: len(rules.weights)]
         binary = len(grammar.binary.weights)
         return float(likelihood), [of_rules[:binary], of_rules[binary:], of_words]

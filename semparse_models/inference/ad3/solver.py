@@ -85,9 +85,11 @@ def _search(graph: Arrays, root: _Node, settings: Settings, floor: float) -> Ans
                 pending += _children(graph, node, answer.bound)
             else:
                 unresolved.append(answer.bound)
-        if not (pending := [other for other in pending if other.bound >= floor]):
+        pending = [other for other in pending if other.bound >= floor]
+        if not pending:
             break
-    if bounds := [b for b in (*unresolved, *(node.bound for node in pending)) if b >= floor]:
+    open_bounds = [*unresolved, *(node.bound for node in pending)]
+    if bounds := [bound for bound in open_bounds if bound >= floor]:
         return Answer(Status.UNFINISHED, best.posteriors, max(bounds), iterations)
     return best._replace(iterations=iterations)
 

@@ -71,7 +71,8 @@ class WordPieces:
             nearest = np.abs(places[:, None] - starts - (self._room - 1) / 2).argmin(axis=1)
             rows.append(len(windows) + nearest)
             columns.append(len(self._prefix) + places - starts[nearest])
-            windows += [self._prefix + pieces[s : s + self._room] + self._suffix for s in starts]
+            for start in starts:
+                windows.append(self._prefix + pieces[start : start + self._room] + self._suffix)
             counts += map(len, words)
         lengths = np.array([len(window) for window in windows])
         mask = np.arange(lengths.max()) < lengths[:, None]
