@@ -1,4 +1,7 @@
-"""More frames from fewer words of FrameNet's exemplars, which have one target in 23 words."""
+"""Samples and crops FrameNet's exemplars, so that training sees more frames in fewer words.
+
+As they come, exemplars have only one target in 23 words.
+"""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -9,11 +12,18 @@ from semparse_models.structures import Argument, Document, Sentence
 
 
 def _sense(document: Document) -> list[tuple[str | None, str | None]]:
-    return [(f.lexical_unit, f.name) for s in document.sentences for f in s.frames or ()][:1]
+    return [
+        (frame.lexical_unit, frame.name)
+        for sentence in document.sentences
+        for frame in sentence.frames or ()
+    ][:1]
 
 
 def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
-    """Up to `limit` from each run of one sense, evenly spaced: a run is sorted by construction."""
+    """Up to `limit` exemplars from each run of consecutive ones that have the same sense.
+
+    They are evenly spaced, since FrameNet sorts a sense's exemplars by syntactic construction.
+    """
     for _, group in groupby(documents, _sense):
         run = list(group)
         count = min(limit, len(run))
@@ -21,13 +31,16 @@ def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
 
 
 def cropped(sentence: Sentence, margin: int) -> Sentence:
-    """Its targets and arguments, and 1 to `margin` words on each side. The `text` stays whole.
+    """The sentence cut down to its targets and arguments, and 1 to `margin` words on each side.
 
-    A fixed margin would give away where the arguments end.
+    The margins are random, since a fixed one would give away where the arguments end. The `text`
+    stays whole.
     """
     frames = sentence.frames or ()
     marked = [token for frame in frames for token in frame.target]
-    marked += [token for f in frames for _, start, end in f.arguments for token in (start, end - 1)]
+    for frame in frames:
+        for _, start, end in frame.arguments:
+            marked += [start, end - 1]
     if not marked:
         return sentence
     draw = random.Random(sentence.text)
@@ -37,7 +50,9 @@ def cropped(sentence: Sentence, margin: int) -> Sentence:
         replace(
             frame,
             target=tuple(token - first for token in frame.target),
-            arguments=tuple(Argument(role, i - first, j - first) for role, i, j in frame.arguments),
+            arguments=tuple(
+                Argument(role, start - first, end - first) for role, start, end in frame.arguments
+            ),
             latent_arcs=None,
         )
         for frame in frames

@@ -31,7 +31,8 @@ def parse_xml(path: Path) -> Element:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}", path, error.lineno) from None
-    for entity in root.iter(etree.Entity):
+    entity = next(root.iter(etree.Entity), None)
+    if entity is not None:
         raise InputError(
             f"the entity {entity} is not read; write out its text", path, line_of(entity)
         )
@@ -57,7 +58,7 @@ def labels(parent: Element, layer_name: str | None = None) -> Iterator[tuple[str
             for label in layer.iter("{*}label"):
                 if label.get("itype") is None and label.get("start") is not None:
                     start, end = attribute(label, "start"), attribute(label, "end")
-                    if not all(own.isdecimal() and len(own) < 10 for own in (start, end)):
+                    if not all(offset.isdecimal() and len(offset) < 10 for offset in (start, end)):
                         problem = f"offsets are whole numbers, not {start[:20]!r} and {end[:20]!r}"
                         raise InputError(problem, line=line_of(label))
                     yield attribute(label, "name"), int(start), int(end) + 1
@@ -95,7 +96,11 @@ def read_sentence(
     cut_at_labels: bool = False,
     evoked: Frame | None = None,
 ) -> Sentence:
-    """`evoked` has the frame and lexical unit of annotations that do not name their own."""
+    """Reads a `sentence` element with its frame annotations.
+
+    An exemplar's annotations do not name their frame and lexical unit, so they take those of
+    `evoked`. With `cut_at_labels`, tokens end at the edges of labels as well as at white space.
+    """
     sentence = _tokenize(element, cut_at_labels)
     frames = []
     for annotation in element.iter("{*}annotationSet"):

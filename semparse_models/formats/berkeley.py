@@ -29,10 +29,15 @@ _SIGNATURE = re.compile(r"UNK(-(INITC|KNOWNLC|CAPS|LC|NUM|DASH|[a-z]+))*(~.+)?")
 
 
 def files_of(prefix: str | Path) -> list[Path]:
-    """Each of `SUFFIXES`, gzipped if only that is there. The prefix may be one of the files."""
+    """The path for each of `SUFFIXES`, or its gzipped form if only that exists.
+
+    `prefix` is the files' shared name, or the path of any one of them.
+    """
     stem = re.sub(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?$", "", str(prefix))
     pairs = ((Path(stem + suffix), Path(f"{stem}{suffix}.gz")) for suffix in SUFFIXES)
-    return [packed if packed.exists() and not plain.exists() else plain for plain, packed in pairs]
+    return [
+        gzipped if gzipped.exists() and not plain.exists() else plain for plain, gzipped in pairs
+    ]
 
 
 def read_weight(text: str) -> float:
@@ -62,32 +67,42 @@ def _rules(path: Path) -> list[Production]:
                 continue
             if len(fields) not in (4, 5) or fields.pop(1) != "->":
                 raise InputError(f"a rule is like `S_0 -> NP_1 VP_0 0.5`, not {line[:80]!r}")
-            own = tuple(states.get(f) or states.setdefault(f, _state(f)) for f in fields[:-1])
-            if own in rules:
+            for field in fields[:-1]:
+                if field not in states:
+                    states[field] = _state(field)
+            rule_states = tuple(states[field] for field in fields[:-1])
+            if rule_states in rules:
                 raise InputError("this rule is given twice")
-            rules[own] = Production(own[0], own[1:], read_weight(fields[-1]))
+            rules[rule_states] = Production(
+                rule_states[0], rule_states[1:], read_weight(fields[-1])
+            )
         except InputError as error:
             raise InputError(error.problem, path, number) from None
-    if not any(own[0] == (_START, 0) for own in rules):
+    if not any(rule_states[0] == (_START, 0) for rule_states in rules):
         raise InputError(f"no rule has the start symbol {_START}_0 on its left", path, 1)
     return list(rules.values())
 
 
-def _opened(rules: Sequence[Production]) -> list[Production]:
-    """The files' unary rules are closed. Those that are the product of two others are left out."""
-    unary = [own for own in rules if len(own.children) == 1 and own.children != (own.parent,)]
+def _without_unary_closure(rules: Sequence[Production]) -> list[Production]:
+    """Undoes the transitive closure under which the files store their unary rules.
+
+    A unary rule is left out if it leads from a state to itself, or is the product of two others.
+    """
+    unary = [rule for rule in rules if len(rule.children) == 1 and rule.children != (rule.parent,)]
     below: dict[object, dict[object, float]] = defaultdict(dict)
     for parent, children, weight in unary:
         below[parent][children[0]] = weight
-    return [own for own in rules if len(own.children) == 2] + [
-        rule
-        for rule in unary
-        if not any(
-            math.isclose(first * below[middle].get(rule.children[0], -1), rule.weight, rel_tol=1e-9)
-            for middle, first in below[rule.parent].items()
-            if middle in below and first
+
+    def is_product_of_two(rule: Production) -> bool:
+        child = rule.children[0]
+        return any(
+            math.isclose(first_weight * below[middle].get(child, -1), rule.weight, rel_tol=1e-9)
+            for middle, first_weight in below[rule.parent].items()
+            if middle in below and first_weight
         )
-    ]
+
+    binary = [rule for rule in rules if len(rule.children) == 2]
+    return binary + [rule for rule in unary if not is_product_of_two(rule)]
 
 
 def _words(path: Path) -> Iterator[Production]:
@@ -97,43 +112,52 @@ def _words(path: Path) -> Iterator[Production]:
                 if not (match := _WORD.fullmatch(line)):
                     raise InputError(f"an entry is like `NN dog [0.1, 0.2]`, not {line[:80]!r}")
                 weights = [read_weight(text) for text in match[3].split(",")]
-                _state(f"{match[1]}_{len(weights) - 1}")
+                _state(f"{match[1]}_{len(weights) - 1}")  # Checks the limit on substates.
             word = unescape(match[2])
-            yield from (Production((match[1], own), word, w) for own, w in enumerate(weights))
+            for substate, weight in enumerate(weights):
+                yield Production((match[1], substate), word, weight)
 
 
 def _ancestors(path: Path) -> dict[State, list[int]]:
+    """Reads `.splits`: for each state, the substate that it was part of before each split."""
     ancestors = {}
     for number, line in read_lines(path):
         if fields := _FIELD.findall(line):
             stack: list[int] = []
-            for opens, name, closes in re.findall(
-                r"(\(?)\s*(\d{1,3})\s*([)\s]*)", " ".join(fields[1:])
-            ):
-                if not opens:
-                    ancestors[fields[0], int(name)] = stack.copy()
-                stack = [*stack, int(name)] if opens else stack[: len(stack) - closes.count(")")]
+            nodes = re.findall(r"(\(?)\s*(\d{1,3})\s*([)\s]*)", " ".join(fields[1:]))
+            for opens, substate, closes in nodes:
+                if opens:
+                    stack.append(int(substate))
+                else:
+                    ancestors[fields[0], int(substate)] = stack.copy()
+                    stack = stack[: len(stack) - closes.count(")")]
             if stack or len(fields) < 2:
                 raise InputError("a line is like `NP (0 (0 0 1) (1 2))`", path, number)
     return ancestors
 
 
 def checked_grammar(start: str, productions: Sequence[Production]) -> Grammar:
-    """A word that is spelt like a signature is one."""
-    spellings = {own.children for own in productions if isinstance(own.children, str)}
+    """Builds a grammar, and checks that no cycle of unary rules has a weight of 1 or more.
+
+    A word that is spelt like an unknown-word signature, such as `UNK-LC-s`, is read as a signature.
+    """
+    spellings = {rule.children for rule in productions if isinstance(rule.children, str)}
     unknown = set(filter(_SIGNATURE.fullmatch, spellings))
-    known = [own for own in productions if own.children not in unknown]
+    known = [rule for rule in productions if rule.children not in unknown]
     grammar = Grammar.from_productions(
-        start, known, [p for p in productions if p.children in unknown]
+        start, known, [rule for rule in productions if rule.children in unknown]
     )
     check_cycles(grammar)
     return grammar
 
 
 def read(prefix: str | Path) -> Grammar:
-    """Without `.splits`, pruning has no level between the coarsest and the finest."""
+    """Reads a grammar. The `.splits` file is optional.
+
+    Without it, coarse-to-fine pruning has no level between the coarsest and the finest.
+    """
     rules_file, lexicon_file, splits_file, _ = files_of(prefix)
-    rules, entries = _opened(_rules(rules_file)), list(_words(lexicon_file))
+    rules, entries = _without_unary_closure(_rules(rules_file)), list(_words(lexicon_file))
     if not entries:
         raise InputError("the lexicon has no word", lexicon_file, 1)
     with located(rules_file):
@@ -144,37 +168,46 @@ def read(prefix: str | Path) -> Grammar:
         return grammar.descended(_ancestors(splits_file))
 
 
-def _tree(lineages: Sequence[Sequence[int]]) -> str:
+def _format_splits(lineages: Sequence[Sequence[int]]) -> str:
     if len(lineages[0]) == 1:
-        return " ".join(str(own) for (own,) in lineages)
-    branches = groupby(sorted(map(tuple, lineages)), key=lambda own: own[0])
-    return " ".join(f"({name} {_tree([own[1:] for own in group])})" for name, group in branches)
+        return " ".join(str(substate) for (substate,) in lineages)
+    branches = groupby(sorted(map(tuple, lineages)), key=lambda lineage: lineage[0])
+    return " ".join(
+        f"({name} {_format_splits([lineage[1:] for lineage in group])})" for name, group in branches
+    )
 
 
 def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
-    symbols = [_START if own == 0 else name for own, name in enumerate(grammar.symbols)]
-    if grammar.labels[0] not in ROOTS or grammar.symbols.count(_START) > (
-        grammar.symbols[0] == _START
-    ):
+    """The lines of each file in turn, in the order of `SUFFIXES`."""
+    symbols = [_START, *grammar.symbols[1:]]
+    if grammar.labels[0] not in ROOTS or _START in grammar.symbols[1:]:
         raise InputError(
             f"the start symbol is {grammar.symbols[0]}, not ROOT or TOP; use --to nltk"
         )
-    names = [f"{symbols[own]}_{n}" for own, size in enumerate(grammar.sizes) for n in range(size)]
+    names = [
+        f"{symbols[symbol]}_{substate}"
+        for symbol, size in enumerate(grammar.sizes)
+        for substate in range(size)
+    ]
     rules = grammar.binary + closure(grammar, best_paths(grammar), best=True).rules
     entries = np.flatnonzero(rules.weights)
     pairs = zip(rules.states.T[entries].tolist(), rules.weights[entries].tolist(), strict=True)
-    yield (
-        f"{names[parent]} -> {' '.join(names[own] for own in children if own != NONE)} {weight!r}"
-        for (parent, *children), weight in pairs
-    )
+
+    def rule_line(parent: int, children: list[int], weight: float) -> str:
+        right_side = " ".join(names[child] for child in children if child != NONE)
+        return f"{names[parent]} -> {right_side} {weight!r}"
+
+    yield (rule_line(parent, children, weight) for (parent, *children), weight in pairs)
     lexicon = grammar.lexicon
     spellings = [escape(word, SEPARATOR) for word in (*lexicon.words, *lexicon.signatures)]
     weights = np.split(lexicon.rules.weights, lexicon.rules.offsets[1:-1])
     words = zip(lexicon.rules.symbols[:, 0], lexicon.rows, weights, strict=True)
-    yield (f"{symbols[tag]} {spellings[row]} {own.tolist()}" for tag, row, own in words)
+    yield (
+        f"{symbols[tag]} {spellings[row]} {by_substate.tolist()}" for tag, row, by_substate in words
+    )
     lineages = zip(grammar.states, grammar.ancestors.T.tolist(), strict=True)
     yield (
-        f"{symbol}\t{_tree([[*own, substate] for (_, substate), own in group])}"
+        f"{symbol}\t{_format_splits([[*lineage, substate] for (_, substate), lineage in group])}"
         for symbol, group in groupby(list(lineages)[1:], key=lambda pair: pair[0][0])
     )
     yield iter(spellings[: len(lexicon.words)])

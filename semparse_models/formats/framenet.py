@@ -57,13 +57,16 @@ def _document_name(path: Path) -> str:
 
 
 def _rows(files: list[Path]) -> Iterator[Any]:
-    """The sentences as JSON arrays for the cache, and last the report, as an object."""
+    """Yields each sentence as a JSON array for the cache, and then the report as a JSON object."""
     report = Report()
     for path in files:
         for document in _read_file(path, report):
-            (s,) = document.sentences
-            frames = [(f.target, f.name, f.lexical_unit, f.arguments) for f in s.frames or ()]
-            yield document.id, s.text, s.words, s.starts, s.tags, frames
+            (sentence,) = document.sentences
+            frames = [
+                (frame.target, frame.name, frame.lexical_unit, frame.arguments)
+                for frame in sentence.frames or ()
+            ]
+            yield document.id, sentence.text, sentence.words, sentence.starts, sentence.tags, frames
     yield {what: (report.examples[what], times) for what, times in report.counts.items()}
 
 
@@ -85,13 +88,19 @@ def _read_files(name: str, files: list[Path], report: Report) -> Iterator[Docume
 
 
 def _held_out(release: Path, split: str) -> set[str]:
-    """A release may name its own documents, one a line, in `splits/dev.txt` and `test.txt`."""
+    """The names of the documents in the `dev` or `test` split.
+
+    A release may list them, one on each line, in `splits/dev.txt` and `splits/test.txt`. Otherwise
+    the standard split is used.
+    """
     listing = release / "splits" / f"{split}.txt"
     if not listing.exists():
         return HELD_OUT[split]
     names = {_document_name(path) for path in xml_files(release / "fulltext")}
     listed = {
-        n: _document_name(Path(line.strip())) for n, line in read_lines(listing) if line.strip()
+        number: _document_name(Path(line.strip()))
+        for number, line in read_lines(listing)
+        if line.strip()
     }
     for number, name in listed.items():
         if name not in names:
@@ -115,7 +124,10 @@ def _full_text(source: Source, report: Report) -> Iterator[Document]:
 
 
 def _exemplars(release: Path, report: Report) -> Iterator[Document]:
-    """`lu/` repeats nearly all of the full text, development and test sentences included."""
+    """The exemplars whose sentences are not also in the full text.
+
+    `lu/` repeats nearly all of the full text, development and test sentences included.
+    """
     full_text = {fingerprint(document.text) for document in _full_text(Source(release), Report())}
     files = xml_files(release / "lu")
     if not files:
@@ -129,7 +141,7 @@ def _exemplars(release: Path, report: Report) -> Iterator[Document]:
                 yield document
 
 
-def _checked(document: Document, ontology: Ontology, report: Report) -> Document:
+def _without_unknown_labels(document: Document, ontology: Ontology, report: Report) -> Document:
     (sentence,) = document.sentences
     frames = []
     for frame in sentence.frames or ():
@@ -141,35 +153,45 @@ def _checked(document: Document, ontology: Ontology, report: Report) -> Document
         for role in {argument.role for argument in frame.arguments} - roles.keys():
             what = "roles left out, as their frame lacks them"
             report.note(what, f"{frame.name}.{role} in {document.id}")
-            frame = replace(frame, arguments=tuple(a for a in frame.arguments if a.role != role))
+            kept = tuple(argument for argument in frame.arguments if argument.role != role)
+            frame = replace(frame, arguments=kept)
         frames.append(frame)
     if tuple(frames) == sentence.frames:
         return document
     return Document.of(replace(sentence, frames=tuple(frames)), document.id)
 
 
-def _marked(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
-    """Targets are marked in full only in documents where half the sentences or more have some."""
+def _with_partial_flags(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
+    """Sets `partial` on the sentences whose targets may not all be annotated.
+
+    A sentence counts as fully annotated only if it has a target, and comes from a full-text file in
+    which at least half of the sentences have one.
+    """
     for _, group in groupby(documents, lambda document: document.id.rpartition(":")[0]):
-        own = list(group)
-        annotated = [bool(document.sentences[0].frames) for document in own]
-        is_dense = not exemplars and 2 * sum(annotated) >= len(own)
-        for document, has_targets in zip(own, annotated, strict=True):
+        of_one_file = list(group)
+        annotated = [bool(document.sentences[0].frames) for document in of_one_file]
+        is_dense = not exemplars and 2 * sum(annotated) >= len(of_one_file)
+        for document, has_targets in zip(of_one_file, annotated, strict=True):
             is_whole = is_dense and has_targets and not document.sentences[0].partial
             yield Document.of(replace(document.sentences[0], partial=not is_whole), document.id)
 
 
 def read(source: Source, report: Report) -> Iterator[Document]:
-    """A release with no selector gives all of its full text. Tokens end at white space."""
+    """Reads one file or a release. A release with no selector gives all of its full text.
+
+    Tokens end at white space.
+    """
     if not source.path.is_dir():
         source.allow_selectors()
-        yield from _marked(_read_file(source.path, report), exemplars=False)
+        yield from _with_partial_flags(_read_file(source.path, report), exemplars=False)
         return
     source.allow_selectors(["train", "dev", "test", "exemplars"])
     ontology = read_ontology(source.path)
     exemplars = source.selector == "exemplars"
     documents = _exemplars(source.path, report) if exemplars else _full_text(source, report)
-    yield from _marked((_checked(own, ontology, report) for own in documents), exemplars)
+    yield from _with_partial_flags(
+        (_without_unknown_labels(document, ontology, report) for document in documents), exemplars
+    )
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:

@@ -20,7 +20,8 @@ _TOKEN = re.compile(
     r"|(?P<mark>->|\|)|(?P<comment>#.*)|(?P<other>\S))"
 )
 _START = re.compile(rf"\s*%\s*start\s+({_SYMBOL})\s*(#.*)?")
-#: What NLTK's symbols cannot hold is written as its code point: `PRP$` is `PRP/24/`.
+#: A character that NLTK's symbols cannot hold is written as its code point in hexadecimal, so
+#: `PRP$` becomes `PRP/24/`.
 _ESCAPED = re.compile(r"/([0-9a-f]{2,5})/")
 _UNWRITABLE = re.compile(r"^\W|[^\w^<>-]|(?<=-)>")
 
@@ -31,19 +32,23 @@ def _state(name: str) -> State:
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     """A line that ends in a backslash goes on in the next."""
-    first, held = 0, ""
+    first_number, joined = 0, ""
     for number, line in read_lines(path):
-        first, held = first or number, held + line.strip()
-        if held.endswith("\\") and not held.startswith("#"):
-            held = held[:-1] + " "
+        first_number, joined = first_number or number, joined + line.strip()
+        if joined.endswith("\\") and not joined.startswith("#"):
+            joined = joined[:-1] + " "
         else:
-            yield first, held
-            first, held = 0, ""
-    yield first, held
+            yield first_number, joined
+            first_number, joined = 0, ""
+    yield first_number, joined
 
 
 def _alternatives(line: str) -> Iterator[tuple[State, tuple[State | str, ...], float | None]]:
-    tokens = [(m.lastgroup, m[m.lastgroup or 0]) for m in _TOKEN.finditer(line) if not m["comment"]]
+    tokens = [
+        (match.lastgroup, match[match.lastgroup or 0])
+        for match in _TOKEN.finditer(line)
+        if not match["comment"]
+    ]
     if not tokens:
         return
     if tokens[0][0] != "symbol" or tokens[1:2] != [("mark", "->")]:
@@ -67,14 +72,17 @@ def _alternatives(line: str) -> Iterator[tuple[State, tuple[State | str, ...], f
 
 
 def read(path: Path) -> Grammar:
-    """The start is the first rule's parent, unless `%start` says. With no weights, all are even."""
+    """Reads a grammar. The start symbol is the first rule's parent, unless `%start` names one.
+
+    If no rule has a weight, the rules of each parent are equally likely.
+    """
     start, rules = None, []
     for number, line in _lines(path):
         with located(path, number):
             if declared := _START.fullmatch(line):
                 start = number, _state(declared[1])
             else:
-                rules += [(number, *own) for own in _alternatives(line)]
+                rules += [(number, *alternative) for alternative in _alternatives(line)]
     if not rules:
         raise InputError("there is no rule, and so no start symbol", path, 1)
     parents = Counter(parent for _, parent, _, _ in rules)
@@ -84,15 +92,22 @@ def read(path: Path) -> Grammar:
     for number, _, children, weight in rules:
         if (weight is None) != (rules[0][3] is None):
             raise InputError("give a weight to every rule, or to none", path, number)
-        for child in (own for own in children if not isinstance(own, str) and own not in parents):
-            raise InputError(f"{child[0]} has no rule; if it is a word, quote it", path, number)
-    weighted = [LongRule(p, own, 1 / parents[p] if w is None else w) for _, p, own, w in rules]
+        for child in children:
+            if not isinstance(child, str) and child not in parents:
+                raise InputError(f"{child[0]} has no rule; if it is a word, quote it", path, number)
+    weighted = [
+        LongRule(parent, children, 1 / parents[parent] if weight is None else weight)
+        for _, parent, children, weight in rules
+    ]
     with located(path):
         return checked_grammar(symbol[0], shortened(weighted))
 
 
 def write(grammar: Grammar, stream: IO[str]) -> None:
-    """A substate is a symbol of its own, as `NP^3`. NLTK needs weights that sum to 1."""
+    """Writes each substate as a separate symbol, such as `NP^3`.
+
+    Each parent's weights are normalised, since NLTK needs them to sum to 1.
+    """
     is_split = dict(zip(grammar.symbols, grammar.sizes > 1, strict=True))
 
     def spelt(item: State | str) -> str:
@@ -102,18 +117,17 @@ def write(grammar: Grammar, stream: IO[str]) -> None:
         return f"{name}^{item[1]}" if is_split[item[0]] else name
 
     rules = [
-        own
-        for own in lengthened(list(grammar.productions()))
-        if all(map(_is_writable, own.children))
+        rule
+        for rule in lengthened(list(grammar.productions()))
+        if all(map(_is_writable, rule.children))
     ]
     totals: Counter[State] = Counter()
     for parent, _, weight in rules:
         totals[parent] += weight  # type: ignore[assignment]
     stream.write(f"%start {spelt(grammar.states[0])}\n")
     for parent, children, weight in sorted(rules, key=lambda rule: rule.parent):
-        number = np.format_float_positional(
-            weight / totals[parent], trim="0"
-        )  # It takes no exponent.
+        # NLTK cannot read a number with an exponent.
+        number = np.format_float_positional(weight / totals[parent], trim="0")
         stream.write(f"{spelt(parent)} -> {' '.join(map(spelt, children))} [{number}]\n")
 
 

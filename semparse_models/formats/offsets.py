@@ -27,33 +27,35 @@ def _extent(frame: schema.MarkedFrameObject) -> tuple[int, int]:
 
 
 def _sentences(entry: schema.MarkedTextObject, language: str) -> list[Sentence]:
-    """Two that a frame runs across are taken for one."""
-    extents, groups = list(map(_extent, entry.frames)), list[list[tuple[int, int]]]()
+    """Splits the text into sentences, and joins any two that one frame runs across."""
+    extents = [_extent(frame) for frame in entry.frames]
+    groups: list[list[tuple[int, int]]] = []  # The character spans of each sentence's tokens.
     for sentence in split_sentences(entry.text, language):
         offset = sentence.offset
-        if not groups or not any(
-            start < groups[-1][-1][1] and offset < end for start, end in extents
-        ):
+        previous_end = groups[-1][-1][1] if groups else 0
+        is_crossed = any(start < previous_end and offset < end for start, end in extents)
+        if not groups or not is_crossed:
             groups.append([])
-        tokens = (sentence.characters(*own) for own in pairwise(range(len(sentence) + 1)))
+        tokens = (sentence.characters(*span) for span in pairwise(range(len(sentence) + 1)))
         groups[-1] += [(offset + start, offset + end) for start, end in tokens]
     return [sentence_over(entry.text, spans) for spans in groups]
 
 
 def _frame(entry: schema.MarkedFrameObject, sentence: Sentence, report: Report) -> Frame | None:
-    """`None` if it is in another sentence."""
+    """The frame with token positions for its offsets, or `None` if it is in another sentence."""
 
     def tokens(span: schema.OffsetsObject) -> range:
         start, end = span.start - sentence.offset, span.end - sentence.offset
-        own = tokens_under(sentence, start, end)
-        if own and sentence.characters(own.start, own.stop) != (start, end):
+        covered = tokens_under(sentence, start, end)
+        if covered and sentence.characters(covered.start, covered.stop) != (start, end):
             report.note("spans moved to the edges of their tokens", repr(sentence.text[:60]))
-        return own
+        return covered
 
     if not (target := sorted({token for piece in entry.target for token in tokens(piece)})):
         return None
-    spans = [(own.role, tokens(own)) for own in sorted(entry.arguments, key=lambda own: own.start)]
-    arguments = tuple(Argument(role, own.start, own.stop) for role, own in spans)
+    in_order = sorted(entry.arguments, key=lambda argument: argument.start)
+    spans = [(argument.role, tokens(argument)) for argument in in_order]
+    arguments = tuple(Argument(role, span.start, span.stop) for role, span in spans)
     return Frame(tuple(target), entry.frame, entry.lexical_unit, arguments)
 
 
@@ -65,6 +67,6 @@ def document_of(entry: schema.MarkedTextObject, language: str, report: Report) -
             _check(argument, entry.text, f"the argument {argument.role}")
     sentences = []
     for sentence in _sentences(entry, language):
-        frames = filter(None, (_frame(own, sentence, report) for own in entry.frames))
+        frames = filter(None, (_frame(frame, sentence, report) for frame in entry.frames))
         sentences.append(replace(sentence, frames=tuple(frames), partial=entry.partial))
     return Document(entry.text, tuple(sentences), entry.id, entry.meta)

@@ -68,6 +68,7 @@ def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
     _check(rows)
     heads = [token for token, (_, cells) in enumerate(rows) if cells[5] == "+"]
     widths = [len(cells) - len(heads) for _, cells in rows]
+    # Before its labels, a row has 6 columns in the 2014 format and 7 in that of 2015.
     fixed = 6 if widths.count(6) > widths.count(7) else 7
     for (number, cells), width in zip(rows, widths, strict=True):
         if width != fixed:
@@ -82,14 +83,16 @@ def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
         for head, label in zip(heads, cells[fixed:], strict=True)
         if label != "_"
     )
-    if idle := set(heads) - {arc.head for arc in arcs}:
-        report.note("predicate marks dropped, as no arc leaves them", f"#{name}", len(idle))
+    if without_arcs := set(heads) - {arc.head for arc in arcs}:
+        report.note("predicate marks dropped, as no arc leaves them", f"#{name}", len(without_arcs))
     sentence = Sentence.from_words(
         (sys.intern(cells[1]) for _, cells in rows),
         lemmas=_column(rows, 2),
         tags=_column(rows, 3),
         senses=_column(rows, 6) if fixed == 7 else None,
-        graph=Graph(tuple(arcs), tuple(i for i, (_, cells) in enumerate(rows) if cells[4] == "+")),
+        graph=Graph(
+            tuple(arcs), tuple(token for token, (_, cells) in enumerate(rows) if cells[4] == "+")
+        ),
     )
     return Document.of(sentence, name, dict(_META_2014) if fixed == 6 else None)
 

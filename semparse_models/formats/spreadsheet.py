@@ -1,4 +1,7 @@
-"""CSV. In, a text in each row; out, a row for each argument, or for a frame that has none."""
+"""CSV. Input has a text in each row.
+
+Output has a row for each argument, and one for each frame that has no argument.
+"""
 
 import csv
 import json
@@ -23,7 +26,7 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?", re.ASCII)
 
 
 def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | InputError]]:
-    """Each has the number of its first line."""
+    """Yields each row's cells, or its error, with the number of the line on which it starts."""
     faults: list[InputError] = []
     quotes = 0
 
@@ -34,7 +37,10 @@ def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | Inpu
                 faults.append(line)
                 line = ""
             quotes += line.count('"')
-            yield f"{line if quotes % 2 or delimiter == ' ' else line.rstrip(' ')}\n"
+            is_inside_quotes = quotes % 2 == 1
+            if not is_inside_quotes and delimiter != " ":
+                line = line.rstrip(" ")
+            yield f"{line}\n"
 
     csv.field_size_limit(MAX_LINE_LENGTH)
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -52,7 +58,10 @@ def _records(path: Path, delimiter: str) -> Iterator[tuple[int, list[str] | Inpu
 
 
 class Sheet:
-    """A file's rows as input objects. Their `meta` has the `others`, every column but the text."""
+    """The rows of a CSV file as input objects.
+
+    `others` names every column but the text. Their cells go into each object's `meta`.
+    """
 
     def __init__(self, path: Path, text_field: str, delimiter: str = ",") -> None:
         if len(delimiter) != 1 or delimiter in '"\r\n':
@@ -67,7 +76,9 @@ class Sheet:
         self._text_field = text_field = alike[0] if len(alike) == 1 else text_field
         if text_field not in self._header:
             names = ", ".join(repr(name[:60]) for name in self._header[:30])
-            remedy = "give --text-field" + ", and --delimiter if it has more" * (len(header) == 1)
+            remedy = "give --text-field"
+            if len(header) == 1:
+                remedy += ", and --delimiter if it has more"
             raise InputError(
                 f"the first row names no column {text_field!r}, only {names}; {remedy}", path
             )
@@ -96,8 +107,12 @@ def _span(name: str, sentence: Sentence, start: int, end: int) -> Json:
 
 
 def _frame_rows(sentence: Sentence, frame: Frame) -> Iterator[Json]:
-    own = {"sentence": sentence.text, "frame": frame.name, "lexical_unit": frame.lexical_unit}
-    shared = dict.fromkeys(COLUMNS) | own | {"frame_confidence": frame.confidence}
+    frame_cells = {
+        "sentence": sentence.text,
+        "frame": frame.name,
+        "lexical_unit": frame.lexical_unit,
+    }
+    shared = dict.fromkeys(COLUMNS) | frame_cells | {"frame_confidence": frame.confidence}
     shared |= _span("target", sentence, frame.target[0], frame.target[-1] + 1)
     for (role, start, end), confidence in frame.rated_arguments():
         argument = _span("argument", sentence, start, end)
@@ -106,14 +121,14 @@ def _frame_rows(sentence: Sentence, frame: Frame) -> Iterator[Json]:
         yield shared
 
 
-def _own_name(column: str) -> str:
-    """A user's column never takes the place of one of ours."""
+def _input_column_name(column: str) -> str:
+    """Prefixes `input_` to a user's column if its name would clash with an output column's."""
     return f"input_{column}" if column.replace("input_", "") in COLUMNS else column
 
 
 def rows(document: Document, given: Json) -> Iterator[Json]:
-    """Each starts with the `given` columns."""
-    given = {_own_name(str(name)): value for name, value in given.items()}
+    """The document's output rows, each of which starts with the `given` columns."""
+    given = {_input_column_name(str(name)): value for name, value in given.items()}
     for sentence in document.sentences:
         for frame in sentence.frames or ():
             yield from (given | row for row in _frame_rows(sentence, frame))
@@ -130,9 +145,13 @@ def _cell(value: Any) -> Any:
 def write(
     documents: Iterable[Document], stream: IO[str], others: Sequence[str] | None = None
 ) -> None:
-    """Rows start with the keys `others` of each document's `meta`, or with `id` and `meta`."""
+    """Writes a header and the rows of each document.
+
+    A row starts with the values that `others` names in the document's `meta`. Without `others`, it
+    starts with the columns `id` and `meta`.
+    """
     writer = csv.writer(stream)
-    names = ("id", "meta") if others is None else map(_own_name, others)
+    names = ("id", "meta") if others is None else map(_input_column_name, others)
     writer.writerow(map(_cell, [*names, *COLUMNS]))
     for document in documents:
         given = {"id": document.id, "meta": document.meta} if others is None else document.meta

@@ -55,12 +55,12 @@ class Grammar:
         signatures: Sequence[Production] = (),
     ) -> "Grammar":
         """`signatures` are the productions of unknown words."""
-        rules = [own for own in productions if not isinstance(own.children, str)]
-        words = [own for own in productions if isinstance(own.children, str)]
-        states = {(start, 0), *(own.parent for own in (*productions, *signatures))}
-        states.update(child for own in rules for child in _children(own))
+        rules = [rule for rule in productions if not isinstance(rule.children, str)]
+        words = [rule for rule in productions if isinstance(rule.children, str)]
+        states = {(start, 0), *(rule.parent for rule in (*productions, *signatures))}
+        states.update(child for rule in rules for child in _children(rule))
         counts = {name: substate + 1 for name, substate in sorted(states)}
-        parents = {own.parent[0] for own in rules}
+        parents = {rule.parent[0] for rule in rules}
         symbols = sorted(counts, key=lambda name: (name != start, name not in parents))
         sizes = np.array([counts[name] for name in symbols])
         ordered = [(name, substate) for name in symbols for substate in range(counts[name])]
@@ -72,18 +72,18 @@ class Grammar:
         return cls(symbols, binary, unary, _lexicon(sizes, numbers, words, signatures), ancestors)
 
     def descended(self, ancestors: Mapping[State, Sequence[int]]) -> "Grammar":
-        """The grammar with these ancestors. A symbol with one state need not be given."""
+        """The grammar with this history of splits. A symbol with one state need not be given."""
         cycles = max([self.cycles, *map(len, ancestors.values())])
         table = np.zeros((cycles, len(self.states)), np.int64)
         for number, size in enumerate(np.repeat(self.sizes, self.sizes)):
             symbol, substate = state = self.states[number]
             if size > 1:
-                own = ancestors.get(state, ())
-                if len(own) != cycles or own[0] or max(own) >= size:
+                lineage = ancestors.get(state, ())
+                if len(lineage) != cycles or lineage[0] or max(lineage) >= size:
                     raise InputError(
                         f"the splits of {symbol} do not lead to its substate {substate}"
                     )
-                table[:, number] = own
+                table[:, number] = lineage
         return replace(self, ancestors=table)
 
     @property
@@ -122,7 +122,7 @@ class Grammar:
         return {tag: np.repeat(labels == tag, self.sizes) for tag in set(labels) if tag}
 
     def productions(self) -> Iterable[Production]:
-        """Those with a weight. A signature comes as a word."""
+        """The productions whose weight is not zero. A signature is given as if it were a word."""
         for rules in (self.binary, self.unary):
             entries = np.flatnonzero(rules.weights)
             weights = rules.weights[entries].tolist()
@@ -137,17 +137,15 @@ class Grammar:
 
     @cached_property
     def frequencies(self) -> Doubles:
-        """How often each state is expected in a tree. None is zero."""
+        """How often each state is expected in a tree. A tiny constant keeps each above zero."""
         rules, count = self.binary + self.unary, len(self.states)
         parents, *children = rules.states
         weights = rules.weights / np.bincount(parents, rules.weights, count).clip(1)[parents]
         keys = (np.array(children, np.int64) * count + parents).ravel()
         is_step = (keys >= 0) & np.tile(weights > 0, 2)
         pairs, owners = np.unique(keys[is_step], return_inverse=True)
-        steps, (below, above) = (
-            np.bincount(owners, np.tile(weights, 2)[is_step]),
-            np.divmod(pairs, count),
-        )
+        steps = np.bincount(owners, np.tile(weights, 2)[is_step])
+        below, above = np.divmod(pairs, count)
         start = total = np.eye(1, count)[0]
         for _ in range(_DEPTH):
             total = start + np.bincount(below, steps * total[above], count)
@@ -159,24 +157,26 @@ class Grammar:
         return replace(self, binary=binary, unary=unary, lexicon=replace(self.lexicon, rules=words))
 
     def with_signatures(self, source: Lexicon) -> "Grammar":
-        """This grammar, which has none, with the signatures of a lexicon over the same states."""
-        own, is_taken = self.lexicon, source.rows >= len(source.words)
+        """Adds the signatures of a lexicon over the same states. The grammar must have none yet."""
+        lexicon, is_signature = self.lexicon, source.rows >= len(source.words)
         rules = Rules(
             self.sizes,
-            source.rules.symbols[is_taken],
-            source.rules.weights[is_taken[source.rules.owners]],
+            source.rules.symbols[is_signature],
+            source.rules.weights[is_signature[source.rules.owners]],
         )
         rows = np.concatenate(
-            [own.rows, source.rows[is_taken] - len(source.words) + len(own.words)]
+            [lexicon.rows, source.rows[is_signature] - len(source.words) + len(lexicon.words)]
         )
-        return replace(self, lexicon=Lexicon(own.words, source.signatures, rows, own.rules + rules))
+        return replace(
+            self, lexicon=Lexicon(lexicon.words, source.signatures, rows, lexicon.rules + rules)
+        )
 
     def changed(self, change: Callable[[Rules], Rules], ancestors: Indices) -> "Grammar":
         lexicon = replace(self.lexicon, rules=change(self.lexicon.rules))
         return Grammar(self.symbols, change(self.binary), change(self.unary), lexicon, ancestors)
 
     def merged(self, substates: Indices, frequencies: Doubles) -> "Grammar":
-        """The grammar in which each state has become this substate of its symbol."""
+        """Merges states: `substates` gives each state's new substate within its symbol."""
         firsts = first_states(self.sizes)[:-1]
         sizes = np.maximum.reduceat(substates, firsts) + 1
         groups = first_states(sizes)[symbols_of_states(self.sizes)] + substates
@@ -200,12 +200,12 @@ def _children(production: Production) -> tuple[State, ...]:
 def _rules(
     sizes: Indices, numbers: Mapping[State, int], productions: Sequence[Production], arity: int
 ) -> Rules:
-    chosen = [own for own in productions if len(own.children) == arity]
+    chosen = [rule for rule in productions if len(rule.children) == arity]
     states = np.full((3, len(chosen)), NONE)
-    states[0] = [numbers[own.parent] for own in chosen]
+    states[0] = [numbers[rule.parent] for rule in chosen]
     for child in range(-arity, 0):
-        states[child] = [numbers[_children(own)[child]] for own in chosen]
-    return Rules.from_entries(sizes, states, np.array([own.weight for own in chosen], float))
+        states[child] = [numbers[_children(rule)[child]] for rule in chosen]
+    return Rules.from_entries(sizes, states, np.array([rule.weight for rule in chosen], float))
 
 
 def _lexicon(
@@ -215,13 +215,15 @@ def _lexicon(
     signatures: Sequence[Production],
 ) -> Lexicon:
     keys = [
-        (is_signature, str(own.children))
+        (is_signature, str(production.children))
         for is_signature, kind in enumerate([words, signatures])
-        for own in kind
+        for production in kind
     ]
     rows = {key: row for row, key in enumerate(sorted(set(keys)))}
     of_keys = np.array([rows[key] for key in keys], np.int64)
-    states = np.array([numbers[own.parent] for own in (*words, *signatures)], np.int64)
-    weights = np.array([own.weight for own in (*words, *signatures)], float)
+    states = np.array(
+        [numbers[production.parent] for production in (*words, *signatures)], np.int64
+    )
+    weights = np.array([production.weight for production in (*words, *signatures)], float)
     names, known = [name for _, name in rows], sum(not is_signature for is_signature, _ in rows)
     return Lexicon.from_entries(names[:known], names[known:], sizes, (of_keys, states), weights)

@@ -72,8 +72,12 @@ class Lexicalised(NamedTuple):
 
 
 def _head_child(parent: str, children: Sequence[str]) -> int:
-    """Punctuation is a head only if there is nothing else. A coordination's is its first part."""
-    places = [p for p, label in enumerate(children) if label not in _PUNCTUATION] or [0]
+    """The index of the head among the children.
+
+    Punctuation is a head only if there is nothing else, and the head of a coordination is its first
+    conjunct.
+    """
+    places = [place for place, label in enumerate(children) if label not in _PUNCTUATION] or [0]
     head = next(
         place
         for from_left, labels in _RULES.get(parent, _OTHERS)
@@ -95,7 +99,7 @@ def _relation(parent: str, head: str, dependent: str, is_before: bool) -> str:
 
 
 def lexicalise(tree: Tree) -> Lexicalised:
-    """The tree has a word or more."""
+    """Finds the head of each bracket, and the dependencies. The tree must have a word or more."""
     tree = tree.stripped()
     brackets = [Bracket("", 0, len(tree.tags)), *tree.brackets]
     heads, arcs = [], []
@@ -105,11 +109,11 @@ def lexicalise(tree: Tree) -> Lexicalised:
         label, children = bracket.label.partition("|")[0], [nodes[bracket.start]]
         while children[-1][1] < bracket.end:
             children.append(nodes[children[-1][1]])
-        place = _head_child(label, [own for own, _, _ in children])
+        place = _head_child(label, [child_label for child_label, _, _ in children])
         head_label, _, head = children[place]
         arcs += [
-            Arc(head, token, _relation(label, head_label, own, token < head))
-            for own, _, token in children
+            Arc(head, token, _relation(label, head_label, child_label, token < head))
+            for child_label, _, token in children
             if token != head
         ]
         nodes[bracket.start] = label, bracket.end, head

@@ -1,4 +1,4 @@
-"""Sentences in, trees out, with a grammar or a product of several."""
+"""Parses sentences into trees, with one grammar or a product of several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ NO_TAG = "X"
 
 @dataclass(frozen=True)
 class Search:
-    """See docs/grammars.md."""
+    """The settings of the search for a tree, which docs/grammars.md describes."""
 
     method: str = "max_rule"
     threshold: float = 1e-5
@@ -42,7 +42,10 @@ class Search:
 
 
 class Parse(NamedTuple):
-    """If the grammar derives no tree, `tree` is the best row of phrases, and `is_whole` false."""
+    """A sentence's tree.
+
+    If the grammar derives none, `tree` holds the best sequence of phrases, and `is_whole` is false.
+    """
 
     tree: Tree
     is_whole: bool
@@ -58,7 +61,7 @@ class GrammarParser:
         self._tags = [labels[path[-1]] or NO_TAG for path in self.paths]
         shown = [[labels[symbol] or "" for symbol in path] for path in self.paths]
         self._over_words, self._over_phrases = (
-            [" ".join(label for label in own[:end] if label not in ROOTS) for own in shown]
+            [" ".join(label for label in chain[:end] if label not in ROOTS) for chain in shown]
             for end in (-1, None)
         )
 
@@ -77,13 +80,15 @@ class GrammarParser:
         return Expectations(self.grammars[0], chains, self.search.memory)
 
     def parse(self, problems: Sequence[Problem]) -> list[Parse]:
-        """Each sentence has a word or more. Its tree has just those, and any given tags."""
+        """Parses sentences, which must not be empty. Trees keep the words and any given tags."""
         found: list[Derivation | None] = [None] * len(problems)
         if self.search.method == "max_rule" and self.search.max_width is None:
             found = self.max_rule(problems)
-        left = [problem for problem, own in zip(problems, found, strict=True) if own is None]
-        rest = iter(self.viterbi(left) if left else ())
-        return [self._parse(p, own or next(rest)) for p, own in zip(problems, found, strict=True)]
+        # Viterbi parses whatever max-rule decoding did not.
+        pairs = list(zip(problems, found, strict=True))
+        unparsed = [problem for problem, derivation in pairs if derivation is None]
+        rest = iter(self.viterbi(unparsed) if unparsed else ())
+        return [self._parse(problem, derivation or next(rest)) for problem, derivation in pairs]
 
     def _parse(self, problem: Problem, derivation: Derivation) -> Parse:
         tags, chains = [NO_TAG] * len(problem.words), {}

@@ -32,7 +32,7 @@ class Variables(NamedTuple):
     shape: tuple[int, ...]
 
     def centred(self, posteriors: Doubles) -> Floats:
-        """Scores whose best solution is the one nearest to the posteriors."""
+        """The posteriors minus 0.5: scores whose best solution is the nearest to the posteriors."""
         scores = np.full(self.shape, -np.inf, np.float32)
         scores[self.places] = posteriors[self.ids] - 0.5
         return scores
@@ -57,19 +57,20 @@ def _add_at_most_one(graph: FactorGraph, variables: Indices, groups: Indices) ->
 def add_arcs(
     graph: FactorGraph, parts: ArcParts, reduce: bool, bonus: Doubles | float = 0.0
 ) -> tuple[Indices, Variables]:
-    """Returns the arcs' variables, (heads · tokens,), and the labelled arcs'.
+    """Adds a DM problem to the graph.
 
-    `bonus` is the most that other factors can add to the arc to each token.
+    Returns the variables of the unlabelled arcs, as (heads · tokens,), and those of the labelled
+    arcs. `bonus` is the most that other factors can add to the arc to each token.
     """
     heads, tokens, labels = parts.label_scores.shape
-    reach = parts.arc_scores + np.maximum(parts.head_scores, 0)[:, None] + bonus
-    reach[np.arange(heads), parts.heads] = -np.inf
-    rows, dependents = np.nonzero(reach > -np.inf)
+    best_gain = parts.arc_scores + np.maximum(parts.head_scores, 0)[:, None] + bonus
+    best_gain[np.arange(heads), parts.heads] = -np.inf
+    rows, dependents = np.nonzero(best_gain > -np.inf)
     scores = parts.label_scores[rows, dependents]  # (arcs, labels)
     keep = scores > -np.inf
     if reduce:
         fallback = scores.max(axis=1, where=~parts.deterministic, initial=-np.inf, keepdims=True)
-        keep = (scores > -reach[rows, dependents, None]) & (scores >= fallback)
+        keep = (scores > -best_gain[rows, dependents, None]) & (scores >= fallback)
     arc, label = np.nonzero(keep)
     row, dependent = rows[arc], dependents[arc]
     labelled = graph.add_variables(scores[arc, label])
@@ -91,15 +92,15 @@ def _worth_keeping(parts: FrameParts, reduce: bool) -> tuple[Indices, Indices]:
         widths = parts.spans[:, 1] - parts.spans[:, 0]
         best += np.add.reduceat(np.maximum(parts.cross_scores, 0), widths.cumsum() - widths)
     if parts.rules is not None:  # An argument may be worth its loss for those that require it.
-        needy, needed = (np.unique(roles) for roles in parts.rules.requires.T)
-        best[:, needed] += np.maximum(best[:, needy], 0).sum()
+        requiring, required = (np.unique(roles) for roles in parts.rules.requires.T)
+        best[:, required] += np.maximum(best[:, requiring], 0).sum()
     return np.nonzero(best > 0)  # type: ignore[return-value]
 
 
 def _add_overlaps(
     graph: FactorGraph, frames: Indices, arguments: Indices, owners: Indices, spans: Indices
 ) -> None:
-    """`add_segments` in logic factors, which has the same relaxation."""
+    """Adds the constraints of `add_segments` as logic factors, which have the same relaxation."""
     graph.add_logic(Kind.XOR, frames)
     argument, token = tokens_inside(spans)
     groups = token * len(frames) + owners[argument]
@@ -117,16 +118,18 @@ def _add_rules(graph: FactorGraph, rules: RoleRules, arguments: Indices, roles: 
     for first, second in filled[rules.excludes]:
         if _ABSENT not in (first, second):
             graph.add_logic(Kind.AT_MOST_ONE, [first, second])
-    for needy, needed in filled[rules.requires]:
-        if needy != _ABSENT:
-            members = [needy] if needed == _ABSENT else [needy, needed]
-            graph.add_logic(Kind.OR, members, negated=np.equal(members, needy))
+    for requiring, required in filled[rules.requires]:
+        if requiring != _ABSENT:
+            members = [requiring] if required == _ABSENT else [requiring, required]
+            graph.add_logic(Kind.OR, members, negated=np.equal(members, requiring))
 
 
 def _add_tight_pairs(graph: FactorGraph, arguments: Indices, arcs: Indices, scores: Floats) -> None:
-    """Pair factors let fractions of many arguments all collect on one fraction of an arc.
+    """Adds cross-task scores with a tighter relaxation than pair factors give.
 
-    A token is in one argument at most. So here its arguments share out the arc, and its absence.
+    With pair factors, many fractional arguments can all collect their scores from the same fraction
+    of an arc. But a token is in at most one argument, so here its arguments must share out the
+    arc's posterior, and likewise that of the arc's absence.
     """
     with_arc, without = graph.add_variables(scores), graph.add_variables(np.zeros(len(scores)))
     members, used = np.concatenate([with_arc, without, arguments]), np.unique(arcs)
@@ -140,7 +143,10 @@ def _add_tight_pairs(graph: FactorGraph, arguments: Indices, arcs: Indices, scor
 def add_frames(
     graph: FactorGraph, parts: FrameParts, reduce: bool, oracle: bool = True, tight: bool = False
 ) -> tuple[Variables, Variables]:
-    """Returns the frames' variables and the arguments'. A cross-task score of 0 gets no factor."""
+    """Adds a frame problem to the graph, and returns the variables of its frames and arguments.
+
+    A cross-task score of 0 gets no factor.
+    """
     span, role = _worth_keeping(parts, reduce)
     frames = graph.add_variables(parts.frame_scores)
     arguments = graph.add_variables(parts.argument_scores[span, role])

@@ -10,7 +10,7 @@ from semparse_models.inference.ad3 import ORACLE, FactorGraph
 from semparse_models.structures.parts import Indices
 
 
-def _best_segments(scores: Any, size: int, data: Any, on: Any, own: Any) -> int:
+def _best_segments(scores: Any, size: int, data: Any, on: Any, added_score: Any) -> int:
     """The variables are the frames, and then the arguments in order of their ends."""
     frames, length = int(data[0]), int(data[1])
     table = carray(data, 2 + 3 * (size - frames))[2:].reshape(-1, 3)  # frame, start, end
@@ -47,7 +47,7 @@ def _oracle() -> Any:
 def add_segments(
     graph: FactorGraph, frames: Indices, arguments: Indices, owners: Indices, spans: Indices
 ) -> None:
-    """One frame is on, with arguments of its own that do not overlap.
+    """Adds a factor that turns on one frame, and only arguments of that frame that do not overlap.
 
     `owners` has each argument's frame, as a position in `frames`, and `spans` is ordered by end.
     """

@@ -21,7 +21,7 @@ class Tallying(Protocol):
 
 
 def sentence_counts(scorer: Tallying, pairs: Iterable[tuple[Sentence, Sentence]]) -> Counts:
-    """(sentences, 3): the gold, system and matched weight that each adds to the scorer."""
+    """(sentences, 3): the gold, system and matched weight that each sentence adds to the tally."""
     totals = [astuple(scorer.headline)]
     for pair in pairs:
         scorer.add(*pair)
@@ -36,12 +36,13 @@ def _difference(totals: Counts) -> float:
 
 
 def paired_bootstrap(first: Counts, second: Counts, samples: int = 10_000) -> dict[str, float]:
-    """The first's F1 less the second's, its 95% interval, and a two-sided p-value.
+    """The first system's F1 minus the second's, with a 95% interval and a two-sided p-value.
 
     Sentences are drawn with replacement. The p-value is the share of draws whose difference is as
     far from the observed one as that is from zero.
     """
-    both = np.hstack([first, second])[first[:, :2].any(axis=1) | second[:, :2].any(axis=1)]
+    has_items = first[:, :2].any(axis=1) | second[:, :2].any(axis=1)
+    both = np.hstack([first, second])[has_items]
     random, count = np.random.default_rng(0), len(both)
     observed = _difference(both.sum(axis=0))
     draws = (
@@ -51,5 +52,5 @@ def paired_bootstrap(first: Counts, second: Counts, samples: int = 10_000) -> di
     differences = np.array([_difference(times @ both) for times in draws])
     extreme = np.abs(differences - observed) >= abs(observed) - 1e-12
     low, high = np.quantile(differences, [0.025, 0.975]).tolist()
-    p = (int(extreme.sum()) + 1) / (samples + 1)
-    return {"difference": observed, "low": low, "high": high, "p": p}
+    p_value = (int(extreme.sum()) + 1) / (samples + 1)
+    return {"difference": observed, "low": low, "high": high, "p": p_value}

@@ -1,4 +1,4 @@
-"""Finds the lexical units that words may be."""
+"""Finds the lexical units that the words of a sentence may be instances of."""
 
 import re
 from collections import defaultdict
@@ -28,7 +28,8 @@ _SUFFIXES = {
     "CC": ("c",),
 }
 
-#: The lemmas that a piece of a word may have, each with the suffixes that allow it. "" is any.
+#: The lemmas that a piece of a word may have. Each maps to the parts of speech in which it is
+#: possible, as suffixes of lexical units; "" stands for any part of speech.
 _Spellings = dict[str, set[str]]
 #: Each run of tokens, with the lexical units that it spells.
 Matches = dict[tuple[int, ...], list[str]]
@@ -36,11 +37,12 @@ Matches = dict[tuple[int, ...], list[str]]
 
 def _spellings(piece: str, language: str) -> _Spellings:
     lower = piece.lower()
-    lemmas = (lemmatize(own, None, language).lower() for own in (piece, lower))
+    lemmas = (lemmatize(form, None, language).lower() for form in (piece, lower))
     found = {form: {""} for form in (lower, *lemmas)}
-    for part in INFLECTED_PARTS if language == ENGLISH else ():
-        for base in possible_bases(lower, part):
-            found.setdefault(base, set()).add(part)
+    if language == ENGLISH:
+        for part in INFLECTED_PARTS:
+            for base in possible_bases(lower, part):
+                found.setdefault(base, set()).add(part)
     return found
 
 
@@ -59,33 +61,47 @@ def _spells(word: _Spellings, piece: str, unit: str) -> bool:
 
 
 def _suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
-    return _SUFFIXES.get(((sentence.tags and sentence.tags[token]) or "")[:2], ())
+    tag = sentence.tags[token] if sentence.tags else None
+    return _SUFFIXES.get((tag or "")[:2], ())
 
 
 def name_unit(sentence: Sentence, target: Sequence[int], language: str = ENGLISH) -> str:
     """A name in FrameNet's style for a target that the lexicon lacks."""
     tags = sentence.tags or (None,) * len(sentence)
-    lemma = " ".join(lemmatize(sentence.words[own], tags[own], language).lower() for own in target)
-    return ".".join([lemma, *(_suffixes(sentence, target[0])[:1] or [""] * ("." in lemma))])
+    lemmas = (lemmatize(sentence.words[token], tags[token], language) for token in target)
+    lemma = " ".join(word.lower() for word in lemmas)
+    if suffixes := _suffixes(sentence, target[0]):
+        return f"{lemma}.{suffixes[0]}"
+    # An empty suffix keeps what follows a full stop in the lemma from being read as the suffix.
+    return f"{lemma}." if "." in lemma else lemma
 
 
 class Lexicon:
-    """Matches by lemma, and takes hyphens for spaces. Tags, if any, choose among homographs."""
+    """Matches words to lexical units by lemma, and treats hyphens as spaces.
+
+    If a sentence has tags, they choose among units that are spelt alike, such as `run.v` and
+    `run.n`.
+    """
 
     def __init__(self, lexical_units: Iterable[str], language: str = ENGLISH) -> None:
         self.language = language
         self._short: dict[str, list[str]] = {}
-        #: The units of several pieces, by their first and their last.
+        #: The units that have several pieces (words, or parts of a hyphenated word), keyed by their
+        #: first piece and then by their last.
         self._long: dict[str, dict[str, list[tuple[list[str], str]]]] = {}
         for unit in lexical_units:
             lemma = _NOTES.sub(" ", unit.rpartition(".")[0] or unit)
             if len(pieces := _PIECES.findall(normalize(lemma).lower())) == 1:
                 self._short.setdefault(pieces[0], []).append(unit)
             elif pieces:
-                self._long.setdefault(pieces[0], {}).setdefault(pieces[-1], []).append(
-                    (pieces, unit)
-                )
-        sizes = [len(p) for own in self._long.values() for e in own.values() for p, _ in e]
+                by_last_piece = self._long.setdefault(pieces[0], {})
+                by_last_piece.setdefault(pieces[-1], []).append((pieces, unit))
+        sizes = [
+            len(pieces)
+            for by_last_piece in self._long.values()
+            for units in by_last_piece.values()
+            for pieces, _ in units
+        ]
         self._longest = max(sizes, default=1)
 
     def _long_matches(
@@ -103,7 +119,10 @@ class Lexicon:
                             yield places, unit
 
     def matches(self, words: Sequence[str], separated: bool = False) -> Matches:
-        """From left to right. With `separated`, a unit may have one gap, as in "picked it up"."""
+        """Each run of tokens that spells a lexical unit, with its units, from left to right.
+
+        With `separated`, a unit may have one gap, as in "picked it up".
+        """
         tokens = [token for token, word in enumerate(words) for _ in _pieces(word, self.language)]
         pieces = [piece for word in words for piece in _pieces(word, self.language)]
         found: dict[tuple[int, ...], set[str]] = defaultdict(set)
@@ -113,10 +132,12 @@ class Lexicon:
                     if _spells(piece, form, unit):
                         found[tokens[first],].add(unit)
                 if form in self._long:
-                    for own, unit in self._long_matches(pieces, first, form, separated * _MAX_GAP):
-                        is_whole = own[-1] - first < len(own)  # Then it takes in any hyphens.
-                        run = range(tokens[first], tokens[own[-1]] + 1)
-                        target = run if is_whole else sorted({tokens[place] for place in own})
+                    max_gap = _MAX_GAP if separated else 0
+                    for places, unit in self._long_matches(pieces, first, form, max_gap):
+                        # A match with no gap also takes in any hyphen tokens between its pieces.
+                        has_gap = places[-1] - first >= len(places)
+                        run = range(tokens[first], tokens[places[-1]] + 1)
+                        target = sorted({tokens[place] for place in places}) if has_gap else run
                         found[tuple(target)].add(unit)
         return {target: sorted(found[target]) for target in sorted(found)}
 

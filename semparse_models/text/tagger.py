@@ -1,6 +1,7 @@
-"""A greedy averaged perceptron, trained on the corpora's own tags and kept as JSON.
+"""A greedy averaged-perceptron tagger, trained on the corpora's tags and stored as JSON.
 
-It is NLTK's tagger in kind, but compiled: NLTK's takes minutes to train, and a fifth of each step.
+It is the same kind of tagger as NLTK's, but compiled: NLTK's takes minutes to train, and would take
+a fifth of the time of each step.
 """
 
 import re
@@ -29,7 +30,8 @@ _RUNS = re.compile(r"(.)\1+")
 def _features(word: str) -> list[str]:
     lower = word.lower()
     shape = "".join(
-        "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word
+        "A" if char.isupper() else "a" if char.isalpha() else "0" if char.isdigit() else char
+        for char in word
     )
     aspects = {
         "word": lower,
@@ -42,9 +44,15 @@ def _features(word: str) -> list[str]:
 
 
 def _histories(tags: Sequence[str]) -> list[str]:
-    """The first features, which the kernel finds by number. An empty tag is before the start."""
+    """The features of the previous tag and of the previous two tags.
+
+    They are numbered first and in this order, so that `_tag` can compute their numbers. The empty
+    tag stands for a position before the start of the sentence.
+    """
     known = [*tags, ""]
-    return [f"tag {tag}" for tag in known] + [f"tags {a} {b}" for a in known for b in known]
+    return [f"tag {tag}" for tag in known] + [
+        f"tags {before} {last}" for before in known for last in known
+    ]
 
 
 def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]:
@@ -59,8 +67,14 @@ def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]
 
 
 @njit(cache=True)
-def _tag(features: Indices, weights: Doubles, gold: Indices, dated: Doubles, clock: int) -> Indices:
-    """With `gold` tags it learns, and adds each change, times the time, to `dated`."""
+def _tag(
+    features: Indices, weights: Doubles, gold: Indices, timed_updates: Doubles, clock: int
+) -> Indices:
+    """Tags one sentence from left to right. If `gold` is not empty, it also updates `weights`.
+
+    Each update is multiplied by its time, which `clock` counts in tokens, and added to
+    `timed_updates`. The averaged weights are computed from that sum.
+    """
     count = before = last = weights.shape[1]
     tags, scores = np.empty(len(features), np.int64), np.empty(count)
     active = np.empty(features.shape[1] + 2, np.int64)
@@ -78,7 +92,7 @@ def _tag(features: Indices, weights: Doubles, gold: Indices, dated: Doubles, clo
             for feature in active:
                 for tag, change in ((gold[token], 1), (last, -1)):
                     weights[feature, tag] += change
-                    dated[feature, tag] += change * (clock + token)
+                    timed_updates[feature, tag] += change * (clock + token)
     return tags
 
 
@@ -101,28 +115,35 @@ class Tagger:
     @classmethod
     def train(cls, sentences: Iterable[Sentence], epochs: int) -> "Tagger | None":
         """Learns from the sentences whose every word has a tag, if there are any."""
-        tagged = [(own.words, own.tags) for own in sentences if own.tags and all(own.tags)]
+        tagged = [
+            (sentence.words, sentence.tags)
+            for sentence in sentences
+            if sentence.tags and all(sentence.tags)
+        ]
         if not tagged:
             return None
-        tags = sorted({str(tag) for _, own in tagged for tag in own})
+        tags = sorted({str(tag) for _, gold_tags in tagged for tag in gold_tags})
         columns: dict[str | None, int] = {tag: column for column, tag in enumerate(tags)}
         numbers: dict[str, int] = defaultdict(lambda: len(numbers))
         numbers.update((name, number) for number, name in enumerate(_histories(tags)))
         encode = _encoder(numbers.__getitem__)
         examples = [
-            (encode(words), np.array([columns[tag] for tag in own])) for words, own in tagged
+            (encode(words), np.array([columns[tag] for tag in gold_tags]))
+            for words, gold_tags in tagged
         ]
 
-        weights, dated = np.zeros((2, len(numbers), len(tags)))
+        weights, timed_updates = np.zeros((2, len(numbers), len(tags)))
         random, clock = np.random.default_rng(0), 0
         for index in np.concatenate([random.permutation(len(examples)) for _ in range(epochs)]):
-            clock += len(_tag(examples[index][0], weights, examples[index][1], dated, clock))
-        averages, names = (weights - dated / clock).round(2), list(numbers)
+            features, gold = examples[index]
+            clock += len(_tag(features, weights, gold, timed_updates, clock))
+        averages, names = (weights - timed_updates / clock).round(2), list(numbers)
         kept: dict[str, dict[str, float]] = defaultdict(dict)
         for row, column in np.argwhere(averages).tolist():
             kept[names[row]][tags[column]] = float(averages[row, column])
         return cls({"tags": tags, "weights": dict(kept)})
 
     def __call__(self, words: Sequence[str]) -> tuple[str, ...]:
-        found = _tag(self._encode(words), self._weights, _DISTANCES[:0], self._weights, 0)
+        no_gold = _DISTANCES[:0]  # With no gold tags, `_tag` writes to neither array of weights.
+        found = _tag(self._encode(words), self._weights, no_gold, self._weights, 0)
         return tuple(self.tags[tag] for tag in found)

@@ -19,14 +19,14 @@ _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 
 
 def composed(text: str) -> str:
-    """Some systems save an accent apart from its letter."""
+    """The text in composed form (NFC), as some systems store an accent apart from its letter."""
     return unicodedata.normalize("NFC", text)
 
 
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
-    whole = word.encode(errors="replace").decode()  # JSON can hold half a character.
-    return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", whole).translate(_CHARACTERS)
+    encodable = word.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
+    return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", encodable).translate(_CHARACTERS)
 
 
 @lru_cache(maxsize=2**16)

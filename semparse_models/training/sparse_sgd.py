@@ -7,13 +7,14 @@ from overrides import overrides
 
 from semparse_models.compat.workers import rank_and_count
 
-#: Weight decay reaches a table once this much is owed, which is too little to notice meanwhile.
-_DUE = 1e-4
+#: An embedding table's weight decay is put off until it adds up to this much, which is too little
+#: for the delay to matter.
+_MAX_DEFERRED_DECAY = 1e-4
 
 
 @Optimizer.register("sparse_sgd")
 class SparseSgd(SgdOptimizer):
-    """`sgd` that touches only a batch's rows of the `lstm` encoder's tables.
+    """`sgd` that updates only the rows that a batch uses of the `lstm` encoder's embeddings.
 
     With momentum, on a GPU or on several workers, it is plain `sgd`.
     """
@@ -22,8 +23,10 @@ class SparseSgd(SgdOptimizer):
         super().__init__(**kwargs)
         for group in self.param_groups:
             for weights in group["params"]:
-                is_plain = not group["momentum"] and rank_and_count()[1] == 1
-                weights.takes_sparse_gradient = is_plain and weights.is_cpu
+                _, workers = rank_and_count()
+                weights.takes_sparse_gradient = (
+                    not group["momentum"] and workers == 1 and weights.is_cpu
+                )
 
     @overrides(check_signature=False)
     def step(self) -> None:
@@ -31,9 +34,10 @@ class SparseSgd(SgdOptimizer):
             for table in group["params"]:
                 if table.grad is not None and table.grad.is_sparse:
                     owed = self.state[table].get("owed", 0) + group["lr"] * group["weight_decay"]
-                    if owed >= _DUE:
+                    if owed >= _MAX_DEFERRED_DECAY:
                         table.data.mul_(1 - owed)
-                    self.state[table]["owed"] = owed * (owed < _DUE)
+                        owed = 0.0
+                    self.state[table]["owed"] = owed
                     table.data.add_(table.grad, alpha=-group["lr"])
                     table.grad = None
         super().step()

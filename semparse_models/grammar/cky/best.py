@@ -1,4 +1,4 @@
-"""The best derivation, with no pruning; or else the best row of phrases that covers the words."""
+"""Viterbi parsing: the best derivation, or else the best sequence of phrases over the words."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,8 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import NONE
 from semparse_models.structures.parts import Doubles, Indices
 
-#: What a word with no tag costs in a cover. It is never a choice, so any finite number does.
+#: The log weight of a word that has no tag, in a cover of the sentence by phrases. Every cover pays
+#: it alike, so any finite number would do.
 _UNTAGGED = -100.0
 
 
@@ -38,7 +39,10 @@ class Viterbi:
 
     def _of_group(self, problems: Sequence[Problem]) -> list[Derivation]:
         chart = self.charts.filled(problems, word_weights(self.grammar, problems), self._max_width)
-        return [self._read(chart, own, len(problem.words)) for own, problem in enumerate(problems)]
+        return [
+            self._read(chart, sentence, len(problem.words))
+            for sentence, problem in enumerate(problems)
+        ]
 
     def _read(self, chart: Chart, sentence: int, length: int) -> Derivation:
         row = (chart.widths - length) * self.grammar.phrases
@@ -54,22 +58,30 @@ class Viterbi:
         return Derivation(spans, score, is_whole)
 
     def _priors(self) -> Doubles:
-        """A piece of a cover is drawn by its state's frequency. Hidden symbols are no pieces."""
+        """Each state's log prior as a piece of a cover, which is its relative frequency.
+
+        Symbols that trees do not show, such as `@NP`, cannot be pieces.
+        """
         grammar = self.grammar
         is_shown = np.repeat([label is not None for label in grammar.labels], grammar.sizes)
         return np.where(is_shown, np.log(grammar.frequencies / grammar.frequencies.sum()), -np.inf)
 
     def _cover(self, chart: Chart, sentence: int, length: int) -> tuple[Indices, float]:
-        """Rows of a start, an end and a state. A word that has no tag is in none."""
+        """The best sequence of phrases over a sentence that has no derivation, and its score.
+
+        Each row has a phrase's start, end and state. A word that has no tag is in no phrase.
+        """
         priors, phrases = self._priors(), self.grammar.phrases
         lanes = slice(sentence, length * chart.sentences, chart.sentences)
         scores = np.empty((chart.widths + 1, length))
         states = np.empty(scores.shape, np.int64)
         for width in range(1, chart.widths + 1):
-            own = chart.top[(chart.widths - width) * phrases :][: phrases if width > 1 else None]
-            weighted = own[:, lanes] + priors[: len(own), None]
+            first_row = (chart.widths - width) * phrases
+            inside = chart.top[first_row : first_row + phrases if width > 1 else None]
+            weighted = inside[:, lanes] + priors[: len(inside), None]
             scores[width], states[width] = weighted.max(axis=0), weighted.argmax(axis=0)
-        states[1, scores[1] == -np.inf], scores[1, scores[1] == -np.inf] = NONE, _UNTAGGED
+        is_untagged = scores[1] == -np.inf
+        states[1, is_untagged], scores[1, is_untagged] = NONE, _UNTAGGED
 
         totals, widths = np.zeros(length + 1), np.zeros(length + 1, np.int64)
         for end in range(1, length + 1):

@@ -23,7 +23,12 @@ def span_places(length: int, sentences: int, sentence: int) -> tuple[Indices, In
 
 def word_lanes(problems: Sequence[Problem]) -> Indices:
     count = len(problems)
-    return np.concatenate([np.arange(len(p.words)) * count + own for own, p in enumerate(problems)])
+    return np.concatenate(
+        [
+            np.arange(len(problem.words)) * count + sentence
+            for sentence, problem in enumerate(problems)
+        ]
+    )
 
 
 class Charts:
@@ -44,7 +49,11 @@ class Charts:
         self, problems: Sequence[Problem], words: Doubles, max_width: int | None = None
     ) -> Chart:
         """`words` has the tokens' weights. Spans wider than `max_width` are left out."""
-        ring, tables, length = self.ring, self.tables, max(len(own.words) for own in problems)
+        ring, tables, length = (
+            self.ring,
+            self.tables,
+            max(len(problem.words) for problem in problems),
+        )
         widths = min(length, max_width or length)
         first_word = (widths - 1) * tables.phrases
         # Rows are an odd number of cache lines apart, and vectors may be read past their ends.
@@ -60,12 +69,15 @@ class Charts:
         )
         chart.bottom[first_word:] = ring.zero
         chart.bottom[first_word:, word_lanes(problems)] = lifted(ring, words).T
-        for sentence, problem in enumerate(problems if self.labels else ()):
-            assert problem.span_scores is not None
-            width, lane = span_places(len(problem.words), len(problems), sentence)
-            scores = problem.span_scores[width <= widths, : self.labels].astype(self.dtype)
-            places = width[width <= widths] - 1, slice(None), lane[width <= widths]
-            chart.spans[places] = np.exp(scores) if ring.is_scaled else scores
+        if self.labels:
+            for sentence, problem in enumerate(problems):
+                assert problem.span_scores is not None
+                width, lane = span_places(len(problem.words), len(problems), sentence)
+                fits = width <= widths
+                scores = problem.span_scores[fits, : self.labels].astype(self.dtype)
+                chart.spans[width[fits] - 1, :, lane[fits]] = (
+                    np.exp(scores) if ring.is_scaled else scores
+                )
         with lanes.flushing_to_zero():
             fill(ring, tables, chart, new_tile(tables, chart))
         return chart

@@ -18,7 +18,7 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Indices
 
-#: The product of two values this small, beside their spans' largest, is near the end of a double.
+#: If scaled values get this small, the product of two is close to underflowing a double.
 _RISKY = 1e-130
 _RISKY_SCORE = 100
 
@@ -30,12 +30,12 @@ class Marginals(NamedTuple):
     """
 
     log_weight: float
-    symbols: Doubles  # (spans, symbols). Tags count. For chains that are a closure
-    labels: Doubles  # (spans, labels). For chains that have labels
+    symbols: Doubles  # (spans, symbols), tags included. Valid if the chains are a closure
+    labels: Doubles  # (spans, labels). Valid if the chains have labels
 
 
 class Counts(NamedTuple):
-    """The expected uses of each entry, in those sentences that have a derivation."""
+    """The expected count of each entry of the rules, over the sentences that have a derivation."""
 
     log_weights: Doubles  # (sentences,)
     binary: Doubles
@@ -45,12 +45,14 @@ class Counts(NamedTuple):
     @classmethod
     def blank(cls, grammar: Grammar, sentences: int) -> "Counts":
         words = np.zeros((len(grammar.lexicon.first_entries) - 1, len(grammar.states)))
-        binary, unary = (np.zeros(len(own.weights)) for own in (grammar.binary, grammar.unary))
+        binary, unary = (np.zeros(len(rules.weights)) for rules in (grammar.binary, grammar.unary))
         return cls(np.zeros(sentences), binary, unary, words)
 
     def add_words(self, grammar: Grammar, problems: Sequence[Problem], tags: Doubles) -> None:
         """`tags` is (tokens, states)."""
-        np.add.at(self.words, grammar.lexicon.look_up([own.words for own in problems])[:, 0], tags)
+        np.add.at(
+            self.words, grammar.lexicon.look_up([problem.words for problem in problems])[:, 0], tags
+        )
 
 
 class _Filled(NamedTuple):
@@ -61,7 +63,10 @@ class _Filled(NamedTuple):
 
 
 class Expectations:
-    """It sums scaled doubles, and turns to logs for a chart in which some might underflow."""
+    """The inside-outside algorithm, with no pruning.
+
+    It sums scaled doubles, and falls back on log space for a chart whose values might underflow.
+    """
 
     def __init__(self, grammar: Grammar, chains: Chains, memory: int = MEMORY) -> None:
         self._grammar, self._chains, self._memory = grammar, chains, memory
@@ -75,7 +80,7 @@ class Expectations:
     def _has_extreme_weights(self) -> bool:
         grammar = self._grammar
         weights = np.concatenate(
-            [r.weights for r in (grammar.binary, self._chains.rules, grammar.lexicon.rules)]
+            [rules.weights for rules in (grammar.binary, self._chains.rules, grammar.lexicon.rules)]
         )
         return bool((np.abs(np.log(weights[weights > 0])) > 2 * _RISKY_SCORE).any())
 
@@ -85,10 +90,9 @@ class Expectations:
     def _filled(self, problems: Sequence[Problem]) -> _Filled:
         words = word_weights(self._grammar, problems)
         lengths = np.array([len(problem.words) for problem in problems])
-        scores = [own.span_scores for own in problems if own.span_scores is not None]
-        if not self._has_extreme_weights and all(
-            np.abs(own).max(where=own > -np.inf, initial=0) < _RISKY_SCORE for own in scores
-        ):
+        scores = [problem.span_scores for problem in problems if problem.span_scores is not None]
+        largest_scores = (np.abs(table).max(where=table > -np.inf, initial=0) for table in scores)
+        if not self._has_extreme_weights and all(score < _RISKY_SCORE for score in largest_scores):
             chart = self._scaled.filled(problems, words)
             if chart.top.min(where=chart.top > 0, initial=1) > _RISKY:
                 roots = self._scaled.roots(chart, lengths)
@@ -106,7 +110,7 @@ class Expectations:
             lanes.aligned(chart.top.shape, float, ring.zero),
             lanes.aligned((tables.states, chart.top.shape[1]), float, 0),
             lanes.aligned(chart.spans.shape, float, 0),
-            *(np.zeros(len(own.weights) * counting) for own in (grammar.binary, grammar.unary)),
+            *(np.zeros(len(rules.weights) * counting) for rules in (grammar.binary, grammar.unary)),
         )
         derived = roots[0][logs > -np.inf], roots[1][logs > -np.inf]
         expected.states[derived] = 1 / chart.top[derived] if ring.is_scaled else -chart.top[derived]
@@ -117,7 +121,10 @@ class Expectations:
     def log_weights(self, problems: Sequence[Problem]) -> list[float]:
         """The log of each sentence's summed weight: for a PCFG, of its probability."""
         return batches.in_groups(
-            lambda own: self._filled(own).log_weights.tolist(), problems, self._size, self._memory
+            lambda group: self._filled(group).log_weights.tolist(),
+            problems,
+            self._size,
+            self._memory,
         )
 
     def marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
@@ -143,10 +150,10 @@ class Expectations:
         )
 
         def count(group: list[int]) -> tuple[Doubles, Doubles, Doubles, Doubles]:
-            own = [problems[index] for index in group]
-            filled = self._filled(own)
+            members = [problems[index] for index in group]
+            filled = self._filled(members)
             expected = self._expected(filled, True)
-            tags = expected.tags[:, word_lanes(own)].T
+            tags = expected.tags[:, word_lanes(members)].T
             return filled.log_weights, expected.binary, expected.unary, tags
 
         totals = Counts.blank(self._grammar, len(problems))

@@ -25,7 +25,7 @@ _load, _store, _spread = lanes.accessors(_LANES)
 
 
 class _Batch(NamedTuple):
-    """Room for some edges of one rule. Each row is a vector."""
+    """Scratch space for a batch of edges that share a rule. Each row is a vector over the edges."""
 
     factors: Floats  # (2,): what brings the left child to about 1, and the right to the parent
     parents: Floats  # (substates,)
@@ -38,9 +38,10 @@ class _Batch(NamedTuple):
 def inside_outside(
     forest: Forest, tensors: Tensors, words: Doubles, places: Indices, counts: Floats | None = None
 ) -> Values:
-    """A leaf's weights are in `words`, from its entry of `places` on.
+    """Computes the forest's inside and outside values, and the posteriors of its edges.
 
-    `counts` is like the tensors' weights. It gains each entry's expected count over its weight.
+    `places` says where each leaf's weights start in `words`. If `counts` is given, it is laid out
+    like the tensors' weights, and each entry's expected count divided by its weight is added to it.
     """
     size = int(tensors.sizes.max())
     inside, outside = np.zeros((2, forest.nodes, size), np.float32)
@@ -50,22 +51,24 @@ def inside_outside(
     batch = _Batch(*(lanes.aligned((count, _LANES), np.float32, 0) for count in rows))
     with lanes.flushing_to_zero():
         _inside(forest, tensors, words, places, values, batch)
-        _outside(forest, tensors, values, batch, scales[:0, 0].copy() if counts is None else counts)
+        if counts is None:
+            counts = np.empty(0, np.float32)  # The kernel counts nothing into an empty array.
+        _outside(forest, tensors, values, batch, counts)
     return values
 
 
 @inlined
-def _node(edges: Indices, edge: int, column: int) -> int:
+def _edge_field(edges: Indices, edge: int, column: int) -> int:
     return int(at(edges, edge * COLUMNS + column))
 
 
 @inlined
 def _end_of_batch(edges: Indices, first: int, stop: int) -> int:
-    edge, rule, level = first, _node(edges, first, RULE), _node(edges, first, LEVEL)
+    edge, rule, level = first, _edge_field(edges, first, RULE), _edge_field(edges, first, LEVEL)
     while (
         edge < min(stop, first + _LANES)
-        and _node(edges, edge, RULE) == rule
-        and _node(edges, edge, LEVEL) == level
+        and _edge_field(edges, edge, RULE) == rule
+        and _edge_field(edges, edge, LEVEL) == level
     ):
         edge += 1
     return edge
@@ -81,7 +84,7 @@ def _gather(
     edges: Indices, first: int, end: int, column: int, source: Floats, size: int, into: Floats
 ) -> None:
     for lane in range(end - first):
-        row = _node(edges, first + lane, column) * source.shape[1]
+        row = _edge_field(edges, first + lane, column) * source.shape[1]
         for substate in range(size):
             lanes.put(into, substate * _LANES + lane, at(source, row + substate))
 
@@ -91,7 +94,7 @@ def _scatter(
     edges: Indices, first: int, end: int, column: int, source: Floats, size: int, into: Floats
 ) -> None:
     for lane in range(end - first):
-        row = _node(edges, first + lane, column) * into.shape[1]
+        row = _edge_field(edges, first + lane, column) * into.shape[1]
         for substate in range(size):
             lanes.gain(into, row + substate, at(source, substate * _LANES + lane))
 
@@ -106,15 +109,18 @@ def _scale(vectors: Floats, count: int, factor: float) -> None:
 def _gather_children(
     edges: Indices, first: int, end: int, values: Values, batch: _Batch, lefts: int, rights: int
 ) -> None:
-    """The lanes that have no edge become zero."""
+    """Copies the children's inside values into the batch, scaled. Unused lanes become zero."""
     _store(batch.factors, 0, 0)
     _store(batch.factors, _LANES, 0)
     for lane in range(end - first):
-        left, right = _node(edges, first + lane, LEFT), _node(edges, first + lane, RIGHT)
-        size = lanes.exponent_of(at(values.scales, 2 * left + 1))
-        scale = at(values.scales, 2 * left) + size + at(values.scales, 2 * right)
-        scale -= at(values.scales, 2 * _node(edges, first + lane, PARENT))
-        lanes.put(batch.factors, lane, lanes.power_of_two(-size))
+        left, right = (
+            _edge_field(edges, first + lane, LEFT),
+            _edge_field(edges, first + lane, RIGHT),
+        )
+        exponent = lanes.exponent_of(at(values.scales, 2 * left + 1))
+        scale = at(values.scales, 2 * left) + exponent + at(values.scales, 2 * right)
+        scale -= at(values.scales, 2 * _edge_field(edges, first + lane, PARENT))
+        lanes.put(batch.factors, lane, lanes.power_of_two(-exponent))
         lanes.put(batch.factors, _LANES + lane, lanes.power_of_two(scale))
     _gather(edges, first, end, LEFT, values.inside, lefts, batch.lefts)
     _gather(edges, first, end, RIGHT, values.inside, rights, batch.rights)
@@ -133,7 +139,10 @@ def _multiply(
     vectors: Floats,
     into: Floats,
 ) -> None:
-    """A matrix of weights times a column of vectors. It fills whole fours of rows."""
+    """Multiplies a matrix of weights by a column of vectors.
+
+    It works on four rows at a time, so it may write up to three rows past the last.
+    """
     for row in range(0, rows, 4):
         a = b = c = d = _spread(into, 0)
         for column in range(columns):
@@ -155,7 +164,7 @@ def _multiply(
 def _pass_up(
     edges: Indices, first: int, end: int, tensors: Tensors, values: Values, batch: _Batch
 ) -> None:
-    rule = _node(edges, first, RULE)
+    rule = _edge_field(edges, first, RULE)
     parents, lefts, rights = (
         tensors.shapes[rule, 0],
         tensors.shapes[rule, 1],
@@ -178,7 +187,9 @@ def _pass_up(
     _store(batch.row, 0, total)
     _scatter(edges, first, end, PARENT, batch.parents, parents, values.inside)
     for lane in range(end - first):
-        lanes.gain(values.scales, 2 * _node(edges, first + lane, PARENT) + 1, at(batch.row, lane))
+        lanes.gain(
+            values.scales, 2 * _edge_field(edges, first + lane, PARENT) + 1, at(batch.row, lane)
+        )
 
 
 @kernel
@@ -201,11 +212,11 @@ def _inside(
     stop = len(edges)
     while stop:
         start = stop
-        while start and _node(edges, start - 1, LEVEL) == _node(edges, stop - 1, LEVEL):
+        while start and _edge_field(edges, start - 1, LEVEL) == _edge_field(edges, stop - 1, LEVEL):
             start -= 1
-            place = 2 * _node(edges, start, PARENT)
-            scale = _magnitude(values, _node(edges, start, LEFT)) + _magnitude(
-                values, _node(edges, start, RIGHT)
+            place = 2 * _edge_field(edges, start, PARENT)
+            scale = _magnitude(values, _edge_field(edges, start, LEFT)) + _magnitude(
+                values, _edge_field(edges, start, RIGHT)
             )
             lanes.put(scales, place, max(at(scales, place), scale))
         first = start
@@ -220,7 +231,10 @@ def _inside(
 def _count(
     edges: int, parents: int, lefts: int, rights: int, batch: _Batch, counts: Floats, start: int
 ) -> None:
-    """Here a right child's substates lie along the lanes, so that no sum has to cross them."""
+    """Adds a batch of edges to their rule's counts.
+
+    Here a right child's substates lie along the lanes, so that no sum has to cross lanes.
+    """
     for column in range(0, rights, _LANES):
         for lane in range(edges):
             _store(batch.pairs, lane * _LANES, 0)
@@ -272,7 +286,7 @@ def _outside(
         if values.inside[root, 0] > 0:
             values.outside[root, 0] = 1 / values.inside[root, 0]
     while first < len(edges):
-        rule, end = _node(edges, first, RULE), _end_of_batch(edges, first, len(edges))
+        rule, end = _edge_field(edges, first, RULE), _end_of_batch(edges, first, len(edges))
         parents, lefts, rights = (
             tensors.shapes[rule, 0],
             tensors.shapes[rule, 1],

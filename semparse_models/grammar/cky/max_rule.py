@@ -35,9 +35,10 @@ def widening(
     problems: Sequence[Problem],
     threshold: float,
 ) -> list[Derivation | None]:
+    """Decodes the problems, and retries those that pruning left no tree with lower thresholds."""
     found: list[Derivation | None] = [None] * len(problems)
     for lowered in dict.fromkeys(threshold * _WIDENING**turn for turn in range(3)):
-        if pending := [index for index, own in enumerate(found) if own is None]:
+        if pending := [index for index, derivation in enumerate(found) if derivation is None]:
             answers = decode([problems[index] for index in pending], lowered)
             for index, answer in zip(pending, answers, strict=True):
                 found[index] = answer
@@ -52,18 +53,19 @@ class _Level:
     def posteriors(
         self, forest: Forest, problems: Sequence[Problem], rows: Indices | None
     ) -> tuple[Floats, Floats]:
-        """Those of the edges and of the leaves."""
-        words, (nodes, tokens, symbols) = (
-            word_weights(self.grammar, problems, rows),
-            forest.leaves.T,
-        )
+        """The posteriors of the forest's edges and of its leaves, under this level's grammar."""
+        words = word_weights(self.grammar, problems, rows)
+        nodes, tokens, symbols = forest.leaves.T
         places = tokens * words.shape[1] + first_states(self.grammar.sizes)[symbols]
         values = inside_outside(forest, self._tensors, words.ravel(), places)
         return values.posteriors, np.einsum("ls,ls->l", values.inside[nodes], values.outside[nodes])
 
 
 class MaxRule:
-    """The grammars have the same rules. An edge goes if its posterior is under `threshold`."""
+    """The max-rule decoder. The grammars must all have the same rules.
+
+    An edge is pruned if its posterior is under `threshold`.
+    """
 
     def __init__(
         self,
@@ -94,7 +96,8 @@ class MaxRule:
         binary, room = len(self._base.binary), self._memory // 2 // self._edge_size
         forest, spans = likely_forest(self._expansions, binary, chart, lengths, threshold, room)
         for level in self._pruning:
-            edges, leaves = (own > threshold for own in level.posteriors(forest, problems, rows))
+            edge_posteriors, leaf_posteriors = level.posteriors(forest, problems, rows)
+            edges, leaves = edge_posteriors > threshold, leaf_posteriors > threshold
             forest = forest._replace(edges=forest.edges[edges], leaves=forest.leaves[leaves])
         first, *others = self._deciding
         posteriors = [first.posteriors(forest, problems, rows)]
@@ -106,8 +109,8 @@ class MaxRule:
         found = found[np.argsort(found[:, 0])]
         pieces = np.split(found, np.searchsorted(found[:, 0], firsts[1:-1]))
         return [
-            Derivation(own - [first, first, 0], score) if len(own) else None
-            for own, first, score in zip(pieces, firsts, scores.tolist(), strict=False)
+            Derivation(piece - [first, first, 0], score) if len(piece) else None
+            for piece, first, score in zip(pieces, firsts, scores.tolist(), strict=False)
         ]
 
 
@@ -119,7 +122,10 @@ def _log_product(posteriors: Sequence[Floats]) -> Doubles:
 def _best_edges(
     forest: Forest, edge_scores: Doubles, leaf_scores: Doubles
 ) -> tuple[Flags, Doubles]:
-    """Those of the derivation with the highest sum, under each root that has one; and the sums."""
+    """Flags the edges of the best derivation under each root, and returns each root's score.
+
+    A derivation's score is the sum of the scores of its edges and leaves.
+    """
     scores, choices = np.full(forest.nodes, -np.inf), np.full(forest.nodes, -1)
     scores[0], scores[forest.leaves[:, 0]] = 0, leaf_scores
     reached, chosen = np.zeros(forest.nodes, np.bool_), np.zeros(len(forest.edges), np.bool_)

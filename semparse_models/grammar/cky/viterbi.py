@@ -19,10 +19,12 @@ def _best_chain(rules: Expansions, chart: Chart, lane: int, width: int, top: int
     best, chosen = -np.inf, NONE
     for run in range(runs.blocks[top], runs.blocks[top + 1]):
         label = runs.labels[run]
-        own = np.float32(0) if label == NONE else chart.spans[width - 1, label, lane]
+        span_score = np.float32(0) if label == NONE else chart.spans[width - 1, label, lane]
         for entry in range(runs.starts[run], runs.starts[run + 1]):
             if width == 1 or runs.sources[entry] < rules.phrases:
-                score = chart.bottom[row + runs.sources[entry], lane] + runs.weights[entry] + own
+                score = (
+                    chart.bottom[row + runs.sources[entry], lane] + runs.weights[entry] + span_score
+                )
                 if score > best:
                     best, chosen = score, entry
     return chosen
@@ -52,9 +54,10 @@ def _best_children(
 
 @kernel
 def descend(rules: Expansions, chart: Chart, sentence: int, spans: Indices, count: int) -> None:
-    """`spans` has rows of a start, an end and a state, and the first `count` are given.
+    """Expands the first `count` rows of `spans` into their best derivations, in place.
 
-    The others are filled with their descendants, and each state gives way to its chain's entry.
+    Each row has a start, an end and a state. The descendants are written to the remaining rows, and
+    each state is replaced by the entry of its best chain.
     """
     for index in range(len(spans)):
         start, end, state = spans[index, 0], spans[index, 1], spans[index, 2]

@@ -20,9 +20,9 @@ _SEARCHERS = 256
 
 
 class CudaViterbi(Viterbi):
-    """With `compiled`, the binary rules are code, and otherwise tables.
+    """`Viterbi` on the GPU. With `compiled`, binary rules are compiled to code instead of tables.
 
-    The CPU covers a sentence that has no derivation.
+    A sentence that has no derivation goes to the CPU, which finds its best sequence of phrases.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class CudaViterbi(Viterbi):
         super().__init__(grammar, chains, memory=memory)
         self._device = device = Device()
         self._kernels, self._words = device.kernels("viterbi"), Words(device, grammar)
-        upload, binary, unary = device.upload, *self.expansions[1:]
+        upload, binary, unary = device.upload, self.expansions.binary, self.expansions.chains
         self._chains = (
             *map(upload, (unary.blocks, unary.starts, unary.labels, unary.sources)),
             upload(unary.weights, np.float32),
@@ -43,9 +43,13 @@ class CudaViterbi(Viterbi):
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation]:
         found = self._device.answers(self._of_batch, problems, self.charts.size)
-        left = [problem for problem, own in zip(problems, found, strict=True) if own is None]
-        covers = iter(super().__call__(list(map(self._on_host, left))))
-        return [own or next(covers) for own in found]
+        unparsed = [
+            problem
+            for problem, derivation in zip(problems, found, strict=True)
+            if derivation is None
+        ]
+        covers = iter(super().__call__(list(map(self._on_host, unparsed))))
+        return [derivation or next(covers) for derivation in found]
 
     def _on_host(self, problem: Problem) -> Problem:
         scores = problem.span_scores
@@ -56,9 +60,10 @@ class CudaViterbi(Viterbi):
     def _span_scores(self, problems: Sequence[Problem], shape: Shape) -> Array:
         labels, xp = self.charts.labels, self._device.xp
         spans = self._device.nothing((shape.length, labels, shape.lanes), np.float32)
-        for sentence, problem in enumerate(problems if labels else ()):
-            width, lane = span_places(len(problem.words), shape.sentences, sentence)
-            spans[width - 1, :, lane] = xp.asarray(problem.span_scores)[:, :labels]
+        if labels:
+            for sentence, problem in enumerate(problems):
+                width, lane = span_places(len(problem.words), shape.sentences, sentence)
+                spans[width - 1, :, lane] = xp.asarray(problem.span_scores)[:, :labels]
         return spans
 
     def _of_batch(self, problems: Sequence[Problem]) -> list[Derivation | None]:
@@ -82,7 +87,9 @@ class CudaViterbi(Viterbi):
             launch("chains", shape.spans(width), count, *chains, width, count, top)
 
         queues = Queues(device, problems, shape, top)
-        found, parents = (device.xp.zeros(shape.sentences, own) for own in (np.uint64, np.int32))
+        found, parents = (
+            device.xp.zeros(shape.sentences, dtype) for dtype in (np.uint64, np.int32)
+        )
         state = parents, queues.counts, queues.rows
         for row in range(2 * shape.length - 1):
             launch("advance", shape.sentences, 1, *chains, row, *self._children, found, *state)

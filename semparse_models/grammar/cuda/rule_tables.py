@@ -8,16 +8,17 @@ from semparse_models.grammar.cuda.device import Array, Device, Kernels, source_o
 from semparse_models.grammar.cuda.tiles import tiles_of
 from semparse_models.grammar.grammar import Grammar
 
-#: A tile's side, the tiles in a block of the grammar, the warps for it, and a thread's own spans.
-#: Their products fill the 48 KB of shared memory that any device gives a block of threads.
-_SIDE, _TILES, _WARPS, _OWN = 4, 6, 6, 4
+#: The side of a tile, the tiles in a block of the grammar, the warps that work on a block, and the
+#: spans that each thread takes. Their products fill the 48 KB of shared memory that any device
+#: gives a block of threads.
+_SIDE, _TILES, _WARPS, _SPANS_PER_THREAD = 4, 6, 6, 4
 _WARP = 32
 #: How far the kernel may read past the end of a chart.
-OVERRUN = _WARP * _OWN
+OVERRUN = _WARP * _SPANS_PER_THREAD
 
 
 def source() -> str:
-    return source_of("rules", SIDE=_SIDE, TILES=_TILES, WARPS=_WARPS, OWN=_OWN)
+    return source_of("rules", SIDE=_SIDE, TILES=_TILES, WARPS=_WARPS, OWN=_SPANS_PER_THREAD)
 
 
 class RuleTables:
@@ -32,7 +33,7 @@ class RuleTables:
         blocks, parents = blocks[owners[order]], tiles.parents[order]
         runs = changes(blocks, parents)
         fours, columns = places_in_groups(runs, len(order), 4)
-        # A short four is filled with its first rule.
+        # Rules go in groups of four. A group with fewer is padded with copies of its first rule.
         rules = np.repeat(order[columns == 0, None], 4, axis=1)
         rules[fours, columns] = order
         cells = (places[owners] * _SIDE**2 + tiles.cells)[rules]
@@ -53,6 +54,6 @@ class RuleTables:
     def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
         # The blocks whose children are all tags come last.
         blocks = int(np.sum((self._kinds != LEFT_IS_TAG | RIGHT_IS_TAG) | (width == 2)))
-        threads, groups = _WARPS * _WARP, -(-shape.spans(width) // (_WARP * _OWN))
+        threads, groups = _WARPS * _WARP, -(-shape.spans(width) // (_WARP * _SPANS_PER_THREAD))
         arguments = *shape, width, *self._tables, top, bottom
         self._kernels.launch("rules", blocks * threads, groups, *arguments, together=threads)

@@ -19,9 +19,11 @@ _NEGLIGIBLE = 1e-15
 
 @dataclass(frozen=True)
 class Smoothing:
-    """`rules` and `words` are the shares of a state's weights that it takes from its kin.
+    """How strongly weights are smoothed.
 
-    A word's substates are smoothed toward its signature's, as if seen `signature` more times.
+    `rules` and `words` are the shares of a state's weights that it takes from related substates of
+    its symbol. A word's substates are also smoothed toward those of its signature, as if it had
+    been seen `signature` more times.
     """
 
     rules: float = 0.03
@@ -31,8 +33,8 @@ class Smoothing:
 
 def state_totals(grammar: Grammar, counts: Sequence[Doubles]) -> Doubles:
     totals = np.zeros(grammar.sizes.sum())
-    for rules, own in zip(grammar.tables, counts, strict=True):
-        _add_rows(rules.symbols, rules.offsets, first_states(grammar.sizes), own, totals)
+    for rules, table_counts in zip(grammar.tables, counts, strict=True):
+        _add_rows(rules.symbols, rules.offsets, first_states(grammar.sizes), table_counts, totals)
     return totals
 
 
@@ -61,7 +63,7 @@ def _normalised(
     branches: Indices,
     share: float,
 ) -> Doubles:
-    """Scales each state's counts, and mixes in the mean of its kin: the others in its branch."""
+    """Scales each state's counts, and mixes in the mean of the other substates in its branch."""
     weights, sums = np.empty_like(counts), np.empty((2, np.diff(firsts).max() ** 2))
     for rule in range(len(symbols)):
         first = firsts[symbols[rule, 0]]
@@ -76,11 +78,11 @@ def _normalised(
                 sums[branch, column] += counts[start + column] * scales[first + substate]
         for substate in range(size):
             start, branch = offsets[rule] + substate * row, branches[first + substate]
-            kin = (in_second if branch else size - in_second) - 1
-            each = share / kin if kin else 0.0
-            kept = (1 - each * (kin + 1)) * scales[first + substate]
+            relatives = (in_second if branch else size - in_second) - 1
+            share_each = share / relatives if relatives else 0.0
+            kept = (1 - share_each * (relatives + 1)) * scales[first + substate]
             for column in range(row):
-                weight = kept * counts[start + column] + each * sums[branch, column]
+                weight = kept * counts[start + column] + share_each * sums[branch, column]
                 weights[start + column] = max(weight, _FLOOR)
     return weights
 
@@ -88,15 +90,19 @@ def _normalised(
 def normalised(
     grammar: Grammar, counts: Sequence[Doubles], totals: Doubles, smoothing: Smoothing | None
 ) -> list[Doubles]:
-    """A branch is what came of one half of a symbol's first split."""
+    """Turns counts into probabilities, with an array for each of the grammar's `tables`.
+
+    Smoothing stays within a branch: the substates that descend from one half of a symbol's first
+    split.
+    """
     branches, shares = np.zeros(len(totals), np.int64), [0.0] * 3
     if smoothing and grammar.cycles > 1:
         branches = np.ascontiguousarray(grammar.ancestors[1])
         shares = [smoothing.rules, smoothing.rules, smoothing.words]
     firsts, scales = first_states(grammar.sizes), 1 / totals.clip(_FLOOR)
     return [
-        _normalised(rules.symbols, rules.offsets, firsts, own, scales, branches, share)
-        for rules, own, share in zip(grammar.tables, counts, shares, strict=True)
+        _normalised(rules.symbols, rules.offsets, firsts, table_counts, scales, branches, share)
+        for rules, table_counts, share in zip(grammar.tables, counts, shares, strict=True)
     ]
 
 
@@ -107,4 +113,6 @@ def finished(
     guessing = replace(grammar, lexicon=unknown)
     weights = normalised(guessing, [rules.weights for rules in guessing.tables], totals, smoothing)
     grammar = grammar.with_signatures(guessing.reweighted(weights).lexicon)
-    return grammar.reweighted([r.weights * (r.weights > _NEGLIGIBLE) for r in grammar.tables])
+    return grammar.reweighted(
+        [rules.weights * (rules.weights > _NEGLIGIBLE) for rules in grammar.tables]
+    )

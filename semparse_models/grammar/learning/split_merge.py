@@ -17,7 +17,7 @@ from semparse_models.structures.parts import Doubles
 
 #: How far the two halves of a split state start from each other.
 _NOISE = 0.1
-#: Gets the log likelihood at each step of EM.
+#: A callback that gets the log likelihood at each step of EM.
 OnStep = Callable[[float], None]
 
 
@@ -56,13 +56,18 @@ class SplitMerge:
         weights = estimation.normalised(
             grammar, counts, estimation.state_totals(grammar, counts), None
         )
-        likelihood = sum(own @ np.log(p) for own, p in zip(counts, weights, strict=True))
+        likelihood = sum(
+            count @ np.log(weight) for count, weight in zip(counts, weights, strict=True)
+        )
         return self._finished(Estimate(grammar.reweighted(weights), counts, float(likelihood)))
 
     def cycle(
         self, grammar: Grammar, random: np.random.Generator, on_step: OnStep = lambda _: None
     ) -> tuple[Grammar, float]:
-        """The next grammar after one that this class gave, and the trees' log likelihood."""
+        """Runs one cycle of splitting, merging and smoothing on a grammar from `first` or `cycle`.
+
+        Returns the new grammar, and the trees' log likelihood.
+        """
         schedule = self._schedule
         split = self._em(self._split(grammar, random), schedule.split_steps, None, on_step)
         merged = self._em(self._merged(split), schedule.merge_steps, None, on_step)
@@ -102,8 +107,8 @@ class SplitMerge:
         ancestors = np.vstack([grammar.ancestors, substates])[:, groups]
         grammar = grammar.changed(lambda rules: rules.split(sizes, groups), ancestors)
         noisy = [
-            r.weights * random.uniform(1 - _NOISE, 1 + _NOISE, len(r.weights))
-            for r in grammar.tables
+            table.weights * random.uniform(1 - _NOISE, 1 + _NOISE, len(table.weights))
+            for table in grammar.tables
         ]
         totals = estimation.state_totals(grammar, noisy)
         return grammar.reweighted(estimation.normalised(grammar, noisy, totals, None))
@@ -113,9 +118,8 @@ class SplitMerge:
         frequencies = estimation.state_totals(grammar, estimate.counts) + 1e-12
         table = self._treebank.merge_losses(grammar, frequencies)
         losses = table[np.arange(table.shape[1]) < grammar.sizes[:, None] // 2]
-        cheapest = np.argsort(losses, kind="stable")[
-            : round(self._schedule.merge_share * len(losses))
-        ]
+        merge_count = round(self._schedule.merge_share * len(losses))
+        cheapest = np.argsort(losses, kind="stable")[:merge_count]
         is_new = np.ones(len(frequencies), np.int64)
         is_new[2 * cheapest + 2] = 0  # After the start symbol's, states come in pairs.
         numbers = np.cumsum(is_new)
