@@ -9,11 +9,13 @@ from semparse_models.structures.tree import Tree
 
 MAX_SENTENCE_LENGTH = 500
 MAX_TEXT_LENGTH = 1_000_000
+#: An event that surely happened has this factuality, and one that surely did not has its negative.
+MAX_FACTUALITY = 3
 
 Column = tuple[str | None, ...]
 
 #: The names of the tasks whose annotation is a field of `Sentence`, with that field.
-STANDARD_FIELDS = {"frames": "frames", "dm": "graph", "trees": "tree"}
+STANDARD_FIELDS = {"frames": "frames", "dm": "graph", "trees": "tree", "propbank": "propositions"}
 
 
 class Argument(NamedTuple):
@@ -32,7 +34,12 @@ class Arc(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """A target's tokens, with the frame that it evokes. `name` is `None` until it is parsed."""
+    """A target's tokens, with the frame that it evokes. `name` is `None` until it is parsed.
+
+    A PropBank proposition is the same record. Its `name` is a roleset such as `sell.01`, and its
+    `target` is the predicate's token followed by those of any particles. A target's tokens are
+    always in the order of the sentence.
+    """
 
     target: tuple[int, ...]
     name: str | None = None
@@ -41,11 +48,27 @@ class Frame:
     latent_arcs: tuple[Arc, ...] | None = None
     confidence: float | None = None
     argument_confidences: tuple[float | None, ...] | None = None
+    #: Whether a proposition's event happened, from -3 (surely not) to 3 (surely).
+    factuality: float | None = None
+    #: What each argument's role means in a proposition's roleset, such as "Seller" for `ARG0`.
+    argument_descriptions: tuple[str | None, ...] | None = None
 
     def rated_arguments(self) -> list[tuple[Argument, float | None]]:
         """Each with its confidence, if it has one."""
         confidences = self.argument_confidences or (None,) * len(self.arguments)
         return list(zip(self.arguments, confidences, strict=True))
+
+    def described_arguments(self) -> list[tuple[Argument, float | None, str | None]]:
+        """Each with its confidence and the description of its role, where it has them."""
+        confidences = self.argument_confidences or (None,) * len(self.arguments)
+        descriptions = self.argument_descriptions or (None,) * len(self.arguments)
+        return list(zip(self.arguments, confidences, descriptions, strict=True))
+
+    def target_runs(self) -> list[tuple[int, int]]:
+        """The start and end of each unbroken run of the target's tokens."""
+        starts = [token for token in self.target if token - 1 not in self.target]
+        ends = [token + 1 for token in self.target if token + 1 not in self.target]
+        return list(zip(starts, ends, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +100,8 @@ class Sentence:
     partial: bool = False
     #: The annotations that have no field above, each as a JSON value under its task's name.
     annotations: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    #: PropBank's predicates with their arguments, or the events that a factuality corpus rates.
+    propositions: tuple[Frame, ...] | None = None
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":
@@ -112,9 +137,24 @@ class Sentence:
         return replace(self, annotations={}, **nothing).with_annotation(task, self.annotation(task))
 
     def without_answers(self) -> "Sentence":
-        """The tokens, and any targets with their lexical units: the gold-target setting."""
-        frames = self.frames and tuple(Frame(f.target, None, f.lexical_unit) for f in self.frames)
-        return Sentence(self.text, self.words, self.starts, self.offset, frames=frames)
+        """The gold-target setting: the tokens, and the targets of any frames and propositions.
+
+        The target of a frame keeps its lexical unit.
+        """
+        frames = self.frames and tuple(
+            Frame(frame.target, None, frame.lexical_unit) for frame in self.frames
+        )
+        propositions = self.propositions and tuple(
+            Frame(proposition.target) for proposition in self.propositions
+        )
+        return Sentence(
+            self.text,
+            self.words,
+            self.starts,
+            self.offset,
+            frames=frames,
+            propositions=propositions,
+        )
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """The offsets in `text` of the tokens from `start` to `end`."""
@@ -122,9 +162,7 @@ class Sentence:
 
     def target_characters(self, frame: Frame) -> list[tuple[int, int]]:
         """The offsets in `text` of each unbroken run of a target's tokens."""
-        starts = [token for token in frame.target if token - 1 not in frame.target]
-        ends = [token + 1 for token in frame.target if token + 1 not in frame.target]
-        return [self.characters(start, end) for start, end in zip(starts, ends, strict=True)]
+        return [self.characters(start, end) for start, end in frame.target_runs()]
 
 
 @dataclass(frozen=True, slots=True)
