@@ -25,7 +25,7 @@ _MUST_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def _check_depth(value: Any, line: str) -> None:
-    """What was only just shallow enough to read would be too deep to write."""
+    """Refuses a value nested so deeply that Python, having just read it, could not write it."""
     level = [value] if line.count("[") + line.count("{") > _MAX_DEPTH else []
     for _ in range(_MAX_DEPTH):
         groups = (nested.values() if isinstance(nested, dict) else nested for nested in level)
@@ -91,7 +91,10 @@ def span_tokens(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple
     return tokens
 
 
-def _frame(entry: schema.FrameObject, sentence: Sentence) -> Frame:
+def _target_and_arguments(
+    entry: schema.FrameObject | schema.PropositionObject, sentence: Sentence
+) -> Frame:
+    """What frames and propositions have in common."""
     target = span_tokens(entry.target, sentence, "a target")
     arguments = []
     for argument in entry.arguments:
@@ -99,14 +102,33 @@ def _frame(entry: schema.FrameObject, sentence: Sentence) -> Frame:
         if tokens[-1] - tokens[0] >= len(tokens):
             raise InputError(f"the argument {argument.role} has a gap; give each piece by itself")
         arguments.append(Argument(argument.role, tokens[0], tokens[-1] + 1))
-    latent = None
-    if entry.latent_arcs is not None:
-        latent = tuple(
-            Arc(target[0], _within(sentence, arc.dependent, "a latent arc"), arc.label)
-            for arc in entry.latent_arcs
-        )
-    confidences = entry.confidence, _column(argument.confidence for argument in entry.arguments)
-    return Frame(target, entry.frame, entry.lexical_unit, tuple(arguments), latent, *confidences)
+    return Frame(
+        target,
+        entry.frame,
+        entry.lexical_unit,
+        tuple(arguments),
+        confidence=entry.confidence,
+        argument_confidences=_column(argument.confidence for argument in entry.arguments),
+    )
+
+
+def _frame(entry: schema.FrameObject, sentence: Sentence) -> Frame:
+    frame = _target_and_arguments(entry, sentence)
+    if entry.latent_arcs is None:
+        return frame
+    latent_arcs = tuple(
+        Arc(frame.target[0], _within(sentence, arc.dependent, "a latent arc"), arc.label)
+        for arc in entry.latent_arcs
+    )
+    return replace(frame, latent_arcs=latent_arcs)
+
+
+def _proposition(entry: schema.PropositionObject, sentence: Sentence) -> Frame:
+    return replace(
+        _target_and_arguments(entry, sentence),
+        factuality=entry.factuality,
+        argument_descriptions=_column(argument.description for argument in entry.arguments),
+    )
 
 
 def graph_from_json(value: Any, sentence: Sentence) -> Graph:
@@ -121,7 +143,8 @@ def graph_to_json(graph: Graph) -> Json:
 def _graph(entry: schema.SentenceObject | schema.GraphObject, sentence: Sentence) -> Graph:
     arcs: dict[tuple[int, int], Arc] = {}
     for arc in entry.dependencies or ():
-        head, dependent = (_within(sentence, t, "a dependency") for t in (arc.head, arc.dependent))
+        head = _within(sentence, arc.head, "a dependency")
+        dependent = _within(sentence, arc.dependent, "a dependency")
         if arcs.setdefault((head, dependent), Arc(head, dependent, arc.label)).label != arc.label:
             raise InputError(f"two dependencies lead from token {head} to token {dependent}")
     tops = sorted({_within(sentence, top, "`tops`") for top in entry.tops or ()})
@@ -161,9 +184,17 @@ def _tokens(entry: schema.SentenceObject, text: str) -> Sentence:
 
 def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
     sentence = _tokens(entry, text)
+    frames = propositions = None
+    if entry.frames is not None:
+        frames = tuple(_frame(frame, sentence) for frame in entry.frames)
+    if entry.propositions is not None:
+        propositions = tuple(
+            _proposition(proposition, sentence) for proposition in entry.propositions
+        )
     return replace(
         sentence,
-        frames=None if entry.frames is None else tuple(_frame(f, sentence) for f in entry.frames),
+        frames=frames,
+        propositions=propositions,
         graph=None if entry.dependencies is None else _graph(entry, sentence),
         tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
         tree_fallback=entry.tree_fallback,
@@ -194,22 +225,37 @@ def _span_json(sentence: Sentence, first: int, last: int) -> Json:
     return {"text": sentence.text[start:end], "start": offset + start, "end": offset + end}
 
 
+def _argument_json(
+    argument: Argument, confidence: float | None, description: str | None, sentence: Sentence
+) -> Json:
+    return _present(
+        role=argument.role,
+        description=description,
+        **_span_json(sentence, argument.start, argument.end - 1),
+        tokens=list(range(argument.start, argument.end)),
+        confidence=confidence,
+    )
+
+
 def _frame_json(frame: Frame, sentence: Sentence) -> Json:
+    """A frame or a proposition."""
     target = _span_json(sentence, frame.target[0], frame.target[-1])
-    arcs = frame.latent_arcs
+    latent_arcs = None
+    if frame.latent_arcs is not None:
+        latent_arcs = [
+            {"dependent": arc.dependent, "label": arc.label} for arc in frame.latent_arcs
+        ]
     return _present(
         frame=frame.name,
         lexical_unit=frame.lexical_unit,
         confidence=frame.confidence,
+        factuality=frame.factuality,
         target=target | {"tokens": list(frame.target)},
         arguments=[
-            {"role": role, **_span_json(sentence, start, end - 1), "tokens": [*range(start, end)]}
-            | _present(confidence=confidence)
-            for (role, start, end), confidence in frame.rated_arguments()
+            _argument_json(argument, confidence, description, sentence)
+            for argument, confidence, description in frame.described_arguments()
         ],
-        latent_arcs=None
-        if arcs is None
-        else [{"dependent": arc.dependent, "label": arc.label} for arc in arcs],
+        latent_arcs=latent_arcs,
     )
 
 
@@ -223,6 +269,10 @@ def _sentence_json(sentence: Sentence) -> Json:
     ]
     if sentence.frames is not None:
         entry["frames"] = [_frame_json(frame, sentence) for frame in sentence.frames]
+    if sentence.propositions is not None:
+        entry["propositions"] = [
+            _frame_json(proposition, sentence) for proposition in sentence.propositions
+        ]
     if sentence.graph is not None:
         entry |= graph_to_json(sentence.graph)
     if sentence.tree is not None:

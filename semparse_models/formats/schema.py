@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from semparse_models.errors import InputError
 from semparse_models.structures.ontology import CORE
+from semparse_models.structures.records import MAX_FACTUALITY
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Index = Annotated[int, Field(ge=0)]
@@ -15,6 +16,7 @@ Name = Annotated[str, Field(min_length=1)]
 Symbol = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$")]
 Pair = Annotated[list[Symbol], Field(min_length=2, max_length=2)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
+Factuality = Annotated[float, Field(ge=-MAX_FACTUALITY, le=MAX_FACTUALITY)]
 
 
 @lru_cache(maxsize=1024)
@@ -69,6 +71,21 @@ class FrameObject(JsonObject):
     latent_arcs: list[LatentArcObject] | None = None
 
 
+class DescribedArgumentObject(ArgumentObject):
+    description: str | None = None
+
+
+class PropositionObject(JsonObject):
+    """Its `frame` is a roleset."""
+
+    target: SpanObject
+    frame: Symbol | None = None
+    lexical_unit: Name | None = None
+    confidence: Confidence | None = None
+    factuality: Factuality | None = None
+    arguments: list[DescribedArgumentObject] = []
+
+
 class TokenObject(JsonObject):
     start: Index
     end: Index
@@ -92,6 +109,7 @@ class SentenceObject(JsonObject):
     start: Index | None = None
     end: Index | None = None
     frames: list[FrameObject] | None = None
+    propositions: list[PropositionObject] | None = None
     dependencies: list[ArcObject] | None = None
     tops: list[Index] | None = None
     tree: str | None = None
@@ -104,6 +122,19 @@ class DocumentObject(JsonObject):
     sentences: list[SentenceObject]
     id: Any = None
     meta: Any = None
+
+
+class RatedEventObject(JsonObject):
+    token: Index
+    factuality: Factuality
+
+
+class RatedSentenceObject(JsonObject):
+    """A line of a factuality corpus."""
+
+    tokens: Annotated[list[Name], Field(min_length=1)]
+    events: list[RatedEventObject]
+    id: Any = None
 
 
 class OffsetsObject(JsonObject):
@@ -148,7 +179,10 @@ class FrameDefinition(JsonObject):
     def _find_core_roles(cls, roles: Any) -> Any:
         """Those in a plain list, and those of the type `core` in any case."""
         if isinstance(roles, dict):
-            return {k: CORE if str(v).strip().title() == CORE else v for k, v in roles.items()}
+            return {
+                role: CORE if str(core_type).strip().title() == CORE else core_type
+                for role, core_type in roles.items()
+            }
         is_list = isinstance(roles, list) and all(isinstance(role, str) for role in roles)
         return dict.fromkeys(roles, CORE) if is_list else roles
 
@@ -179,7 +213,8 @@ def validated(kind: type[Shape], value: Any) -> Shape:
 def explain(error: ValidationError) -> str:
     """The first fault, as `sentences[0].end: input should be a valid integer, not 'x'`."""
     fault = error.errors()[0]
-    place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"]).lstrip(".")
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+    place = "".join(steps).lstrip(".")
     if fault["type"] == "missing":
         return f"the key {place} is missing"
     if fault["type"] == "value_error":
