@@ -25,7 +25,13 @@ _TOKEN_LAYER = "Token"
 
 def parse_xml(path: Path) -> Element:
     with open_bytes(path) as stream:
-        content = stream.read().lstrip()  # XML allows nothing before its declaration.
+        content = stream.read()
+    return parse_xml_content(content, path)
+
+
+def parse_xml_content(content: bytes, path: Path) -> Element:
+    """Parses what was read from `path`, which errors name. No entity is resolved."""
+    content = content.lstrip()  # XML allows nothing before its declaration.
     try:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
         root = etree.fromstring(content, parser)
