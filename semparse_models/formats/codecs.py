@@ -6,8 +6,10 @@ from typing import IO
 from semparse_models.formats import (
     brackets,
     conllu,
+    factuality,
     framenet,
     jsonl,
+    propbank,
     prose,
     sdp,
     semeval,
@@ -24,6 +26,8 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "semeval": semeval.read,
     "sdp": sdp.read,
     "brackets": brackets.read,
+    "propbank": propbank.read,
+    "factuality": factuality.read,
     "tokens": tokens.read,
     "text": prose.read_text,
     "lines": prose.read_sentences,
@@ -35,6 +39,8 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "semeval": semeval.write,
     "sdp": sdp.write,
     "brackets": brackets.write,
+    "propbank": propbank.write,
+    "factuality": factuality.write,
     "tokens": tokens.write,
     "text": prose.write_text,
     "lines": prose.write_sentences,
@@ -49,6 +55,7 @@ def read_documents(source: Source, format_name: str) -> Iterator[Document]:
     report, sentences, targets = Report(), 0, 0
     for document in READERS[format_name](source, report):
         sentences += len(document.sentences)
-        targets += sum(len(sentence.frames or ()) for sentence in document.sentences)
+        for sentence in document.sentences:
+            targets += len(sentence.frames or ()) + len(sentence.propositions or ())
         yield document
     report.log(source, sentences, targets)

@@ -58,6 +58,13 @@ def _frame(draw, length):
     return Frame(tuple(target), draw.choice(NAMES), f"{draw.choice(WORDS)}.v", tuple(arguments))
 
 
+def _proposition(draw, length):
+    predicate = draw.randrange(length)
+    spans = [(0, predicate), (predicate + 1, length)]
+    arguments = [Argument(draw.choice(NAMES), start, end) for start, end in spans if start < end]
+    return Frame((predicate,), f"{draw.choice(NAMES)}.01", arguments=tuple(arguments))
+
+
 def document(draw):
     words = tuple(draw.choices(WORDS, k=(length := draw.randint(1, 7))))
     pairs = [(i, j) for i in range(length) for j in range(length) if i != j and draw.random() < 0.2]
@@ -66,6 +73,7 @@ def document(draw):
         words,
         tags=tags,
         frames=tuple(_frame(draw, length) for _ in range(draw.randint(1, 3))),
+        propositions=(_proposition(draw, length),),
         graph=Graph(
             tuple(Arc(*own, draw.choice(NAMES)) for own in pairs), (draw.randrange(length),)
         ),
@@ -101,11 +109,13 @@ def _productions(own):
 
 #: What each format of sentences keeps, beside their words.
 KEPT = {
-    "jsonl": ("tags", "frames", "graph", "tree"),
+    "jsonl": ("tags", "frames", "propositions", "graph", "tree"),
     "framenet": ("tags", "frames"),
     "semeval": ("frames",),
     "sdp": ("tags", "graph"),
     "brackets": ("tags", "tree"),
+    "propbank": ("tags", "propositions", "tree"),
+    "factuality": (),
     "tokens": (),
     "lines": (),
     "text": (),
