@@ -2,10 +2,23 @@
 
 import argparse
 import json
+from typing import Protocol
 
 from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for
+from semparse_models.errors import InputError, located
 from semparse_models.formats.source import Source
 from semparse_models.metrics.end_to_end import TargetMetric
+from semparse_models.metrics.propbank import FactualityMetric, PropBankMetric, has_role_annotation
+from semparse_models.structures import Sentence
+
+#: The results that are neither counts nor shares, and so are not printed as percentages.
+_PLAIN_NUMBERS = ("factuality_correlation", "factuality_mean_error")
+
+
+class _Metric(Protocol):
+    def add(self, gold: Sentence, system: Sentence) -> None: ...
+
+    def results(self) -> dict[str, float]: ...
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="let the gold tags decide what is punctuation, so that no sentence is left out",
     )
-    for kind in (frames, graphs, brackets):
+    propbank = kinds.add_parser(
+        "propbank", help="CoNLL-2005's srl-eval.pl; also predicates, rolesets and factuality"
+    )
+    for kind in (frames, graphs, brackets, propbank):
         kind.add_argument("gold", metavar="GOLD", help="in the task's own format, or jsonl")
         kind.add_argument("system", metavar="SYSTEM", help="the same sentences, in the same order")
         kind.add_argument(
@@ -30,23 +46,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def _report(results: dict[str, float]) -> str:
+def _formatted(name: str, value: float) -> str:
+    if isinstance(value, int):
+        return f"{value:7,}"
+    return f"{value:7.3f}" if name in _PLAIN_NUMBERS else f"{100 * value:7.2f}"
+
+
+def _results_table(results: dict[str, float]) -> str:
     width = max(map(len, results))
     return "\n".join(
-        f"{name.replace('_', ' '):{width}}  "
-        + (f"{value:7,}" if isinstance(value, int) else f"{100 * value:7.2f}")
+        f"{name.replace('_', ' '):{width}}  {_formatted(name, value)}"
         for name, value in results.items()
     )
+
+
+def _proposition_metrics(gold_sentences: list[Sentence]) -> list[_Metric]:
+    """A gold file may have roles, ratings of factuality or both, and is scored on what it has."""
+    has_ratings = any(
+        proposition.factuality is not None
+        for sentence in gold_sentences
+        for proposition in sentence.propositions or ()
+    )
+    has_roles = any(map(has_role_annotation, gold_sentences))
+    if not has_roles and not has_ratings:
+        raise InputError("the propositions here have no roleset, argument or factuality to score")
+    metrics: list[_Metric] = [PropBankMetric()] if has_roles else []
+    if has_ratings:
+        metrics.append(FactualityMetric())
+    return metrics
 
 
 def run(args: argparse.Namespace) -> None:
     gold, system = Source.parse(args.gold), Source.parse(args.system)
     ontology = ontology_for(gold, args.ontology) if args.kind == "frames" else None
-    scorer = scorer_for(args.kind, ontology, getattr(args, "gold_tags", False))
-    targets = TargetMetric() if args.kind == "frames" else None
-    for expected, found in pair_sentences(args.kind, gold, system):
-        scorer.add(expected, found)
-        if targets:
-            targets.add(expected, found)
-    results = scorer.results() | (targets.results() if targets else {})
-    print(json.dumps(results) if args.json else _report(results))
+    pairs = pair_sentences(args.kind, gold, system)
+    if args.kind == "propbank":
+        with located(gold.path):
+            metrics = _proposition_metrics([gold_sentence for gold_sentence, _ in pairs])
+    else:
+        metrics = [scorer_for(args.kind, ontology, getattr(args, "gold_tags", False))]
+    if args.kind == "frames":
+        metrics.append(TargetMetric())
+    results: dict[str, float] = {}
+    for metric in metrics:
+        for gold_sentence, system_sentence in pairs:
+            metric.add(gold_sentence, system_sentence)
+        results |= metric.results()
+    print(json.dumps(results) if args.json else _results_table(results))
