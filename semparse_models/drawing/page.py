@@ -13,13 +13,13 @@ from semparse_models.formats import jsonl, spreadsheet
 from semparse_models.structures import Document, Sentence
 
 #: A document with more sentences starts with its graphs and trees folded away.
-_FEW = 3
+_MOST_UNFOLDED_SENTENCES = 3
 _FOOT = "</main></body></html>\n"
 
 
 @cache
 def style() -> Markup:
-    """It touches only the drawings, so that it can go into a notebook."""
+    """The style sheet. Its rules apply only inside the drawings, so it can go into a notebook."""
     return tag("style", "", Markup(Path(__file__).with_name("style.css").read_text("utf-8")))
 
 
@@ -39,11 +39,18 @@ def page(content: Markup) -> str:
 def _sentence(
     sentence: Sentence, definitions: Mapping[str, str], is_open: bool
 ) -> Iterator[Markup]:
-    targets = {token for frame in sentence.frames or () for token in frame.target}
+    frames_and_propositions = (sentence.frames or ()) + (sentence.propositions or ())
+    targets = {token for frame in frames_and_propositions for token in frame.target}
     yield tag("h2", "", *frames.with_targets(sentence, 0, len(sentence), targets), dir="auto")
     yield from (frames.draw(sentence, frame, definitions) for frame in sentence.frames or ())
     if sentence.frames == ():
         yield tag("p", "note", "No frames.")
+    if sentence.propositions:
+        yield tag("h3", "", "Propositions (PropBank)")
+        for proposition in sentence.propositions:
+            yield frames.draw(sentence, proposition, definitions, "proposition")
+    elif sentence.propositions is not None:
+        yield tag("p", "note", "No propositions.")
     views = {
         "Semantic dependencies (DM)": sentence.graph and diagrams.graph(sentence),
         "Phrase structure": sentence.tree
@@ -57,21 +64,24 @@ def _sentence(
 
 
 def _download(document: Document, name: str) -> Markup:
-    suffix, kind, write = {
+    """A link that holds the whole analysis in its address, so that it works with no server."""
+    suffix, media_type, write_format = {
         "JSON": ("json", "application/json", jsonl.write),
         "CSV": ("csv", "text/csv", spreadsheet.write),
     }[name]
-    write([document], content := io.StringIO())
-    address = f"data:{kind};charset=utf-8,{quote(content.getvalue(), ',:[]{}', errors='replace')}"
+    content = io.StringIO()
+    write_format([document], content)
+    quoted = quote(content.getvalue(), safe=",:[]{}", errors="replace")
+    address = f"data:{media_type};charset=utf-8,{quoted}"
     return tag("a", "", name, href=address, download=f"analysis.{suffix}")
 
 
 def draw(document: Document, definitions: Mapping[str, str]) -> Markup:
-    is_open = len(document.sentences) <= _FEW
+    is_open = len(document.sentences) <= _MOST_UNFOLDED_SENTENCES
     sections = [
-        tag("section", "", *_sentence(own, definitions, is_open))
-        for own in document.sentences
-        if own.words
+        tag("section", "", *_sentence(sentence, definitions, is_open))
+        for sentence in document.sentences
+        if sentence.words
     ]
     name = "" if document.id is None else f"Input {document.id} · "
     links = "Download ", _download(document, "JSON"), " or ", _download(document, "CSV")

@@ -9,12 +9,15 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
 from semparse_models.formats.brackets import format_tree
-from semparse_models.structures import Document, Sentence
+from semparse_models.structures import Document, Frame, Sentence
 
 # Control characters, halves of characters, and the marks that reorder what follows them.
 _UNSAFE = {"Cc", "Cs", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI"}
 #: A terminal's codes.
 BOLD, DIM, FRAME, ROLE = "1", "2", "1;36", "33"
+_ROLESET = "1;35"
+#: A longer description of a role is cut, since it would push the words of every row to the right.
+_LONGEST_DESCRIPTION = 30
 
 
 class _Row(NamedTuple):
@@ -24,11 +27,15 @@ class _Row(NamedTuple):
     confidence: float | None = None
 
 
+def _is_unsafe(character: str) -> bool:
+    return bool({unicodedata.category(character), unicodedata.bidirectional(character)} & _UNSAFE)
+
+
 def printable(text: str) -> str:
     """One line that cannot send a terminal a command."""
     return "".join(
-        ascii(c)[1:-1] if {unicodedata.category(c), unicodedata.bidirectional(c)} & _UNSAFE else c
-        for c in " ".join(text.split())
+        ascii(character)[1:-1] if _is_unsafe(character) else character
+        for character in " ".join(text.split())
     )
 
 
@@ -45,20 +52,39 @@ def wrapped(text: str, indent: int, stream: IO[str]) -> str:
     return f"\n{'':{indent}}".join(textwrap.wrap(text, width, break_on_hyphens=False))
 
 
+def _role_name(role: str, description: str | None) -> str:
+    if not description:
+        return role
+    if len(description) > _LONGEST_DESCRIPTION:
+        description = description[: _LONGEST_DESCRIPTION - 1].rstrip() + "…"
+    return f"{role} ({description})"
+
+
+def _frame_rows(sentence: Sentence, frame: Frame, style: str) -> Iterator[_Row]:
+    """A frame or a proposition: its target, its arguments and any factuality."""
+    pieces = (sentence.text[start:end] for start, end in sentence.target_characters(frame))
+    yield _Row(frame.name or "?", style, " … ".join(pieces), frame.confidence)
+    for argument, confidence, description in frame.described_arguments():
+        start, end = sentence.characters(argument.start, argument.end)
+        name = _role_name(argument.role, description)
+        yield _Row(f"- {name}", ROLE, sentence.text[start:end], confidence)
+    if frame.factuality is not None:
+        yield _Row("- factuality", DIM, f"{frame.factuality:+z.1f}")
+
+
 def _rows(sentence: Sentence) -> Iterator[_Row]:
-    words = sentence.words
     for frame in sentence.frames or ():
-        pieces = (sentence.text[start:end] for start, end in sentence.target_characters(frame))
-        yield _Row(frame.name or "?", FRAME, " … ".join(pieces), frame.confidence)
-        for (role, *span), confidence in frame.rated_arguments():
-            yield _Row(
-                f"- {role}", ROLE, sentence.text[slice(*sentence.characters(*span))], confidence
-            )
+        yield from _frame_rows(sentence, frame, FRAME)
+    for proposition in sentence.propositions or ():
+        yield from _frame_rows(sentence, proposition, _ROLESET)
     if sentence.graph is not None:
-        arcs = [f"{label}({words[head]}, {words[to]})" for head, to, label in sentence.graph.arcs]
-        yield _Row(
-            "dm", DIM, " ".join([f"top({words[top]})" for top in sentence.graph.tops] + arcs)
-        )
+        words = sentence.words
+        tops = [f"top({words[top]})" for top in sentence.graph.tops]
+        arcs = [
+            f"{label}({words[head]}, {words[dependent]})"
+            for head, dependent, label in sentence.graph.arcs
+        ]
+        yield _Row("dm", DIM, " ".join(tops + arcs))
     if sentence.tree is not None:
         yield _Row("tree", DIM, format_tree(sentence.tree))
     for task, annotation in sentence.annotations.items():
@@ -68,13 +94,16 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
 def _lines(sentence: Sentence, stream: IO[str]) -> Iterator[str]:
     yield styled(wrapped(printable(sentence.text), 0, stream), BOLD, stream)
     rows = list(_rows(sentence))
-    width = max((len(printable(row.name)) for row in rows), default=0)
-    room = 6 * any(row.confidence is not None for row in rows)
-    for name, style, value, confidence in rows:
-        chance = ("" if confidence is None else f"{confidence:.0%}").rjust(room)
-        value = wrapped(printable(value), width + room + 4, stream)
-        cells = styled(printable(name).ljust(width), style, stream), styled(chance, DIM, stream)
-        yield f"  {''.join(cells)}  {styled(value, DIM, stream) if style == DIM else value}"
+    name_width = max((len(printable(row.name)) for row in rows), default=0)
+    confidence_width = 6 if any(row.confidence is not None for row in rows) else 0
+    for row in rows:
+        name = styled(printable(row.name).ljust(name_width), row.style, stream)
+        percentage = "" if row.confidence is None else f"{row.confidence:.0%}"
+        confidence = styled(percentage.rjust(confidence_width), DIM, stream)
+        value = wrapped(printable(row.value), name_width + confidence_width + 4, stream)
+        if row.style == DIM:
+            value = styled(value, DIM, stream)
+        yield f"  {name}{confidence}  {value}"
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
