@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
-from semparse_models.formats.annotation_xml import attribute, parse_xml
+from semparse_models.formats.annotation_xml import Element, attribute, parse_xml
 from semparse_models.formats.cache import cached
 from semparse_models.formats.schema import OntologyObject, explain
 from semparse_models.formats.source import Source
@@ -20,7 +20,30 @@ _EXAMPLES_AND_TAGS = re.compile(r"<ex>.*?</ex>|<[^<>]*>", re.DOTALL)
 
 
 def xml_files(folder: Path) -> list[Path]:
+    """Those directly in the folder, gzipped or not, without the hidden ones."""
     return sorted(path for path in folder.glob("[!.]*") if Source(path).suffix == ".xml")
+
+
+def _add_frame(ontology: Ontology, frame: Element) -> None:
+    """FrameNet's releases spell the elements `FE` and `lexUnit`, and SemEval in lower case."""
+    name = attribute(frame, "name")
+    roles = {
+        attribute(role, "name"): attribute(role, "coreType")
+        for role in frame.iter("{*}FE", "{*}fe")
+    }
+    lexical_units = [attribute(unit, "name") for unit in frame.iter("{*}lexUnit", "{*}lexunit")]
+    ontology.add(name, roles, lexical_units)
+    # A definition's text is itself markup, with example sentences in it.
+    definition_markup = frame.findtext("{*}definition") or ""
+    if words := html.unescape(_EXAMPLES_AND_TAGS.sub("", definition_markup)).split():
+        ontology.definitions[name] = " ".join(words)
+    for relation in RELATIONS:
+        pairs = [
+            (attribute(role, "name"), attribute(related_role, "name"))
+            for role in frame.iter("{*}FE")
+            for related_role in role.iter(f"{{*}}{relation}FE")
+        ]
+        ontology.relate(name, relation, pairs)
 
 
 def _from_xml(paths: list[Path]) -> Ontology:
@@ -28,22 +51,7 @@ def _from_xml(paths: list[Path]) -> Ontology:
     for path in paths:
         with located(path):
             for frame in parse_xml(path).iter("{*}frame"):
-                roles = {
-                    attribute(role, "name"): attribute(role, "coreType")
-                    for role in frame.iter("{*}FE", "{*}fe")
-                }
-                units = [attribute(unit, "name") for unit in frame.iter("{*}lexUnit", "{*}lexunit")]
-                ontology.add(attribute(frame, "name"), roles, units)
-                marked = frame.findtext("{*}definition") or ""
-                if words := html.unescape(_EXAMPLES_AND_TAGS.sub("", marked)).split():
-                    ontology.definitions[attribute(frame, "name")] = " ".join(words)
-                for relation in RELATIONS:
-                    pairs = [
-                        (attribute(role, "name"), attribute(other, "name"))
-                        for role in frame.iter("{*}FE")
-                        for other in role.iter(f"{{*}}{relation}FE")
-                    ]
-                    ontology.relate(attribute(frame, "name"), relation, pairs)
+                _add_frame(ontology, frame)
     return ontology
 
 

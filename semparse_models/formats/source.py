@@ -1,4 +1,4 @@
-"""Where a corpus comes from, and what had to be done to read it."""
+"""Where a corpus comes from, and a report of what was repaired or left out in reading it."""
 
 import logging
 import os
@@ -38,6 +38,7 @@ class Source(NamedTuple):
         return Path(self.path.name.removesuffix(".gz")).suffix.lower()
 
     def allow_selectors(self, allowed: Collection[str] = ()) -> None:
+        """Refuses a selector that is not one of these. Having no selector is always allowed."""
         if self.selector is not None and self.selector not in allowed:
             remedy = "use " + ", ".join(f"#{name}" for name in allowed) if allowed else "remove it"
             raise InputError(
@@ -53,6 +54,7 @@ class Report:
         self.examples: dict[str, str] = {}
 
     def note(self, what: str, example: str, count: int = 1) -> None:
+        """`what` is a plural phrase to follow the count. Only its first `example` is kept."""
         self.counts[what] += count
         self.examples.setdefault(what, example)
 
