@@ -58,6 +58,7 @@ setup(
             "*.xml",
             "*.sdp",
             "*.mrg",
+            "*.gold_conll",
             "*.json*",
             "*.txt",
             "*.md",
