@@ -20,11 +20,11 @@ def solve(
         variable.set_log_potential(score)
     for factor, kind in enumerate(kinds):
         links = slice(starts[factor], starts[factor + 1])
-        own = [variables[member] for member in members[links]]
+        linked = [variables[member] for member in members[links]]
         if kind < len(KINDS):
-            graph.create_factor_logic(KINDS[kind], own, negated[links])
+            graph.create_factor_logic(KINDS[kind], linked, negated[links])
         else:
-            graph.create_factor_pair(own, pair_scores[factor])
+            graph.create_factor_pair(linked, pair_scores[factor])
     graph.set_verbosity(0)
     graph.set_eta_ad3(0.05)
     graph.adapt_eta_ad3(True)

@@ -6,7 +6,6 @@ and have several tokens and one head.
 """
 
 import argparse
-import json
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,13 +13,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from allennlp.common.plugins import import_plugins
+from allennlp.models import load_archive
 from more_itertools import chunked
 
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
 from semparse_models.grammar.heads import lexicalise
-from semparse_models.models.inclusion import opened
 from semparse_models.structures import Sentence
 from semparse_models.structures.parts import Floats
 
@@ -31,7 +29,7 @@ NO_PARTS = 1e9
 
 def load(archive: str, threshold: float | None = None) -> Any:
     changes = {} if threshold is None else {"model.frames.cross_threshold": threshold}
-    return opened(archive, -1, json.dumps(changes)).model.eval()
+    return load_archive(archive, overrides=changes).model.eval()
 
 
 def parsed(model: Any, gold: Sequence[Sentence], *tasks: str) -> list[Sentence]:
@@ -43,9 +41,9 @@ def parsed(model: Any, gold: Sequence[Sentence], *tasks: str) -> list[Sentence]:
 def magnitudes(model: Any, gold: Sequence[Sentence]) -> Floats:
     """Those of all the cross-task scores that survive the pruners."""
     batches = map(model.encode, chunked(map(Sentence.without_answers, gold), BATCH))
-    problems = (own for batch in batches for _, own in model.tasks["frames"].problems(batch))
-    scores = (parts.cross_scores for own in problems for parts in own)
-    return np.concatenate([np.abs(own[own != 0]) for own in scores])
+    chunks = (chunk for batch in batches for _, chunk in model.frames.scored_problems(batch))
+    all_scores = (parts.cross_scores for chunk in chunks for parts in chunk)
+    return np.concatenate([np.abs(scores[scores != 0]) for scores in all_scores])
 
 
 def landings(
@@ -75,14 +73,16 @@ def with_arcs(gold: Sentence, reference: Sentence) -> Sentence:
 
 
 def landing_cells(*columns: Sequence[Sentence]) -> str:
-    rows = np.array([row for own in map(landings, *columns) for row in own]).reshape(-1, 3)
+    rows = np.array(
+        [row for of_sentence in map(landings, *columns) for row in of_sentence]
+    ).reshape(-1, 3)
     entered, on_head, chance = rows.sum(axis=0)
     shares = entered / max(len(rows), 1), on_head / max(entered, 1), chance / max(entered, 1)
     return " | ".join([str(len(rows)), *(f"{share:.0%}" for share in shares)])
 
 
 def frame_f1(model: Any, gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
-    scorer = model.tasks["frames"].official_scorer()
+    scorer = model.tasks["frames"].new_metric()
     for pair in zip(gold, found, strict=True):
         scorer.add(*pair)
     return float(scorer.results()["f1"])
@@ -94,9 +94,10 @@ def main() -> None:
     parser.add_argument("archives", nargs="+", help="models with cross-task parts")
     args = parser.parse_args()
     logging.disable(logging.INFO)
-    import_plugins()
     documents = read_documents(Source.parse(args.data), "framenet")
-    gold = [own for document in documents for own in document.sentences if own.frames]
+    gold = [
+        sentence for document in documents for sentence in document.sentences if sentence.frames
+    ]
     reference = parsed(load("english"), gold, "dm", "trees")
 
     print("| | frame F1 | arguments | entered by an arc | of those, at the head | by chance |")

@@ -58,9 +58,11 @@ def scored(archive: str, sentences: list[Sentence]) -> Iterator[Problems]:
     model = load_archive(archive).model.eval()
     for chunk in chunked(sentences, BATCH):
         batch = model.encode([sentence.without_answers() for sentence in chunk])
-        frames = [parts for _, own in model.tasks["frames"].problems(batch) for parts in own]
+        frames = [
+            parts for _, chunk in model.tasks["frames"].scored_problems(batch) for parts in chunk
+        ]
         yield Problems(
-            frames, [parts for own in model.tasks["dm"].problems(batch) for parts in own]
+            frames, [parts for chunk in model.tasks["dm"].scored_problems(batch) for parts in chunk]
         )
 
 
@@ -98,7 +100,10 @@ def peer_solver(python: str) -> Solver:
         lists = [[array.tolist() for array in graph.arrays()[:6]] for graph in graphs]
         command = [python, str(Path(__file__).with_name("ad3_peer.py"))]
         output = subprocess.check_output(command, input=pickle.dumps(lists))
-        return [(seconds, np.array(own), bound) for seconds, own, bound in pickle.loads(output)]
+        return [
+            (seconds, np.array(posteriors), bound)
+            for seconds, posteriors, bound in pickle.loads(output)
+        ]
 
     return solve
 
@@ -113,8 +118,10 @@ def by_solver(solver: Solver, problems: Problems) -> Run:
         (frames.centred(posteriors), arguments.centred(posteriors), bound)
         for (frames, arguments), (_, posteriors, bound) in zip(parses, answers, strict=False)
     ]
-    of_arcs = [(own.centred(p), b) for own, (_, p, b) in zip(arcs, answers[count:], strict=True)]
-    seconds = [own for own, _, _ in answers]
+    of_arcs = [
+        (graph.centred(p), b) for graph, (_, p, b) in zip(arcs, answers[count:], strict=True)
+    ]
+    seconds = [taken for taken, _, _ in answers]
     return Run(
         sum(seconds[:count]),
         sum(seconds[count:]),
@@ -161,7 +168,9 @@ def main() -> None:
     logging.disable(logging.INFO)
     import_plugins()
     documents = read_documents(Source.parse(args.data), "framenet")
-    sentences = [own for document in documents for own in document.sentences if own.frames]
+    sentences = [
+        sentence for document in documents for sentence in document.sentences if sentence.frames
+    ]
     sentences = sentences[:: args.every]
     archives = {"without": args.archive} | ({"with": args.penalised} if args.penalised else {})
     batches = {name: list(scored(archive, sentences)) for name, archive in archives.items()}

@@ -45,7 +45,7 @@ def _states(
     kept = random.permutation(SYMBOLS**2)[: -(-pairs // SUBSTATES**2)]
     parents = np.array([random.permutation(SYMBOLS)[:3] for _ in kept])
     chosen = random.permutation(pairs * 3 * SUBSTATES)[:rules]
-    block, left, right, parent, own = np.unravel_index(
+    block, left, right, parent, substate = np.unravel_index(
         chosen, (len(kept), SUBSTATES, SUBSTATES, 3, SUBSTATES)
     )
     symbols = (
@@ -53,7 +53,7 @@ def _states(
         kept[block] // SYMBOLS + SYMBOLS * tags[0],
         kept[block] % SYMBOLS + SYMBOLS * tags[1],
     )
-    return 1 + np.array(symbols) * SUBSTATES + [own, left, right]
+    return 1 + np.array(symbols) * SUBSTATES + [substate, left, right]
 
 
 def large_grammar(scale: float = 1.0) -> Grammar:
@@ -155,7 +155,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if args.spills:
         report_spills(grammar)
     words = np.random.default_rng(0).choice(grammar.lexicon.words, (args.sentences, args.length))
-    report_speed(grammar, [Problem(own) for own in words.tolist()])
+    report_speed(grammar, [Problem(sentence) for sentence in words.tolist()])
 
 
 if __name__ == "__main__":

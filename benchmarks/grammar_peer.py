@@ -59,7 +59,11 @@ def java(jar: str, tool: str) -> list[str]:
 
 
 def sentences(path: str | Path, format_name: str) -> list[Sentence]:
-    return [s for own in read_documents(Source.parse(path), format_name) for s in own.sentences]
+    return [
+        s
+        for document in read_documents(Source.parse(path), format_name)
+        for s in document.sentences
+    ]
 
 
 def f1(gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
@@ -71,7 +75,7 @@ def f1(gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
 
 def our_parse(archive: Path, gold: Sequence[Sentence], work: Path) -> tuple[Cost, float]:
     inputs, output = work / "dev.jsonl", work / "ours.jsonl"
-    inputs.write_text("".join(json.dumps({"tokens": own.words}) + "\n" for own in gold))
+    inputs.write_text("".join(json.dumps({"tokens": sentence.words}) + "\n" for sentence in gold))
     cost = run(ALLENNLP, "predict", archive, inputs, "--batch-size", 1000, output=output)
     return cost, f1(gold, sentences(output, "jsonl"))
 
@@ -92,9 +96,9 @@ def learn(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
     work, costs = args.work, {}
     if args.jar:
         trees = (
-            own.tree.stripped()
-            for own in sentences(os.environ["TREEBANK_TRAIN"], "brackets")
-            if own.tree
+            sentence.tree.stripped()
+            for sentence in sentences(os.environ["TREEBANK_TRAIN"], "brackets")
+            if sentence.tree
         )
         text = "".join(f"(ROOT {brackets.format_tree(tree)})\n" for tree in trees if tree.leaves)
         (work / "train.mrg").write_text(text, "utf-8")
@@ -129,7 +133,7 @@ def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
             work / "peer",
             output=work / "log",
         )
-        text = "".join(" ".join(map(brackets.escape, own.words)) + "\n" for own in gold)
+        text = "".join(" ".join(map(brackets.escape, sentence.words)) + "\n" for sentence in gold)
         (work / "dev.txt").write_text(text, "utf-8")
         flags = "-gr", work / "peer.gr", "-inputFile", work / "dev.txt", "-maxLength", 500
         threads = ("-nThreads", args.cores) if args.cores > 1 else ()
@@ -138,7 +142,7 @@ def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
         trees = [
             None if line == "(())" else brackets.parse_tree(line) for line in lines[: len(gold)]
         ]
-        found = [replace(own, tree=tree) for own, tree in zip(gold, trees, strict=True)]
+        found = [replace(sentence, tree=tree) for sentence, tree in zip(gold, trees, strict=True)]
         results["Berkeley"] = cost, f1(gold, found)
     warm_up(work)
     run(
@@ -147,7 +151,10 @@ def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
     results["ours"] = our_parse(work / "peer.tar.gz", gold, work)
     for name, (cost, score) in results.items():
         print(f"{name}: F1 {score:.2f}, {len(gold) / cost.seconds:.1f} sentences/s, {cost}")
-    parser, problems = GrammarParser([berkeley.read(prefix)]), [Problem(own.words) for own in gold]
+    parser, problems = (
+        GrammarParser([berkeley.read(prefix)]),
+        [Problem(sentence.words) for sentence in gold],
+    )
     parser.parse(problems[:1])
     start = time.perf_counter()
     parser.parse(problems)

@@ -10,8 +10,8 @@ from semparse_models.grammar.cky.tables import Tables
 def operations(table: Tables, length: int) -> int:
     """The pairs' products, the binary rules and the chains of one sentence."""
     pairs = [
-        len({(left, right) for left, *rights in own for right in rights})
-        for own in np.split(table.strips, table.first_strips[1:-1])
+        len({(left, right) for left, *rights in strips for right in rights})
+        for strips in np.split(table.strips, table.first_strips[1:-1])
     ]
     rules, chains = (np.diff(runs.starts[runs.blocks]) for runs in (table.binary, table.unary))
     total = length * chains[tables.OF_WORDS]

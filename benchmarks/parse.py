@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 import torch
 from more_itertools import chunked
 
-from predictors.joint_parser import like_lengths
-from semparse_cli.loading import load_for_good
+from predictors.joint_parser import batches_by_length
+from predictors.loading import open_for_whole_process
 from semparse_models.files import read_lines
 from semparse_models.formats import jsonl
 from semparse_models.structures import Document
@@ -30,7 +30,7 @@ _WINDOW = 256
 
 
 def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None:
-    predictor, seconds = load_for_good(archive), defaultdict[str, float](float)
+    predictor, seconds = open_for_whole_process(archive), defaultdict[str, float](float)
     model = predictor._model
     choices = {"all three": predictor.select()}
     choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}
@@ -40,10 +40,14 @@ def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None
         for name, selection in choices.items():
             start = time.perf_counter()
             answers = predictor.stream(({"sentence": line} for line in window), _WINDOW, selection)
-            jsonl.write((own for own in answers if isinstance(own, Document)), io.StringIO())
+            jsonl.write(
+                (answer for answer in answers if isinstance(answer, Document)), io.StringIO()
+            )
             seconds[name] += time.perf_counter() - start
-        sentences = [own for line in window for own in as_one_sentence(line, model.vocab.language)]
-        batches = list(like_lengths(dict(enumerate(map(len, sentences))), model.batch_words))
+        sentences = [
+            sentence for line in window for sentence in as_one_sentence(line, model.vocab.language)
+        ]
+        batches = list(batches_by_length(dict(enumerate(map(len, sentences))), model.batch_words))
         start = time.perf_counter()
         with torch.inference_mode():
             for batch in batches:

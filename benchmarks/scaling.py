@@ -53,7 +53,9 @@ def start_up(args: argparse.Namespace, folder: Path) -> None:
         "convert": [_ALLENNLP, "convert", trees, "--from", "brackets", "--to", "jsonl"],
         "parse --text": [_ALLENNLP, "parse", "--text", "Kim sold the car to Lee."],
     }
-    rounds = [[_cost(*own).seconds for own in commands.values()] for _ in range(args.rounds)]
+    rounds = [
+        [_cost(*command).seconds for command in commands.values()] for _ in range(args.rounds)
+    ]
     medians = list(map(statistics.median, zip(*rounds, strict=True)))
     for name, seconds in zip(commands, medians, strict=True):
         print(f"{name:14}{seconds:6.2f} s, {seconds / medians[0]:.2f} times torch's")
@@ -107,11 +109,11 @@ def main() -> None:
     start, grow, many = map(kinds.add_parser, ("start-up", "growth", "workers"))
     start.add_argument("--rounds", type=int, default=5)
     many.add_argument("--shards", type=int, default=16, help="for each worker")
-    for own in (grow, many):
-        own.add_argument("lines", type=Path, help="a sentence a line")
+    for command in (grow, many):
+        command.add_argument("lines", type=Path, help="a sentence a line")
     grow.add_argument("trees", type=Path, help="a tree a line")
-    for own, run in (start, start_up), (grow, growth), (many, workers):
-        own.set_defaults(run=run)
+    for command, run in (start, start_up), (grow, growth), (many, workers):
+        command.set_defaults(run=run)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         args.run(args, Path(folder))

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 from more_itertools import chunked
 
-from semparse_cli.loading import load_for_good
+from predictors.loading import open_for_whole_process
 from semparse_models.files import read_lines
 from semparse_models.formats import jsonl
 from semparse_models.structures import Document
@@ -56,12 +56,12 @@ def load(port: int, lines: Sequence[str], clients: int) -> Log:
 
 def report_speed(archive: str, port: int, lines: Sequence[str], clients: int) -> None:
     """The two take turns on the same lines."""
-    predictor, log, parsing, serving = load_for_good(archive), Log(), 0.0, 0.0
+    predictor, log, parsing, serving = open_for_whole_process(archive), Log(), 0.0, 0.0
     list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
     for window in chunked(lines, _WINDOW):
         start = time.perf_counter()
         answers = predictor.stream(({"sentence": line} for line in window), _WINDOW)
-        jsonl.write((own for own in answers if isinstance(own, Document)), io.StringIO())
+        jsonl.write((answer for answer in answers if isinstance(answer, Document)), io.StringIO())
         middle = time.perf_counter()
         log += load(port, window, clients)
         parsing, serving = parsing + middle - start, serving + time.perf_counter() - middle
@@ -77,7 +77,7 @@ def report_overload(process: int, port: int, lines: Sequence[str], clients: int)
     endless = cycle(lines)
     for wave in range(1, 5):
         statuses = Counter(
-            own for own, _ in load(port, list(islice(endless, 6 * clients)), clients)
+            status for status, _ in load(port, list(islice(endless, 6 * clients)), clients)
         )
         (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
         print(f"| {wave} | {dict(sorted(statuses.items()))} | {int(peak) / 1024:.0f} |")

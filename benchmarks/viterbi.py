@@ -62,7 +62,12 @@ def main() -> None:
     grammars = [berkeley.read(args.grammar)]
     documents = read_documents(Source.parse(args.treebank), "brackets")
     words = cycle(
-        [word for own in documents for sentence in own.sentences for word in sentence.words]
+        [
+            word
+            for document in documents
+            for sentence in document.sentences
+            for word in sentence.words
+        ]
     )
     whole, bounded = (
         GrammarParser(grammars, Search("viterbi", max_width=w)) for w in (None, MAX_WIDTH)

@@ -10,10 +10,11 @@ from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.corpus_reader import CorpusReader, OntologyFile
-from semparse_models.data.exemplars import balanced, cropped
+from semparse_models.data.exemplars import cropped, sample_per_sense
 from semparse_models.data.splitting import split
 from semparse_models.errors import located
-from semparse_models.formats import brackets, framenet, jsonl, sdp, tokens
+from semparse_models.formats import brackets, factuality, framenet, jsonl, propbank, sdp, tokens
+from semparse_models.formats.rolesets import read_rolesets
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.records import STANDARD_FIELDS
@@ -44,7 +45,7 @@ class FrameNetReader(CorpusReader):
     @overrides
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
         documents = super().documents(source, report)
-        return balanced(documents, self._per_unit) if self._per_unit else documents
+        return sample_per_sense(documents, self._per_unit) if self._per_unit else documents
 
     @overrides
     def _for_training(self, sentence: Sentence) -> Sentence:
@@ -103,6 +104,41 @@ class TreebankReader(_RenamingReader):
     codec = staticmethod(brackets.read)
     to_json = staticmethod(brackets.format_tree)
     usual_task = "trees"
+
+
+@DatasetReader.register("propbank")
+class PropBankReader(CorpusReader):
+    """A file or folder of `.gold_conll` columns, of the PropBank release or of CoNLL-2012.
+
+    It gives their trees too, unless `trees` is false. With `frame_files`, it says how many
+    predicates have a roleset that those lack, and where the first is.
+    """
+
+    def __init__(
+        self, max_instances: int | None = None, trees: bool = True, frame_files: str | None = None
+    ) -> None:
+        super().__init__(max_instances)
+        self._trees, self._frame_files = trees, frame_files
+
+    @overrides
+    def documents(self, source: Source, report: Report) -> Iterator[Document]:
+        if source.suffix == ".jsonl":
+            return jsonl.read(source, report)
+        known = read_rolesets(Path(self._frame_files).expanduser()) if self._frame_files else None
+        return propbank.read(source, report, known)
+
+    @overrides
+    def _for_training(self, sentence: Sentence) -> Sentence:
+        return replace(sentence.with_only("propbank"), tree=sentence.tree if self._trees else None)
+
+
+@DatasetReader.register("factuality")
+class FactualityReader(CorpusReader):
+    """JSON Lines of tokens and rated events. It takes no other kind of JSON Lines."""
+
+    @overrides
+    def documents(self, source: Source, report: Report) -> Iterator[Document]:
+        return factuality.read(source, report)
 
 
 @DatasetReader.register("tokens")

@@ -16,3 +16,4 @@ import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
 import semparse_models.modules.pruning.posteriors
+import semparse_models.tasks.propbank.task

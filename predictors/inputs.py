@@ -46,12 +46,20 @@ class TargetObject(schema.JsonObject):
     frame: schema.Symbol | None = None
 
 
+class PropositionObject(schema.JsonObject):
+    """A predicate to analyse, in the shape in which the output has it. Its roleset is kept."""
+
+    target: TargetObject
+    frame: schema.Symbol | None = None
+
+
 class InputObject(schema.JsonObject):
     text: str | None = None
     sentence: str | None = None
     tokens: list[schema.Name] | None = None
     pos: list[schema.Symbol] | None = None
     targets: list[TargetObject] | None = None
+    propositions: list[PropositionObject] | None = None
     id: Any = None
     meta: Any = None
 
@@ -125,6 +133,25 @@ def _with_targets(
     ]
 
 
+def _with_predicates(
+    entry: InputObject, text: str, sentences: Sequence[Sentence]
+) -> list[Sentence]:
+    predicates: list[list[Frame]] = [[] for _ in sentences]
+    for number, proposition in enumerate(entry.propositions or ()):
+        target = proposition.target
+        if not entry.tokens and target.start is not None:  # As when it is copied from the output.
+            target = target.model_copy(update={"tokens": None})
+        try:
+            index, tokens = _locate(target, entry, text, sentences)
+        except InputError as error:
+            raise InputError(f"propositions[{number}].target: {error.problem}") from None
+        predicates[index].append(Frame(tokens, proposition.frame))
+    return [
+        replace(sentence, propositions=tuple(given))
+        for sentence, given in zip(sentences, predicates, strict=True)
+    ]
+
+
 def _from_analysis(value: dict[str, Any]) -> Document:
     if isinstance(value.get("text"), str):
         _check_text(value["text"])
@@ -138,13 +165,15 @@ def _from_text(value: Any, frames: Container[str] | None, language: str) -> Docu
     text, sentences = _segment(entry, language)
     if entry.targets is not None:
         sentences = _with_targets(entry, text, sentences, frames)
+    if entry.propositions is not None:
+        sentences = _with_predicates(entry, text, sentences)
     return Document(text, tuple(sentences), entry.id, entry.meta)
 
 
 def read_input(value: Any, frames: Container[str] | None, language: str = ENGLISH) -> Document:
     """`frames` are those that a target may name, or `None` if the model has no such task.
 
-    An analysis, as an object or a record, keeps only its tokens and targets.
+    An analysis, as an object or a record, keeps only its tokens, targets and predicates.
     """
     if isinstance(value, dict) and "sentences" in value:
         value = _from_analysis(value)

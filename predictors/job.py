@@ -28,6 +28,7 @@ SUFFIXES = {
     "conllu": ".conllu",
     "sdp": ".sdp",
     "brackets": ".mrg",
+    "propbank": ".gold_conll",
     "html": ".html",
 }
 #: For each format that shows only one task's analysis: that task.
@@ -37,6 +38,7 @@ _ONLY_TASK = {
     "semeval": "frames",
     "sdp": "dm",
     "brackets": "trees",
+    "factuality": "propbank",
 }
 
 
@@ -96,8 +98,8 @@ class Job:
         return feeds.answered(feed, partial(predictor.stream, batch_size=batch_size, wanted=wanted))
 
     def _failing_if_unwritable(self, answer: Document | Failure) -> Document | Failure:
-        """XML cannot hold every text."""
-        if isinstance(answer, Document) and self._options.to in ("framenet", "semeval"):
+        """XML cannot hold every text, nor can columns every set of propositions."""
+        if isinstance(answer, Document) and self._options.to in ("framenet", "semeval", "propbank"):
             try:
                 WRITERS[self._options.to]([answer], io.StringIO())
             except InputError as error:

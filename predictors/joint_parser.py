@@ -1,7 +1,9 @@
 """The predictor that `Predictor.from_path` gives for a joint parser."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from allennlp.data import Instance
@@ -15,7 +17,7 @@ from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, spreadsheet
 from semparse_models.formats.jsonl import Json
-from semparse_models.structures import Document
+from semparse_models.structures import Document, Sentence
 
 _ALL = Selection()
 #: Inputs are held until they have this many characters, however few they are.
@@ -37,7 +39,7 @@ def _windows(
         yield window
 
 
-def _batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
+def batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
     """The keys, in batches of like lengths that each have about this many words when padded."""
     batch: list[int] = []
     for index in sorted(lengths, key=lengths.__getitem__):
@@ -47,6 +49,14 @@ def _batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int
         batch.append(index)
     if batch:
         yield batch
+
+
+def _without_other_tasks(sentence: Sentence, tasks: Container[str]) -> Sentence:
+    """Targets or predicates that were given for a task which will not run are not echoed."""
+    for name in sentence.annotated_tasks():
+        if name not in tasks:
+            sentence = sentence.with_annotation(name, None)
+    return sentence
 
 
 def _objects(texts: Iterable[Any]) -> Iterator[Any]:
@@ -66,11 +76,10 @@ class JointPredictor(Predictor):
         model = self._model
         return Selection.checked(model.tasks, model.vocab.ontology.roles, *options, **named)
 
-    @property
+    @cached_property
     def definitions(self) -> Mapping[str, str]:
-        """What each of the model's frames means, in words."""
-        definitions: Mapping[str, str] = self._model.vocab.ontology.definitions
-        return definitions
+        """What each of the model's frames and rolesets means, in words."""
+        return ChainMap(*(dict(task.definitions()) for task in self._model.tasks.values()))
 
     def to_json(self, answer: Document | Failure) -> Json:
         if isinstance(answer, Failure):
@@ -92,9 +101,11 @@ class JointPredictor(Predictor):
 
     def analyse(self, documents: Sequence[Document], wanted: Selection = _ALL) -> list[Document]:
         model = self._model
-        sentences = [sentence for document in documents for sentence in document.sentences]
-        if "frames" not in (wanted.tasks or model.tasks):
-            sentences = [replace(sentence, frames=None) for sentence in sentences]
+        sentences = [
+            _without_other_tasks(sentence, wanted.tasks or model.tasks)
+            for document in documents
+            for sentence in document.sentences
+        ]
         lengths = {}  # Of the sentences that need the model, by their places.
         for index, sentence in enumerate(sentences):
             if not sentence.words:
@@ -104,7 +115,7 @@ class JointPredictor(Predictor):
             else:
                 lengths[index] = len(sentence)
         labels = {"frames": wanted.frames} if wanted.frames else None
-        for batch in _batches_by_length(lengths, model.batch_words):
+        for batch in batches_by_length(lengths, model.batch_words):
             answers = model.parse([sentences[index] for index in batch], wanted.tasks, labels)
             for index, answer in zip(batch, answers, strict=True):
                 sentences[index] = wanted.filtered(answer)

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 import predictors.inference_registry
+import predictors.semantic_role_labeling
 import predictors.serializer
 import semparse_models.training.distributed
 import semparse_models.training.experiment

@@ -48,20 +48,25 @@ class Selection:
     def _with_sure_arguments(self, frame: Frame) -> Frame:
         if all(kept := list(map(self._is_sure, frame.argument_confidences or ()))):
             return frame
-        confidences = tuple(compress(frame.argument_confidences or (), kept))
-        arguments = tuple(compress(frame.arguments, kept))
-        return replace(frame, arguments=arguments, argument_confidences=confidences or None)
+        return replace(
+            frame,
+            arguments=tuple(compress(frame.arguments, kept)),
+            argument_confidences=tuple(compress(frame.argument_confidences or (), kept)) or None,
+            argument_descriptions=tuple(compress(frame.argument_descriptions or (), kept)) or None,
+        )
+
+    def _sure_ones(self, frames: tuple[Frame, ...] | None) -> tuple[Frame, ...] | None:
+        sure = (frame for frame in frames or () if self._is_sure(frame.confidence))
+        return frames and tuple(map(self._with_sure_arguments, sure))
 
     def filtered(self, sentence: Sentence) -> Sentence:
-        if not sentence.frames or (self.frames is None and not self.min_confidence):
+        if self.frames is not None and sentence.frames:
+            wanted = (frame for frame in sentence.frames if frame.name in self.frames)
+            sentence = replace(sentence, frames=tuple(wanted))
+        if not self.min_confidence:
             return sentence
-        frames = (
-            self._with_sure_arguments(frame)
-            for frame in sentence.frames
-            if self._is_sure(frame.confidence)
-            and (self.frames is None or frame.name in self.frames)
-        )
-        return replace(sentence, frames=tuple(frames))
+        frames, propositions = map(self._sure_ones, (sentence.frames, sentence.propositions))
+        return replace(sentence, frames=frames, propositions=propositions)
 
 
 def _names(names: Collection[str] | str | None) -> set[str] | None:

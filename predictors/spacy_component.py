@@ -1,6 +1,6 @@
 """The spaCy component `semparse`. spaCy imports this for every pipeline, so it starts light."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from more_itertools import chunked, sliced
@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from predictors.loading import open_predictor
 from semparse_models.archives.names import SHIPPED
-from semparse_models.structures import Document, Sentence
+from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.segmentation import group_tokens, sentence_over
 
@@ -33,20 +33,39 @@ def _span(doc: Doc, sentence: Sentence, start: int, end: int, label: Any, kb_id:
     return doc.char_span(*offsets, label=label, kb_id=kb_id)
 
 
-def _fill(doc: Doc, parsed: Document) -> Doc:
-    frames = SpanGroup(doc, name="frames", attrs={"scores": []})
-    arguments = SpanGroup(doc, name="arguments", attrs={"scores": [], "frames": []})
-    for sentence in parsed.sentences:
-        for frame in sentence.frames or ():
-            for role, start, end in frame.arguments:
-                arguments.append(_span(doc, sentence, start, end, role, frame.name))
-                arguments.attrs["frames"].append(len(frames))
-            arguments.attrs["scores"] += frame.argument_confidences or ()
-            extent = frame.target[0], frame.target[-1] + 1
-            frames.append(_span(doc, sentence, *extent, frame.name, frame.lexical_unit))
-            frames.attrs["scores"].append(frame.confidence)
-    doc.spans["frames"], doc.spans["arguments"] = frames, arguments
-    return doc
+def _add_groups(
+    doc: Doc, analyses: list[tuple[Sentence, Frame]], name: str, arguments_name: str
+) -> None:
+    """A group of targets, and one of arguments, each with its target's index under `name`."""
+    targets = SpanGroup(doc, name=name, attrs={"scores": []})
+    arguments = SpanGroup(doc, name=arguments_name, attrs={"scores": [], name: []})
+    for sentence, frame in analyses:
+        for role, start, end in frame.arguments:
+            arguments.append(_span(doc, sentence, start, end, role, frame.name))
+            arguments.attrs[name].append(len(targets))
+        arguments.attrs["scores"] += frame.argument_confidences or ()
+        extent = frame.target[0], frame.target[-1] + 1
+        targets.append(_span(doc, sentence, *extent, frame.name, frame.lexical_unit or ""))
+        targets.attrs["scores"].append(frame.confidence)
+    doc.spans[name], doc.spans[arguments_name] = targets, arguments
+
+
+def _add_frames(doc: Doc, sentences: Sequence[Sentence]) -> None:
+    frames = [(sentence, frame) for sentence in sentences for frame in sentence.frames or ()]
+    _add_groups(doc, frames, "frames", "arguments")
+
+
+def _add_propositions(doc: Doc, sentences: Sequence[Sentence]) -> None:
+    found = [(sentence, frame) for sentence in sentences for frame in sentence.propositions or ()]
+    _add_groups(doc, found, "propositions", "proposition_arguments")
+    doc.spans["propositions"].attrs["factuality"] = [frame.factuality for _, frame in found]
+    doc.spans["proposition_arguments"].attrs["descriptions"] = [
+        description for _, frame in found for _, _, description in frame.described_arguments()
+    ]
+
+
+#: The tasks whose analyses become groups of spans.
+_ADDERS = {"frames": _add_frames, "propbank": _add_propositions}
 
 
 @Language.factory(
@@ -67,7 +86,10 @@ class FrameComponent:
         cuda_device: int,
     ) -> None:
         self._predictor = open_predictor(model, cuda_device)
-        self._selection = self._predictor.select(["frames"], frames, min_confidence)
+        tasks = [task for task in _ADDERS if task in self._predictor._model.tasks]
+        # Naming frames asks for nothing else. With neither task, `select` says what is missing.
+        self._tasks = ["frames"] if frames or not tasks else tasks
+        self._selection = self._predictor.select(self._tasks, frames, min_confidence)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -75,4 +97,7 @@ class FrameComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         for batch in chunked(docs, batch_size):
             parsed = self._predictor.analyse(list(map(_document, batch)), self._selection)
-            yield from map(_fill, batch, parsed)
+            for doc, document in zip(batch, parsed, strict=True):
+                for task in self._tasks:
+                    _ADDERS[task](doc, document.sentences)
+                yield doc

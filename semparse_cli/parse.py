@@ -7,7 +7,7 @@ from dataclasses import fields
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from tqdm import tqdm
 
@@ -72,7 +72,7 @@ def _with_progress(answers: feeds.Feed, source: Source | None, output: IO[str]) 
 
 
 def _job_options(args: argparse.Namespace, to: str) -> JobOptions:
-    flags = vars(args) | {"to": to}
+    flags: dict[str, Any] = vars(args) | {"to": to}
     return JobOptions(**{option.name: flags[option.name] for option in fields(JobOptions)})
 
 

@@ -1,11 +1,17 @@
+import os
 import shutil
 import string
 
 import pytest
+from filelock import FileLock
 
 from tests.command_line import allennlp
+from tests.kernel_cache import use_cache_for_this_source
 from tests.serving import serving
-from tests.support import CONFIGS
+from tests.support import CONFIGS, ROOT
+
+use_cache_for_this_source(ROOT)
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # As the command does. Test workers share cores.
 
 
 def pytest_addoption(parser):
@@ -13,14 +19,35 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(scope="session")
-def run_folder(tmp_path_factory):
+def made_once(tmp_path_factory):
+    """Gives the folder of a name, which a function fills once for all of pytest's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder_of(name, fill):
+        folder = shared / name
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                fill(folder)
+                (shared / f"{name}.done").touch()
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def run_folder(made_once):
     """The sample config's run, as a new user makes it. Its configs and corpora are then deleted."""
-    folder = tmp_path_factory.mktemp("sample run")
-    for command in (["init", "."], ["train", "training_configs/sample.jsonnet", "-s", "run"]):
-        result = allennlp(*command, cwd=folder)
-        assert (result.status, result.out) == (0, ""), result.err
-    shutil.rmtree(folder / "training_configs")
-    return folder / "run"
+
+    def train(folder):
+        for command in (["init", "."], ["train", "training_configs/sample.jsonnet", "-s", "run"]):
+            result = allennlp(*command, cwd=folder)
+            assert (result.status, result.out) == (0, ""), result.err
+        shutil.rmtree(folder / "training_configs")
+
+    return made_once("sample run", train) / "run"
 
 
 @pytest.fixture

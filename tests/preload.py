@@ -2,7 +2,9 @@
 
 from allennlp.common.plugins import import_plugins
 
-import semparse_cli.framework  # noqa: F401
+import semparse_cli.evaluate
+import semparse_cli.predict
+import semparse_cli.train  # noqa: F401
 from semparse_models.text.segmentation import split_sentences
 from semparse_models.text.words import lemmatize
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from semparse_models.formats.codecs import READERS, WRITERS
+from predictors.writers import WRITERS
+from semparse_models.formats.codecs import READERS
 from semparse_models.formats.source import Report, Source
 
 ROOT = Path(__file__).parent.parent

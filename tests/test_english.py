@@ -3,7 +3,7 @@
 import re
 
 import predictors
-from semparse_models.archives.format import SHIPPED, find_archive
+from semparse_models.archives.names import SHIPPED, find_archive
 from tests.command_line import allennlp
 from tests.support import ROOT, SAMPLE, archived, save
 

@@ -1,4 +1,4 @@
-// The shipped model: all three tasks, with cross-task parts, on a small pretrained transformer.
+// The shipped model: all the tasks, with cross-task parts, on a small pretrained transformer.
 // docs/model-card.md has the command that rebuilds it.
 local experiment = import 'lib/experiment.libsonnet';
 local framenet = std.extVar('FRAMENET_DIR');
@@ -9,14 +9,22 @@ experiment(
     exemplars: framenet + '#exemplars',
     dm: std.extVar('SDP_TRAIN'),
     trees: std.extVar('TREEBANK_TRAIN'),
+    propbank: std.extVar('PROPBANK_TRAIN'),
+    factuality: std.extVar('FACTUALITY_TRAIN'),
   },
-  dev={ frames: framenet + '#dev', dm: std.extVar('SDP_DEV'), trees: std.extVar('TREEBANK_DEV') },
+  dev={
+    frames: framenet + '#dev',
+    dm: std.extVar('SDP_DEV'),
+    trees: std.extVar('TREEBANK_DEV'),
+    propbank: std.extVar('PROPBANK_DEV'),
+    factuality: std.extVar('FACTUALITY_DEV'),
+  },
 ) {
   dataset_reader+: { readers+: { exemplars+: { per_unit: 30, margin: 4 } } },
   // One long epoch, in which the exemplars come first and the full text last.
   data_loader+: {
     batch_words: 400,
-    shares: { frames: 7, exemplars: 1, dm: 4, trees: 1.75 },
+    shares: { frames: 7, exemplars: 1, dm: 4, trees: 2, propbank: 4, factuality: 3 },
     periods: { frames: [0.15, 1], exemplars: [0, 0.85] },
     held_out+: { framenet+: [framenet + '#test'] },
   },
@@ -43,19 +51,28 @@ experiment(
     },
     dm: { hidden_dim: 192, interactions: true },
     trees: { hidden_dim: 256, interactions: true },
+    tasks: {
+      propbank: {
+        type: 'propbank',
+        frame_files: std.extVar('PROPBANK_FRAMES'),
+        hidden_dim: 192,
+        rank: 128,
+        factuality_weight: 2,
+      },
+    },
     sieve: { threshold: 0.002, in_training: true },
     loss+: { type: 'marginal', local_weight: 1 },
   },
   trainer+: {
     num_epochs: 1,
-    checkpointer+: { save_every_num_batches: 500 },
+    checkpointer+: { save_every_num_batches: 200 },
     optimizer: {
       type: 'adamw',
       lr: 1.5e-3,
       weight_decay: 0,
       parameter_groups: [
         [['^encoder.transformer'], { lr: 3e-4, weight_decay: 0.01, fused: true }],
-        [['^(encoder.shapes|frames|dm|trees|sieve)'], { fused: true }],
+        [['^(encoder.shapes|frames|dm|trees|propbank|sieve)'], { fused: true }],
       ],
     },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },

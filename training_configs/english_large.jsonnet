@@ -4,7 +4,7 @@
   dataset_reader+: { readers+: { exemplars: { type: 'framenet' } } },
   data_loader+: {
     batch_words: 1500,
-    shares: { frames: 2, exemplars: 0.25, dm: 1, trees: 1 },
+    shares: { frames: 2, exemplars: 0.25, dm: 1, trees: 1, propbank: 1, factuality: 0.5 },
     periods: { exemplars: [0, 0.85] },
   },
   model+: {
@@ -12,6 +12,7 @@
     frames+: { hidden_dim: 384, rank: 256 },
     dm+: { hidden_dim: 384 },
     trees+: { hidden_dim: 384 },
+    tasks+: { propbank+: { hidden_dim: 384, rank: 256 } },
   },
   trainer+: {
     num_epochs: 12,

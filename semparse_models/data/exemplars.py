@@ -19,7 +19,7 @@ def _sense(document: Document) -> list[tuple[str | None, str | None]]:
     ][:1]
 
 
-def balanced(documents: Iterable[Document], limit: int) -> Iterator[Document]:
+def sample_per_sense(documents: Iterable[Document], limit: int) -> Iterator[Document]:
     """Up to `limit` exemplars from each run of consecutive ones that have the same sense.
 
     They are evenly spaced, since FrameNet sorts a sense's exemplars by syntactic construction.

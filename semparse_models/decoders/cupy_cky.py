@@ -65,5 +65,5 @@ class CupyCkyDecoder(CkyDecoder):
             scores.device.index if getattr(scores, "is_cuda", False) else None
         ):
             return super().trees(
-                [replace(own, span_scores=self._array(own.span_scores)) for own in batch]
+                [replace(parts, span_scores=self._array(parts.span_scores)) for parts in batch]
             )

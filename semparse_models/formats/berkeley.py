@@ -165,7 +165,7 @@ def read(prefix: str | Path) -> Grammar:
     if not splits_file.exists():
         return grammar
     with located(splits_file):
-        return grammar.descended(_ancestors(splits_file))
+        return grammar.with_ancestors(_ancestors(splits_file))
 
 
 def _format_splits(lineages: Sequence[Sequence[int]]) -> str:

@@ -12,7 +12,7 @@ from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.formats.berkeley import checked_grammar, read_weight
 from semparse_models.grammar.grammar import Grammar, State
-from semparse_models.grammar.normal_form import LongRule, lengthened, shortened
+from semparse_models.grammar.normal_form import LongRule, binarised_rules, unbinarised_rules
 
 _SYMBOL = r"[\w/](?:(?!->)[\w/^<>-])*"
 _TOKEN = re.compile(
@@ -100,7 +100,7 @@ def read(path: Path) -> Grammar:
         for _, parent, children, weight in rules
     ]
     with located(path):
-        return checked_grammar(symbol[0], shortened(weighted))
+        return checked_grammar(symbol[0], binarised_rules(weighted))
 
 
 def write(grammar: Grammar, stream: IO[str]) -> None:
@@ -118,7 +118,7 @@ def write(grammar: Grammar, stream: IO[str]) -> None:
 
     rules = [
         rule
-        for rule in lengthened(list(grammar.productions()))
+        for rule in unbinarised_rules(list(grammar.productions()))
         if all(map(_is_writable, rule.children))
     ]
     totals: Counter[State] = Counter()

@@ -14,7 +14,7 @@ from semparse_models.formats.cache import cached
 from semparse_models.formats.schema import OntologyObject, explain
 from semparse_models.formats.source import Source
 from semparse_models.structures import Ontology
-from semparse_models.structures.ontology import RELATIONS
+from semparse_models.structures.ontology import RELATIONS, FrameLink
 
 _EXAMPLES_AND_TAGS = re.compile(r"<ex>.*?</ex>|<[^<>]*>", re.DOTALL)
 
@@ -22,6 +22,24 @@ _EXAMPLES_AND_TAGS = re.compile(r"<ex>.*?</ex>|<[^<>]*>", re.DOTALL)
 def xml_files(folder: Path) -> list[Path]:
     """Those directly in the folder, gzipped or not, without the hidden ones."""
     return sorted(path for path in folder.glob("[!.]*") if Source(path).suffix == ".xml")
+
+
+def _definition(element: Element) -> str:
+    """A definition's text is itself markup, with example sentences in it, which are left out."""
+    markup = element.findtext("{*}definition") or ""
+    return " ".join(html.unescape(_EXAMPLES_AND_TAGS.sub("", markup)).split())
+
+
+def _add_links(ontology: Ontology, relation_type: Element) -> None:
+    for relation in relation_type.iter("{*}frameRelation"):
+        roles = {
+            attribute(pair, "subFEName"): attribute(pair, "superFEName")
+            for pair in relation.iter("{*}FERelation")
+        }
+        link = FrameLink(
+            attribute(relation_type, "name"), attribute(relation, "superFrameName"), roles
+        )
+        ontology.link(attribute(relation, "subFrameName"), link)
 
 
 def _add_frame(ontology: Ontology, frame: Element) -> None:
@@ -33,10 +51,11 @@ def _add_frame(ontology: Ontology, frame: Element) -> None:
     }
     lexical_units = [attribute(unit, "name") for unit in frame.iter("{*}lexUnit", "{*}lexunit")]
     ontology.add(name, roles, lexical_units)
-    # A definition's text is itself markup, with example sentences in it.
-    definition_markup = frame.findtext("{*}definition") or ""
-    if words := html.unescape(_EXAMPLES_AND_TAGS.sub("", definition_markup)).split():
-        ontology.definitions[name] = " ".join(words)
+    if definition := _definition(frame):
+        ontology.definitions[name] = definition
+    for role in frame.iter("{*}FE"):
+        if definition := _definition(role):
+            ontology.role_definitions.setdefault(name, {})[attribute(role, "name")] = definition
     for relation in RELATIONS:
         pairs = [
             (attribute(role, "name"), attribute(related_role, "name"))
@@ -50,8 +69,11 @@ def _from_xml(paths: list[Path]) -> Ontology:
     ontology = Ontology()
     for path in paths:
         with located(path):
-            for frame in parse_xml(path).iter("{*}frame"):
+            root = parse_xml(path)
+            for frame in root.iter("{*}frame"):
                 _add_frame(ontology, frame)
+            for relation_type in root.iter("{*}frameRelationType"):
+                _add_links(ontology, relation_type)
     return ontology
 
 
@@ -71,8 +93,8 @@ def _from_json(path: Path) -> Ontology:
 
 def read_ontology(path: Path) -> Ontology:
     if path.is_dir():
-        files = xml_files(path / "frame")
-        (description,) = cached("ontology", files, lambda: [_from_xml(files).to_json()])
+        files = [*xml_files(path / "frame"), *path.glob("frRelation.xml")]
+        (description,) = cached("frames", files, lambda: [_from_xml(files).to_json()])
         ontology = Ontology().update(description)
     else:
         ontology = _from_xml([path]) if Source(path).suffix == ".xml" else _from_json(path)

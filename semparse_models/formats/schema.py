@@ -167,10 +167,18 @@ class MarkedTextObject(JsonObject):
     meta: Any = None
 
 
+class FrameLinkObject(JsonObject):
+    relation: Symbol
+    parent: Symbol
+    roles: dict[Symbol, Symbol] = {}
+
+
 class FrameDefinition(JsonObject):
     roles: dict[Symbol, str]
     lexical_units: list[Name] = []
     definition: str | None = None
+    role_definitions: dict[Symbol, str] = {}
+    links: list[FrameLinkObject] = []
     requires: list[Pair] = []
     excludes: list[Pair] = []
 

@@ -71,7 +71,7 @@ class Grammar:
         binary, unary = (_rules(sizes, numbers, rules, arity) for arity in (2, 1))
         return cls(symbols, binary, unary, _lexicon(sizes, numbers, words, signatures), ancestors)
 
-    def descended(self, ancestors: Mapping[State, Sequence[int]]) -> "Grammar":
+    def with_ancestors(self, ancestors: Mapping[State, Sequence[int]]) -> "Grammar":
         """The grammar with this history of splits. A symbol with one state need not be given."""
         cycles = max([self.cycles, *map(len, ancestors.values())])
         table = np.zeros((cycles, len(self.states)), np.int64)

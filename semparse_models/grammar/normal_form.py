@@ -71,7 +71,7 @@ def binarised(tree: Tree, history: History) -> list[Node]:
     return nodes
 
 
-def shortened(rules: Iterable[LongRule]) -> list[Production]:
+def binarised_rules(rules: Iterable[LongRule]) -> list[Production]:
     """Binarises the rules, so that each tree keeps its weight.
 
     A word that is not its rule's only child gets the tag `X`.
@@ -102,8 +102,8 @@ def _backwards(children: tuple[State, ...] | str) -> list[State | str]:
     return [children] if isinstance(children, str) else list(reversed(children))
 
 
-def lengthened(productions: Sequence[Production]) -> Iterator[LongRule]:
-    """The inverse of `shortened`. An added symbol that has a choice of rules has to stay."""
+def unbinarised_rules(productions: Sequence[Production]) -> Iterator[LongRule]:
+    """The inverse of `binarised_rules`. An added symbol that has a choice of rules has to stay."""
     by_parent: dict[State, list[Production]] = defaultdict(list)
     for production in productions:
         by_parent[production.parent].append(production)

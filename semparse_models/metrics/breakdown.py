@@ -42,7 +42,7 @@ class _Parse(NamedTuple):
         ]
         return cls(frame, arguments)
 
-    def rightness(self, other: "_Parse") -> list[bool]:
+    def correctness(self, other: "_Parse") -> list[bool]:
         """For each argument, whether the other parse has it under the same frame."""
         theirs = {
             argument[:2] for argument in other.arguments if self.frame.name == other.frame.name
@@ -87,7 +87,7 @@ def by_length(pairs: Pairs) -> list[dict[str, Any]]:
     bins: dict[int, Counter[str]] = defaultdict(Counter)
     for gold, system in _shared_targets(pairs):
         for side, parse, other in ("gold", gold, system), ("system", system, gold):
-            for argument, right in zip(parse.arguments, parse.rightness(other), strict=True):
+            for argument, right in zip(parse.arguments, parse.correctness(other), strict=True):
                 bin_number = int(math.log(argument.tokens, _LENGTH_BASE))
                 bins[bin_number].update({side: 1, f"{side}_right": right})
     return [
@@ -111,7 +111,7 @@ def calibration(pairs: Pairs) -> dict[str, Any]:
     for gold, system in _shared_targets(pairs):
         rated["frames"].append((system.frame.confidence, gold.frame.name == system.frame.name))
         confidences = (argument.confidence for argument in system.arguments)
-        rated["arguments"] += zip(confidences, system.rightness(gold), strict=True)
+        rated["arguments"] += zip(confidences, system.correctness(gold), strict=True)
     results = {}
     for name, outcomes in rated.items():
         with_confidence = [outcome for outcome in outcomes if outcome[0] is not None]

@@ -10,7 +10,7 @@ from semparse_models.structures.parts import Indices
 _BINS = 10
 
 
-def rightness(gold: Frame, found: Frame) -> list[bool]:
+def correctness(gold: Frame, found: Frame) -> list[bool]:
     """Whether the frame is right, and then whether each argument is.
 
     An argument can be right only under the right frame.

@@ -33,16 +33,20 @@ class Tally:
         }
 
 
-def _absorb(total: Any, other: Any) -> Any:
-    for name, own in vars(total).items():
-        if type(own) in (int, float, Counter):
-            setattr(total, name, own + getattr(other, name))
-        elif hasattr(own, "results"):
-            _absorb(own, getattr(other, name))
+def _add_counts(total: Any, other: Any) -> Any:
+    for name, value in vars(total).items():
+        if type(value) in (int, float, Counter):
+            setattr(total, name, value + getattr(other, name))
+        elif hasattr(value, "results"):
+            _add_counts(value, getattr(other, name))
     return total
 
 
-def merged(scorers: Iterable[Any]) -> Any:
-    """The first, with the others' numbers and Counters added to its own, or `None`."""
-    present = [own for own in scorers if own is not None]
-    return reduce(_absorb, present) if present else None
+def merged(metrics: Iterable[Any]) -> Any:
+    """One metric from those of several workers, or `None` if they all are.
+
+    It is the first, with the others' numbers and Counters added to its own, and likewise for any
+    metric or tally that it holds.
+    """
+    present = [metric for metric in metrics if metric is not None]
+    return reduce(_add_counts, present) if present else None

@@ -59,7 +59,7 @@ class Ensemble(Parser):
         if len(archives) < 2:
             raise ConfigurationError("an ensemble needs two or more archives")
         decoders = {"decoder": decoder, "tree_decoder": tree_decoder}
-        self.members: Any = nn.ModuleList()
+        parsers: list[Any] = []
         for index, archive in enumerate(archives):
             trained = None
             if from_archive:
@@ -67,19 +67,19 @@ class Ensemble(Parser):
             else:
                 trained, included = open_to_include(archive)
             config = members[index] if members else with_decoders(included.config, decoders)
-            self.members.append(build_without_weights(config, included.vocab))
+            parsers.append(build_without_weights(config, included.vocab))
             if trained is not None:
-                self.members[index].load_state_dict(trained.state_dict())
+                parsers[index].load_state_dict(trained.state_dict())
             self.vocab = self.vocab.including(member_name(index), included)
-        _check_members(archives, self.members)
+        _check_members(archives, parsers)
 
-        first = self.members[0]
+        self.members, first = nn.ModuleList(parsers), parsers[0]
         self.tasks, self.max_span_width = first.tasks, first.max_span_width
         self.vocab = replace(
             self.vocab, language=first.vocab.language, ontology=first.vocab.ontology
         )
         self._tagger = first._tagger
-        named_modules = [dict(member.named_modules()) for member in self.members]
+        named_modules = [dict(member.named_modules()) for member in parsers]
         self._counterparts = {
             module: [modules[name] for modules in named_modules]
             for name, module in named_modules[0].items()
@@ -88,7 +88,8 @@ class Ensemble(Parser):
 
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
-        batches = [member.encode(sentences) for member in self.members]
+        members: list[Any] = list(self.members)
+        batches = [member.encode(sentences) for member in members]
         return AveragingBatch(
             batches[0].tokens,
             batches[0].placed,

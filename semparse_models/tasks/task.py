@@ -1,6 +1,6 @@
 """What the joint parser asks of each of its tasks."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -178,6 +178,10 @@ class Task(nn.Module, Registrable):
         It runs before any task parses, and even if this one is not asked for.
         """
         return batch.sentences
+
+    def definitions(self) -> Mapping[str, str]:
+        """What some of the task's labels mean, in words, for the page and other drawings."""
+        return {}
 
     def score_layout(self) -> dict[str, Any]:
         """What the members of an ensemble must share for their scores to be of the same parts.

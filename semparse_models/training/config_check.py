@@ -94,7 +94,8 @@ def _check_object(value: Any, base: Any, place: str, others: Collection[str] = (
         if parameter.kind != parameter.VAR_KEYWORD
     }
     # AllenNLP's own classes take any key and ignore it. A plugin's may have a use for them.
-    if len(named) == len(parameters) or constructor.__module__.startswith("allennlp."):
+    is_stock = getattr(constructor, "__module__", "").startswith("allennlp.")
+    if len(named) == len(parameters) or is_stock:
         typed = ["type"] if _takes_type(base) else []
         old = ["run_sanity_checks"] if "run_confidence_checks" in named else []
         _check_keys(value, [*named, *others, *typed, *old], place)

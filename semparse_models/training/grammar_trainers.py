@@ -208,7 +208,7 @@ class InsideOutsideTrainer(_GrammarTrainer):
             inside_outside.random_grammar(self._problems, *self._sizes, random)
         ]
         source, figures = self._stage("start", lambda: (given[0], {"states": len(given[0].states)}))
-        grammar = start = inside_outside.knowing(source, self._problems)
+        grammar = start = inside_outside.with_words_of(source, self._problems)
         for step in Tqdm.tqdm(range(1, self._steps + 1), unit="step"):
             grammar, figures = self._stage(
                 f"step {step}", partial(self._step, grammar, start, source)

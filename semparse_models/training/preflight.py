@@ -49,7 +49,7 @@ def _check_files(config: dict[str, Any]) -> None:
         other_files = [
             (key, path)
             for key, path in settings.items()
-            if key.endswith((".word_vectors", ".ontology"))
+            if key.endswith((".word_vectors", ".ontology", ".frame_files"))
         ]
         for key, path in [*_corpus_paths(config), *other_files]:
             try:

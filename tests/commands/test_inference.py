@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from allennlp.models import load_archive
 from safetensors.torch import load
 
+from semparse_models.modules.batch import Pruning
 from semparse_models.structures import Frame, Sentence
 from tests.command_line import allennlp
 from tests.commands.test_train import train
@@ -36,7 +38,7 @@ def trained(folder, overrides):
 
 
 @pytest.fixture(scope="module")
-def pruned(tmp_path_factory):
+def pruned(made_once):
     """A second model of the sample, with all that the first lacks."""
     overrides = {
         "trainer.num_epochs": 8,
@@ -45,7 +47,7 @@ def pruned(tmp_path_factory):
         "model.frames.cross_penalty": 0.1,
         "model.frames.cross_threshold": 0.05,
     }
-    return trained(tmp_path_factory.mktemp("pruned"), overrides)
+    return made_once("pruned", lambda folder: trained(folder, overrides)) / "run/model.tar.gz"
 
 
 def test_one_archive_predicts_alike_with_either_decoder(archive):
@@ -120,9 +122,9 @@ def test_an_ensemble_averages_scores_and_needs_its_members_no_more(archive, prun
     def scores(path):
         model = load_archive(path).model.eval()
         batch = model.encode([Sentence.from_words(["Kim", "got", "it"], frames=(Frame((1,)),))])
-        batch = batch._replace(prunings=())
-        ((_, (parts,)),) = model.tasks["frames"].problems(batch)
-        ((graph,),) = model.tasks["dm"].problems(batch)
+        batch = replace(batch, pruning=Pruning())
+        ((_, (parts,)),) = model.tasks["frames"].scored_problems(batch)
+        ((graph,),) = model.tasks["dm"].scored_problems(batch)
         arrays = parts.frame_scores, parts.argument_scores, parts.cross_scores, graph.label_scores
         return np.concatenate(arrays, axis=None)
 

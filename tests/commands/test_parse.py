@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from predictors.writers import WRITERS
 from semparse_models.formats import jsonl
-from semparse_models.formats.codecs import WRITERS
 from tests.command_line import allennlp
 from tests.support import SAMPLE, assert_same, json_lines, read, save, written
 

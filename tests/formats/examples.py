@@ -5,7 +5,7 @@ import io
 import json
 from dataclasses import replace
 
-from semparse_cli import feeds
+from predictors import feeds
 from semparse_models.formats import berkeley, nltk_grammar
 from semparse_models.formats.codecs import READERS
 from semparse_models.formats.ontology import read_ontology

@@ -158,7 +158,7 @@ def test_em_on_plain_sentences_never_lowers_the_likelihood(is_random):
         if is_random
         else learned(TREES[:9], 1)[0]
     )
-    grammar = start = inside_outside.knowing(given, PROBLEMS)
+    grammar = start = inside_outside.with_words_of(given, PROBLEMS)
     likelihoods = []
     for _ in range(8):
         counts = GrammarParser([grammar]).expectations.counts(PROBLEMS)

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from allennlp.models import load_archive
 from scipy.special import expit
 
 from semparse_models.inference.joint import decode_frames
 from semparse_models.metrics.calibration import calibration_error
-from semparse_models.modules.calibrator import Calibrator
+from semparse_models.modules.calibrator import Calibrator, calibration_features
 from semparse_models.structures.parts import FrameParts, all_spans
+from tests.support import SAMPLE, sentences
 
 
 def one_word_problems(random, count):
@@ -21,18 +23,29 @@ def test_an_unfitted_confidence_is_the_marginal():
     assert np.array(Calibrator()(*problems))[:, 1] == pytest.approx(expit(scores), abs=1e-5)
 
 
-def test_fitting_recovers_the_true_chances_and_happens_once():
+def test_fitting_recovers_the_true_chances():
     random, calibrator = np.random.default_rng(1), Calibrator()
     scores, *problems = one_word_problems(random, 4000)
     chances = expit(3 * scores - 2)
-    calibrator.start()
-    for right in (random.random(4000) < chances, np.zeros(4000, bool)):
-        calibrator(*problems)
-        calibrator.label([[bool(index % 10), bool(own)] for index, own in enumerate(right)])
-        calibrator.fit()
-        frames, arguments = np.array(calibrator(*problems)).T
-        assert frames == pytest.approx(0.9, abs=0.01)
-        assert arguments == pytest.approx(chances, abs=0.04)
+    right = [[bool(index % 10), random.random() < chance] for index, chance in enumerate(chances)]
+    calibrator.fit(list(zip(calibration_features(*problems), right, strict=True)))
+    frames, arguments = np.array(calibrator(*problems)).T
+    assert frames == pytest.approx(0.9, abs=0.01)
+    assert arguments == pytest.approx(chances, abs=0.04)
+
+
+def test_only_the_step_of_calibration_fits_confidences(archive):
+    model = load_archive(archive).model
+    calibrator = model.tasks["frames"].calibrator
+    fitted = calibrator.weights.clone()
+    assert not fitted.equal(Calibrator().weights)  # Training ended with that step.
+
+    other_data = sentences(f"{SAMPLE}/framenet#test", "framenet")
+    model.train().eval()(other_data)
+    model.get_metrics(reset=True)
+    assert calibrator.weights.equal(fitted)
+    model.calibrate([other_data])
+    assert not calibrator.weights.equal(fitted)
 
 
 def test_calibration_error():

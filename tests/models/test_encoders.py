@@ -8,7 +8,7 @@ from transformers import AutoModel, AutoTokenizer
 from semparse_models.modules.encoders.bert import Bert
 from semparse_models.modules.encoders.lstm import LstmEncoder
 from semparse_models.modules.encoders.transformer import TransformerEncoder
-from semparse_models.modules.encoders.word_pieces import like_lengths
+from semparse_models.modules.encoders.word_pieces import group_for_padding
 from semparse_models.structures import Sentence
 from semparse_models.text.word_features import WordFeatures
 from tests.support import save
@@ -36,8 +36,8 @@ def test_every_word_gets_a_vector_whatever_the_window_and_the_batch(transformer)
 
 def test_windows_are_padded_apart_only_where_it_pays():
     lengths = np.array([10, 50, 11, 48, 12])
-    assert [sorted(group) for group in like_lengths(lengths, 60)] == [[0, 2, 4], [1, 3]]
-    assert [sorted(group) for group in like_lengths(lengths, 200)] == [[0, 1, 2, 3, 4]]
+    assert [sorted(group) for group in group_for_padding(lengths, 60)] == [[0, 2, 4], [1, 3]]
+    assert [sorted(group) for group in group_for_padding(lengths, 200)] == [[0, 1, 2, 3, 4]]
 
 
 def test_the_lstm_starts_from_pretrained_vectors_and_drops_rare_words(tmp_path):

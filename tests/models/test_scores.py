@@ -11,7 +11,7 @@ from semparse_models.decoders.dp import DynamicProgramDecoder
 from semparse_models.losses.latent_hinge import LatentHinge
 from semparse_models.modules.arcs import ArcScorer, Heads
 from semparse_models.modules.frame_scores import Candidates
-from semparse_models.modules.frames import CrossScorer, FrameScorer, Target
+from semparse_models.modules.frames import FrameScorer, Target
 from semparse_models.structures.parts import (
     NO_ARC,
     ArcSolution,
@@ -19,7 +19,7 @@ from semparse_models.structures.parts import (
     TreeSolution,
     all_spans,
 )
-from semparse_models.tasks.frames.joint_scores import JointScores
+from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.trees.scores import TreeScorer
 from tests.inference import enumeration
 from tests.inference.problems import frame_score, row_score

@@ -1,6 +1,7 @@
 import torch
 from allennlp.predictors import Predictor
 
+from semparse_models.modules.pruning.pruner import standard_structures
 from tests.support import SAMPLE, sentences
 
 DEV = [
@@ -15,6 +16,12 @@ def analyses(model):
     return [([(f.name, f.arguments) for f in s.frames], s.graph, s.tree) for s in parsed]
 
 
+def loss_of_sieve(model, gold):
+    structures = list(map(standard_structures, gold))
+    (term,) = model.sieve.losses(model.encode(gold), structures)
+    return term.value
+
+
 def test_a_sieve_drops_most_parts_and_changes_no_analysis(archive):
     sifted, whole = (
         Predictor.from_path(archive, overrides={"model.sieve.threshold": threshold})._model
@@ -26,20 +33,24 @@ def test_a_sieve_drops_most_parts_and_changes_no_analysis(archive):
         (whole, lambda share: share == 1),
     ):
         batch = model.encode(DEV)
-        targets = [own.target(f) for own in batch.sentences for f in own.sentence.frames or ()]
+        targets = [
+            placed.target(f) for placed in batch.placed for f in placed.sentence.frames or ()
+        ]
         for kept in (
-            batch.kept_spans(targets, 20),
-            batch.kept_arcs(batch.sentences),
-            batch.kept_constituents(batch.sentences),
+            batch.pruning.arguments(targets, 20),
+            batch.pruning.arcs(batch.placed),
+            batch.pruning.constituents(batch.placed),
         ):
-            assert is_fitting(sum(own.sum() for own in kept) / sum(own.size for own in kept))
+            assert is_fitting(
+                sum(flags.sum() for flags in kept) / sum(flags.size for flags in kept)
+            )
 
 
-def test_a_sentences_scores_ignore_its_batch_and_teach_only_the_sieve(predictor):
-    model = predictor._model
-    batch = model.encode(DEV)
-    loss = model.sieve.loss(batch)
-    alone = sum(model.sieve.loss(model.encode([own])) for own in DEV)
+def test_a_sentences_scores_ignore_its_batch_and_teach_only_the_sieve(archive):
+    model = Predictor.from_path(archive)._model
+    model.sieve.train()
+    loss = loss_of_sieve(model, DEV)
+    alone = sum(loss_of_sieve(model, [sentence]) for sentence in DEV)
     assert torch.isclose(loss, alone, rtol=1e-3)
     names, weights = zip(*model.named_parameters(), strict=True)
     gradients = torch.autograd.grad(loss, weights, allow_unused=True)
@@ -55,7 +66,7 @@ def test_in_training_a_sieve_keeps_the_gold_parts_and_teaches_the_encoder(archiv
         overrides = strict | {"model.dropout": 0, "model.encoder.word_dropout": 0}
         overrides["model.sieve"] = strict["model.sieve"] | {"in_training": in_training}
         model = Predictor.from_path(archive, overrides=overrides)._model.train()
-        sieve_loss = model.sieve.loss(model.encode(DEV))
+        sieve_loss = loss_of_sieve(model, DEV)
         losses.append((model(DEV)["loss"] - sieve_loss / len(DEV)).item())
         sieve_loss.backward()
         assert any(p.grad is not None for p in model.encoder.parameters()) == in_training

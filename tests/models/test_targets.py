@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from semparse_models.metrics.end_to_end import EndToEndMetric
-from semparse_models.modules.batch import Encoded, Placed
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Argument, Frame, Ontology, Sentence
 from semparse_models.tasks.frames.inventory import FrameInventory
 from semparse_models.tasks.frames.target_finder import TargetFinder
@@ -26,13 +26,13 @@ def finder_with(odds, **settings):
 
 
 def batch_of(**fields):
-    return Encoded(
-        torch.ones(3, 4), [Placed(Sentence.from_words(["pick", "it", "up"], **fields), 0)]
+    return EncodedBatch(
+        torch.ones(3, 4), [PlacedSentence(Sentence.from_words(["pick", "it", "up"], **fields), 0)]
     )
 
 
 @pytest.mark.parametrize(
-    ("fields", "sought", "chance"),
+    ("fields", "annotated_frames", "chance"),
     [
         ({"frames": (GETTING,)}, None, 5 / 10 * 1 / 4),
         ({"frames": ()}, None, 1 / 10 * 1 / 4),
@@ -41,9 +41,11 @@ def batch_of(**fields):
         ({"frames": ()}, {"Getting"}, 5 / 10),
     ],
 )
-def test_the_loss_is_the_chance_of_all_that_the_annotation_allows(fields, sought, chance):
+def test_the_loss_is_the_chance_of_all_that_the_annotation_allows(fields, annotated_frames, chance):
     finder = finder_with({"pick up.v": 5, "pick.v": 3, "up.prep": 3})
-    assert finder.loss(batch_of(**fields), sought).item() == pytest.approx(-math.log(chance))
+    assert finder.loss(batch_of(**fields), annotated_frames).item() == pytest.approx(
+        -math.log(chance)
+    )
 
 
 def test_a_separated_target_takes_its_particle_with_it():

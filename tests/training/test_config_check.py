@@ -2,9 +2,9 @@ import pytest
 from allennlp.common import Params
 
 import predictors.registry  # noqa: F401
-from semparse_cli.train import check_and_train
 from semparse_models.errors import InputError
 from semparse_models.training.config_check import check_config
+from semparse_models.training.run import train
 from tests.support import CONFIGS
 
 SAMPLE_CONFIG = CONFIGS / "sample.jsonnet"
@@ -56,7 +56,7 @@ def test_a_slip_in_any_key_names_its_place_and_the_right_key():
 )
 def test_a_mistake_is_found_before_any_corpus_is_read(tmp_path, caplog, overrides, message):
     with caplog.at_level("INFO"), pytest.raises(InputError) as caught:
-        check_and_train(Params.from_file(SAMPLE_CONFIG, overrides), tmp_path / "run")
+        train(Params.from_file(SAMPLE_CONFIG, overrides), tmp_path / "run")
     assert message in str(caught.value)
     assert "sentences" not in caplog.text
 
@@ -65,4 +65,4 @@ def test_an_encoders_settings_are_checked_against_its_own(tmp_path, tiny_transfo
     settings = {"hidden_dropout_prob": 0, "add_pooling_layer": False, "hiden_act": "relu"}
     encoder = {"type": "transformer", "model_name": str(tiny_transformer), "settings": settings}
     with pytest.raises(InputError, match=r"hiden_act is not .* did you mean 'hidden_act'"):
-        check_and_train(Params.from_file(SAMPLE_CONFIG, {"model.encoder": encoder}), tmp_path)
+        train(Params.from_file(SAMPLE_CONFIG, {"model.encoder": encoder}), tmp_path)

@@ -1,5 +1,5 @@
 from dataset_readers.readers import FrameNetReader
-from semparse_models.data.exemplars import balanced, cropped
+from semparse_models.data.exemplars import cropped, sample_per_sense
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE
@@ -11,7 +11,7 @@ def test_each_sense_keeps_an_evenly_spaced_few():
         Document.of(Sentence.from_words(["sold"], frames=(Frame((0,), name, unit),)), place)
         for place, (unit, name) in enumerate(senses)
     ]
-    assert [document.id for document in balanced(documents, 3)] == [1, 4, 7, 9, 10]
+    assert [document.id for document in sample_per_sense(documents, 3)] == [1, 4, 7, 9, 10]
 
 
 def test_a_cropped_exemplar_keeps_its_annotation_and_an_uneven_margin():

@@ -1,7 +1,7 @@
 // What every experiment on the joint parser shares.
 //
-// `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm and trees,
-// and any for which the config adds a reader.
+// `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm, trees,
+// propbank and factuality, and any for which the config adds a reader.
 function(train, dev) {
   dataset_reader: {
     type: 'multitask',
@@ -10,6 +10,8 @@ function(train, dev) {
       exemplars: { type: 'framenet' },
       dm: { type: 'sdp' },
       trees: { type: 'treebank' },
+      propbank: { type: 'propbank' },
+      factuality: { type: 'factuality' },
     },
   },
   train_data_path: train,
@@ -34,11 +36,11 @@ function(train, dev) {
     loss: { type: 'latent_hinge', false_positive_cost: 0.4, false_negative_cost: 0.6, local_weight: 0 },
   },
   trainer: {
-    // The first of frames, dm and trees that has development data picks the best epoch. With none
-    // of them, the first other corpus does, whose task must have its name and report an `f1`.
+    // The first of these that has development data picks the best epoch. With none of them,
+    // the first other corpus does, whose task must have its name and report an `f1`.
     validation_metric: '+%s_f1' % [
       name
-      for name in ['frames', 'dm', 'trees'] + std.objectFields($.validation_data_path)
+      for name in ['frames', 'dm', 'trees', 'propbank'] + std.objectFields($.validation_data_path)
       if name in $.validation_data_path
     ][0],
     grad_norm: 1.0,

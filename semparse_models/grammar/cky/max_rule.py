@@ -30,7 +30,7 @@ _WIDENING = 1e-3
 FLOOR = 1e-30
 
 
-def widening(
+def retrying_with_wider_search(
     decode: Callable[[list[Problem], float], list[Derivation | None]],
     problems: Sequence[Problem],
     threshold: float,
@@ -86,7 +86,7 @@ class MaxRule:
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation | None]:
         """`None` for a sentence that even the widest search finds no tree for."""
-        work = partial(widening, self._decode, threshold=self._threshold)
+        work = partial(retrying_with_wider_search, self._decode, threshold=self._threshold)
         return in_groups(work, problems, self._charts.size, self._memory // 2)
 
     def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:

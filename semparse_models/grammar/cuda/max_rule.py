@@ -7,7 +7,7 @@ import numpy as np
 
 from semparse_models.grammar.chains import Path, closure, unweighted
 from semparse_models.grammar.cky.batches import Derivation, Problem
-from semparse_models.grammar.cky.max_rule import widening
+from semparse_models.grammar.cky.max_rule import retrying_with_wider_search
 from semparse_models.grammar.cky.semirings import LogSums
 from semparse_models.grammar.cky.tables import live_entries
 from semparse_models.grammar.cuda.charts import Queues, Shape
@@ -69,7 +69,9 @@ class CudaMaxRule:
             )
 
         return self._device.answers(
-            lambda batch: widening(self._decode, batch, self._threshold), problems, size
+            lambda batch: retrying_with_wider_search(self._decode, batch, self._threshold),
+            problems,
+            size,
         )
 
     def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:

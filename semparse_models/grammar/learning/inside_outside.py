@@ -38,7 +38,7 @@ def random_grammar(
     )
 
 
-def knowing(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
+def with_words_of(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
     """A PCFG whose lexicon includes the sentences' words, at the weights that the grammar guesses.
 
     It has no signatures, so that each step of EM re-estimates the same model that gave the counts.

@@ -17,7 +17,7 @@ from semparse_models.archives.trust import refuse_from_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.bert import Bert, is_plain_bert
 from semparse_models.modules.encoders.encoder import SentenceEncoder
-from semparse_models.modules.encoders.word_pieces import WordPieces, like_lengths
+from semparse_models.modules.encoders.word_pieces import WordPieces, group_for_padding
 from semparse_models.modules.layers import rows
 from semparse_models.modules.precision import mixed_precision
 from semparse_models.structures import Sentence
@@ -103,7 +103,9 @@ class TransformerEncoder(SentenceEncoder):
             shapes.flat[pieces.slots] = np.repeat(words, pieces.counts)
             inputs = inputs + rows(self.shapes, shapes.ravel()).view_as(inputs)
         states = torch.zeros(*ids.shape, self.output_dim, device=device)
-        for group in like_lengths(lengths, _CPU_OVERHEAD if device.type == "cpu" else math.inf):
+        for group in group_for_padding(
+            lengths, _CPU_OVERHEAD if device.type == "cpu" else math.inf
+        ):
             place = group, slice(lengths[group].max())
             with mixed_precision(device, self._bfloat16 and self.training):
                 output = self.transformer(inputs_embeds=inputs[place], attention_mask=mask[place])

@@ -21,7 +21,7 @@ class PieceBatch(NamedTuple):
     counts: Indices  # (tokens,): how many pieces each word has, at least one
 
 
-def like_lengths(lengths: Indices, overhead: float) -> list[Indices]:
+def group_for_padding(lengths: Indices, overhead: float) -> list[Indices]:
     """Groups windows of similar length, so that each group can be padded separately.
 
     A group is split in two only if that saves more than `overhead` slots of padding. Even sentences
@@ -32,7 +32,7 @@ def like_lengths(lengths: Indices, overhead: float) -> list[Indices]:
     if savings.max() <= overhead:
         return [np.arange(len(lengths))]
     sides = np.split(order, [savings.argmax() + 1])
-    return [side[group] for side in sides for group in like_lengths(lengths[side], overhead)]
+    return [side[group] for side in sides for group in group_for_padding(lengths[side], overhead)]
 
 
 class WordPieces:

@@ -190,7 +190,6 @@ class _PosteriorPruning(Pruning):
         self._spans: dict[Target, Flags] = {}
         self._arcs_by_start: dict[int, Flags] = {}
 
-    @overrides
     @torch.no_grad()
     def arguments(self, targets: Sequence[Target], max_width: int) -> Sequence[Flags | None]:
         if self._pruner.spans is None:
@@ -204,7 +203,6 @@ class _PosteriorPruning(Pruning):
         self._spans.update(zip(new, kept, strict=True))
         return [self._spans[target] for target in targets]
 
-    @overrides
     @torch.no_grad()
     def arcs(self, sentences: Sequence[PlacedSentence]) -> Sequence[Flags | None]:
         if self._pruner.arcs is None:

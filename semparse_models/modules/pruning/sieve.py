@@ -124,7 +124,6 @@ class Sieve(Pruner):
             functional.binary_cross_entropy_with_logits(torch.cat(scores), labels, reduction="sum")
         )
 
-    @overrides
     @torch.no_grad()
     def forward(self, tokens: Tensor, sentences: Sequence[PlacedSentence]) -> Pruning:
         if self.training and not self._in_training:

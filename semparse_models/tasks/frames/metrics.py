@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from semparse_models.metrics.calibration import calibration_error, rightness
+from semparse_models.metrics.calibration import calibration_error, correctness
 from semparse_models.metrics.frames import FrameMetric
 from semparse_models.structures import Ontology, Sentence
 
@@ -20,7 +20,7 @@ class GoldTargetMetric:
     def add(self, gold: Sentence, system: Sentence) -> None:
         self._official.add(gold, system)
         for expected, found in zip(gold.frames or (), system.frames or (), strict=True):
-            is_right, *arguments_right = rightness(expected, found)
+            is_right, *arguments_right = correctness(expected, found)
             self._frames[found.confidence or 0.0, is_right] += 1
             confidences = (confidence or 0.0 for _, confidence in found.rated_arguments())
             self._arguments.update(zip(confidences, arguments_right, strict=True))

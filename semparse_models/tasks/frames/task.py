@@ -1,6 +1,6 @@
 """FrameNet frames and arguments, with the target's DM arcs latent if cross-task parts are on."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from torch import Tensor
 from semparse_models.compat.workers import gathered
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.losses.loss import LossValue
-from semparse_models.metrics.calibration import rightness
+from semparse_models.metrics.calibration import correctness
 from semparse_models.metrics.end_to_end import EndToEndMetric, is_scored
 from semparse_models.metrics.tally import merged
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, chunks
@@ -145,6 +145,10 @@ class FrameTask(Task):
             start_from_descriptions(self.scorer, self.inventory, encoder, self._description_weight)
 
     @overrides
+    def definitions(self) -> Mapping[str, str]:
+        return self.inventory.ontology.definitions
+
+    @overrides
     def gold_structures(self, sentence: Sentence) -> Sequence[Frame]:
         return sentence.frames or ()
 
@@ -221,13 +225,13 @@ class FrameTask(Task):
     def calibrate(self, batches: Iterable[tuple[Sequence[Sentence], EncodedBatch]]) -> None:
         if not self.scorer.span.weight.requires_grad:
             return  # Only added frames have learned, and the old ones' confidences must not move.
-        examples = []
+        examples: list[tuple[Doubles, list[bool]]] = []
         for gold, batch in batches:
             gold_frames = (frame for sentence in gold for frame in sentence.frames or ())
             for problems, parts in self.scored_problems(batch):
                 solutions = self._decoder.frames(parts)
                 found = map(self._frame, problems, solutions)
-                right = [rightness(next(gold_frames), frame) for frame in found]
+                right = [correctness(next(gold_frames), frame) for frame in found]
                 examples += zip(calibration_features(parts, solutions), right, strict=True)
         self.calibrator.fit(list(chain(*gathered(examples))))
 

@@ -1,0 +1,1 @@
+"""The task type `propbank`: predicates, their rolesets and arguments, and their factuality."""

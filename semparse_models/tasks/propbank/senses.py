@@ -1,0 +1,135 @@
+"""Which rolesets a word may have, and the scores by which one is chosen."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from semparse_models.modules.layers import rows, tanh_mlp
+from semparse_models.structures import Sentence
+from semparse_models.structures.parts import Indices
+from semparse_models.structures.rolesets import Roleset, Rolesets, lemma_of_roleset
+from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
+from semparse_models.text.words import ENGLISH, lemmatize, normalize
+
+#: How far after its verb a particle is looked for, as in "gave the old boat back".
+_PARTICLE_WINDOW = 8
+#: How a roleset's alias fits a predicate, from best to worst. The last is for a guessed roleset.
+_PHRASE_FOLLOWS, _PHRASE_IS_NEAR, _ONE_WORD, _PHRASE_IS_ABSENT, _GUESSED = _FITS = range(5)
+_PARTS_OF_SPEECH = "vnj"
+#: Senses up to this number are told apart, since the commonest sense usually comes first.
+_LAST_SENSE = 6
+#: How many values each of a candidate's features has.
+_FEATURE_SIZES = len(_FITS), 2 ** len(_PARTS_OF_SPEECH), _LAST_SENSE + 1, 2
+#: The row of every roleset that training never saw.
+_UNSEEN = 0
+
+
+class Senses(NamedTuple):
+    """One predicate's candidate rolesets."""
+
+    names: list[str]
+    rows: Indices  # (rolesets, 1 + features): each one's row of vectors, and then its features
+
+
+def verb_lemma(word: str, language: str) -> str:
+    """Every word that is taken for a predicate gets one, with no white space in it."""
+    return "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split()) or "_"
+
+
+def possible_lemmas(word: str, language: str) -> set[str]:
+    """The word's part of speech is unknown, so these are its lemmas in all of them."""
+    form = normalize(word).lower()
+    lemmas = {form, lemmatize(form, None, language).lower(), verb_lemma(word, language)}
+    if language == ENGLISH:
+        lemmas.update(*(possible_bases(form, part) for part in INFLECTED_PARTS))
+    return lemmas
+
+
+def names_for(word: str, rolesets: Rolesets, language: str) -> list[str]:
+    lemmas = possible_lemmas(word, language)
+    return sorted({name for lemma in lemmas for name in rolesets.starting_with(lemma)})
+
+
+def _sense_number(name: str) -> int:
+    """0 for a sense with no number, such as that of a light verb."""
+    sense = name.rpartition(".")[2]
+    return min(int(sense), _LAST_SENSE) if sense.isdecimal() and len(sense) < 5 else 0
+
+
+def _fit(rest_of_alias: Sequence[str], following: Sequence[str]) -> int:
+    if not rest_of_alias:
+        return _ONE_WORD
+    if list(following[: len(rest_of_alias)]) == list(rest_of_alias):
+        return _PHRASE_FOLLOWS
+    return _PHRASE_IS_NEAR if set(rest_of_alias) <= set(following) else _PHRASE_IS_ABSENT
+
+
+def _features(roleset: Roleset, lemmas: set[str], following: Sequence[str]) -> list[int]:
+    """Its aliases' best fit, their parts of speech as bits, its sense, and if the word names it."""
+    fit, parts_of_speech = _GUESSED, 0
+    for alias, part_of_speech in [(lemma_of_roleset(roleset.name), ""), *roleset.aliases]:
+        first, *rest = alias.lower().replace(" ", "_").split("_")
+        if first in lemmas or alias in lemmas:
+            fit = min(fit, _fit(rest if first in lemmas else (), following))
+            if part_of_speech and part_of_speech in _PARTS_OF_SPEECH:
+                parts_of_speech |= 1 << _PARTS_OF_SPEECH.index(part_of_speech)
+    is_named_after_word = lemma_of_roleset(roleset.name) in lemmas
+    return [fit, parts_of_speech, _sense_number(roleset.name), is_named_after_word]
+
+
+class SenseInventory:
+    """Only the `trained` rolesets have vectors. The others are told apart by their features."""
+
+    def __init__(self, rolesets: Rolesets, trained: Sequence[str], language: str) -> None:
+        self.rolesets, self._language = rolesets, language
+        self._rows = {name: row for row, name in enumerate(trained, _UNSEEN + 1)}
+
+    def __len__(self) -> int:
+        return 1 + len(self._rows)
+
+    def senses(self, sentence: Sentence, token: int, also: str | None = None) -> Senses:
+        """A lemma that the frame files lack, or have only in phrases, may be `LEMMA.01`.
+
+        `also` is a roleset that must be among them.
+        """
+        word = sentence.words[token]
+        lemmas = possible_lemmas(word, self._language)
+        later_words = sentence.words[token + 1 : token + 1 + _PARTICLE_WINDOW]
+        following = [normalize(later).lower() for later in later_words]
+        features = {
+            name: _features(self.rolesets[name], lemmas, following)
+            for name in names_for(word, self.rolesets, self._language)
+        }
+        guesses = [also] if also else []
+        if all(fit == _PHRASE_IS_ABSENT for fit, *_ in features.values()):
+            guesses.append(f"{verb_lemma(word, self._language)}.01")
+        for name in guesses:
+            features.setdefault(name, [_GUESSED, 0, _sense_number(name), True])
+        table = [[self._rows.get(name, _UNSEEN), *values] for name, values in features.items()]
+        return Senses(list(features), np.array(table, np.int64))
+
+
+class SenseScorer(nn.Module):
+    """A roleset scores the product of the predicate's vector with its own and its features'."""
+
+    def __init__(self, input_dim: int, hidden_dim: int, rank: int, rolesets: int) -> None:
+        super().__init__()
+        self.predicate = tanh_mlp(input_dim, hidden_dim, rank)
+        # One more column holds a bias. All start at zero, where no sense is preferred.
+        self.rolesets = nn.Parameter(torch.zeros(rolesets, rank + 1))
+        self.features = nn.Parameter(torch.zeros(sum(_FEATURE_SIZES), rank + 1))
+
+    def forward(self, predicates: Tensor, senses: Sequence[Senses]) -> Tensor:
+        """(predicates, most rolesets), with minus infinity past a predicate's last."""
+        counts = [len(candidates.names) for candidates in senses]
+        roleset_rows, *features = np.concatenate([candidates.rows for candidates in senses]).T
+        vectors = rows(self.rolesets, roleset_rows)
+        for first_row, values in zip(np.cumsum([0, *_FEATURE_SIZES]), features, strict=False):
+            vectors = vectors + rows(self.features, first_row + values)
+        owners = rows(self.predicate(predicates), np.repeat(np.arange(len(senses)), counts))
+        scores = (owners * vectors[:, :-1]).sum(dim=1) + vectors[:, -1]
+        return pad_sequence(list(scores.split(counts)), batch_first=True, padding_value=-np.inf)
