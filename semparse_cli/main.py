@@ -65,7 +65,8 @@ def _set_up_the_process() -> None:
     # By default, idle OpenMP threads spin for milliseconds. If another program takes one of the
     # cores, that makes training thirty times slower. It must be set before torch is imported.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Windows would turn each LF into CRLF, and so CSV's CRLF into two line ends.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     console = logging.StreamHandler()
     console.addFilter(worth_showing)
     level = logging.getLevelNamesMapping().get(os.environ.get("ALLENNLP_LOG_LEVEL", ""), "INFO")

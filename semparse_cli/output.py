@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from semparse_models.errors import InputError
-from semparse_models.files import open_for_writing, refuse_overwriting, replacing
+from semparse_models.files import refuse_overwriting, writing_unseen
 
 logger = logging.getLogger(__name__)
 
@@ -39,5 +39,5 @@ def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
         return
     path = Path(str(output)).expanduser()
     check_output_file(path, *inputs)
-    with replacing(path) as temporary, open_for_writing(temporary) as stream:
+    with writing_unseen(path) as stream:
         yield stream

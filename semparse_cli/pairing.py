@@ -5,7 +5,7 @@ from dataclasses import replace
 from lxml import etree
 
 from semparse_models.errors import InputError
-from semparse_models.files import open_bytes
+from semparse_models.files import lines_with_ends
 from semparse_models.formats.annotation_xml import parse_xml
 from semparse_models.formats.brackets import read_trees, sentence_under
 from semparse_models.formats.codecs import read_documents
@@ -44,10 +44,10 @@ def scorer_for(
     return GraphMetric() if kind == "sdp" else BracketMetric(gold_tags)
 
 
-def _first_character(source: Source) -> bytes:
+def _first_character(source: Source) -> str:
     """The first that is neither white space nor a byte-order mark."""
-    with open_bytes(source.path) as stream:
-        return stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
+    lines = map(str.lstrip, lines_with_ends(source.path))
+    return next(filter(None, lines), "")[:1]
 
 
 def _all_sentences(source: Source, format_name: str) -> list[Sentence]:
@@ -61,8 +61,8 @@ def kinds_in(source: Source) -> list[str]:
         return ["frames" if (source.path / "frame").is_dir() else "brackets"]
     if has_propbank_name(source.path):
         return ["brackets"]
-    if (first_character := _first_character(source)) != b"{":
-        return [{b"<": "frames", b"(": "brackets"}.get(first_character, "sdp")]
+    if (first_character := _first_character(source)) != "{":
+        return [{"<": "frames", "(": "brackets"}.get(first_character, "sdp")]
     sentences = _all_sentences(source, "jsonl")
     return [
         kind
@@ -81,7 +81,7 @@ def _format_name(kind: str, source: Source) -> str:
     if source.suffix == ".jsonl" or str(source.path) == "-":
         return "jsonl"
     if source.path.is_file():
-        if _first_character(source) == b"{":
+        if _first_character(source) == "{":
             return "jsonl"
         if has_propbank_name(source.path):
             return "propbank"

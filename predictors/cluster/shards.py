@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 from predictors.job import SUFFIXES, Job, JobOptions
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
-from semparse_models.files import open_for_writing, replacing
+from semparse_models.files import contents_of, open_for_writing, replacing
 from semparse_models.formats.source import Source
 
 MANIFEST = "manifest.json"
@@ -113,7 +112,7 @@ class Shards:
     def begin(self) -> None:
         """Refuses to add to the shards of another run."""
         self._manifest = self._describe_run()
-        if set(os.listdir(self.folder)) - {MANIFEST}:
+        if any(path.name != MANIFEST for path in contents_of(self.folder)):
             self._check_same_run()
         self._write_manifest(finished=False)
 

@@ -163,7 +163,7 @@ def read_trees(source: Source) -> Iterator[Tree | None]:
     """Each tree, and `None` for a blank line, which evalb takes for a failed parse."""
     for path in _files(source):
         with located(path):
-            yield from (tree for _, tree in _parse(read_lines(path)))
+            yield from (tree for _, tree in _parse(read_lines(path, source.encoding)))
 
 
 def sentence_under(tree: Tree) -> Sentence:

@@ -40,7 +40,7 @@ def _sentence(entry: schema.RatedSentenceObject) -> Sentence:
 
 def read(source: Source, report: Report) -> Iterator[Document]:
     source.allow_selectors()
-    for number, line in read_lines(source.path):
+    for number, line in read_lines(source.path, source.encoding):
         if line.strip():
             with located(source.path, number):
                 entry = schema.validated(schema.RatedSentenceObject, jsonl.loads(line))

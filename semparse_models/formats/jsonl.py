@@ -292,7 +292,7 @@ def to_json(document: Document) -> Json:
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
     """`language` is for entries in the short form, which have no tokens."""
     source.allow_selectors()
-    for number, line in read_lines(source.path):
+    for number, line in read_lines(source.path, source.encoding):
         if line.strip():
             with located(source.path, number):
                 value = loads(line)

@@ -60,9 +60,9 @@ def _files(source: Source) -> list[Path]:
     return files
 
 
-def _rows_by_sentence(path: Path) -> Iterator[list[_Row]]:
+def _rows_by_sentence(path: Path, encoding: str | None) -> Iterator[list[_Row]]:
     rows: list[_Row] = []
-    for number, line in read_lines(path):
+    for number, line in read_lines(path, encoding):
         cells = _CELL.findall(line)
         if cells and not cells[0].startswith("#"):
             rows.append(_Row(number, cells))
@@ -181,7 +181,7 @@ def read(
     """
     for path in _files(source):
         with located(path):
-            for rows in _rows_by_sentence(path):
+            for rows in _rows_by_sentence(path, source.encoding):
                 _check_rows(rows)
                 words = tuple(sys.intern(unescape(row.cells[_WORD])) for row in rows)
                 sentence = Sentence.from_words(

@@ -38,7 +38,7 @@ def paragraphs(lines: NumberedLines) -> NumberedLines:
 
 def read_text(source: Source, report: Report) -> Iterator[Document]:
     source.allow_selectors()
-    for number, text in paragraphs(lines_or_errors(source.path)):
+    for number, text in paragraphs(lines_or_errors(source.path, source.encoding)):
         if isinstance(text, InputError):
             raise InputError(text.problem, source.path, number)
         yield Document(text, tuple(split_sentences(text)))
@@ -46,7 +46,7 @@ def read_text(source: Source, report: Report) -> Iterator[Document]:
 
 def read_sentences(source: Source, report: Report) -> Iterator[Document]:
     source.allow_selectors()
-    for number, line in read_lines(source.path):
+    for number, line in read_lines(source.path, source.encoding):
         if line.strip():
             with located(source.path, number):
                 sentences = as_one_sentence(line)

@@ -100,7 +100,7 @@ def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
 def read(source: Source, report: Report) -> Iterator[Document]:
     source.allow_selectors(["train", "dev"])
     with located(source.path):
-        for name, rows in _blocks(read_lines(source.path)):
+        for name, rows in _blocks(read_lines(source.path, source.encoding)):
             in_development = (name or "").startswith(_DEVELOPMENT_PREFIX)
             if source.selector in (None, "dev" if in_development else "train"):
                 yield _document(name, rows, report)

@@ -8,26 +8,29 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse_models.errors import InputError
+from semparse_models.files import check_encoding
 
 logger = logging.getLogger(__name__)
 
 
 class Source(NamedTuple):
-    """A path and its selector, as in `fndata-1.7#dev`."""
+    """A path and its selector, as in `fndata-1.7#dev`, and any encoding that the user named."""
 
     path: Path
     selector: str | None = None
+    encoding: str | None = None
 
     @classmethod
-    def parse(cls, location: str | os.PathLike[str]) -> "Source":
+    def parse(cls, location: str | os.PathLike[str], encoding: str | None = None) -> "Source":
         """Splits at the last `#`, unless the whole is the name of a file."""
+        check_encoding(encoding)
         location = os.path.expanduser(location)
         if location == "-" or os.path.exists(location):
-            return cls(Path(location))
+            return cls(Path(location), None, encoding)
         path, _, selector = location.rpartition("#")
         if not os.path.exists(path):
             raise InputError("no such file or folder", location or '""')
-        return cls(Path(path), selector)
+        return cls(Path(path), selector, encoding)
 
     def __str__(self) -> str:
         return str(self.path) if self.selector is None else f"{self.path}#{self.selector}"
@@ -35,7 +38,7 @@ class Source(NamedTuple):
     @property
     def suffix(self) -> str:
         """The file's extension, in lower case and without any `.gz`."""
-        return Path(self.path.name.removesuffix(".gz")).suffix.lower()
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
 
     def allow_selectors(self, allowed: Collection[str] = ()) -> None:
         """Refuses a selector that is not one of these. Having no selector is always allowed."""

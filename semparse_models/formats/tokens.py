@@ -13,7 +13,7 @@ _SPACE = re.compile(r"\s")
 
 def read(source: Source, report: Report) -> Iterator[Document]:
     source.allow_selectors()
-    for _, line in read_lines(source.path):
+    for _, line in read_lines(source.path, source.encoding):
         if words := line.split():
             yield Document.of(Sentence.from_words(words))
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import re
 import shutil
 from pathlib import Path
@@ -15,7 +14,7 @@ from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_in_archive
 
 from semparse_models.errors import InputError
-from semparse_models.files import claimed, replacing
+from semparse_models.files import claimed, contents_of, replacing
 from semparse_models.training.checkpoints import delete_incomplete_checkpoints
 from semparse_models.training.distributed import train_workers
 from semparse_models.training.preflight import check_before_training
@@ -33,7 +32,7 @@ _ADJUSTABLE = re.compile(
 
 def _delete_contents(folder: Path) -> None:
     """The file that marks the folder as a run's goes last."""
-    for path in sorted(folder.iterdir(), key=lambda entry: entry.name == META_NAME):
+    for path in sorted(contents_of(folder), key=lambda entry: entry.name == META_NAME):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
@@ -55,7 +54,7 @@ def check_unchanged(params: Params, folder: Path) -> None:
 def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
     if recover and (folder / META_NAME).exists():
         delete_incomplete_checkpoints(folder)
-    names = os.listdir(folder)
+    names = [path.name for path in contents_of(folder)]
     if force or not names or (META_NAME in names and all(map(_PRELIMINARY.fullmatch, names))):
         if recover:
             logger.info("%s has no checkpoint, so training starts from the beginning.", folder)

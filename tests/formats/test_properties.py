@@ -19,6 +19,7 @@ CHANGES = {
     "padded": lambda content: content.replace(b"\n", b" \n") + b"\n\n",
     "blank first": lambda content: b"\n\n" + content,
     "gz": gzip.compress,
+    "utf-16": lambda content: content.decode().replace('"UTF-8"', '"UTF-16"').encode("utf-16"),
 }
 NASTY = [
     b"",
@@ -55,7 +56,7 @@ def test_what_is_written_is_read_however_it_was_saved(folder, name, change):
         assert load(name, path) == expected, seed
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 @pytest.mark.parametrize("name", sorted({*FORMATS} - {"framenet", "semeval"}))
 def test_another_encoding_is_named(folder, name, encoding):
     text, _ = example(name, random.Random(0), path := folder / name)

@@ -1,0 +1,41 @@
+"""Files in and out. One whose name ends in `.gz` is gzipped, and `-` is standard input."""
+
+from semparse_models.files.reading import (
+    MAX_LINE_LENGTH,
+    NumberedLines,
+    UndecodableError,
+    check_encoding,
+    lines_or_errors,
+    lines_with_ends,
+    open_bytes,
+    read_lines,
+    unreadable_line_error,
+)
+from semparse_models.files.writing import (
+    claimed,
+    contents_of,
+    open_for_writing,
+    refuse_overwriting,
+    replacing,
+    text_stream,
+    writing_unseen,
+)
+
+__all__ = [
+    "MAX_LINE_LENGTH",
+    "NumberedLines",
+    "UndecodableError",
+    "check_encoding",
+    "claimed",
+    "contents_of",
+    "lines_or_errors",
+    "lines_with_ends",
+    "open_bytes",
+    "open_for_writing",
+    "read_lines",
+    "refuse_overwriting",
+    "replacing",
+    "text_stream",
+    "unreadable_line_error",
+    "writing_unseen",
+]

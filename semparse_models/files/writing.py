@@ -1,0 +1,148 @@
+"""Files that appear whole or not at all, and folders that one run has to itself.
+
+Text is written as UTF-8, with the same line ends on every system.
+"""
+
+import errno
+import gzip
+import io
+import os
+import re
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, cast
+
+from semparse_models.errors import InputError
+
+#: The file in a claimed folder that its run keeps locked.
+_LOCK = ".semparse.lock"
+_TEMPORARY = re.compile(r"\.[0-9a-f]{32}(\.\w+)?")
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+
+
+def _is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _is_device_or_pipe(path: Path) -> bool:
+    """Such a thing is written to, and must not be replaced."""
+    return path.exists() and not path.is_file()
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(f"cannot write it: {error.strerror}", path)
+
+
+@contextmanager
+def _reporting_a_full_disk(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise _unwritable(path, error) from None
+        raise
+
+
+def text_stream(binary: Any) -> io.TextIOWrapper:
+    """Writes text to a stream of bytes. Half a character, which only JSON can hold, becomes `?`."""
+    return io.TextIOWrapper(binary, encoding="utf-8", errors="replace", newline="\n")
+
+
+def open_for_writing(path: Path) -> IO[str]:
+    return text_stream(gzip.open(path, "wb") if _is_gzipped(path) else path.open("wb"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` if the block succeeds."""
+    if _is_device_or_pipe(path):
+        yield path
+        return
+    temporary = path.resolve().with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        temporary.touch()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    try:
+        with _reporting_a_full_disk(path):
+            yield temporary
+            # Without this, a power cut could leave the name without the content. Windows syncs
+            # only a file that is open for writing.
+            with temporary.open("r+b") as written:
+                os.fsync(written.fileno())
+            os.replace(temporary, path.resolve())
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_unseen(path: Path) -> Iterator[IO[str]]:
+    """A stream whose text takes the place of `path` if the block succeeds.
+
+    It is for a block that may run for hours. Until that ends, the text is in a file that the system
+    deletes when the process ends, so that even `kill -9` leaves nothing behind.
+    """
+    if _is_device_or_pipe(path):
+        with open_for_writing(path) as stream:
+            yield stream
+        return
+    try:
+        unseen = cast(IO[bytes], tempfile.TemporaryFile(dir=path.resolve().parent))  # noqa: SIM115
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    with _reporting_a_full_disk(path), unseen:
+        # Closing the stream ends the gzip format, and must leave the file open to be copied.
+        with (
+            open(unseen.fileno(), "wb", closefd=False) as binary,
+            text_stream(gzip.open(binary, "wb") if _is_gzipped(path) else binary) as stream,
+        ):
+            yield stream
+        unseen.seek(0)
+        with replacing(path) as temporary, temporary.open("wb") as copy:
+            shutil.copyfileobj(unseen, copy)
+
+
+def contents_of(folder: Path) -> list[Path]:
+    """What is in a claimed folder, apart from its lock."""
+    return [path for path in folder.iterdir() if path.name != _LOCK]
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Makes the folder, keeps other runs out of it, and deletes what a killed one half wrote."""
+    from filelock import FileLock, Timeout  # It imports asyncio, which most commands do without.
+
+    folder.mkdir(parents=True, exist_ok=True)
+    # The system frees its own locks when a process is killed, which is not so of soft ones.
+    lock = FileLock(folder / _LOCK, blocking=False, fallback_to_soft=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError("another run is writing to this folder", folder) from None
+    except OSError:
+        pass  # Some shared file systems have no locks.
+    try:
+        for path in contents_of(folder):
+            if _TEMPORARY.fullmatch(path.name) and path.is_file():
+                path.unlink()
+        yield
+    finally:
+        with suppress(OSError):  # Windows refuses, and there releasing the lock deletes its file.
+            (folder / _LOCK).unlink()
+        lock.release()
+
+
+def refuse_overwriting(output: str | Path, *inputs: str | Path) -> None:
+    """Refuses an output that is one of the inputs, or a file in an input folder."""
+    if not os.path.isfile(output):
+        return
+    for source in filter(os.path.exists, inputs):
+        if (
+            os.path.samefile(output, source)
+            or Path(source).resolve() in Path(output).resolve().parents
+        ):
+            raise InputError("this is an input too; choose another output file", output)
