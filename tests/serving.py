@@ -8,9 +8,9 @@ from tests.command_line import started
 
 
 @contextmanager
-def serving(archive, *flags):
+def serving(archive, *flags, cwd=None):
     """Its process and address."""
-    with started("serve", archive, "--port", 0, *flags) as (process, _, log):
+    with started("serve", archive, "--port", 0, *flags, cwd=cwd) as (process, _, log):
         try:
             while not (found := re.search(r"http://127\.0\.0\.1:\d+", log.read_text())):
                 assert process.is_alive(), log.read_text()

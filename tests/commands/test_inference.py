@@ -13,7 +13,7 @@ from semparse_models.modules.batch import Pruning
 from semparse_models.structures import Frame, Sentence
 from tests.command_line import allennlp
 from tests.commands.test_train import train
-from tests.support import SAMPLE, archived, assert_same, examples, json_lines, save
+from tests.support import SAMPLE, archived, assert_same, json_lines, save
 
 DEV = {
     "frames": f"{SAMPLE}/framenet#dev",
@@ -137,22 +137,6 @@ def test_an_ensemble_refuses_what_it_cannot_average(archive, tmp_path):
     assert "two or more" in allennlp("ensemble", archive, "--output", output).refusal()
     assert "is an input too" in allennlp("ensemble", archive, other, "--output", other).refusal()
     assert not output.exists()
-
-
-def test_the_plugin_guide(archive, tmp_path):
-    save(tmp_path / "my_parts.py", "\n".join(examples("plugins.md", "python")))
-    save(tmp_path / ".allennlp_plugins", "my_parts\n")
-    assert allennlp("init", tmp_path).status == 0
-    overrides = {"model.decoder": {"type": "cautious", "margin": 1000}}
-    (output,) = predictions(archive, overrides, '{"text": "Kim sold it"}', cwd=tmp_path)
-    assert output["sentences"][0]["frames"][0]["arguments"] == []
-    assert output["sentences"][0]["dependencies"] != []
-
-    overrides = {"model.loss": {"type": "local_only"}, "trainer.num_epochs": 6}
-    config = "training_configs/sample.jsonnet"
-    result = allennlp("train", config, "-s", "run", "--overrides", overrides, cwd=tmp_path)
-    assert result.status == 0, result.err
-    assert json.loads((tmp_path / "run/metrics.json").read_text())["validation_trees_f1"] > 0.6
 
 
 def test_a_bias_trades_precision_for_recall(archive):
