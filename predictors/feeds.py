@@ -2,21 +2,22 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
-from itertools import tee
-from typing import Any
+from itertools import islice, tee
+from typing import Any, TypeVar
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, lines_or_errors
-from semparse_models.formats import conllu, jsonl, prose
+from semparse_models.formats import cells, conllu, json_inputs, jsonl, prose
 from semparse_models.formats.codecs import READERS
 from semparse_models.formats.source import Report, Source
 
 #: Each input or answer with its line, if its format has lines. An unreadable input is its error.
 Feed = Iterator[tuple[int | None, Any]]
+Place = TypeVar("Place")
 
 #: The formats that hold nothing but text.
 PLAIN = ("text", "lines", "tokens")
-FORMATS = tuple(dict.fromkeys([*PLAIN, "csv", "conllu", *READERS]))
+FORMATS = tuple(dict.fromkeys([*PLAIN, *cells.FORMATS, "json", "conllu", *READERS]))
 
 _LINE_READERS: dict[str, Callable[[str], Any]] = {
     "text": lambda paragraph: {"text": paragraph},
@@ -50,26 +51,42 @@ def of_text(text: str, format_name: str) -> Feed:
 
 
 def of_file(source: Source, format_name: str) -> Feed:
-    if format_name not in (*_LINE_READERS, "conllu"):
+    """For any format but a table's, whose rows a `Sheet` gives."""
+    if format_name not in (*_LINE_READERS, "json", "conllu"):
         return ((None, document) for document in READERS[format_name](source, Report()))
     source.allow_selectors()
-    if source.path.is_dir():
-        raise InputError(
-            "this is a folder; name a file, a corpus's format with --from, or --workers",
-            source.path,
-        )
-    lines = lines_or_errors(source.path)
+    lines = lines_or_errors(source.path, source.encoding)
     if format_name == "conllu":
         return conllu.inputs(lines)
+    if format_name == "json":
+        is_json_lines, lines = json_inputs.has_an_object_a_line(lines)
+        return (
+            of_lines(lines, jsonl.loads) if is_json_lines else json_inputs.items(lines, source.path)
+        )
     pieces = prose.paragraphs(lines) if format_name == "text" else lines
     return of_lines(pieces, _LINE_READERS[format_name])
 
 
-def answered(feed: Feed, answer: Callable[[Iterable[Any]], Iterable[Any]]) -> Feed:
-    """Each input's line with its answer. `answer` streams one for each input, in their order."""
-    for_lines, for_inputs = tee(feed)
+def with_text_under(key: str, feed: Feed) -> Feed:
+    """Takes each object's text from the given key. The other keys become its `meta`."""
+    for line, value in feed:
+        if not isinstance(value, dict):
+            yield line, value
+        elif key in value:
+            meta = {name: item for name, item in value.items() if name != key}
+            yield line, {"text": value[key], "id": meta.get("id"), "meta": meta or None}
+        else:
+            keys = ", ".join(repr(name[:60]) for name in islice(value, 30))
+            yield line, InputError(f"the object has no key {key!r}, only {keys}")
+
+
+def answered(
+    feed: Iterable[tuple[Place, Any]], answer: Callable[[Iterable[Any]], Iterable[Any]]
+) -> Iterator[tuple[Place, Any]]:
+    """Each input's place with its answer. `answer` streams one for each input, in their order."""
+    for_places, for_inputs = tee(feed)
     answers = answer(value for _, value in for_inputs)
-    return zip((line for line, _ in for_lines), answers, strict=True)
+    return zip((place for place, _ in for_places), answers, strict=True)
 
 
 def error_object(error: jsonl.Json, line: int | None) -> jsonl.Json:

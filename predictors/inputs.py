@@ -53,7 +53,16 @@ class PropositionObject(schema.JsonObject):
     frame: schema.Symbol | None = None
 
 
+def _are_spans(value: Any) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(item, dict) and not item.keys().isdisjoint(["start", "tokens", "target"])
+        for item in value
+    )
+
+
 class InputObject(schema.JsonObject):
+    """Users' exports have keys of every name, such as `post`, `ID` and `target`."""
+
     text: str | None = None
     sentence: str | None = None
     tokens: list[schema.Name] | None = None
@@ -62,6 +71,11 @@ class InputObject(schema.JsonObject):
     propositions: list[PropositionObject] | None = None
     id: Any = None
     meta: Any = None
+
+    @classmethod
+    def may_be_misspelt(cls, value: Any) -> bool:
+        """Only given spans could be lost unnoticed. Without its text, an input is refused."""
+        return _are_spans(value)
 
 
 def _check_text(text: str) -> str:
@@ -77,7 +91,10 @@ def _segment(entry: InputObject, language: str) -> tuple[str, list[Sentence]]:
     given = [key for key in ("text", "sentence", "tokens") if getattr(entry, key) is not None]
     if len(given) != 1:
         found = " and ".join(f"`{key}`" for key in given) or "none"
-        raise InputError(f"give exactly one of `text`, `sentence` and `tokens`; this has {found}")
+        raise InputError(
+            f"give exactly one of `text`, `sentence` and `tokens`; this has {found} "
+            "(`parse --text-field` names the key to read)"
+        )
     if entry.pos is not None and (entry.tokens is None or len(entry.pos) != len(entry.tokens)):
         raise InputError("`pos` goes with `tokens`, and has one tag for each")
     if entry.text is not None:

@@ -1,6 +1,119 @@
-"""Every format that analyses are written in: the codecs', and the drawing."""
+"""Every format that analyses are written in, and what a command does to write them."""
 
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import IO, TYPE_CHECKING, ClassVar
+
+from predictors.selection import Selection
 from semparse_models.drawing import page
-from semparse_models.formats import codecs
+from semparse_models.errors import InputError
+from semparse_models.formats import cells, codecs, spreadsheet
+from semparse_models.formats.input_columns import InputColumns
+from semparse_models.structures import Document
+
+if TYPE_CHECKING:
+    from predictors.joint_parser import JointPredictor
 
 WRITERS = codecs.WRITERS | {"html": page.write}
+
+#: For each format that shows only one task's analysis: that task.
+_ONLY_TASK = {
+    **dict.fromkeys([*cells.FORMATS, "framenet", "semeval"], "frames"),
+    "sdp": "dm",
+    "brackets": "trees",
+    "factuality": "propbank",
+}
+
+
+@dataclass(frozen=True)
+class Writer(ABC):
+    """What a command asks of the model, and how it writes the analyses.
+
+    Each field is filled from the flag of its name, so a subclass adds a field for each flag of its
+    own. The fields go to Dask's workers and into a manifest of shards, so they are JSON values.
+    """
+
+    #: The choices of `--to`. A terminal gets `table`, and anything else `default_format`.
+    formats: ClassVar[Collection[str]]
+    default_format: ClassVar[str]
+
+    to: str
+    tasks: str | None
+    frames: str | None
+    min_confidence: float
+
+    @property
+    def uses_lines_as_ids(self) -> bool:
+        """Whether an input from plain text gets its line number for an `id`."""
+        return True
+
+    @abstractmethod
+    def selection(self, predictor: "JointPredictor") -> Selection:
+        """What the model must compute."""
+
+    def check(self, document: Document) -> None:  # noqa: B027
+        """Raises `InputError` if the format cannot hold this analysis. The run goes on."""
+
+    @abstractmethod
+    def write(
+        self,
+        documents: Iterable[Document],
+        stream: IO[str],
+        predictor: "JointPredictor",
+        columns: InputColumns,
+    ) -> None:
+        """Writes each document as it comes. The rows of a table start with `columns`."""
+
+
+@dataclass(frozen=True)
+class AnalysisWriter(Writer):
+    """Whole analyses, as `parse` writes them."""
+
+    formats = WRITERS
+    default_format = "jsonl"
+
+    def __post_init__(self) -> None:
+        if task := _ONLY_TASK.get(self.to):
+            if self.tasks and task not in map(str.strip, self.tasks.split(",")):
+                problem = f"the format {self.to} holds the task {task}, which --tasks leaves out"
+                raise InputError(problem)
+            if self.frames and task != "frames":
+                raise InputError(f"the format {self.to} holds no frames; leave --frames out")
+
+    @property
+    def uses_lines_as_ids(self) -> bool:
+        return self.to in cells.FORMATS
+
+    def selection(self, predictor: "JointPredictor") -> Selection:
+        tasks = _ONLY_TASK.get(self.to, self.tasks)
+        return predictor.select(tasks, self.frames, self.min_confidence)
+
+    def check(self, document: Document) -> None:
+        """XML cannot hold every text, nor can columns every set of propositions."""
+        if self.to in ("framenet", "semeval", "propbank"):
+            WRITERS[self.to]([document], io.StringIO())
+
+    def write(
+        self,
+        documents: Iterable[Document],
+        stream: IO[str],
+        predictor: "JointPredictor",
+        columns: InputColumns,
+    ) -> None:
+        if self.frames and self.to in ("table", "html"):
+            documents = _only_sentences_with_frames(documents)
+        if self.to in cells.FORMATS:
+            spreadsheet.write(documents, stream, self.to, columns)
+        elif self.to == "html":
+            page.write(documents, stream, predictor.definitions)
+        else:
+            WRITERS[self.to](documents, stream)
+
+
+def _only_sentences_with_frames(documents: Iterable[Document]) -> Iterator[Document]:
+    """A search for some frames shows people only the sentences that have one."""
+    for document in documents:
+        if with_frames := tuple(sentence for sentence in document.sentences if sentence.frames):
+            yield replace(document, sentences=with_frames)

@@ -3,7 +3,7 @@
 import argparse
 
 from predictors.writers import WRITERS
-from semparse_cli.output import results_to
+from semparse_cli.output import check_format_suits_output, results_to
 from semparse_models.errors import located
 from semparse_models.formats.codecs import READERS, read_documents
 from semparse_models.formats.source import Source
@@ -14,9 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from", dest="source_format", required=True, choices=READERS)
     parser.add_argument("--to", dest="output_format", required=True, choices=WRITERS)
     parser.add_argument("--output", metavar="FILE", help="the default is standard output")
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    source = Source.parse(args.input)
+    source = Source.parse(args.input, args.encoding)
+    check_format_suits_output(args.output_format, args.output)
     with results_to(args.output, source.path) as stream, located(source.path):
         WRITERS[args.output_format](read_documents(source, args.source_format), stream)

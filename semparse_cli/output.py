@@ -30,6 +30,11 @@ def check_output_file(output: Path, *inputs: str | Path) -> None:
     refuse_overwriting(output, *inputs)
 
 
+def check_format_suits_output(format_name: str, output: str | None) -> None:
+    if format_name == "xlsx" and output in (None, "-") and sys.stdout.isatty():
+        raise InputError("a terminal cannot show xlsx; give --output FILE.xlsx")
+
+
 @contextmanager
 def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
     """Standard output, or a file that is left as it was unless the whole block succeeds."""

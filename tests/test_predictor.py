@@ -121,7 +121,7 @@ def test_an_analysis_is_predicted_afresh_on_its_own_targets(predictor):
         ({"tokens": ["a"] * 501}, "limit of 500 tokens"),
         ({"sentence": "a " * 501}, "limit of 500 tokens"),
         ({"text": "a" * 1_000_001}, "limit is 1,000,000"),
-        ({"text": "a", "target": []}, "did you mean 'targets'"),
+        ({"text": "a", "target": [{"start": 0, "end": 1}]}, "did you mean 'targets'"),
         ({"tokens": ["a"], "targets": [{"tokens": [1]}]}, "the last token is 0"),
         ({"tokens": ["a"], "targets": [{"tokens": [0], "frame": "Nope"}]}, "no frame 'Nope'"),
         ({"text": "Go on. Stop it.", "targets": [{"start": 3, "end": 11}]}, "across sentences"),

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from predictors.job import SUFFIXES, Job, JobOptions
+from predictors.input_files import InputFile, Place, ReadingOptions, files_under
+from predictors.job import Job
+from predictors.writers import AnalysisWriter
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
-from semparse_models.files import contents_of, open_for_writing, replacing
+from semparse_models.files import contents_of, replacing
 from semparse_models.formats.source import Source
+from semparse_models.formats.suffixes import SUFFIXES
 
 MANIFEST = "manifest.json"
 SHARD_SIZE = 2048
@@ -23,18 +26,33 @@ _MAX_CHARACTERS = 1_000_000
 class Shard(NamedTuple):
     name: str
     job: Job
-    inputs: list[tuple[int | None, Any]]
+    inputs: list[tuple[Place, Any]]
 
 
-def _files(path: Path) -> list[Path]:
-    """The file, or those under the folder that are not hidden."""
-    if not path.is_dir():
-        return [path]
-    return sorted(
-        file
-        for file in path.rglob("*")
-        if file.is_file() and not any(name[0] == "." for name in file.relative_to(path).parts)
-    )
+def check_places(sources: Sequence[Source], folder: Path) -> None:
+    """Refuses inputs that a later run could not read again, and a folder unfit for shards."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError("this is a file; name a folder for the shards", folder)
+    for source in sources:
+        if folder.resolve().is_relative_to(source.path.resolve()):
+            raise InputError("this lies among the inputs; choose another folder", folder)
+        if not source.can_be_read_again:
+            raise InputError("a pipe cannot be read again; save it to a file", source.path)
+
+
+def _describe_options(reading: ReadingOptions, job: Job) -> dict[str, Any]:
+    """The delimiter's default and `parse`'s writer are left unsaid, as in the first manifests."""
+    options = asdict(reading) | {"delimiter": reading.delimiter or ","} | asdict(job.writer)
+    if not isinstance(job.writer, AnalysisWriter):
+        options["writer"] = type(job.writer).__name__
+    return options
+
+
+def _without_unset(description: Any) -> Any:
+    """An option that is not set is the same as one that an earlier version did not have."""
+    if isinstance(description, dict):
+        return {key: value for key, value in description.items() if value is not None}
+    return description
 
 
 def _digest(paths: list[Path]) -> str:
@@ -52,60 +70,64 @@ def _count_characters(value: Any) -> int:
 class Shards:
     """Shard 3 of the second input is `00001-000003.jsonl`, so that the names sort as the inputs do.
 
-    Beside a shard that had bad inputs, `.errors` lists them.
+    Beside a shard that had bad inputs, `.errors` lists them. `root` is the file or folder that the
+    user named, if there is only one. The manifest's paths are relative to it, so that it may move.
     """
 
     def __init__(
         self,
-        source: Source,
+        files: Sequence[InputFile],
+        root: Path | None,
+        reading: ReadingOptions,
+        job: Job,
         folder: Path,
-        options: JobOptions,
         archive: str,
         overrides: str,
         size: int,
     ) -> None:
-        self.folder, self._input_path, self._size = folder, source.path, size
-        if folder.exists() and not folder.is_dir():
-            raise InputError("this is a file; name a folder for the shards", folder)
-        if folder.resolve().is_relative_to(source.path.resolve()):
-            raise InputError("this lies among the inputs; choose another folder", folder)
-        if not (files := _files(source.path)) or not files[0].is_file():
-            problem = "there is no file here to read, and a pipe cannot be read again"
-            raise InputError(problem, source.path)
-        is_one_corpus = source.selector or options.source_format == "framenet"
-        self._sources = [source] if is_one_corpus else list(map(Source, files))
-        self._jobs = [Job(options, source) for source in self._sources]
-        self._suffix = SUFFIXES.get(options.to, f".{options.to}")
-        self._options = asdict(options) | {"overrides": overrides, "shard_size": size}
-        model_files = _files(find_archive(archive))
+        self.folder, self._files, self._root, self._job, self._size = folder, files, root, job, size
+        self._suffix = SUFFIXES.get(job.writer.to, (f".{job.writer.to}",))[0]
+        self._options = _describe_options(reading, job) | {
+            "overrides": overrides,
+            "shard_size": size,
+        }
+        model_files = files_under(find_archive(archive))
         self.model_digest = _digest([file for file in model_files if file.suffix != ".log"])
 
+    def _describe_input(self, source: Source) -> dict[str, str]:
+        path = source.path.relative_to(self._root) if self._root else source.path
+        return {
+            "path": str(source._replace(path=path)),
+            "sha256": _digest(files_under(source.path)),
+        }
+
     def _describe_run(self) -> dict[str, Any]:
+        sources = [file.source for file in self._files if isinstance(file.source, Source)]
         return {
             "model": self.model_digest,
-            "input": [
-                {
-                    "path": str(source._replace(path=source.path.relative_to(self._input_path))),
-                    "sha256": _digest(_files(source.path)),
-                }
-                for source in self._sources
-            ],
+            "input": [self._describe_input(source) for source in sources],
             "options": self._options,
         }
 
-    def _write(self, name: str, text: str) -> None:
-        with replacing(self.folder / name) as temporary, open_for_writing(temporary) as stream:
-            stream.write(text)
+    def _write(self, name: str, content: bytes) -> None:
+        with replacing(self.folder / name) as temporary:
+            temporary.write_bytes(content)
 
     def _write_manifest(self, finished: bool) -> None:
-        self._write(MANIFEST, json.dumps(self._manifest | {"finished": finished}, indent=2) + "\n")
+        manifest = json.dumps(self._manifest | {"finished": finished}, indent=2)
+        self._write(MANIFEST, f"{manifest}\n".encode())
 
     def _check_same_run(self) -> None:
         try:
             earlier = dict(json.loads((self.folder / MANIFEST).read_bytes()))
         except (OSError, ValueError, TypeError):
             raise InputError("this folder has other files; name a new one", self.folder) from None
-        if changed := [key for key, value in self._manifest.items() if earlier.get(key) != value]:
+        changed = [
+            key
+            for key, value in self._manifest.items()
+            if _without_unset(earlier.get(key)) != _without_unset(value)
+        ]
+        if changed:
             problem = f"its shards were made by a run that differs in its {' and '.join(changed)}"
             raise InputError(f"{problem}; see {MANIFEST}, or name a new folder", self.folder)
 
@@ -117,26 +139,27 @@ class Shards:
         self._write_manifest(finished=False)
 
     def _all(self) -> Iterator[Shard]:
-        for place, job in enumerate(self._jobs):
+        for file_number, file in enumerate(self._files):
             inputs, characters, number = [], 0, 0
-            for line, value in job.open():
-                inputs.append((line, value))
+            for place, value in file.inputs():
+                inputs.append((place, value))
                 characters += _count_characters(value)
                 if len(inputs) == self._size or characters >= _MAX_CHARACTERS:
-                    yield Shard(f"{place:05}-{number:06}", job, inputs)
+                    yield Shard(f"{file_number:05}-{number:06}", self._job, inputs)
                     inputs, characters, number = [], 0, number + 1
             if inputs:
-                yield Shard(f"{place:05}-{number:06}", job, inputs)
+                yield Shard(f"{file_number:05}-{number:06}", self._job, inputs)
 
     def missing(self) -> Iterator[Shard]:
         for shard in self._all():
             if not (self.folder / (shard.name + self._suffix)).exists():
                 yield shard
 
-    def keep(self, name: str, text: str, failures: list[str]) -> None:
+    def keep(self, name: str, content: bytes, failures: list[str]) -> None:
         if failures:
-            self._write(f"{name}.errors", "".join(f"{line}\n" for line in failures))
-        self._write(name + self._suffix, text)
+            lines = "".join(f"{line}\n" for line in failures)
+            self._write(f"{name}.errors", lines.encode(errors="replace"))
+        self._write(name + self._suffix, content)
 
     def finish(self) -> int:
         """Returns how many inputs were bad, in this run and in those before it."""

@@ -10,6 +10,7 @@ from distributed import get_worker
 
 from predictors.cluster.shards import Shard
 from predictors.loading import open_for_whole_process
+from semparse_models.files import text_stream
 
 #: A worker may have several threads, and they share its model.
 _LOCK = threading.Lock()
@@ -36,10 +37,12 @@ def _predictor(settings: Settings) -> Any:
     return open_for_whole_process(settings.archive, device, settings.overrides)
 
 
-def parse_shard(shard: Shard, settings: Settings) -> tuple[str, str, list[str]]:
-    """Its name, the text of its answers, and a line for each bad input."""
-    with _LOCK:
-        predictor, stream, failures = _predictor(settings), io.StringIO(), list[str]()
-        answers = shard.job.answers(predictor, iter(shard.inputs), settings.batch_size)
-        shard.job.write(answers, stream, predictor.definitions, failures.append)
-    return shard.name, stream.getvalue(), failures
+def parse_shard(shard: Shard, settings: Settings) -> tuple[str, bytes, list[str]]:
+    """Its name, the content of its file, and a line for each bad input."""
+    content, failures = io.BytesIO(), list[str]()
+    with _LOCK, text_stream(content) as stream:
+        predictor = _predictor(settings)
+        answers = shard.job.answers(predictor, shard.inputs, settings.batch_size)
+        shard.job.write(predictor, answers, stream, failures.append)
+        stream.flush()
+        return shard.name, content.getvalue(), failures

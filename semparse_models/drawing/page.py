@@ -84,6 +84,7 @@ def draw(document: Document, definitions: Mapping[str, str]) -> Markup:
         if sentence.words
     ]
     name = "" if document.id is None else f"Input {document.id} · "
+    name = name if document.file is None else f"{document.file} · {name}"
     links = "Download ", _download(document, "JSON"), " or ", _download(document, "CSV")
     empty = tag("p", "note", "The text has no words.")
     return tag("article", "semparse", tag("p", "note links", name, *links), *(sections or [empty]))

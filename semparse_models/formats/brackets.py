@@ -144,7 +144,7 @@ def _sections(source: Source) -> list[Path]:
     ]
 
 
-def _files(source: Source) -> list[Path]:
+def files_of(source: Source) -> list[Path]:
     if not source.path.is_dir():
         source.allow_selectors()
         return [source.path]
@@ -161,7 +161,7 @@ def _files(source: Source) -> list[Path]:
 
 def read_trees(source: Source) -> Iterator[Tree | None]:
     """Each tree, and `None` for a blank line, which evalb takes for a failed parse."""
-    for path in _files(source):
+    for path in files_of(source):
         with located(path):
             yield from (tree for _, tree in _parse(read_lines(path, source.encoding)))
 

@@ -1,10 +1,12 @@
 """The formats, by the names that commands know them by."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import IO
 
 from semparse_models.formats import (
     brackets,
+    cells,
     conllu,
     factuality,
     framenet,
@@ -44,7 +46,7 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "tokens": tokens.write,
     "text": prose.write_text,
     "lines": prose.write_sentences,
-    "csv": spreadsheet.write,
+    **{name: partial(spreadsheet.write, format_name=name) for name in cells.FORMATS},
     "conllu": conllu.write,
     "table": table.write,
 }

@@ -125,5 +125,7 @@ def write(documents: Iterable[Document], stream: IO[str]) -> None:
         for sentence in sentences:
             sentence_number += 1
             stream.write(f"# sent_id = {sentence_number}\n# text = {_field(sentence.text)}\n")
+            if document.file is not None:
+                stream.write(f"# file = {_field(document.file)}\n")
             stream.writelines(_word_lines(sentence))
             stream.write("\n")

@@ -50,7 +50,7 @@ def loads(line: str, remedy: str = "put one object on each line") -> Any:
         return value
     except json.JSONDecodeError as error:
         problem = f"not JSON ({error.msg} at column {error.colno}); {remedy}"
-        raise InputError(problem) from None
+        raise InputError(problem, line=error.lineno if "\n" in line.strip() else None) from None
     except InputError:
         raise
     except (RecursionError, ValueError):
@@ -212,7 +212,8 @@ def from_json(value: Any) -> Document:
             sentences.append(_sentence(sentence, entry.text))
         except InputError as error:
             raise InputError(f"sentences[{index}]: {error.problem}") from None
-    return Document(entry.text, tuple(sentences), entry.id, entry.meta)
+    file = entry.file if isinstance(entry.file, str) else None
+    return Document(entry.text, tuple(sentences), entry.id, entry.meta, file)
 
 
 def _present(**values: Any) -> Json:
@@ -286,7 +287,8 @@ def _sentence_json(sentence: Sentence) -> Json:
 
 def to_json(document: Document) -> Json:
     sentences = [_sentence_json(sentence) for sentence in document.sentences]
-    return _present(id=document.id, meta=document.meta, text=document.text, sentences=sentences)
+    origin = _present(id=document.id, meta=document.meta, file=document.file)
+    return origin | {"text": document.text, "sentences": sentences}
 
 
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:

@@ -49,7 +49,7 @@ def has_propbank_name(path: Path) -> bool:
     return Source(path).suffix.endswith("gold_conll")
 
 
-def _files(source: Source) -> list[Path]:
+def files_of(source: Source) -> list[Path]:
     source.allow_selectors()
     if not source.path.is_dir():
         return [source.path]
@@ -179,7 +179,7 @@ def read(
 
     If the names of the known `rolesets` are given, predicates with another are kept and counted.
     """
-    for path in _files(source):
+    for path in files_of(source):
         with located(path):
             for rows in _rows_by_sentence(path, source.encoding):
                 _check_rows(rows)

@@ -29,6 +29,11 @@ class JsonObject(BaseModel):
 
     model_config = ConfigDict(strict=True)
 
+    @classmethod
+    def may_be_misspelt(cls, value: Any) -> bool:
+        """Whether an unknown key with this value may have been meant for one of ours."""
+        return True
+
     @model_validator(mode="before")
     @classmethod
     def _refuse_misspellings(cls, value: Any) -> Any:
@@ -36,7 +41,7 @@ class JsonObject(BaseModel):
             known = cls.__pydantic_fields__
             for key in value.keys() - known.keys():
                 for meant in _misspelt(str(key)[:40], tuple(known)):
-                    if meant not in value:
+                    if meant not in value and cls.may_be_misspelt(value[key]):
                         raise ValueError(f"the key {key!r} is unknown; did you mean {meant!r}?")
         return value
 
@@ -122,6 +127,7 @@ class DocumentObject(JsonObject):
     sentences: list[SentenceObject]
     id: Any = None
     meta: Any = None
+    file: Any = None
 
 
 class RatedEventObject(JsonObject):

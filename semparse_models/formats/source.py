@@ -40,6 +40,11 @@ class Source(NamedTuple):
         """The file's extension, in lower case and without any `.gz`."""
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
 
+    @property
+    def can_be_read_again(self) -> bool:
+        """Standard input and other pipes cannot."""
+        return str(self.path) != "-" and (self.path.is_file() or self.path.is_dir())
+
     def allow_selectors(self, allowed: Collection[str] = ()) -> None:
         """Refuses a selector that is not one of these. Having no selector is always allowed."""
         if self.selector is not None and self.selector not in allowed:

@@ -107,6 +107,10 @@ def _lines(sentence: Sentence, stream: IO[str]) -> Iterator[str]:
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
+    last_file = None
     for document in documents:
+        if document.file not in (None, last_file):
+            last_file = document.file
+            stream.write(styled(f"==> {printable(str(last_file))} <==", DIM, stream) + "\n")
         for sentence in document.sentences:
             stream.write("\n".join(_lines(sentence, stream)) + "\n\n")

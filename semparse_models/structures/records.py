@@ -173,6 +173,8 @@ class Document:
     sentences: tuple[Sentence, ...]
     id: Any = None
     meta: Any = None
+    #: The file that it was read from, in a run that reads several.
+    file: str | None = None
 
     @classmethod
     def of(cls, sentence: Sentence, id: Any = None, meta: Any = None) -> "Document":

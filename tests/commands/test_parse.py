@@ -48,7 +48,7 @@ def test_csv_keeps_the_other_columns_and_runs_no_formula(parse, tmp_path):
     flags = "--text-field", "body", "--delimiter", ";", "--output", tmp_path / "out.csv"
     result = parse(save(tmp_path / "in.txt", sheet), *flags)
     assert result.status == 3 and "in.txt:5: the row has 1 cells" in result.err
-    rows = rows_of((tmp_path / "out.csv").read_text())
+    rows = rows_of((tmp_path / "out.csv").read_text("utf-8-sig"))
     assert [
         (r["input_frame"], r["'=n"], r["frame"], r["role"], r["argument"]) for r in rows[:4]
     ] == [
@@ -142,7 +142,7 @@ def test_any_unicode_gives_a_valid_analysis_by_parse_and_predict_alike(parse, pr
         assert [document.text] == list(value.values())
         words = [word for sentence in document.sentences for word in sentence.words]
         assert "".join(words) == "".join(document.text.split())
-    for name in WRITERS.keys() - {"framenet", "semeval"}:
+    for name in WRITERS.keys() - {"framenet", "semeval", "xlsx"}:
         assert written(documents, name)
 
 

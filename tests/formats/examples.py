@@ -9,8 +9,8 @@ from predictors import feeds
 from semparse_models.formats import berkeley, nltk_grammar
 from semparse_models.formats.codecs import READERS
 from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.sheet import Sheet
 from semparse_models.formats.source import Source
-from semparse_models.formats.spreadsheet import Sheet
 from semparse_models.grammar.grammar import Grammar, Production
 from semparse_models.structures import (
     Arc,
@@ -170,7 +170,7 @@ def load(name, path):
     if name == "conllu":
         return _values(feeds.of_file(Source(path), name), "tokens")
     if name == "csv":
-        return _values(Sheet(path, "text"), "text")
+        return _values(Sheet(Source(path), "csv", "text"), "text")
     if name == "ontology":
         return read_ontology(path).to_json()
     return _productions(nltk_grammar.read(path) if name == "nltk" else berkeley.read(path))

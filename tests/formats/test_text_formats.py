@@ -11,7 +11,6 @@ from semparse_models.errors import InputError
 from semparse_models.formats import table
 from semparse_models.formats.ontology import read_ontology
 from semparse_models.formats.source import Report
-from semparse_models.formats.spreadsheet import Sheet
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE, read, save, sentences, written
 
@@ -26,16 +25,6 @@ def test_prose_becomes_lines_and_back(tmp_path):
 def test_a_paragraph_past_the_limit_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"a\.txt:3: .* 1,000,000 characters.*--from lines"):
         read(save(tmp_path / "a.txt", "Ok\n\n" + ("a" * 999 + "\n") * 1001), "text")
-
-
-def test_a_sheets_bad_rows_stay_in_their_places(tmp_path):
-    path = tmp_path / "a.csv"
-    path.write_bytes(b'id, TEXT,,\n1, "a\n""b""",,\n,,,\n2,caf\xe9,,\n3,c,x,y\n4,"open,,\n5,d,,\n')
-    found = list(Sheet(path, "text"))
-    assert [number for number, _ in found] == [2, 5, 6, 7]
-    assert found[0][1]["text"] == 'a\n"b"' and "not UTF-8" in str(found[1][1])
-    assert found[2][1] == {"text": "c", "id": "3", "meta": {"id": "3", "": "x", ".4": "y"}}
-    assert "quotation marks" in str(found[3][1])
 
 
 @pytest.mark.parametrize("word", ["=A1", "+1+1", "-2+3", "@SUM", "\t=1", " =1", "＝1"])

@@ -1,0 +1,207 @@
+"""The options and the run of a command that analyses text. Its `Writer` makes the output."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import partial
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from tqdm import tqdm
+
+from predictors import feeds
+from predictors.input_files import InputFile, ReadingOptions, columns_of, open_inputs
+from predictors.job import BATCH_SIZE, Answers, Job
+from predictors.writers import Writer
+from semparse_cli.model_options import add_model_options, load_predictor
+from semparse_cli.output import check_format_suits_output, end_with_failures, results_to
+from semparse_models.archives.names import SHIPPED
+from semparse_models.errors import InputError
+from semparse_models.files import open_bytes
+from semparse_models.formats import suffixes
+from semparse_models.formats.source import Source
+
+logger = logging.getLogger(__name__)
+
+Options = TypeVar("Options", ReadingOptions, Writer)
+
+
+class JoinWithCommas(argparse.Action):
+    """Makes `--frames A --frames B` the same as `--frames A,B`."""
+
+    def __call__(
+        self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None
+    ) -> None:
+        earlier = getattr(namespace, self.dest)
+        setattr(namespace, self.dest, values if earlier is None else f"{earlier},{values}")
+
+
+def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) -> None:
+    add = parser.add_argument
+    add_list = partial(add, metavar="A,B", action=JoinWithCommas)
+    add("files", metavar="FILE", nargs="*", help="files and folders; the default is standard input")
+    add("--text", action="append", help="the text itself, in place of a file")
+    add("--model", metavar="ARCHIVE", default=SHIPPED, help="default: the shipped %(default)s")
+    add(
+        "--from",
+        dest="source_format",
+        choices=feeds.FORMATS,
+        help="default: by FILE's name, or text",
+    )
+    add(
+        "--to",
+        choices=writer_type.formats,
+        help=f"default: by --output's name, table on a terminal, or {writer_type.default_format}",
+    )
+    add("--output", metavar="FILE", help="the default is standard output")
+    add("--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8")
+    add("--text-field", metavar="COLUMN", help="the column or JSON key to read; default: text")
+    add("--delimiter", help=r"between the input's columns, \t for a tab; default: as in the header")
+    add_list("--tasks", help="compute only these of the model's tasks, such as frames,trees")
+    add_list("--frames", help="keep only these, and skip sentences that cannot have them")
+    add("--min-confidence", type=float, default=0.0, metavar="P", help="drop what is less sure")
+    add("--batch-size", type=int, metavar="N", help=f"inputs read at once; default: {BATCH_SIZE}")
+    add_model_options(parser)
+    many = parser.add_argument_group("many processes", "--output is then a folder of shards.")
+    where = many.add_mutually_exclusive_group()
+    where.add_argument("--workers", type=int, metavar="N", help="start this many on this machine")
+    where.add_argument("--cluster", metavar="ADDRESS", help="use the workers of a Dask scheduler")
+    many.add_argument(
+        "--gpus", metavar="A,B", action=JoinWithCommas, help="the local workers take these in turn"
+    )
+    many.add_argument("--shard-size", type=int, metavar="N", help="inputs a shard; default: 2048")
+
+
+def _from_flags(kind: type[Options], args: argparse.Namespace, **settled: Any) -> Options:
+    flags = vars(args) | settled
+    return kind(**{option.name: flags[option.name] for option in fields(kind)})
+
+
+def _job(writer: Writer, sources: Sequence[Source], files: Sequence[InputFile]) -> Job:
+    """A folder's output has `file` even if it holds only one, so that its columns never vary."""
+    is_from_a_folder = len(sources) == 1 and files[0].source != sources[0]
+    return Job(writer, columns_of(files, has_file=len(sources) > 1 or is_from_a_folder))
+
+
+def _count_lines(files: Sequence[InputFile]) -> int | None:
+    """`None` unless they all are files of text that can be read again."""
+    total = 0
+    for file in files:
+        if (
+            isinstance(file.source, str)
+            or not file.source.path.is_file()
+            or file.format_name == "xlsx"
+        ):
+            return None
+        with open_bytes(file.source.path) as stream:
+            total += sum(block.count(b"\n") for block in iter(partial(stream.read, 2**20), b""))
+    return total
+
+
+def _with_progress(answers: Answers, files: Sequence[InputFile], output: IO[str]) -> Answers:
+    """A bar that counts lines. It is not shown if the results go to the terminal too."""
+    is_shown = isinstance(files[0].source, Source) and sys.stderr.isatty() and not output.isatty()
+    total = _count_lines(files) if is_shown else None
+    lines_reached: dict[str, int] = {}
+    with tqdm(total=total, unit=" lines", disable=not is_shown, leave=False) as bar:
+        for place, answer in answers:
+            bar.update(place.line - lines_reached.get(place.name, 0) if place.line else 1)
+            lines_reached[place.name] = place.line or 0
+            yield place, answer
+
+
+def _output_format(args: argparse.Namespace, writer_type: type[Writer]) -> str:
+    if args.to:
+        return args.to
+    if args.output in (None, "-"):
+        return "table" if sys.stdout.isatty() else writer_type.default_format
+    suffixes.refuse_other_programs_file(args.output)
+    return suffixes.format_of(args.output, writer_type.formats) or writer_type.default_format
+
+
+def _run_here(args: argparse.Namespace, writer_type: type[Writer]) -> None:
+    locations = [] if args.text else args.files or ["-"]
+    sources = [Source.parse(location, args.encoding) for location in locations]
+    writer = _from_flags(writer_type, args, to=_output_format(args, writer_type))
+    check_format_suits_output(writer.to, args.output)
+    is_typed = locations == ["-"] and sys.stdin.isatty()
+    failures = 0
+
+    def report(message: str) -> None:
+        nonlocal failures
+        failures += 1
+        if writer.to != "jsonl":
+            tqdm.write(message, sys.stderr)
+
+    with results_to(args.output, args.model, *(source.path for source in sources)) as stream:
+        files = open_inputs(args.text or sources, _from_flags(ReadingOptions, args))
+        job = _job(writer, sources, files)
+        predictor = load_predictor(args.model, args)
+        inputs = chain.from_iterable(file.inputs() for file in files)
+        answers = job.answers(predictor, inputs, args.batch_size or (1 if is_typed else BATCH_SIZE))
+        if is_typed:
+            logger.info("Type the input. A blank line ends a paragraph, and Ctrl-D the run.")
+        job.write(predictor, _with_progress(answers, files, stream), stream, report)
+    end_with_failures(_name_of(sources), failures)
+
+
+def _name_of(sources: Sequence[Source]) -> str:
+    if len(sources) > 1:
+        return f"{sources[0]} and {len(sources) - 1} more"
+    return str(sources[0]) if sources else "--text"
+
+
+def _devices(args: argparse.Namespace) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, args.gpus.split(","))) if args.gpus else (args.cuda_device,)
+    except ValueError:
+        raise InputError(f"--gpus takes numbers, as in 0,1, not {args.gpus!r}") from None
+
+
+def _run_on_cluster(args: argparse.Namespace, writer_type: type[Writer]) -> None:
+    if not find_spec("distributed"):
+        raise InputError("many processes need Dask; pip install 'semparse-models[cluster]'")
+    if not args.files or "-" in args.files or args.output in (None, "-"):
+        raise InputError("many processes need a file or folder to read, and an --output folder")
+    from predictors.cluster.run import Cluster, parse_in_shards
+    from predictors.cluster.shards import SHARD_SIZE, Shards, check_places
+
+    sources = [Source.parse(location, args.encoding) for location in args.files]
+    folder, options = Path(args.output).expanduser(), _from_flags(ReadingOptions, args)
+    writer = _from_flags(writer_type, args, to=args.to or writer_type.default_format)
+    check_places(sources, folder)
+    files = open_inputs(sources, options)
+    shards = Shards(
+        files,
+        sources[0].path if len(sources) == 1 else None,
+        options,
+        _job(writer, sources, files),
+        folder,
+        args.model,
+        args.overrides,
+        args.shard_size or SHARD_SIZE,
+    )
+    cluster = Cluster(args.cluster, args.workers, _devices(args))
+    batch_size = args.batch_size or BATCH_SIZE
+    failures = parse_in_shards(shards, cluster, args.model, args.overrides, batch_size)
+    end_with_failures(_name_of(sources), failures)
+
+
+def run(args: argparse.Namespace, writer_type: type[Writer]) -> None:
+    if args.text and args.files:
+        raise InputError("give --text or files to read, not both")
+    for name in ("batch_size", "workers", "shard_size"):
+        if (value := getattr(args, name)) is not None and value < 1:
+            raise InputError(f"--{name.replace('_', '-')} must be 1 or more, not {value}")
+    if args.gpus and not args.workers:
+        raise InputError("--gpus goes with --workers; elsewhere, give --cuda-device")
+    if args.workers or args.cluster:
+        _run_on_cluster(args, writer_type)
+    elif args.shard_size:
+        raise InputError("--shard-size goes with --workers or --cluster")
+    else:
+        _run_here(args, writer_type)
