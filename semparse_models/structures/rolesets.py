@@ -24,6 +24,12 @@ def lemma_of_roleset(name: str) -> str:
     return match[1] if match else name
 
 
+def numbered_role(label: str) -> str | None:
+    """`ARG1` for `ARG1`, `C-ARG1` and `R-ARG1`. A modifier such as `ARGM-TMP` has none."""
+    match = _NUMBERED_ROLE.fullmatch(label)
+    return match[1] if match else None
+
+
 def _lookup_form(lemma: str) -> str:
     return "_".join(lemma.lower().split())
 
@@ -58,8 +64,7 @@ class Roleset:
 
     def role(self, label: str) -> Role | None:
         """The role of `ARG1`, which is also that of `C-ARG1` and `R-ARG1`. A modifier has none."""
-        match = _NUMBERED_ROLE.fullmatch(label)
-        return self.roles.get(match[1]) if match else None
+        return self.roles.get(numbered_role(label) or "")
 
 
 class Rolesets:

@@ -15,7 +15,9 @@ TWO_GRAPHS = """
   vocabulary+: { word_features: true },
   data_loader+: { batch_size: 4 },
   model+: {
-    encoder: { type: 'lstm', word_dim: 32, lemma_dim: 8, tag_dim: 8, hidden_dim: 32, num_layers: 1 },
+    encoder: {
+      type: 'lstm', word_dim: 32, lemma_dim: 8, tag_dim: 8, hidden_dim: 32, num_layers: 1,
+    },
     tasks: { [name]: { type: 'graph', hidden_dim: 32 } for name in ['dm', 'psd'] },
     loss+: { local_weight: 1 },
   },

@@ -1,0 +1,152 @@
+"""The events of an analysed sentence: its propositions, each joined with any frame on its word."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from semparse_models.events.clauses import is_auxiliary, voice_of
+from semparse_models.events.pronouns import resolved_head
+from semparse_models.events.status import Statuses
+from semparse_models.events.syntax import Syntax
+from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.rolesets import Rolesets, numbered_role
+
+#: PropBank's rolesets for the auxiliaries of the passive and progressive, the perfect, and "do".
+_AUXILIARY_ROLESETS = {"be.03", "get.03", "have.01", "do.01"}
+
+
+class Participant(NamedTuple):
+    """An argument's pieces, and its head, each as a range of tokens."""
+
+    pieces: tuple[range, ...]
+    head: range
+
+
+@dataclass(frozen=True)
+class Event:
+    """At least one of `proposition` and `frame` is there. Positions are of tokens."""
+
+    proposition: Frame | None
+    frame: Frame | None
+    target: tuple[int, ...]
+    predicate: str
+    confidence: float | None
+    status: str
+    cue: tuple[int, ...]
+    voice: str | None
+    agent: Participant | None
+    patient: Participant | None
+    time: Participant | None
+    place: Participant | None
+    #: The remaining numbered arguments, each with the description of its role.
+    others: list[tuple[str, Participant]]
+    #: The frame's arguments, by role.
+    roles: dict[str, Participant]
+
+
+def _agent_and_patient(roleset: str | None, rolesets: Rolesets) -> tuple[str | None, str | None]:
+    """The roles that the frame files mark as proto-agent and proto-patient, or ARG0 and ARG1."""
+    roles = rolesets[roleset].roles if roleset is not None and roleset in rolesets else {}
+    marked = {role.function.upper(): label for label, role in sorted(roles.items(), reverse=True)}
+    agent, patient = marked.get("PAG"), marked.get("PPT")
+    return (
+        agent or ("ARG0" if patient != "ARG0" else None),
+        patient or ("ARG1" if agent != "ARG1" else None),
+    )
+
+
+class _Finder:
+    def __init__(self, sentence: Sentence, rolesets: Rolesets, min_confidence: float) -> None:
+        self._syntax, self._rolesets = Syntax(sentence), rolesets
+        self._statuses, self._min_confidence = Statuses(self._syntax), min_confidence
+
+    def is_auxiliary(self, analysis: Frame) -> bool:
+        return analysis.name in _AUXILIARY_ROLESETS or is_auxiliary(
+            analysis.target[0], self._syntax
+        )
+
+    def is_on_main_verb(self, frame: Frame) -> bool:
+        return self._syntax.leaves[frame.target[0]].is_verb and not self.is_auxiliary(frame)
+
+    def _participants(self, analysis: Frame | None, is_proposition: bool) -> dict[str, Participant]:
+        """By role. A relative pronoun stands in only where its antecedent was not found."""
+        pieces: dict[str, list[range]] = {}
+        for (role, start, end), confidence in analysis.rated_arguments() if analysis else ():
+            if confidence is None or confidence >= self._min_confidence:
+                name = role.removeprefix("C-") if is_proposition else role
+                pieces.setdefault(name, []).append(range(start, end))
+        for role in [role for role in pieces if is_proposition and role.startswith("R-")]:
+            pieces.setdefault(role.removeprefix("R-"), pieces.pop(role))
+        return {
+            role: Participant(tuple(spans), resolved_head(spans[0], self._syntax))
+            for role, spans in pieces.items()
+        }
+
+    def event(self, proposition: Frame | None, frame: Frame | None, rated: Frame) -> Event:
+        """`rated` is the one of the two whose confidence the event has."""
+        target = (proposition or rated).target
+        roleset = proposition.name if proposition else None
+        arguments = self._participants(proposition, is_proposition=True)
+        roles = self._participants(frame, is_proposition=False)
+        agent, patient = _agent_and_patient(roleset, self._rolesets)
+        status, cue = self._statuses.of(target[0])
+        return Event(
+            proposition,
+            frame,
+            target,
+            predicate=" ".join(map(self._syntax.lemma, target)),
+            confidence=rated.confidence,
+            status=status,
+            cue=cue,
+            voice=voice_of(target[0], self._syntax),
+            agent=arguments.get(agent or ""),
+            patient=arguments.get(patient or ""),
+            time=arguments.get("ARGM-TMP") or roles.get("Time"),
+            place=arguments.get("ARGM-LOC") or roles.get("Place"),
+            others=[
+                (self._rolesets.description(roleset, role) or role, participant)
+                for role, participant in sorted(arguments.items())
+                if numbered_role(role) and role not in (agent, patient)
+            ],
+            roles=roles,
+        )
+
+
+def find_events(
+    sentence: Sentence,
+    rolesets: Rolesets,
+    frames: Collection[str] | None = None,
+    min_confidence: float = 0.0,
+) -> list[Event]:
+    """In the order of their words. With `frames`, only the events that have one of those.
+
+    `min_confidence` drops events, frames and arguments, but a status is read off the whole
+    analysis, so that a doubtful "not" is not lost.
+    """
+    if not (sentence.propositions or sentence.frames):
+        return []
+
+    def is_sure(analysis: Frame) -> bool:
+        return analysis.confidence is None or analysis.confidence >= min_confidence
+
+    finder = _Finder(sentence, rolesets, min_confidence)
+    unjoined = [
+        frame
+        for frame in sentence.frames or ()
+        if is_sure(frame) and (frames is None or frame.name in frames)
+    ]
+    events = []
+    for proposition in sentence.propositions or ():
+        if finder.is_auxiliary(proposition):
+            continue
+        frame = next((frame for frame in unjoined if proposition.target[0] in frame.target), None)
+        rated = proposition if frames is None else frame
+        if rated and is_sure(rated):
+            events.append(finder.event(proposition, frame, rated))
+            unjoined = [other for other in unjoined if other is not frame]
+    events += [
+        finder.event(None, frame, frame)
+        for frame in unjoined
+        if frames is not None or finder.is_on_main_verb(frame)
+    ]
+    return sorted(events, key=lambda event: event.target)

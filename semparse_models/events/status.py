@@ -1,0 +1,197 @@
+"""Whether the writer presents an event as having happened.
+
+An event's own clause may negate it or leave it open (`cues.py`). So may the clause that it stands
+in, whose status is decided first. Where the grammar settles nothing, the model's factuality does.
+"""
+
+from semparse_models.events import cue_words, cues
+from semparse_models.events.clauses import Clause, Embedding, clause_of, embedding_of, voice_of
+from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN, Verdict, verdict
+from semparse_models.events.syntax import Phrase, Syntax
+
+#: An infinitive is taken to have happened only above this factuality, and any other event that the
+#: grammar leaves open is doubted below the second. Both were chosen on UDS's training set.
+_SURE, _DOUBTFUL = 1.5, 0.0
+
+_PLAIN = Verdict(ASSERTED)
+_OPPOSITES = {ASSERTED: NEGATED, NEGATED: ASSERTED, UNCERTAIN: UNCERTAIN}
+
+
+def _combined(outer: Verdict, own: Verdict) -> Verdict:
+    """The status of an event from that which its context gives it, and from its own clause."""
+    if outer.status == ASSERTED:
+        return own
+    if own.status == ASSERTED:
+        return outer
+    return verdict(UNCERTAIN, outer.cue, own.cue)
+
+
+class Statuses:
+    """The verdicts on the words of one sentence."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax = syntax
+        self._verdicts: dict[int, Verdict] = {}
+
+    def of(self, token: int) -> Verdict:
+        # Governors are decided first and in a loop, since a long sentence nests them deeply.
+        waiting = [token]
+        while (governor := self._governor(waiting[-1])) and governor.head not in self._verdicts:
+            if governor.head in waiting:
+                break
+            waiting.append(governor.head)
+        for word in reversed(waiting):
+            if word not in self._verdicts:
+                self._verdicts[word] = self._decide(self._syntax.leaves[word])
+        return self._verdicts[token]
+
+    def _embedding(self, word: Phrase) -> Embedding:
+        if self._heads_clause(word):
+            return embedding_of(clause_of(word, self._syntax).phrase, self._syntax)
+        return embedding_of(self._syntax.largest_phrase(word.head), self._syntax)
+
+    def _governor(self, token: int) -> Phrase | None:
+        return self._embedding(self._syntax.leaves[token]).governor
+
+    def _heads_clause(self, word: Phrase) -> bool:
+        """A participle before its noun, as in "the stolen car", is a verb that heads none."""
+        return word.is_verb and not word.is_under("NP", "NML", "ADJP", "PP")
+
+    def _of_governor(self, embedding: Embedding) -> Verdict:
+        return self._verdicts.get(embedding.governor.head, _PLAIN) if embedding.governor else _PLAIN
+
+    def _lemma_of_governor(self, embedding: Embedding) -> str:
+        governor = embedding.governor
+        if governor is None:
+            return ""
+        is_adjective = governor.label.startswith("JJ")
+        return (
+            self._syntax.words[governor.head] if is_adjective else self._syntax.lemma(governor.head)
+        )
+
+    def _factuality(self, word: Phrase) -> float | None:
+        proposition = self._syntax.proposition(word.head)
+        return proposition.factuality if proposition else None
+
+    def _decide(self, word: Phrase) -> Verdict:
+        embedding = self._embedding(word)
+        if self._heads_clause(word):
+            clause = clause_of(word, self._syntax)
+            outer = self._by_marker(embedding) or self._by_governor(clause, embedding)
+            return _combined(outer, cues.own_verdict(clause, self._syntax))
+        return (
+            self._by_modifier(word) or self._by_marker(embedding) or self._by_use(word, embedding)
+        )
+
+    # Verbs
+
+    def _by_marker(self, embedding: Embedding) -> Verdict | None:
+        """For "if" and "without", and their like."""
+        tokens = [token for marker in embedding.markers for token in marker.tokens]
+        words = [self._syntax.words[token] for token in tokens]
+        spellings = {" ".join(words), *words}
+        if spellings & cue_words.CONDITIONS:
+            return verdict(UNCERTAIN, tokens)
+        if spellings & cue_words.EXCLUSIONS:
+            is_plain = self._of_governor(embedding).status == ASSERTED
+            return verdict(NEGATED if is_plain else UNCERTAIN, tokens)
+        return None
+
+    def _by_governor(self, clause: Clause, embedding: Embedding) -> Verdict:
+        if embedding.governor is None:
+            return verdict(UNCERTAIN, clause.first_verb.tokens) if clause.is_infinitive else _PLAIN
+        if not self._is_complement(clause, embedding):
+            return self._by_factuality(clause, embedding, is_complement=False)
+        lemma = self._lemma_of_governor(embedding)
+        if clause.is_finite and lemma in cue_words.FACTIVES:
+            return _PLAIN
+        if clause.is_finite and lemma in cue_words.REPORTS:
+            reporting = self._of_governor(embedding)
+            return _PLAIN if reporting.status == ASSERTED else verdict(UNCERTAIN, reporting.cue)
+        by_class = self._by_class(embedding)
+        if by_class and not (clause.is_finite and lemma in cue_words.IMPLICATIVES):
+            return by_class
+        return self._by_factuality(clause, embedding, is_complement=True)
+
+    def _is_complement(self, clause: Clause, embedding: Embedding) -> bool:
+        """Whether its governor says something about it, which is not so of a relative clause."""
+        words = [self._syntax.spelled(marker) for marker in embedding.markers]
+        if any(marker.label.startswith("WH") for marker in embedding.markers):
+            return False
+        if clause.is_finite:
+            return words in ([], ["that"])
+        if clause.phrase.label == "VP" and embedding.phrase.is_under("NP"):
+            return False
+        is_set_off = any(phrase.label == "," for phrase in embedding.phrase.earlier_siblings()[-1:])
+        is_circumstance = bool({"after", "by", "while", "when", "before", "since"} & set(words))
+        return embedding.phrase.is_under("VP", "ADJP", "NP") and not (is_set_off or is_circumstance)
+
+    def _by_class(self, embedding: Embedding) -> Verdict | None:
+        """For a governor whose meaning settles the matter, such as "manage", "fail" or "plan"."""
+        if embedding.governor is None:
+            return None
+        lemma, governing = self._lemma_of_governor(embedding), self._of_governor(embedding)
+        if lemma in cue_words.IMPLICATIVES:
+            return governing
+        if lemma in cue_words.NEGATIVE_IMPLICATIVES:
+            # "Did not fail to buy" asserts the buying, but "did not refuse to buy" does not.
+            is_open = governing.status == NEGATED and lemma not in ("fail", "forget", "neglect")
+            status = UNCERTAIN if is_open else _OPPOSITES[governing.status]
+            if status == ASSERTED:
+                return _PLAIN
+            return verdict(status, governing.cue, embedding.governor.tokens)
+        if lemma in cue_words.PROSPECTS:
+            return verdict(UNCERTAIN, governing.cue, embedding.governor.tokens)
+        return None
+
+    def _by_factuality(self, clause: Clause, embedding: Embedding, is_complement: bool) -> Verdict:
+        governing, factuality = self._of_governor(embedding), self._factuality(clause.verb)
+        governor = embedding.governor.tokens if embedding.governor and is_complement else ()
+        if clause.is_infinitive:
+            is_sure = factuality is not None and factuality > _SURE
+            if is_sure and governing.status == ASSERTED:
+                return _PLAIN
+            return verdict(UNCERTAIN, governing.cue, governor or clause.first_verb.tokens)
+        if is_complement and governing.status != ASSERTED:
+            return verdict(UNCERTAIN, governing.cue, governor)
+        # The factuality of a clause with a cue of its own is low because of that cue.
+        has_own_cue = cues.own_verdict(clause, self._syntax).status != ASSERTED
+        if factuality is not None and factuality < _DOUBTFUL and not has_own_cue:
+            markers = [token for marker in embedding.markers for token in marker.tokens]
+            return verdict(UNCERTAIN, governing.cue or governor or markers)
+        return _PLAIN
+
+    # Nouns and adjectives
+
+    def _by_modifier(self, word: Phrase) -> Verdict | None:
+        """For "no sale", "the proposed sale" and "the failed sale"."""
+        negative = [
+            token for span in cues.labelled_negation(word.head, self._syntax) for token in span
+        ]
+        if word.label.startswith("NN"):
+            negative += cues.negative_determiner(word.parent, self._syntax)
+        if negative:
+            return verdict(NEGATED, negative)
+        for modifier in word.earlier_siblings():
+            if self._syntax.words[modifier.head] in cue_words.PROSPECTIVE_ADJECTIVES:
+                return verdict(UNCERTAIN, modifier.tokens)
+            if self._syntax.words[modifier.head] in cue_words.THWARTED_ADJECTIVES:
+                return verdict(NEGATED, modifier.tokens)
+        return None
+
+    def _by_use(self, word: Phrase, embedding: Embedding) -> Verdict:
+        """An adjective after a verb shares its status, and a noun is no surer than its verb."""
+        governing = self._of_governor(embedding)
+        if not word.label.startswith("NN"):
+            return governing if embedding.phrase.is_under("VP", "S", "SQ") else _PLAIN
+        words = {self._syntax.spelled(marker) for marker in embedding.markers}
+        if words & {"after", "since", "following", "during", "despite"}:
+            return _PLAIN
+        is_subject = embedding.phrase.is_under("S") and not self._is_passive(embedding)
+        if not is_subject and (by_class := self._by_class(embedding)):
+            return by_class
+        return _PLAIN if governing.status == ASSERTED else verdict(UNCERTAIN, governing.cue)
+
+    def _is_passive(self, embedding: Embedding) -> bool:
+        governor = embedding.governor
+        return governor is not None and voice_of(governor.head, self._syntax) == "passive"

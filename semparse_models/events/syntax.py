@@ -1,0 +1,106 @@
+"""A sentence's tree as linked phrases, which can be climbed from any word."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from semparse_models.grammar.heads import lexicalise
+from semparse_models.structures import Frame, Sentence, Tree
+from semparse_models.structures.rolesets import lemma_of_roleset
+from semparse_models.text.words import lemmatize, normalize
+
+CLAUSE_LABELS = ("S", "SQ", "SINV")
+_QUOTATION_MARKS_AND_PUNCTUATION = {",", ":", ".", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
+
+
+@dataclass(eq=False)
+class Phrase:
+    """A node over the tokens from `start` to `end`. A word is a node whose label is its tag."""
+
+    label: str
+    start: int
+    end: int
+    #: The token of its head word.
+    head: int
+    children: list["Phrase"] = field(default_factory=list, repr=False)
+    parent: "Phrase | None" = field(default=None, repr=False)
+
+    @property
+    def tokens(self) -> range:
+        return range(self.start, self.end)
+
+    @property
+    def is_verb(self) -> bool:
+        return self.label.startswith("VB")
+
+    @property
+    def is_punctuation(self) -> bool:
+        return self.label in _QUOTATION_MARKS_AND_PUNCTUATION
+
+    def ancestors(self) -> Iterator["Phrase"]:
+        """From its parent up to the root."""
+        phrase = self.parent
+        while phrase:
+            yield phrase
+            phrase = phrase.parent
+
+    def is_under(self, *labels: str) -> bool:
+        """Whether its parent has one of the labels."""
+        return self.parent is not None and self.parent.label in labels
+
+    def earlier_siblings(self) -> list["Phrase"]:
+        siblings = self.parent.children if self.parent else []
+        return [sibling for sibling in siblings if sibling.end <= self.start]
+
+    def later_siblings(self) -> list["Phrase"]:
+        siblings = self.parent.children if self.parent else []
+        return [sibling for sibling in siblings if sibling.start >= self.end]
+
+
+class Syntax:
+    """What the rules for events ask about a sentence. With no tree, all its words are siblings."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
+        #: The words in lower case, with one spelling of each quotation mark and bracket.
+        self.words = [normalize(word).lower() for word in sentence.words]
+        self.tags = [tag or "" for tag in sentence.tags or [None] * len(sentence)]
+        self.leaves = [Phrase(tag, token, token + 1, token) for token, tag in enumerate(self.tags)]
+        self._propositions = {
+            proposition.target[0]: proposition for proposition in sentence.propositions or ()
+        }
+        self._link_phrases(sentence.tree or Tree((), tuple(self.tags), sentence.words))
+
+    def _link_phrases(self, tree: Tree) -> None:
+        lexicalised = lexicalise(tree)
+        root = Phrase("", 0, len(self.leaves), lexicalised.root)
+        brackets = [Phrase(*bracket, head) for bracket, head in lexicalised.heads]
+        open_phrases = [root]
+        # The sort is stable, so a phrase comes after those above it and before its first word.
+        for phrase in sorted([*brackets, *self.leaves], key=lambda phrase: phrase.start):
+            while open_phrases[-1].end <= phrase.start:
+                open_phrases.pop()
+            phrase.parent = open_phrases[-1]
+            phrase.parent.children.append(phrase)
+            open_phrases.append(phrase)
+
+    def proposition(self, token: int) -> Frame | None:
+        """The one whose predicate is this token."""
+        return self._propositions.get(token)
+
+    def lemma(self, token: int) -> str:
+        """In lower case. A contraction such as `'s` is spelled out, if its roleset tells how."""
+        proposition = self.proposition(token)
+        if self.words[token].startswith("'") and proposition and proposition.name:
+            return lemma_of_roleset(proposition.name)
+        return lemmatize(self.words[token], self.tags[token] or None).lower()
+
+    def spelled(self, phrase: Phrase) -> str:
+        """The phrase's words in lower case, joined by spaces."""
+        return " ".join(self.words[phrase.start : phrase.end])
+
+    def largest_phrase(self, head: int) -> Phrase:
+        """The largest phrase that has this head word."""
+        phrase = self.leaves[head]
+        while phrase.parent and phrase.parent.head == head:
+            phrase = phrase.parent
+        return phrase
