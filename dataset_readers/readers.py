@@ -13,7 +13,16 @@ from dataset_readers.corpus_reader import CorpusReader, OntologyFile
 from semparse_models.data.exemplars import cropped, sample_per_sense
 from semparse_models.data.splitting import split
 from semparse_models.errors import located
-from semparse_models.formats import brackets, factuality, framenet, jsonl, propbank, sdp, tokens
+from semparse_models.formats import (
+    brackets,
+    factuality,
+    framenet,
+    jsonl,
+    marked,
+    propbank,
+    sdp,
+    tokens,
+)
 from semparse_models.formats.rolesets import read_rolesets
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
@@ -152,6 +161,7 @@ class TokensReader(CorpusReader):
 class JsonLinesReader(CorpusReader):
     """Any mix of annotations. Without an `ontology`, the annotations define the frames.
 
+    A file that is named `.marked` or `.txt` has frames in brackets, in place of JSON.
     `#dev` is the share `dev_share` of a file's texts, drawn by `seed`, and `#train` is the rest.
     `language` is for entries that have no tokens.
     """
@@ -173,7 +183,8 @@ class JsonLinesReader(CorpusReader):
     @overrides
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
         source.allow_selectors(["train", "dev"])
-        documents = jsonl.read(Source(source.path), report, self._language)
+        read = marked.read if source.suffix in (".marked", ".txt") else jsonl.read
+        documents = read(Source(source.path), report, self._language)
         if source.selector is None:
             return documents
         with located(source.path):

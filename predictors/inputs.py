@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl, schema
+from semparse_models.formats import jsonl, offsets, schema
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 from semparse_models.text.segmentation import as_one_sentence, check_length, split_sentences
@@ -42,6 +42,7 @@ class TargetObject(schema.JsonObject):
     start: schema.Index | None = None
     end: schema.Index | None = None
     tokens: list[schema.Index] | None = None
+    text: str | None = None
     lexical_unit: schema.Name | None = None
     frame: schema.Symbol | None = None
 
@@ -116,8 +117,10 @@ def _locate(
         span = schema.SpanObject(tokens=target.tokens, start=target.start, end=target.end)
         return 0, jsonl.span_tokens(span, sentences[0], "it")
     start, end = target.start, target.end
+    if start is None and end is None and target.text is not None:
+        start, end = offsets.find_once(target.text, text, "it")
     if start is None or end is None:
-        raise InputError("it needs `start` and `end`, or `tokens`")
+        raise InputError("it needs `start` and `end`, or `tokens`, or `text`")
     if not start < end <= len(text):
         raise InputError(f"it runs from {start} to {end}, and the text from 0 to {len(text)}")
     touched = [

@@ -11,8 +11,9 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from predictors.analysis import Analysis
+from predictors.events import EventQuery
 from predictors.inputs import Failure, read_input, with_sentences
-from predictors.selection import Selection
+from predictors.selection import LexiconOrPath, Names, Selection, listed
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, spreadsheet
@@ -72,9 +73,24 @@ class JointPredictor(Predictor):
     The methods that take or give records are for this package's own use.
     """
 
-    def select(self, *options: Any, **named: Any) -> Selection:
-        model = self._model
-        return Selection.checked(model.tasks, model.vocab.ontology.roles, *options, **named)
+    def select(
+        self,
+        tasks: Names | None = None,
+        frames: Names | None = None,
+        min_confidence: float = 0.0,
+        family: Names | None = None,
+        lexicon: LexiconOrPath | None = None,
+    ) -> Selection:
+        vocab, heads = self._model.vocab, listed(family)
+        named_frames = [*(listed(frames) or ()), *(heads or ())] or None
+        selection = Selection.checked(
+            self._model.tasks, vocab.ontology.roles, tasks, named_frames, min_confidence
+        )
+        if heads:
+            selection = selection.with_families(heads, vocab.ontology)
+        if lexicon is not None:
+            selection = selection.with_lexicon(lexicon, vocab.ontology.roles, vocab.language)
+        return selection
 
     @cached_property
     def definitions(self) -> Mapping[str, str]:
@@ -99,6 +115,12 @@ class JointPredictor(Predictor):
             name = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
             return Failure(error, name)
 
+    def _may_be_wanted(self, sentence: Sentence, wanted: Selection) -> bool:
+        """A search for some frames skips the sentences whose words cannot evoke them."""
+        if not wanted.frames or self._model.tasks["frames"].may_evoke(sentence, wanted.frames):
+            return True
+        return wanted.lexicon is not None and wanted.lexicon.may_evoke(sentence, wanted.frames)
+
     def analyse(self, documents: Sequence[Document], wanted: Selection = _ALL) -> list[Document]:
         model = self._model
         sentences = [
@@ -110,13 +132,14 @@ class JointPredictor(Predictor):
         for index, sentence in enumerate(sentences):
             if not sentence.words:
                 continue
-            if wanted.frames and not model.tasks["frames"].may_evoke(sentence, wanted.frames):
+            if not self._may_be_wanted(sentence, wanted):
                 sentences[index] = replace(sentence, frames=())
             else:
                 lengths[index] = len(sentence)
         labels = {"frames": wanted.frames} if wanted.frames else None
         for batch in batches_by_length(lengths, model.batch_words):
-            answers = model.parse([sentences[index] for index in batch], wanted.tasks, labels)
+            questions = [sentences[index] for index in batch]
+            answers = model.parse(questions, wanted.tasks, labels, wanted.lexicon)
             for index, answer in zip(batch, answers, strict=True):
                 sentences[index] = wanted.filtered(answer)
         return with_sentences(documents, sentences)
@@ -149,7 +172,8 @@ class JointPredictor(Predictor):
     ) -> Iterator[Json]:
         """Streams the analyses of texts, or of input objects, with errors in place.
 
-        The options are `tasks`, `frames` and `min_confidence`, as for `allennlp parse`.
+        The options are `tasks`, `frames`, `family`, `lexicon` and `min_confidence`, as for
+        `allennlp parse`.
         """
         yield from map(
             self.to_json, self.stream(_objects(texts), batch_size, self.select(**options))
@@ -161,7 +185,7 @@ class JointPredictor(Predictor):
         """Streams a row for each argument, or for a frame with none, ready for a DataFrame.
 
         A row has its input's `id`, or else its place from 0, and the keys of its `meta`. A bad
-        input gets one row, with an `error`. The options are `frames` and `min_confidence`.
+        input gets one row, with an `error`. The options are those of `pipe`, but `tasks`.
         """
         answers = self.stream(_objects(texts), batch_size, self.select(["frames"], **options))
         for place, answer in enumerate(answers):
@@ -173,6 +197,17 @@ class JointPredictor(Predictor):
                     answer.meta if isinstance(answer.meta, dict | None) else {"meta": answer.meta}
                 )
                 yield from spreadsheet.rows(answer, given | (meta or {}))
+
+    def events(
+        self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
+    ) -> Iterator[Json]:
+        """Streams a row for each event, as `allennlp events` writes them, ready for a DataFrame.
+
+        Ids, `meta` and errors are as in `rows`. The options are those of `pipe`, and `status`.
+        """
+        query = EventQuery.checked(self, **options)
+        for place, answer in enumerate(self.stream(_objects(texts), batch_size, query.selection)):
+            yield from query.rows(answer, place)
 
     @overrides(check_signature=False)
     def predict_instance(self, instance: Instance) -> Json:

@@ -20,7 +20,7 @@ WRITERS = codecs.WRITERS | {"html": page.write}
 
 #: For each format that shows only one task's analysis: that task.
 _ONLY_TASK = {
-    **dict.fromkeys([*cells.FORMATS, "framenet", "semeval"], "frames"),
+    **dict.fromkeys([*cells.FORMATS, "framenet", "semeval", "marked"], "frames"),
     "sdp": "dm",
     "brackets": "trees",
     "factuality": "propbank",
@@ -43,6 +43,8 @@ class Writer(ABC):
     tasks: str | None
     frames: str | None
     min_confidence: float
+    family: str | None
+    lexicon: dict[str, list[str]] | None
 
     @property
     def uses_lines_as_ids(self) -> bool:
@@ -79,8 +81,9 @@ class AnalysisWriter(Writer):
             if self.tasks and task not in map(str.strip, self.tasks.split(",")):
                 problem = f"the format {self.to} holds the task {task}, which --tasks leaves out"
                 raise InputError(problem)
-            if self.frames and task != "frames":
-                raise InputError(f"the format {self.to} holds no frames; leave --frames out")
+            if (self.frames or self.family) and task != "frames":
+                flag = "--frames" if self.frames else "--family"
+                raise InputError(f"the format {self.to} holds no frames; leave {flag} out")
 
     @property
     def uses_lines_as_ids(self) -> bool:
@@ -88,7 +91,7 @@ class AnalysisWriter(Writer):
 
     def selection(self, predictor: "JointPredictor") -> Selection:
         tasks = _ONLY_TASK.get(self.to, self.tasks)
-        return predictor.select(tasks, self.frames, self.min_confidence)
+        return predictor.select(tasks, self.frames, self.min_confidence, self.family, self.lexicon)
 
     def check(self, document: Document) -> None:
         """XML cannot hold every text, nor can columns every set of propositions."""
@@ -102,7 +105,7 @@ class AnalysisWriter(Writer):
         predictor: "JointPredictor",
         columns: InputColumns,
     ) -> None:
-        if self.frames and self.to in ("table", "html"):
+        if (self.frames or self.family) and self.to in ("table", "html"):
             documents = _only_sentences_with_frames(documents)
         if self.to in cells.FORMATS:
             spreadsheet.write(documents, stream, self.to, columns)

@@ -15,8 +15,9 @@ from semparse_models.compat.console import worth_showing
 from semparse_models.errors import is_expected, is_out_of_memory
 
 COMMANDS = {
-    "parse": "Analyse text: its frames and their arguments, its DM graph and its tree.",
-    "frames": "Look up frames, roles and lexical units in a model's ontology.",
+    "events": "List who did what in a text, and whether it happened: one row an event.",
+    "parse": "Analyse text: its frames, its propositions, its DM graph and its tree.",
+    "frames": "Look up a word's frames and rolesets, or a frame's roles and relatives.",
     "serve": "Serve a model over HTTP, with a page that shows its analyses.",
     "init": "Copy the configs and the sample corpus into a folder.",
     "train": "Train a model from a Jsonnet config.",

@@ -23,6 +23,7 @@ from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
 from semparse_models.formats import suffixes
+from semparse_models.formats.lexicon_file import read_lexicon
 from semparse_models.formats.source import Source
 
 logger = logging.getLogger(__name__)
@@ -63,6 +64,8 @@ def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) ->
     add("--delimiter", help=r"between the input's columns, \t for a tab; default: as in the header")
     add_list("--tasks", help="compute only these of the model's tasks, such as frames,trees")
     add_list("--frames", help="keep only these, and skip sentences that cannot have them")
+    add_list("--family", help="as --frames, with all their kinds, under one set of role names")
+    add("--lexicon", metavar="FILE", help='JSON such as {"acquire.v": ["Commerce_buy"]}')
     add("--min-confidence", type=float, default=0.0, metavar="P", help="drop what is less sure")
     add("--batch-size", type=int, metavar="N", help=f"inputs read at once; default: {BATCH_SIZE}")
     add_model_options(parser)
@@ -79,6 +82,12 @@ def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) ->
 def _from_flags(kind: type[Options], args: argparse.Namespace, **settled: Any) -> Options:
     flags = vars(args) | settled
     return kind(**{option.name: flags[option.name] for option in fields(kind)})
+
+
+def _writer(writer_type: type[Writer], args: argparse.Namespace, to: str) -> Writer:
+    """It holds the lexicon itself, since a worker may not see the file."""
+    lexicon = read_lexicon(Path(args.lexicon).expanduser()) if args.lexicon else None
+    return _from_flags(writer_type, args, to=to, lexicon=lexicon)
 
 
 def _job(writer: Writer, sources: Sequence[Source], files: Sequence[InputFile]) -> Job:
@@ -126,7 +135,7 @@ def _output_format(args: argparse.Namespace, writer_type: type[Writer]) -> str:
 def _run_here(args: argparse.Namespace, writer_type: type[Writer]) -> None:
     locations = [] if args.text else args.files or ["-"]
     sources = [Source.parse(location, args.encoding) for location in locations]
-    writer = _from_flags(writer_type, args, to=_output_format(args, writer_type))
+    writer = _writer(writer_type, args, _output_format(args, writer_type))
     check_format_suits_output(writer.to, args.output)
     is_typed = locations == ["-"] and sys.stdin.isatty()
     failures = 0
@@ -172,7 +181,7 @@ def _run_on_cluster(args: argparse.Namespace, writer_type: type[Writer]) -> None
 
     sources = [Source.parse(location, args.encoding) for location in args.files]
     folder, options = Path(args.output).expanduser(), _from_flags(ReadingOptions, args)
-    writer = _from_flags(writer_type, args, to=args.to or writer_type.default_format)
+    writer = _writer(writer_type, args, args.to or writer_type.default_format)
     check_places(sources, folder)
     files = open_inputs(sources, options)
     shards = Shards(

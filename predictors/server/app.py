@@ -4,22 +4,26 @@ import asyncio
 import re
 from base64 import b64encode
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi import FastAPI, HTTPException, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, TypeAdapter
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from predictors.inputs import Failure, InputObject
+from predictors.events import EventQuery
+from predictors.inputs import Failure, InputObject, with_sentences
 from predictors.joint_parser import JointPredictor
 from predictors.server.admission import Places, read_json
 from predictors.server.batching import Answers, Batcher
 from semparse_models.drawing import page
 from semparse_models.drawing.markup import Markup
+from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.schema import DocumentObject
 from semparse_models.structures import Document
@@ -78,6 +82,18 @@ def _one(answers: Answers, respond: Callable[[Document], Response]) -> Response:
     )
 
 
+def _events(query: EventQuery, answers: Answers) -> Response:
+    """The requests of a round are parsed together and in full, so each selects afterwards."""
+    sentences = (
+        query.selection.filtered(sentence)
+        for answer in answers
+        if isinstance(answer, Document)
+        for sentence in answer.sentences
+    )
+    selected = enumerate(with_sentences(answers, sentences))
+    return _json([row for place, answer in selected for row in query.rows(answer, place)])
+
+
 def _home() -> HTMLResponse:
     content = Path(__file__).with_name("form.html").read_text("utf-8")
     (script,) = re.findall("<script>(.*)</script>", content, re.DOTALL)
@@ -97,6 +113,7 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     )
     batcher, places, model = Batcher(predictor), Places(queue), predictor._model
     one, example = {"anyOf": _INPUT["anyOf"]}, {"text": "Kim sold the boat to Sam."}
+    one_or_many = {"anyOf": [*one["anyOf"], {"type": "array", "items": one}]}
 
     async def answer(
         request: Request, values: list[Any], finish: Callable[[Answers], Response]
@@ -112,6 +129,11 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     @app.exception_handler(AnyHTTPException)
     async def refuse(_: Request, error: AnyHTTPException) -> Response:
         return _json({"error": error.detail}, error.status_code, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_option(_: Request, error: RequestValidationError) -> Response:
+        fault = error.errors()[0]
+        return _json({"error": f"{fault['loc'][-1]}: {fault['msg']}"}, 422)
 
     @app.exception_handler(Exception)
     async def fail(_: Request, error: Exception) -> Response:
@@ -136,6 +158,34 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
                 raise HTTPException(422, "expected a JSON list; /predict takes a single input")
             return await answer(
                 request, values, lambda answers: _json(list(map(predictor.to_json, answers)))
+            )
+
+    @app.post("/events", response_model=list[dict[str, Any]], **_described(one_or_many, example))
+    async def events(
+        request: Request,
+        frames: Annotated[list[str] | None, Query()] = None,
+        family: Annotated[list[str] | None, Query()] = None,
+        status: Annotated[list[str] | None, Query()] = None,
+        min_confidence: float = 0.0,
+    ) -> Any:
+        """List the events of one input, or of a list. In a list, a bad one gets an error's row."""
+        try:
+            query = EventQuery.checked(
+                predictor,
+                frames=frames and ",".join(frames),
+                family=family and ",".join(family),
+                status=status and ",".join(status),
+                min_confidence=min_confidence,
+            )
+        except InputError as error:
+            raise HTTPException(422, error.problem) from None
+        with places.taking_one():
+            if isinstance(values := await read_json(request), list):
+                return await answer(request, values, partial(_events, query))
+            return await answer(
+                request,
+                [values],
+                lambda answers: _one(answers, lambda document: _events(query, [document])),
             )
 
     @app.post("/draw", include_in_schema=False)

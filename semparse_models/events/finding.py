@@ -56,8 +56,8 @@ def _agent_and_patient(roleset: str | None, rolesets: Rolesets) -> tuple[str | N
 
 
 class _Finder:
-    def __init__(self, sentence: Sentence, rolesets: Rolesets, min_confidence: float) -> None:
-        self._syntax, self._rolesets = Syntax(sentence), rolesets
+    def __init__(self, syntax: Syntax, rolesets: Rolesets, min_confidence: float) -> None:
+        self._syntax, self._rolesets = syntax, rolesets
         self._statuses, self._min_confidence = Statuses(self._syntax), min_confidence
 
     def is_auxiliary(self, analysis: Frame) -> bool:
@@ -120,16 +120,16 @@ def find_events(
 ) -> list[Event]:
     """In the order of their words. With `frames`, only the events that have one of those.
 
-    `min_confidence` drops events, frames and arguments, but a status is read off the whole
-    analysis, so that a doubtful "not" is not lost.
+    A sentence with no tree has none. `min_confidence` drops events, frames and arguments, but a
+    status is read off the whole analysis, so that a doubtful "not" is not lost.
     """
-    if not (sentence.propositions or sentence.frames):
+    if sentence.tree is None or not (sentence.propositions or sentence.frames):
         return []
 
     def is_sure(analysis: Frame) -> bool:
         return analysis.confidence is None or analysis.confidence >= min_confidence
 
-    finder = _Finder(sentence, rolesets, min_confidence)
+    finder = _Finder(Syntax(sentence, sentence.tree), rolesets, min_confidence)
     unjoined = [
         frame
         for frame in sentence.frames or ()

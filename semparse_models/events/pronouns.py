@@ -92,9 +92,9 @@ def _nearest_clause_with_subject(word: Phrase, syntax: Syntax) -> Clause | None:
     for phrase in word.ancestors():
         if phrase.label in CLAUSE_LABELS and (verb := main_word(phrase, syntax)).is_verb:
             clause = clause_of(verb, syntax)
-            if clause.phrase is phrase and clause.subject:
-                if word.head not in clause.subject.tokens:
-                    return clause
+            subject = clause.subject if clause.phrase is phrase else None
+            if subject and word.head not in subject.tokens:
+                return clause
     return None
 
 

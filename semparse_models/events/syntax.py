@@ -57,18 +57,18 @@ class Phrase:
 
 
 class Syntax:
-    """What the rules for events ask about a sentence. With no tree, all its words are siblings."""
+    """What the rules for events ask about a sentence."""
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, tree: Tree) -> None:
         self.sentence = sentence
         #: The words in lower case, with one spelling of each quotation mark and bracket.
         self.words = [normalize(word).lower() for word in sentence.words]
-        self.tags = [tag or "" for tag in sentence.tags or [None] * len(sentence)]
+        self.tags = tree.stripped().tags
         self.leaves = [Phrase(tag, token, token + 1, token) for token, tag in enumerate(self.tags)]
         self._propositions = {
             proposition.target[0]: proposition for proposition in sentence.propositions or ()
         }
-        self._link_phrases(sentence.tree or Tree((), tuple(self.tags), sentence.words))
+        self._link_phrases(tree)
 
     def _link_phrases(self, tree: Tree) -> None:
         lexicalised = lexicalise(tree)
@@ -92,7 +92,7 @@ class Syntax:
         proposition = self.proposition(token)
         if self.words[token].startswith("'") and proposition and proposition.name:
             return lemma_of_roleset(proposition.name)
-        return lemmatize(self.words[token], self.tags[token] or None).lower()
+        return lemmatize(self.words[token], self.tags[token]).lower()
 
     def spelled(self, phrase: Phrase) -> str:
         """The phrase's words in lower case, joined by spaces."""

@@ -11,6 +11,7 @@ from semparse_models.formats import (
     factuality,
     framenet,
     jsonl,
+    marked,
     propbank,
     prose,
     sdp,
@@ -24,6 +25,7 @@ from semparse_models.structures import Document
 
 READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "jsonl": jsonl.read,
+    "marked": marked.read,
     "framenet": framenet.read,
     "semeval": semeval.read,
     "sdp": sdp.read,
@@ -37,6 +39,7 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "jsonl": jsonl.write,
+    "marked": marked.write,
     "framenet": framenet.write,
     "semeval": semeval.write,
     "sdp": sdp.write,

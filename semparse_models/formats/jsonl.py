@@ -69,20 +69,22 @@ def _within(sentence: Sentence, token: int, what: str) -> int:
 
 
 def span_tokens(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple[int, ...]:
-    """The tokens of a span given by tokens, by offsets, or by both if they agree."""
-    offsets = None
+    """The tokens of a span given by tokens, offsets or text, or by several if they agree."""
+    characters = None
     if span.start is not None and span.end is not None:
-        offsets = (span.start - sentence.offset, span.end - sentence.offset)
+        characters = (span.start - sentence.offset, span.end - sentence.offset)
+    elif span.tokens is None and span.text is not None:
+        characters = offsets.find_once(span.text, sentence.text, what)
     if span.tokens is not None:
         tokens = tuple(sorted({_within(sentence, token, what) for token in span.tokens}))
-    elif offsets is not None:
-        tokens = tuple(tokens_under(sentence, *offsets))
+    elif characters is not None:
+        tokens = tuple(tokens_under(sentence, *characters))
     else:
-        raise InputError(f"{what} needs `tokens`, or `start` and `end`")
+        raise InputError(f"{what} needs `tokens`, or `start` and `end`, or `text`")
     if not tokens:
         raise InputError(f"{what} covers no token")
     start, end = sentence.characters(tokens[0], tokens[-1] + 1)
-    if offsets not in (None, (start, end)) or span.text not in (None, sentence.text[start:end]):
+    if characters not in (None, (start, end)) or span.text not in (None, sentence.text[start:end]):
         raise InputError(
             f"the tokens of {what} are {sentence.text[start:end][:60]!r}, from "
             f"{sentence.offset + start} to {sentence.offset + end}, and its `start`, `end` or "

@@ -144,8 +144,10 @@ class RatedSentenceObject(JsonObject):
 
 
 class OffsetsObject(JsonObject):
-    start: Index
-    end: Index
+    """It has both offsets, or a `text` that occurs once, or all three."""
+
+    start: Index | None = None
+    end: Index | None = None
     text: str | None = None
 
 

@@ -14,6 +14,7 @@ SUFFIXES = {
     "csv": (".csv",),
     "tsv": (".tsv", ".tab"),
     "xlsx": (".xlsx", ".xlsm"),
+    "marked": (".marked",),
     "conllu": (".conllu",),
     "sdp": (".sdp",),
     "brackets": brackets.SUFFIXES,

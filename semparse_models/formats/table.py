@@ -14,8 +14,7 @@ from semparse_models.structures import Document, Frame, Sentence
 # Control characters, halves of characters, and the marks that reorder what follows them.
 _UNSAFE = {"Cc", "Cs", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI"}
 #: A terminal's codes.
-BOLD, DIM, FRAME, ROLE = "1", "2", "1;36", "33"
-_ROLESET = "1;35"
+BOLD, DIM, FRAME, ROLE, ROLESET = "1", "2", "1;36", "33", "1;35"
 #: A longer description of a role is cut, since it would push the words of every row to the right.
 _LONGEST_DESCRIPTION = 30
 
@@ -76,7 +75,7 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
     for frame in sentence.frames or ():
         yield from _frame_rows(sentence, frame, FRAME)
     for proposition in sentence.propositions or ():
-        yield from _frame_rows(sentence, proposition, _ROLESET)
+        yield from _frame_rows(sentence, proposition, ROLESET)
     if sentence.graph is not None:
         words = sentence.words
         tops = [f"top({words[top]})" for top in sentence.graph.tops]

@@ -42,7 +42,8 @@ class EndToEndMetric:
     """Scores a parse from predicted targets in three ways.
 
     It reports the targets alone, the official frame F1, and an F1 of roles in which a role is right
-    only if its target, frame and span are right too.
+    only if its target, frame and span are right too. Each counts false alarms in a sentence
+    that is known to have no frame.
     """
 
     def __init__(self, ontology: Ontology) -> None:
@@ -51,8 +52,8 @@ class EndToEndMetric:
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         self._targets.add(gold, system)
-        self._official.add(gold, system)
         if is_scored(gold):
+            self._official.count(gold, system)
             self._roles.add(_roles(gold), _roles(system))
 
     def results(self) -> dict[str, float]:

@@ -42,8 +42,11 @@ class FrameMetric:
         return items
 
     def add(self, gold: Sentence, system: Sentence) -> None:
-        if not gold.frames:
-            return
+        if gold.frames:
+            self.count(gold, system)
+
+    def count(self, gold: Sentence, system: Sentence) -> None:
+        """As `add`, but in a sentence with no gold frame, all that the system found is wrong."""
         expected, found = by_target(gold), by_target(system)
         # The official scorer keeps one frame for a target, the last, and the roles of them all.
         names = [[(t, frames[-1].name) for t, frames in side.items()] for side in (expected, found)]

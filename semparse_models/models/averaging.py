@@ -75,7 +75,9 @@ class AveragingBatch(EncodedBatch):
         modules = self.counterparts[method.__self__]  # type: ignore[attr-defined]
         results = []
         for module, tokens in zip(modules, self.member_tokens, strict=True):
-            batch = EncodedBatch(tokens, self.placed, self.pruning, self.wanted_labels)
+            batch = EncodedBatch(
+                tokens, self.placed, self.pruning, self.wanted_labels, self.lexicon
+            )
             results.append(getattr(module, method.__name__)(batch, *arguments))
         mean: Result = mean_scores(results)
         return mean

@@ -32,6 +32,7 @@ from semparse_models.modules.pruning.pruner import Structure, standard_structure
 from semparse_models.modules.pruning.recall import PruningMetric
 from semparse_models.structures import Sentence
 from semparse_models.tasks import Task
+from semparse_models.text.user_lexicon import UserLexicon
 from semparse_models.text.words import lemmatize
 
 logger = logging.getLogger(__name__)
@@ -136,13 +137,16 @@ class Parser(Model):
         sentences: Sequence[Sentence],
         tasks: Collection[str] | None = None,
         wanted_labels: Mapping[str, Collection[str]] | None = None,
+        lexicon: UserLexicon | None = None,
     ) -> list[Sentence]:
         """Each sentence's analyses, or those in `tasks`. Given tags, targets and frames are kept.
 
         A task that has `wanted_labels` under its name may skip what cannot get one of them.
         """
         with listing_sentences_if_not_finite(sentences), without_onednn():
-            batch = replace(self.encode(sentences), wanted_labels=wanted_labels or {})
+            batch = replace(
+                self.encode(sentences), wanted_labels=wanted_labels or {}, lexicon=lexicon
+            )
             return self._parse(batch, tasks or self.tasks)
 
     @torch.no_grad()

@@ -9,6 +9,7 @@ from torch import Tensor
 from semparse_models.modules.frames import Target
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Flags
+from semparse_models.text.user_lexicon import UserLexicon
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -52,6 +53,8 @@ class EncodedBatch:
     pruning: Pruning = field(default_factory=Pruning)
     #: By a task's name: the only labels that the user wants of it, such as some of the frames.
     wanted_labels: Mapping[str, Collection[str]] = field(default_factory=dict)
+    #: The user's own list of which words evoke which frames, if there is one.
+    lexicon: UserLexicon | None = None
 
     @property
     def sentences(self) -> list[Sentence]:

@@ -60,7 +60,8 @@ def _spells(word: _Spellings, piece: str, unit: str) -> bool:
     return piece in word and ("" in word[piece] or suffix_of(unit) in word[piece])
 
 
-def _suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
+def fitting_suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
+    """Those of the lexical units that the token's tag allows."""
     tag = sentence.tags[token] if sentence.tags else None
     return _SUFFIXES.get((tag or "")[:2], ())
 
@@ -70,7 +71,7 @@ def name_unit(sentence: Sentence, target: Sequence[int], language: str = ENGLISH
     tags = sentence.tags or (None,) * len(sentence)
     lemmas = (lemmatize(sentence.words[token], tags[token], language) for token in target)
     lemma = " ".join(word.lower() for word in lemmas)
-    if suffixes := _suffixes(sentence, target[0]):
+    if suffixes := fitting_suffixes(sentence, target[0]):
         return f"{lemma}.{suffixes[0]}"
     # An empty suffix keeps what follows a full stop in the lemma from being read as the suffix.
     return f"{lemma}." if "." in lemma else lemma
@@ -149,5 +150,5 @@ class Lexicon:
         """The lexical units that the target's tokens spell."""
         words = [sentence.words[token] for token in target]
         units = self.matches(words).get(tuple(range(len(words))), [])
-        suffixes = _suffixes(sentence, target[0])
+        suffixes = fitting_suffixes(sentence, target[0])
         return [unit for unit in units if suffix_of(unit) in suffixes] or units

@@ -6,7 +6,7 @@ from functools import lru_cache
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from semparse_models.text.inflections import irregular_base
+from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
 
 ENGLISH = "en"
 
@@ -41,3 +41,17 @@ def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str
         return base
     has_lemma = language in SUPPORTED_LANGUAGES and any(map(str.isalpha, word))
     return simplemma.lemmatize(word, lang=language) if has_lemma else word
+
+
+def verb_lemma(word: str, language: str) -> str:
+    """Every word that is taken for a predicate gets one, with no white space in it."""
+    return "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split()) or "_"
+
+
+def possible_lemmas(word: str, language: str) -> set[str]:
+    """The word's part of speech is unknown, so these are its lemmas in all of them."""
+    form = normalize(word).lower()
+    lemmas = {form, lemmatize(form, None, language).lower(), verb_lemma(word, language)}
+    if language == ENGLISH:
+        lemmas.update(*(possible_bases(form, part) for part in INFLECTED_PARTS))
+    return lemmas

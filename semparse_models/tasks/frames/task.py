@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
+import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
@@ -28,6 +29,7 @@ from semparse_models.tasks.frames.descriptions import start_from_descriptions
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.frames.metrics import GoldTargetMetric
+from semparse_models.tasks.frames.negatives import unmarked_rivals
 from semparse_models.tasks.frames.ontology import observed_ontology
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.task import Metric, Parses, Task, TaskContext
@@ -201,15 +203,39 @@ class FrameTask(Task):
 
     # Learning
 
+    @torch.no_grad()
+    def _old_parses_of_unmarked_words(
+        self, batch: EncodedBatch
+    ) -> list[tuple[PlacedSentence, Frame]]:
+        """Where an added frame was not marked, the best parse by an old one stands in as gold."""
+        if not self._annotated_frames:
+            return []
+        targets = [
+            (placed, frame, old_senses)
+            for placed in batch.placed
+            for frame, old_senses in unmarked_rivals(
+                placed.sentence, self.inventory, self._annotated_frames
+            )
+        ]
+        parses: list[Frame] = []
+        for chunk in chunks(self._problems(batch, targets), _count_parts):
+            solutions = self._decoder.frames(self._scores(batch.tokens, chunk, dense=False).parts)
+            parses += map(self._frame, chunk, solutions)
+        return [(placed, parse) for (placed, _, _), parse in zip(targets, parses, strict=True)]
+
     @overrides
     def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
         if self.targets:
             yield LossValue(self.targets.loss(batch, self._annotated_frames))
-        targets = [
-            (placed, frame, self.inventory.senses_with_gold(placed.sentence, frame))
+        annotated = [
+            (placed, frame)
             for placed in batch.placed
             for frame in placed.sentence.frames or ()
             if frame.name in self.inventory.frame_ids
+        ]
+        targets = [
+            (placed, frame, self.inventory.senses_with_gold(placed.sentence, frame))
+            for placed, frame in [*annotated, *self._old_parses_of_unmarked_words(batch)]
         ]
         penalty = self.cross_task.penalty if self.cross_task else 0
         for chunk in chunks(self._problems(batch, targets), _count_parts):
@@ -257,11 +283,12 @@ class FrameTask(Task):
         wanted = batch.wanted_labels.get(self.name)
 
         def with_found_targets(sentence: Sentence) -> Sentence:
+            targets = batch.lexicon.revised(sentence, next(found)) if batch.lexicon else next(found)
             frames = (
                 frame
-                for frame in next(found)
+                for frame in targets
                 if wanted is None
-                or any(sense.frame in wanted for sense in self.inventory.senses(sentence, frame))
+                or any(sense.frame in wanted for sense in self._senses(batch, sentence, frame))
             )
             return replace(sentence, frames=tuple(frames))
 
@@ -272,10 +299,17 @@ class FrameTask(Task):
             ]
         )
 
+    def _senses(self, batch: EncodedBatch, sentence: Sentence, frame: Frame) -> list[Sense]:
+        """Those that the user's lexicon gives the target, or else those of the model's."""
+        if batch.lexicon and (unit := batch.lexicon.unit_of(sentence, frame)):
+            users_senses = [Sense(unit, name) for name in batch.lexicon.evoked[unit]]
+            return users_senses or self.inventory.senses(sentence, frame)
+        return self.inventory.senses(sentence, frame)
+
     def _candidate_senses(
         self, batch: EncodedBatch, placed: PlacedSentence, frame: Frame
     ) -> list[Sense]:
-        senses = self.inventory.senses(placed.sentence, frame)
+        senses = self._senses(batch, placed.sentence, frame)
         if frame.name is not None:
             fitting = [sense for sense in senses if sense.frame == frame.name]
             return fitting or [Sense(frame.lexical_unit, frame.name)]

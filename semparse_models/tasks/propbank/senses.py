@@ -12,8 +12,7 @@ from semparse_models.modules.layers import rows, tanh_mlp
 from semparse_models.structures import Sentence
 from semparse_models.structures.parts import Indices
 from semparse_models.structures.rolesets import Roleset, Rolesets, lemma_of_roleset
-from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
-from semparse_models.text.words import ENGLISH, lemmatize, normalize
+from semparse_models.text.words import normalize, possible_lemmas, verb_lemma
 
 #: How far after its verb a particle is looked for, as in "gave the old boat back".
 _PARTICLE_WINDOW = 8
@@ -33,20 +32,6 @@ class Senses(NamedTuple):
 
     names: list[str]
     rows: Indices  # (rolesets, 1 + features): each one's row of vectors, and then its features
-
-
-def verb_lemma(word: str, language: str) -> str:
-    """Every word that is taken for a predicate gets one, with no white space in it."""
-    return "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split()) or "_"
-
-
-def possible_lemmas(word: str, language: str) -> set[str]:
-    """The word's part of speech is unknown, so these are its lemmas in all of them."""
-    form = normalize(word).lower()
-    lemmas = {form, lemmatize(form, None, language).lower(), verb_lemma(word, language)}
-    if language == ENGLISH:
-        lemmas.update(*(possible_bases(form, part) for part in INFLECTED_PARTS))
-    return lemmas
 
 
 def names_for(word: str, rolesets: Rolesets, language: str) -> list[str]:

@@ -35,8 +35,8 @@ from semparse_models.tasks.propbank.senses import (
     Senses,
     SenseScorer,
     names_for,
-    verb_lemma,
 )
+from semparse_models.text.words import verb_lemma
 
 _NO_ARGUMENTS = np.empty((0, 2), np.int64)
 

@@ -1,0 +1,20 @@
+"""`allennlp events`: who did what and whether it happened, one row an event."""
+
+import argparse
+
+from predictors.events import EventWriter
+from semparse_cli import text_commands
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    text_commands.add_arguments(parser, EventWriter)
+    parser.add_argument(
+        "--status",
+        metavar="A,B",
+        action=text_commands.JoinWithCommas,
+        help="keep only events that are asserted, negated or uncertain",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    text_commands.run(args, EventWriter)

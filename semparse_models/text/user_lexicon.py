@@ -1,0 +1,69 @@
+"""A user's own word list, which overrules the model's on which frames a word may evoke."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from semparse_models.structures import Frame, Sentence
+from semparse_models.text.lexicon import Lexicon, fitting_suffixes, suffix_of
+from semparse_models.text.words import ENGLISH
+
+
+class UserLexicon:
+    """`evoked` maps a lexical unit such as `acquire.v` to its frames. With none, it is silenced.
+
+    A unit with no suffix stands for the word in any part of speech.
+    """
+
+    def __init__(self, evoked: Mapping[str, Sequence[str]], language: str = ENGLISH) -> None:
+        self.evoked = evoked
+        self._lexicon = Lexicon(evoked, language)
+
+    def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
+        """Whether any of the words could be sent to one of the frames. It needs no tags."""
+        matches = self._lexicon.matches(sentence.words, separated=True)
+        return any(
+            frame in frames
+            for units in matches.values()
+            for unit in units
+            for frame in self.evoked[unit]
+        )
+
+    def _matches(self, sentence: Sentence) -> dict[tuple[int, ...], str]:
+        """Each target that the tags allow, with its unit. Only a particle may stand apart."""
+        found = {}
+        for target, units in self._lexicon.matches(sentence.words, separated=True).items():
+            has_gap = target[-1] - target[0] >= len(target)
+            if has_gap and not (sentence.tags and sentence.tags[target[-1]] == "RP"):
+                continue
+            suffixes = {
+                suffix for token in target for suffix in fitting_suffixes(sentence, token)
+            } | {""}
+            fitting = [unit for unit in units if not sentence.tags or suffix_of(unit) in suffixes]
+            if fitting:
+                found[target] = max(fitting, key=suffix_of)  # One that has a suffix is preferred.
+        return found
+
+    def unit_of(self, sentence: Sentence, frame: Frame) -> str | None:
+        """The user's unit for a target, if there is one."""
+        if frame.lexical_unit is None:
+            return self._matches(sentence).get(frame.target)
+        return frame.lexical_unit if frame.lexical_unit in self.evoked else None
+
+    def revised(self, sentence: Sentence, found: Iterable[Frame]) -> list[Frame]:
+        """The targets that the model found, with the user's in place of its own on those words.
+
+        A longer target wins, so `take.v` does not break up "take place".
+        """
+        matches = self._matches(sentence)
+        kept = [
+            frame
+            for frame in found
+            if self.evoked.get(frame.lexical_unit or "", True)
+            and not any(set(frame.target) <= set(target) for target in matches)
+        ]
+        targets = [*matches, *(frame.target for frame in kept)]
+        added = [
+            Frame(target, None, unit)
+            for target, unit in matches.items()
+            if self.evoked[unit] and not any(set(target) < set(other) for other in targets)
+        ]
+        return sorted([*kept, *added], key=lambda frame: frame.target)
