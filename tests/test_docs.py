@@ -77,13 +77,34 @@ def test_the_config_example(checkout):
     assert json.loads((checkout / "own/metrics.json").read_text())["best_validation_trees_f1"] > 0
 
 
+def test_the_propbank_examples(checkout):
+    table, scores = (shell(script, checkout) for script in examples("propbank.md", "sh"))
+    assert "sell.01" in table and "100.00" in scores
+    config = save(checkout / "training_configs/own.jsonnet", *examples("propbank.md", "jsonnet"))
+    env = {"PROPBANK_FRAMES": SAMPLE / "propbank/frames"}
+    for split in ("train", "dev"):
+        env[f"PROPBANK_{split.upper()}"] = SAMPLE / f"propbank/{split}.gold_conll"
+        env[f"FACTUALITY_{split.upper()}"] = SAMPLE / f"propbank/{split}.factuality.jsonl"
+    short = {"trainer.num_epochs": 1}
+    result = allennlp("train", config, "-s", checkout / "own", "--overrides", short, env=env)
+    assert result.status == 0, result.err
+    metrics = json.loads((checkout / "own/metrics.json").read_text())
+    assert {"validation_propbank_f1", "validation_propbank_factuality_mean_error"} <= metrics.keys()
+
+
+def test_the_migration_examples(checkout, capsys):
+    for code in examples("migrating.md", "python"):
+        exec(code)
+        assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(errors="ignore").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
             target = page.parent / path if path else page
-            headings = re.findall(
-                r"^#+ (.*)", target.read_text(errors="ignore").lower(), re.MULTILINE
-            )
-            assert anchor in ["", *(own.replace(" ", "-").replace(".", "") for own in headings)], (
-                page
-            )
+            assert anchor in {"", *anchors_of(target)}, f"{page.name} links to {path}#{anchor}"
