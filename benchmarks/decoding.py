@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 import torch
 from allennlp.common.plugins import import_plugins
@@ -31,6 +30,7 @@ from semparse_models.inference.factor_graphs import add_arcs, add_frames
 from semparse_models.inference.relaxation import round_arcs, round_frames
 from semparse_models.structures import Sentence
 from semparse_models.structures.parts import ArcParts, Doubles, FrameParts
+from semparse_models.threads import limit_cores
 
 BATCH = 16
 #: For each graph: the seconds that it took, its posteriors and its bound.
@@ -175,7 +175,7 @@ def main() -> None:
     archives = {"without": args.archive} | ({"with": args.penalised} if args.penalised else {})
     batches = {name: list(scored(archive, sentences)) for name, archive in archives.items()}
 
-    numba.set_num_threads(1)
+    limit_cores(1)
     methods: dict[str, Callable[[Problems], Run]] = {
         "dp": lambda problems: by_decoder(DynamicProgramDecoder(), problems),
         "ad3 decoder": lambda problems: by_decoder(Ad3Decoder(), problems),

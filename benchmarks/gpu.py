@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.operations import operations
 from semparse_models.errors import InputError
 from semparse_models.formats import berkeley
-from semparse_models.grammar.cky.batches import Problem, on_all_cores
+from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cuda import compiler, rule_tables
 from semparse_models.grammar.cuda.device import OPTIONS, open_cupy, source_of
 from semparse_models.grammar.cuda.parser import CudaGrammarParser
@@ -24,6 +24,7 @@ from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.parser import GrammarParser
 from semparse_models.grammar.rules import NONE, Rules, first_states
 from semparse_models.structures.parts import Indices
+from semparse_models.threads import on_all_cores
 
 #: Twice the six-cycle Berkeley grammar's rules above e⁻²⁰, and their distinct pairs of children,
 #: by whether the left and the right child are tags.
@@ -154,6 +155,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     print(f"{len(grammar.states):,} states, {rules:,} binary rules\n")
     if args.spills:
         report_spills(grammar)
+        return
     words = np.random.default_rng(0).choice(grammar.lexicon.words, (args.sentences, args.length))
     report_speed(grammar, [Problem(sentence) for sentence in words.tolist()])
 

@@ -15,8 +15,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numba
-
 from semparse_models.formats import berkeley, brackets
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
@@ -24,6 +22,7 @@ from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.structures import Sentence
+from semparse_models.threads import limit_cores
 
 ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
 CONFIGS = Path(__file__).resolve().parent.parent / "training_configs/grammar"
@@ -176,7 +175,7 @@ def main() -> None:
     if not args.jar:
         print("The Berkeley Parser is not compared: give --jar.")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
-    numba.set_num_threads(args.cores)
+    limit_cores(args.cores)
     args.work.mkdir(parents=True, exist_ok=True)
     {"learn": learn, "parse": parse}[args.job](
         args, sentences(os.environ["TREEBANK_DEV"], "brackets")

@@ -11,7 +11,6 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Any
 
-import numba
 import numpy as np
 
 from benchmarks.operations import operations
@@ -24,6 +23,7 @@ from semparse_models.grammar.cky.inside import run_total, store
 from semparse_models.grammar.cky.semirings import Maxima
 from semparse_models.grammar.cky.tables import LANES, Runs
 from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.threads import limit_cores
 
 LENGTHS = [10, 20, 30, 50, 100, 200, 300]
 MAX_WIDTH = 10
@@ -58,7 +58,7 @@ def main() -> None:
     parser.add_argument("grammar", metavar="PREFIX", help="a Berkeley text grammar")
     parser.add_argument("treebank", help="its words are cut into sentences of each length")
     args = parser.parse_args()
-    numba.set_num_threads(1)
+    limit_cores(1)
     grammars = [berkeley.read(args.grammar)]
     documents = read_documents(Source.parse(args.treebank), "brackets")
     words = cycle(

@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit, prange
+from numba import njit
 from numpy.typing import NDArray
 
 from semparse_models.inference.assignment import best_matching
-from semparse_models.inference.packing import Packed, blank, item, pack, pack_scores
+from semparse_models.inference.packing import (
+    Packed,
+    blank,
+    item,
+    pack,
+    pack_scores,
+    solve_on_all_cores,
+)
 from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Doubles, Floats, Indices
 
 
@@ -16,7 +23,8 @@ def decode_arcs(batch: Sequence[ArcParts]) -> list[ArcSolution]:
     if not batch:
         return []
     labels = blank([parts.arc_scores.size for parts in batch])
-    scores = _decode_batch(*pack_arcs(batch), labels)
+    scores = np.empty(len(batch))
+    solve_on_all_cores(_decode_batch, len(batch), *pack_arcs(batch), labels, scores)
     return [
         ArcSolution(chosen.reshape(parts.arc_scores.shape), float(score))
         for parts, chosen, score in zip(batch, labels.split(), scores, strict=True)
@@ -99,17 +107,18 @@ def _assign_deterministic(
     return total
 
 
-@njit(cache=True, parallel=True)
+@njit(cache=True, nogil=True)
 def _decode_batch(
+    indices: Indices,
     heads: Packed,
     head_scores: Packed,
     arc_scores: Packed,
     label_scores: Packed,
     deterministic: Packed,
     chosen: Packed,
-) -> Doubles:
-    scores = np.empty(len(heads.offsets) - 1)
-    for index in prange(len(scores)):
+    scores: Doubles,
+) -> None:
+    for index in indices:
         scores[index] = _decode_heads(
             item(heads, index),
             item(head_scores, index),
@@ -118,7 +127,6 @@ def _decode_batch(
             item(deterministic, index),
             item(chosen, index),
         )
-    return scores
 
 
 @njit(cache=True)

@@ -5,7 +5,7 @@ one token outside any. The state says whether some arc is on, as the head's scor
 """
 
 import numpy as np
-from numba import njit, prange
+from numba import njit
 
 from semparse_models.inference.packing import Packed, item
 from semparse_models.structures.parts import Doubles, Floats, Indices
@@ -198,8 +198,9 @@ def _sum_target(
     return total, head
 
 
-@njit(cache=True, parallel=True)
+@njit(cache=True, nogil=True)
 def sum_batch(
+    indices: Indices,
     frames: Packed,
     role_frames: Packed,
     spans: Packed,
@@ -210,9 +211,9 @@ def sum_batch(
     scale: float,
     floor: float,
     latent: bool,
-) -> Doubles:
-    totals = np.empty(len(heads))
-    for index in prange(len(heads)):
+    totals: Doubles,
+) -> None:
+    for index in indices:
         if floor > -np.inf:
             _drop_weak(
                 item(spans, index),
@@ -233,4 +234,3 @@ def sum_batch(
             scale,
             latent,
         )
-    return totals

@@ -8,11 +8,18 @@ is most overused becomes tracked and the pass runs again, with twice the states.
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit, prange
+from numba import njit
 from numpy.typing import NDArray
 
 from semparse_models.inference.arcs import decode_head, labelled_values, pack_arcs
-from semparse_models.inference.packing import Packed, blank, item, pack, pack_scores
+from semparse_models.inference.packing import (
+    Packed,
+    blank,
+    item,
+    pack,
+    pack_scores,
+    solve_on_all_cores,
+)
 from semparse_models.inference.semi_markov import Arguments, best_parse, contenders
 from semparse_models.structures.parts import (
     ArcParts,
@@ -40,7 +47,10 @@ def decode_frames(batch: Sequence[FrameParts], max_tracked_labels: int = 4) -> l
         return []
     arguments = blank([2 * parts.length for parts in batch])
     labels = blank([0 if parts.arcs is None else parts.length for parts in batch])
-    frames, scores, exact = _decode_batch(
+    frames, scores, exact = (np.empty(len(batch), kind) for kind in (np.int64, np.float64, bool))
+    solve_on_all_cores(
+        _decode_batch,
+        len(batch),
         np.array([parts.length for parts in batch]),
         pack_scores([parts.frame_scores for parts in batch]),
         pack([parts.role_frames for parts in batch], np.int64),
@@ -53,6 +63,9 @@ def decode_frames(batch: Sequence[FrameParts], max_tracked_labels: int = 4) -> l
         max_tracked_labels,
         arguments,
         labels,
+        frames,
+        scores,
+        exact,
     )
     answers = zip(frames, arguments.split(), labels.split(), scores, exact, strict=True)
     return [
@@ -166,8 +179,9 @@ def _latent_row(
     return float(head_scores[0]), labelled_values(heads[0], arcs, labels, count)
 
 
-@njit(cache=True, parallel=True)
+@njit(cache=True, nogil=True)
 def _decode_batch(
+    indices: Indices,
     lengths: Indices,
     frame_scores: Packed,
     role_frames: Packed,
@@ -182,11 +196,11 @@ def _decode_batch(
     max_tracked: int,
     chosen_arguments: Packed,
     chosen_labels: Packed,
-) -> tuple[Indices, Doubles, NDArray[np.bool_]]:
-    frames = np.empty(len(lengths), np.int64)
-    scores = np.empty(len(lengths))
-    exact = np.empty(len(lengths), np.bool_)
-    for index in prange(len(lengths)):
+    frames: Indices,
+    scores: Doubles,
+    exact: NDArray[np.bool_],
+) -> None:
+    for index in indices:
         arguments = _arguments(
             item(frame_scores, index),
             item(role_frames, index),
@@ -211,4 +225,3 @@ def _decode_batch(
             item(chosen_arguments, index),
             item(chosen_labels, index),
         )
-    return frames, scores, exact

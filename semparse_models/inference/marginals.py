@@ -11,7 +11,7 @@ import numpy as np
 
 from semparse_models.inference.arcs import pack_arcs
 from semparse_models.inference.forward_backward import sum_batch, write_odds
-from semparse_models.inference.packing import Packed, pack, pack_scores
+from semparse_models.inference.packing import Packed, pack, pack_scores, solve_on_all_cores
 from semparse_models.structures.parts import (
     ArcParts,
     Doubles,
@@ -85,9 +85,9 @@ def _sums(batch: Sequence[FrameParts], scale: float, floor: float, latent: bool)
         write_odds(places, head_tokens.values, arcs, labels, scale, odds)
     role_frames = pack([parts.role_frames for parts in batch], np.int64)
     spans = pack([parts.spans for parts in batch], np.int64)
-    totals = sum_batch(
-        frames, role_frames, spans, arguments, cross, odds, heads, scale, floor, latent
-    )
+    problems = frames, role_frames, spans, arguments, cross, odds, heads
+    totals = np.empty(len(batch))
+    solve_on_all_cores(sum_batch, len(batch), *problems, scale, floor, latent, totals)
     return _Sums(totals, frames, arguments, cross, odds, heads)
 
 

@@ -1,13 +1,18 @@
-"""Lays a batch of arrays end to end, so that one call of a kernel can share them among cores."""
+"""Lays a batch of arrays end to end, so that a kernel can solve many problems in one call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from more_itertools import consume
 from numba import njit
 from numpy.typing import DTypeLike, NDArray
 
 from semparse_models.structures.parts import Indices, check_scores
+from semparse_models.threads import core_count, on_all_cores
+
+#: Starting a thread takes about as long as a kernel takes over this many scores.
+_SCORES_PER_THREAD = 20_000
 
 
 class Packed(NamedTuple):
@@ -39,6 +44,17 @@ def pack_scores(arrays: Sequence[NDArray[Any]]) -> Packed:
 def blank(sizes: Sequence[int]) -> Packed:
     """Room for a kernel's answers, filled with -1."""
     return Packed(np.full(sum(sizes), -1, np.int64), _offsets(sizes))
+
+
+def solve_on_all_cores(kernel: Callable[..., None], count: int, *arguments: Any) -> None:
+    """Deals `count` problems out to threads, each of which calls `kernel(indices, *arguments)`.
+
+    The kernel must be `nogil`, and write each problem's answer into that problem's own place.
+    """
+    size = sum(argument.values.size for argument in arguments if isinstance(argument, Packed))
+    threads = min(core_count(), count, 1 + size // _SCORES_PER_THREAD)
+    shares = [np.arange(first, count, threads, dtype=np.int64) for first in range(threads)]
+    consume(on_all_cores(lambda indices: kernel(indices, *arguments), shares))
 
 
 @njit(cache=True, inline="always")

@@ -1,12 +1,9 @@
 """Decoding by AD³: solve the relaxation, and round it to a solution that obeys every constraint."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
-from typing import TypeVar
 
-import numba
 import numpy as np
 
 from semparse_models.inference import ad3
@@ -26,17 +23,10 @@ from semparse_models.structures.parts import (
     check_scores,
     tokens_inside,
 )
-
-Parts = TypeVar("Parts")
-Answer = TypeVar("Answer")
+from semparse_models.threads import on_all_cores
 
 #: Rounding starts from the arguments whose posteriors pass 0.5, and then 0.2, 0.02 and 0.8.
 _ROUNDING_BIASES = 0.0, 0.3, 0.48, -0.3
-
-
-def _on_all_cores(relax: Callable[[Parts], Answer], batch: Sequence[Parts]) -> list[Answer]:
-    with ThreadPoolExecutor(numba.get_num_threads()) as pool:
-        return list(pool.map(relax, batch))
 
 
 def _reaches(score: float, bound: float) -> bool:
@@ -100,7 +90,7 @@ def relax_arcs(
                 bound += answer.bound
         return scores, bound
 
-    return round_arcs(batch, _on_all_cores(relax, batch))
+    return round_arcs(batch, list(on_all_cores(relax, batch)))
 
 
 def _enforce_role_rules(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices:
@@ -185,4 +175,4 @@ def relax_frames(
         _, posteriors, bound, _ = ad3.solve(graph, settings)
         return frames.centred(posteriors), arguments.centred(posteriors), bound
 
-    return round_frames(batch, _on_all_cores(relax, batch))
+    return round_frames(batch, list(on_all_cores(relax, batch)))

@@ -25,7 +25,7 @@ from semparse_models.compat.workers import gathered
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import NotFiniteError
 from semparse_models.metrics.tally import merged
-from semparse_models.models.cores import share_cores
+from semparse_models.models.cores import give_forked_children_one_core, share_cores
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.precision import without_onednn
 from semparse_models.modules.pruning.pruner import Structure, standard_structures
@@ -66,6 +66,7 @@ class Parser(Model):
         if not isinstance(vocab, JointVocabulary):
             raise ConfigurationError("this model needs `vocabulary: {type: 'joint'}`")
         super().__init__(vocab, regularizer, serialization_dir)
+        give_forked_children_one_core()  # Loading weights is enough to start torch's threads.
         self.tasks: dict[str, Task] = {}
         #: The most tokens in an argument that the tasks or the pruner consider.
         self.max_span_width = 0

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.weak import WeakIdKeyDictionary
 
 from semparse_models.structures.parts import Flags, Floats, Indices
 
@@ -15,6 +16,10 @@ INITIAL_BIAS = -5.0
 
 # Distances up to 12 are told apart, and longer ones ever more coarsely.
 _DISTANCE_EDGES = np.array([*range(1, 13), 14, 16, 19, 23, 28, 35, 45, 60])
+
+#: For each batch's vectors that are being parsed: their projections, by `PairEncoder`. An entry
+#: belongs to one batch and goes with it, so threads that share a model never meet here.
+_PROJECTIONS = WeakIdKeyDictionary()
 
 
 def tanh_mlp(input_dim: int, hidden_dim: int, output_dim: int) -> nn.Sequential:
@@ -101,15 +106,15 @@ class PairEncoder(nn.Module):
         self.distance = DistanceEmbedding(hidden_dim) if distance else None
         self.output = nn.Linear(hidden_dim, hidden_dim)
         self._product = product
-        self._last: tuple[Tensor, tuple[Tensor, Tensor]] | None = None
 
     def project(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """In parsing, the graph and the latent arcs share the last result."""
+        """In parsing, the graph and the latent arcs share one result."""
         if not torch.is_inference_mode_enabled():
             return self.first(tokens), self.second(tokens)
-        if self._last is None or self._last[0] is not tokens:
-            self._last = tokens, (self.first(tokens), self.second(tokens))
-        return self._last[1]
+        projections: dict[PairEncoder, tuple[Tensor, Tensor]] = _PROJECTIONS.setdefault(tokens, {})
+        if self not in projections:
+            projections[self] = self.first(tokens), self.second(tokens)
+        return projections[self]
 
     def forward(
         self,

@@ -1,8 +1,8 @@
 """Which of torch's kernels do the arithmetic."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import torch
@@ -22,11 +22,31 @@ def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManage
     return nullcontext()
 
 
-@contextmanager
-def without_onednn() -> Iterator[None]:
+class _OneDnnSwitch:
+    """torch has one switch for all threads, so the last thread to finish is the one to reset it."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._users = 0
+        self._was_enabled = True
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._was_enabled = bool(torch.backends.mkldnn.enabled)
+                torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                torch.backends.mkldnn.enabled = self._was_enabled  # type: ignore[assignment]
+
+
+_ONEDNN_OFF = _OneDnnSwitch()
+
+
+def without_onednn() -> AbstractContextManager[None]:
     """oneDNN keeps a kernel for each shape that it meets, so memory would grow with the text."""
-    before, torch.backends.mkldnn.enabled = torch.backends.mkldnn.enabled, False  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        torch.backends.mkldnn.enabled = before
+    return _ONEDNN_OFF

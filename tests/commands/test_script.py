@@ -43,9 +43,9 @@ def test_parse_imports_little_of_allennlp_and_answers_alike(archive, predictor):
 
 def test_a_limit_on_threads_holds_once_the_decoders_have_run(archive):
     program = (
-        "import sys, numba, predictors, torch\n"
+        "import sys, predictors, torch, semparse_models.threads as threads\n"
         "predictors.load(sys.argv[1]).predict_json({'text': 'Kim sold it.'})\n"
-        "print(torch.get_num_threads(), numba.get_num_threads())"
+        "print(torch.get_num_threads(), threads.core_count())"
     )
     limits = os.environ | {"OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "3"}
     printed = subprocess.check_output([sys.executable, "-c", program, archive], env=limits)

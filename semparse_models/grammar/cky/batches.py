@@ -1,17 +1,15 @@
 """The CKY engine's inputs and outputs, and how it shares sentences among charts and cores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
-import numba
 import numpy as np
 
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.structures.parts import Doubles, Floats, Indices
 from semparse_models.structures.records import Column
+from semparse_models.threads import core_count, on_all_cores
 
-Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 #: How many bytes the charts of all cores may take together, unless one sentence needs more.
@@ -81,21 +79,6 @@ def groups(
         yield group
 
 
-def on_all_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
-    """Maps `work` over the items in threads, and yields the answers in order.
-
-    Threads are enough, since the kernels release the interpreter's lock.
-    """
-    if min(len(items), numba.get_num_threads()) < 2:
-        yield from map(work, items)
-        return
-    pool = ThreadPoolExecutor(numba.get_num_threads())
-    try:
-        yield from pool.map(work, items)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def in_groups(
     work: Callable[[list[Problem]], Sequence[Answer]],
     problems: Sequence[Problem],
@@ -103,7 +86,7 @@ def in_groups(
     memory: int,
 ) -> list[Answer]:
     """Runs `work` on groups that share a chart, and returns the answers in the problems' order."""
-    planned = list(groups(problems, size, memory // numba.get_num_threads()))
+    planned = list(groups(problems, size, memory // core_count()))
     answers = on_all_cores(lambda group: work([problems[index] for index in group]), planned)
     found: dict[int, Answer] = {}
     for group, group_answers in zip(planned, answers, strict=True):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from semparse_models.grammar.chains import Chains
@@ -17,6 +16,7 @@ from semparse_models.grammar.cky.semirings import LogSums, Sums, lifted
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Indices
+from semparse_models.threads import core_count, on_all_cores
 
 #: If scaled values get this small, the product of two is close to underflowing a double.
 _RISKY = 1e-130
@@ -145,9 +145,7 @@ class Expectations:
         return found
 
     def counts(self, problems: Sequence[Problem]) -> Counts:
-        planned = list(
-            batches.groups(problems, self._size, self._memory // numba.get_num_threads())
-        )
+        planned = list(batches.groups(problems, self._size, self._memory // core_count()))
 
         def count(group: list[int]) -> tuple[Doubles, Doubles, Doubles, Doubles]:
             members = [problems[index] for index in group]
@@ -157,7 +155,7 @@ class Expectations:
             return filled.log_weights, expected.binary, expected.unary, tags
 
         totals = Counts.blank(self._grammar, len(problems))
-        for group, found in zip(planned, batches.on_all_cores(count, planned), strict=True):
+        for group, found in zip(planned, on_all_cores(count, planned), strict=True):
             totals.log_weights[group], binary, unary, tags = found
             totals.binary[:] += binary
             totals.unary[:] += unary

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.grammar.cky.batches import on_all_cores
 from semparse_models.grammar.cky.tables import LEFT_IS_TAG, RIGHT_IS_TAG
 from semparse_models.grammar.cuda.charts import Shape
 from semparse_models.grammar.cuda.device import Array, Device, Kernels, with_prelude
 from semparse_models.grammar.cuda.tiles import Tiles, tiles_of
 from semparse_models.grammar.grammar import Grammar
+from semparse_models.threads import on_all_cores
 
 _SIDE, _PARENTS, _THREADS, _STREAMS = 8, 66, 256, 4
 #: A part ends once it has this many rules, and so does a kernel. Longer ones compile slowly.

@@ -8,7 +8,6 @@ import numpy as np
 
 from semparse_models.errors import InputError
 from semparse_models.grammar.cky import forest as forests
-from semparse_models.grammar.cky.batches import on_all_cores
 from semparse_models.grammar.cky.forest import Forest, Tensors, Values
 from semparse_models.grammar.cky.forest_sums import inside_outside
 from semparse_models.grammar.grammar import Grammar
@@ -18,6 +17,7 @@ from semparse_models.grammar.rules import NONE, Rules, first_states
 from semparse_models.structures import Tree
 from semparse_models.structures.parts import Doubles, Floats, Indices
 from semparse_models.structures.tree import ROOT
+from semparse_models.threads import on_all_cores
 
 #: The treebank is cut the same way on any machine, so that sums do not depend on its cores.
 _SHARDS = 8

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -37,6 +37,7 @@ def group_for_padding(lengths: Indices, overhead: float) -> list[Indices]:
 
 class WordPieces:
     def __init__(self, tokenizer_json: str, window: int, unknown: int, padding: int) -> None:
+        self._settings = tokenizer_json, window, unknown, padding
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -48,6 +49,10 @@ class WordPieces:
         self._room = window - len(self._prefix) - len(self._suffix)
         self._unknown, self._padding = unknown, padding
         self._pieces = lru_cache(maxsize=2**17)(self._split)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The cache cannot be pickled, and a pickled tokenizer forgets `encode_special_tokens`."""
+        return WordPieces, self._settings
 
     def _split(self, word: str) -> list[int]:
         # Byte-level tokenizers mark the start of a word by the space before it.
