@@ -24,12 +24,12 @@ $(BIN)/pip:
 demo: .venv/installed
 	$(BIN)/allennlp train training_configs/sample.jsonnet --serialization-dir runs/demo --force
 	$(BIN)/allennlp evaluate runs/demo/model.tar.gz \
-	  '{"frames": "$(SAMPLE)/framenet#test", "dm": "$(SAMPLE)/dm/dev.sdp", "trees": "$(SAMPLE)/trees/dev.mrg"}'
+	  '{"frames": "$(SAMPLE)/framenet#test", "dm": "$(SAMPLE)/dm/dev.sdp", "trees": "$(SAMPLE)/trees/dev.mrg", "propbank": "$(SAMPLE)/propbank/dev.gold_conll"}'
 	$(BIN)/allennlp predict runs/demo/model.tar.gz $(SAMPLE)/inputs.jsonl \
 	  --output-file runs/demo/predictions.jsonl --silent
 	$(BIN)/allennlp convert runs/demo/predictions.jsonl --from jsonl --to table
 	@echo 'That model knows only the sample. For the shipped English one, try:'
-	@echo '  $(BIN)/allennlp parse --text "Kim sold the car to Lee."'
+	@echo '  $(BIN)/allennlp events --text "Kim did not sell the car to Lee."'
 
 lint: install
 	$(BIN)/ruff check .

@@ -49,7 +49,7 @@ def _relatives(frame: str, ontology: Ontology) -> dict[str, list[str]]:
                 as_child, as_parent = _RELATION_NAMES[relation]
                 label, other = (as_child, parent) if frame == child else (as_parent, child)
                 relatives[label].append(other)
-    relatives["Family"] = sorted(family_of(frame, ontology).keys() - {frame})
+    relatives["With --family"] = sorted(family_of(frame, ontology).keys() - {frame})
     return {label: names for label, names in relatives.items() if names}
 
 

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_stock_arguments(Evaluate, parser)
     parser.epilog = (
         "For our models, the input is JSON that gives paths by the names of the config's readers: "
-        """'{"frames": PATH, "dm": PATH, "trees": PATH}'."""
+        """'{"frames": PATH, "dm": PATH, "trees": PATH, "propbank": PATH}'."""
     )
 
 

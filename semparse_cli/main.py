@@ -36,7 +36,7 @@ COMMANDS = {
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="allennlp",
-        description="FrameNet frames, DM dependencies and phrase-structure trees from one model.",
+        description="Events, frames, propositions, dependencies and trees from one model.",
         epilog="AllenNLP's other commands, such as find-lr, and those of plugins work too.",
     )
     versions = f"allennlp 2.10.1, semparse-models {version('semparse-models')}"

@@ -50,14 +50,25 @@ def ordinary_config(folder: Path) -> Config:
     return config
 
 
+def _is_sieve(pruner: Any) -> bool:
+    return isinstance(pruner, dict) and pruner.get("type") == "sieve"
+
+
 def _in_spelling_of(model: Config, key: str) -> str:
-    """`model.frames.bias` and `model.tasks.frames.bias` are one setting, whichever a config has."""
+    """`model.frames.bias` and `model.tasks.frames.bias` are one setting, whichever a config has.
+
+    So are `model.sieve.threshold` and `model.pruner.threshold`, if the pruner is a sieve.
+    """
     _, *path = key.split(".")
     tasks = model.get("tasks") or {}
     if path[:1] == ["tasks"] and path[1:] and path[1] not in tasks and path[1] in model:
         path = path[1:]
     elif path and path[0] in tasks and not model.get(path[0]):
         path = ["tasks", *path]
+    elif path[:1] == ["pruner"] and model.get("sieve") and not model.get("pruner") and path[1:]:
+        path = ["sieve", *path[1:]]
+    elif path[:1] == ["sieve"] and _is_sieve(model.get("pruner")) and path[1:]:
+        path = ["pruner", *path[1:]]
     return ".".join(path)
 
 

@@ -11,8 +11,9 @@ from semparse_models.events.syntax import Syntax
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import Rolesets, numbered_role
 
-#: PropBank's rolesets for the auxiliaries of the passive and progressive, the perfect, and "do".
-_AUXILIARY_ROLESETS = {"be.03", "get.03", "have.01", "do.01"}
+#: PropBank's rolesets for the auxiliaries "be", "get", "have" and "do", and for those that serve as
+#: modals: "have to" and "going to".
+_AUXILIARY_ROLESETS = {"be.03", "get.03", "have.01", "do.01", "have.02", "go.13"}
 
 
 class Participant(NamedTuple):

@@ -64,6 +64,10 @@ def _is_nominal(phrase: Phrase) -> bool:
 def head_token(span: range, syntax: Syntax) -> int:
     """For a span that is no phrase, that of its first run of nouns, which ends in its head."""
     phrases = _largest_phrases_inside(_without_asides(span, syntax), syntax)
+    if [phrase.label for phrase in phrases[:2]] == ["NP", "VP"]:
+        verb = main_word(phrases[1], syntax)
+        if verb.label not in ("VBN", "VBG") or verb.head != phrases[1].start:
+            return verb.head  # The span is a clause, and no noun with a participle.
     place = next((place for place, phrase in enumerate(phrases) if _is_nominal(phrase)), 0)
     while phrases[place].label != "NP" and phrases[place + 1 :]:
         if not _is_nominal(phrases[place + 1]) and phrases[place + 1].label != "HYPH":

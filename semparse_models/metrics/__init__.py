@@ -1,1 +1,1 @@
-"""The three official scorers. Each takes pairs of sentences with `add`, and gives `results`."""
+"""The official scorers. Each takes pairs of sentences with `add`, and gives `results`."""

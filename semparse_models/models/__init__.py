@@ -1,1 +1,1 @@
-"""The Registrable Model, its Vocabulary, and its three tasks."""
+"""The Registrable Models: the joint parser, ensembles, fine-tuning and the grammar parser."""

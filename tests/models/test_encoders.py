@@ -5,6 +5,7 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.bert import Bert
 from semparse_models.modules.encoders.lstm import LstmEncoder
 from semparse_models.modules.encoders.transformer import TransformerEncoder
@@ -83,7 +84,9 @@ def test_shapes_tell_an_uncased_model_of_capitals(transformer, tiny_transformer)
 
 def test_an_archives_bert_is_that_of_transformers(tiny_transformer):
     vocab, settings = SimpleNamespace(transformer=None), {"num_hidden_layers": 2}
-    theirs, ours = (TransformerEncoder(vocab, str(tiny_transformer), settings) for _ in "ab")
+    theirs = TransformerEncoder(vocab, str(tiny_transformer), settings)
+    archived = SimpleNamespace(transformer=theirs.add_to_vocabulary(JointVocabulary()).transformer)
+    ours = TransformerEncoder(archived, str(tiny_transformer), settings, from_archive=True)
     assert isinstance(ours.transformer, Bert) and not isinstance(theirs.transformer, Bert)
     for weights in theirs.parameters():
         torch.nn.init.normal_(weights, std=0.5)
