@@ -11,6 +11,7 @@ from numba import njit
 from semparse_models.grammar.rules import NONE, Rules, symbols_of_states
 from semparse_models.grammar.signatures import signatures
 from semparse_models.structures.parts import Doubles, Indices
+from semparse_models.structures.spellings import Spellings
 
 #: The part of its signature's weight that a known word gets under a tag that it was not seen with.
 _UNSEEN_TAG = 0.1
@@ -59,6 +60,12 @@ class Lexicon:
         return {unicodedata.normalize("NFC", word): row for word, row in rows.items()} | rows
 
     @cached_property
+    def spellings(self) -> Spellings:
+        totals = np.bincount(self.places[0], self.rules.weights, minlength=len(self.words))
+        likeliest_first = np.argsort(-totals[: len(self.words)], kind="stable")
+        return Spellings(self.words[row] for row in likeliest_first.tolist())
+
+    @cached_property
     def _signature_rows(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.signatures, len(self.words))}
 
@@ -87,7 +94,8 @@ class Lexicon:
 
     def look_up(self, sentences: Sequence[Sequence[str]]) -> Indices:
         """(tokens, 2): the rows of each token's word and of its signature."""
-        keys = ((word, not place) for words in sentences for place, word in enumerate(words))
+        spelled = map(self.spellings.respell, sentences)
+        keys = ((word, not place) for words in spelled for place, word in enumerate(words))
         rows = [self._looked_up.get(key) or self._rows_of(*key) for key in keys]
         return np.array(rows, np.int64).reshape(-1, 2)
 

@@ -6,13 +6,13 @@ from functools import lru_cache
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
 
 ENGLISH = "en"
 
-# The corpora spell quotes and brackets in different ways, and users in yet others.
-_SPELLINGS = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
-_SPELLINGS |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+# The corpora spell quotation marks in different ways, and users in yet others.
+_QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}
 _INFLECTED_TAGS = {"VBD": "v", "VBN": "v", "NNS": "n", "JJR": "a", "JJS": "a"}
 _INFLECTED_TAGS |= {"RBR": "adv", "RBS": "adv"}
 _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
@@ -26,7 +26,8 @@ def composed(text: str) -> str:
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
     encodable = word.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
-    return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", encodable).translate(_CHARACTERS)
+    plain = _QUOTATION_MARKS.get(word) or with_plain_brackets(encodable)
+    return unicodedata.normalize("NFKC", plain).translate(_CHARACTERS)
 
 
 @lru_cache(maxsize=2**16)

@@ -27,6 +27,14 @@ def test_a_words_vector_is_the_mean_of_its_pieces(transformer, tiny_transformer)
     torch.testing.assert_close(transformer([Sentence.from_words(["Kim", "ran"])]), expected)
 
 
+def test_both_spellings_of_a_bracket_get_one_vector(tiny_transformer):
+    vocab = SimpleNamespace(transformer=None)
+    encoder = TransformerEncoder(vocab, str(tiny_transformer), shapes=True).eval()
+    torch.nn.init.normal_(encoder.shapes)
+    escaped, plain = (encoder([Sentence.from_words([word, "a"])]) for word in ("-LRB-", "("))
+    torch.testing.assert_close(escaped, plain)
+
+
 def test_every_word_gets_a_vector_whatever_the_window_and_the_batch(transformer):
     words = [["a"], ["word", "\u200b", "[SEP]"] * 60, *[["to", "be"]] * 9]
     sentences = [Sentence.from_words(own) for own in words]
