@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 
 from allennlp.commands.train import Train
-from allennlp.common import Params
 
-from semparse_cli.framework import add_stock_arguments, in_framework
+from semparse_cli.framework import add_stock_arguments, in_framework, read_config
 from semparse_models.errors import InputError
 from semparse_models.training.run import train
 
@@ -23,4 +22,4 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--force would delete the config too; choose another folder", folder)
     options = {name: getattr(args, name) for name in _OPTIONS}
     with in_framework(args.include_package):
-        train(Params.from_file(args.param_path, args.overrides), folder, **options)
+        train(read_config(args.param_path, args.overrides), folder, **options)

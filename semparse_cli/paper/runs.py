@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from allennlp.common import Params
 
+from semparse_cli.framework import read_config
 from semparse_models.training.ensembles import write_ensemble
 from semparse_models.training.run import check_unchanged, train
 
@@ -46,7 +47,7 @@ class Runs(NamedTuple):
     def config(self, system: str, seed: int = 1) -> dict[str, Any]:
         is_pruner = system == "pruners"
         path, changes = self.configs / f"{system}.jsonnet", "" if is_pruner else self.overrides
-        config: dict[str, Any] = Params.from_file(path, changes).as_dict(quiet=True)
+        config: dict[str, Any] = read_config(path, changes).as_dict(quiet=True)
         held_out = config["data_loader"].setdefault("held_out", {})
         held_out["sdp"] = [*held_out.get("sdp", ()), *self.held_out]
         if not is_pruner:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from semparse_models.archives.damage import damaged, read_json, reading
+from semparse_models.archives.overrides import warn_of_dropped_settings
 
 CONFIG = "config.json"
 
@@ -99,6 +100,7 @@ def overridden_config(folder: Path, overrides: Config) -> Config:
     config = ordinary_config(folder)
     if missing := [key for key in ("model", "dataset_reader") if not config.get(key)]:
         raise damaged(f"its config lacks {' and '.join(missing)}")
+    warn_of_dropped_settings(config, overrides)
     of_model = {key: value for key, value in overrides.items() if key.startswith("model.")}
     others = {key: value for key, value in overrides.items() if key not in of_model}
     config = with_overrides(config, others)

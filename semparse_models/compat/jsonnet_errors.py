@@ -1,5 +1,6 @@
 """Jsonnet's stack traces, as one message with a file and a line."""
 
+import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -26,6 +27,8 @@ def explaining(evaluate: Callable[..., str]) -> Callable[..., str]:
     """Wraps Jsonnet's `evaluate_file` or `evaluate_snippet`. Only overrides have no file name."""
 
     def evaluate_or_explain(path: str, *args: Any, **kwargs: Any) -> str:
+        if os.path.isdir(path):  # Jsonnet would abort the process.
+            raise InputError("this is a folder; name a config file, such as a .jsonnet", path)
         try:
             return evaluate(path, *args, **kwargs)
         except RuntimeError as error:
