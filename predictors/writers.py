@@ -4,12 +4,13 @@ import io
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, ClassVar
 
 from predictors.selection import Selection
 from semparse_models.drawing import page
 from semparse_models.errors import InputError
-from semparse_models.formats import cells, codecs, spreadsheet
+from semparse_models.formats import cells, codecs, framenet, spreadsheet
 from semparse_models.formats.input_columns import InputColumns
 from semparse_models.structures import Document
 
@@ -76,6 +77,9 @@ class AnalysisWriter(Writer):
     formats = WRITERS
     default_format = "jsonl"
 
+    #: The folder of the release whose numbers go into FrameNet's XML.
+    framenet: str | None = None
+
     def __post_init__(self) -> None:
         if task := _ONLY_TASK.get(self.to):
             if self.tasks and task not in map(str.strip, self.tasks.split(",")):
@@ -109,6 +113,8 @@ class AnalysisWriter(Writer):
             documents = _only_sentences_with_frames(documents)
         if self.to in cells.FORMATS:
             spreadsheet.write(documents, stream, self.to, columns)
+        elif self.framenet:
+            framenet.write(documents, stream, Path(self.framenet))
         elif self.to == "html":
             page.write(documents, stream, predictor.definitions)
         else:

@@ -1,10 +1,13 @@
 """`allennlp convert`: a corpus or predictions in another format."""
 
 import argparse
+from functools import partial
 
 from predictors.writers import WRITERS
+from semparse_cli.framenet_option import add_framenet_option, chosen_release
 from semparse_cli.output import check_format_suits_output, results_to
 from semparse_models.errors import located
+from semparse_models.formats import framenet
 from semparse_models.formats.codecs import READERS, read_documents
 from semparse_models.formats.source import Source
 
@@ -17,10 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8"
     )
+    add_framenet_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     source = Source.parse(args.input, args.encoding)
     check_format_suits_output(args.output_format, args.output)
+    release = chosen_release(args.framenet, args.output_format, source.path)
+    write = partial(framenet.write, release=release) if release else WRITERS[args.output_format]
     with results_to(args.output, source.path) as stream, located(source.path):
-        WRITERS[args.output_format](read_documents(source, args.source_format), stream)
+        write(read_documents(source, args.source_format), stream)

@@ -4,7 +4,7 @@ Offsets in the XML count characters and include their end. SemEval wraps each li
 in a plural one (`labels`, `layers`), and FrameNet does not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from sys import intern
@@ -18,6 +18,8 @@ from semparse_models.structures import Argument, Frame, Sentence
 from semparse_models.text.tokens import split_on_spaces, tokens_under
 
 Element = etree._Element
+#: Gives more attributes for a frame's annotation.
+AttributesOf = Callable[[Frame], dict[str, str]]
 
 #: The layer in which our writers keep tokens that white space does not mark.
 _TOKEN_LAYER = "Token"
@@ -126,7 +128,7 @@ def read_sentence(
         ]
         arguments.sort(key=lambda argument: (argument.start, argument.end))
         unit = annotation.get("luName", evoked.lexical_unit if evoked else None)
-        frames.append(Frame(target, intern(name), unit and intern(unit), tuple(arguments)))
+        frames.append(Frame(target, intern(name), intern(unit) if unit else None, tuple(arguments)))
     return replace(sentence, frames=tuple(frames))
 
 
@@ -139,13 +141,17 @@ def _add_layer(
         etree.SubElement(holder, "label", name=label, start=str(start), end=str(end - 1))
 
 
-def _sentence_element(sentence: Sentence, name: str, wrapped: bool) -> Element:
+def _sentence_element(
+    sentence: Sentence, name: str, wrapped: bool, attributes_of: AttributesOf | None
+) -> Element:
     element = etree.Element("sentence", ID=name)
     etree.SubElement(element, "text").text = sentence.text
     annotations = etree.SubElement(element, "annotationSets") if wrapped else element
 
     def add_annotation(**attributes: str) -> Element:
         annotation = etree.SubElement(annotations, "annotationSet", attributes)
+        if attributes_of:  # NLTK shows an annotation by its number.
+            annotation.set("ID", f"{name}{len(annotations):04}")
         return etree.SubElement(annotation, "layers") if wrapped else annotation
 
     spans = [sentence.characters(token, token + 1) for token in range(len(sentence))]
@@ -157,7 +163,8 @@ def _sentence_element(sentence: Sentence, name: str, wrapped: bool) -> Element:
             _add_layer(layers, _TOKEN_LAYER, [(_TOKEN_LAYER, span) for span in spans], wrapped)
     for frame in sentence.frames or ():
         unit = {"luName": frame.lexical_unit} if frame.lexical_unit else {}
-        layers = add_annotation(frameName=frame.name or "", **unit)
+        more = attributes_of(frame) if attributes_of else {}
+        layers = add_annotation(frameName=frame.name or "", **(unit | more))
         pieces = sentence.target_characters(frame)
         _add_layer(layers, "Target", [("Target", piece) for piece in pieces], wrapped)
         roles = [(role, sentence.characters(start, end)) for role, start, end in frame.arguments]
@@ -165,11 +172,13 @@ def _sentence_element(sentence: Sentence, name: str, wrapped: bool) -> Element:
     return element
 
 
-def format_sentence(sentence: Sentence, name: str, wrapped: bool) -> str:
+def format_sentence(
+    sentence: Sentence, name: str, wrapped: bool, attributes_of: AttributesOf | None = None
+) -> str:
     if sentence.frames is None or any(frame.name is None for frame in sentence.frames):
         raise InputError(f"the sentence {sentence.text[:60]!r} has no frames to write")
     try:
-        element = _sentence_element(sentence, name, wrapped)
+        element = _sentence_element(sentence, name, wrapped, attributes_of)
     except ValueError:
         raise InputError(f"XML cannot hold a control character of {sentence.text[:60]!r}") from None
     return etree.tostring(element, encoding="unicode", pretty_print=True)

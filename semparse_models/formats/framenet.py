@@ -14,6 +14,7 @@ from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.formats import annotation_xml as xml
 from semparse_models.formats.cache import cached
+from semparse_models.formats.framenet_numbers import read_numbers
 from semparse_models.formats.framenet_splits import HELD_OUT
 from semparse_models.formats.ontology import read_ontology, xml_files
 from semparse_models.formats.source import Report, Source
@@ -194,12 +195,16 @@ def read(source: Source, report: Report) -> Iterator[Document]:
     )
 
 
-def write(documents: Iterable[Document], stream: IO[str]) -> None:
-    """Writes one full-text document."""
+def write(documents: Iterable[Document], stream: IO[str], release: Path | None = None) -> None:
+    """Writes one full-text document. With a `release`, annotations have its numbers."""
+    attributes_of = read_numbers(release).attributes if release else None
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
     stream.write(f'<fullTextAnnotation xmlns="{_NAMESPACE}">\n')
     numbers = count(1)
     for document in documents:
         for sentence in document.sentences:
-            stream.write(xml.format_sentence(sentence, str(next(numbers)), wrapped=False))
+            name = str(next(numbers))
+            stream.write(
+                xml.format_sentence(sentence, name, wrapped=False, attributes_of=attributes_of)
+            )
     stream.write("</fullTextAnnotation>\n")

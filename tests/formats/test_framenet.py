@@ -1,13 +1,16 @@
+import io
 import json
 import shutil
 
+import nltk
 import pytest
+from nltk.corpus.reader import FramenetCorpusReader
 
 from semparse_models.errors import InputError
-from semparse_models.formats import cache
+from semparse_models.formats import cache, framenet
 from semparse_models.formats.ontology import read_ontology
 from semparse_models.formats.source import Report
-from semparse_models.structures import Argument, Frame
+from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE, read, save, sentences, written
 
 TEXT = "Kim gave the boats away ."
@@ -143,3 +146,30 @@ def test_broken_xml_is_named_by_its_line(tmp_path, body, problem):
     path = save(tmp_path / "a.xml", f"<fullTextAnnotation>\n{body}</fullTextAnnotation>")
     with pytest.raises(InputError, match=f"a.xml:2: .*{problem}"):
         read(path, "framenet")
+
+
+def test_nltk_reads_what_we_write_with_a_releases_numbers(tmp_path, monkeypatch):
+    files = {
+        "frameIndex.xml": '<frameIndex><frame ID="139" name="Giving"/></frameIndex>',
+        "luIndex.xml": '<luIndex><lu ID="43" name="give.v" frameID="139" frameName="Giving"/>'
+        "</luIndex>",
+        "frame/Giving.xml": '<frame ID="139" name="Giving">'
+        '<lexUnit ID="43" name="give.v" status="New"/></frame>',
+        "frRelation.xml": "<frameRelations></frameRelations>",
+        "fulltextIndex.xml": '<fulltextIndex><corpus ID="1" name="Our">'
+        '<document ID="2" name="text"/></corpus></fulltextIndex>',
+    }
+    for name, content in files.items():
+        save(tmp_path / name, content)
+    frames = (Frame((1,), "Giving", "give.v", (Argument("Donor", 0, 1),)), Frame((4,), "Giving"))
+    documents = [Document.of(Sentence.from_words(TEXT.split(), frames=frames))]
+    stream = io.StringIO()
+    framenet.write(documents, stream, tmp_path)
+    path = save(tmp_path / "fulltext/Our__text.xml", stream.getvalue())
+
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    (sentence,) = FramenetCorpusReader(str(tmp_path), []).doc(2).sentence
+    _, known, new = sentence.annotationSet
+    assert (known.LU.ID, known.frame.name, known.FE[0]) == (43, "Giving", [(0, 3, "Donor")])
+    assert (new.LU.status, new.frame.name, new.Target) == ("Problem", "Giving", [(19, 23)])
+    assert sentences(path, "framenet")[0].frames == frames
