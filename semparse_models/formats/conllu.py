@@ -1,42 +1,111 @@
 """CoNLL-U: a tree's head-rule dependencies, the DM graph in DEPS, frames and propositions in MISC.
 
-Only its words are read.
+Of an input, the words are read, with `sent_id`, multiword tokens and `SpaceAfter`.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, islice, zip_longest
 from typing import IO
 from urllib.parse import quote
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines
-from semparse_models.formats.jsonl import Json
-from semparse_models.formats.prose import paragraphs
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures.records import MAX_SENTENCE_LENGTH, MAX_TEXT_LENGTH, MultiwordToken
 
 _SPACE = re.compile(r"\s+")
-_SENTENCE_ID = re.compile(r"^# sent_id *=(.*)", re.MULTILINE)
+_SENTENCE_ID = re.compile(r"# *sent_id *=(.*)")
+#: A word's number, a multiword token's range, or an empty node's decimal.
+_WORD_ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
+#: Room for a longest sentence, with its comments, multiword tokens and empty nodes.
+_MAX_LINES = 10 * MAX_SENTENCE_LENGTH
 _SEPARATOR = re.compile(r"[\s|,:=%]")
 #: In the order in which they are written.
 _MISC_KEYS = ("Frame", "Role", "Roleset", "Factuality", "Arg", "ArgDescription", "SpaceAfter")
 
 
-def _input(block: str) -> Json | InputError:
-    rows = [line.split("\t") for line in block.split("\n") if not line.startswith("#")]
-    if any(len(row) != 10 for row in rows):
-        return InputError("not CoNLL-U: a word's line has ten columns, with tabs between them")
-    name = _SENTENCE_ID.search(block)
-    return {
-        "tokens": [row[1] for row in rows if row[0].isdecimal()],
-        "id": name and name[1].strip(),
-    }
+def _has_space_after(misc: str) -> bool:
+    return "SpaceAfter=No" not in misc.strip().split("|")
 
 
-def inputs(lines: NumberedLines) -> Iterator[tuple[int, Json | InputError]]:
-    """Each sentence as an input object, with its first line."""
-    for number, block in paragraphs(lines):
-        yield number, block if isinstance(block, InputError) else _input(block)
+def _word_id(cells: Sequence[str]) -> re.Match[str]:
+    if len(cells) == 10 and cells[1] and (word_id := _WORD_ID.fullmatch(cells[0].strip())):
+        return word_id
+    raise InputError("not CoNLL-U: a word's line has ten columns, with tabs between them")
+
+
+def _sentence(lines: Sequence[str]) -> Sentence:
+    """The text has a multiword token's form if that is just its words, or else those words."""
+    words, spaces_after, sent_id = list[str](), list[bool](), None
+    multiword_tokens: dict[MultiwordToken, bool] = {}  # With whether a space follows each.
+    for line in lines:
+        if line.startswith("#"):
+            sent_id = match[1].strip() if (match := _SENTENCE_ID.match(line)) else sent_id
+            continue
+        cells = line.rstrip().split("\t")
+        first, separator, last = _word_id(cells).groups()
+        if separator == ".":  # An empty node is no word of the text.
+            continue
+        if int(first) != len(words) + 1:
+            remedy = "number the words from 1, and put a blank line between sentences"
+            raise InputError(f"word {cells[0]} follows word {len(words)}; {remedy}")
+        form, has_space_after = cells[1], _has_space_after(cells[9])
+        if separator == "-":
+            multiword_tokens[MultiwordToken(len(words), int(last), form)] = has_space_after
+        else:
+            words.append(form)
+            spaces_after.append(has_space_after)
+    reached = 0
+    for (start, end, form), has_space_after in multiword_tokens.items():
+        if not reached <= start < end - 1 < len(words):
+            problem = f"the multiword token {start + 1}-{end} needs two or more words of its own"
+            raise InputError(problem)
+        is_spelled_out = form != "".join(words[start:end])
+        spaces_after[start:end] = [is_spelled_out] * (end - start - 1) + [has_space_after]
+        reached = end
+    pieces = [word + " " * has_space for word, has_space in zip(words, spaces_after, strict=True)]
+    return Sentence(
+        "".join([*pieces[:-1], *words[-1:]]),
+        tuple(words),
+        tuple(accumulate(map(len, pieces), initial=0))[:-1],
+        sent_id=sent_id,
+        multiword_tokens=tuple(multiword_tokens),
+        space_after=all(spaces_after[-1:]),
+    )
+
+
+def _document(block: Sequence[str | InputError]) -> Document:
+    lines = []
+    for line in block:
+        if isinstance(line, InputError):
+            raise line
+        lines.append(line)
+    if len(lines) > _MAX_LINES or sum(map(len, lines)) > MAX_TEXT_LENGTH:
+        remedy = "put a blank line between sentences"
+        raise InputError(f"the sentence is over the limit of {MAX_SENTENCE_LENGTH} words; {remedy}")
+    sentence = _sentence(lines)
+    return Document.of(sentence, sentence.sent_id)
+
+
+def inputs(lines: NumberedLines) -> Iterator[tuple[int, Document | InputError]]:
+    """Each sentence, or its error, with its first line."""
+
+    def is_blank(numbered_line: tuple[int, str | InputError]) -> bool:
+        return isinstance(numbered_line[1], str) and not numbered_line[1].strip()
+
+    for are_blank, group in groupby(lines, is_blank):
+        if are_blank:
+            continue
+        numbers, block = zip(*islice(group, _MAX_LINES + 1), strict=True)
+        try:
+            document = _document(block)
+        except InputError as error:
+            yield error.line or numbers[0], error
+        else:
+            if document.text:
+                yield numbers[0], document
 
 
 def _field(text: str | None) -> str:
@@ -86,14 +155,25 @@ def _frame_marks(
                 yield start, "ArgDescription", f"{number}:{_encoded(description)}"
 
 
-def _misc(sentence: Sentence) -> list[str]:
+def _spaces_after(sentence: Sentence, following: Sentence | None) -> list[bool]:
+    """Whether a space follows each token. `following` is the document's next sentence."""
+    ends = [sentence.characters(token, token + 1)[1] for token in range(len(sentence))]
+    spaces = [end != start for end, start in zip(ends, sentence.starts[1:], strict=False)]
+    touches_next = (
+        following and following.offset + following.starts[0] == sentence.offset + ends[-1]
+    )
+    return [*spaces, sentence.space_after and not touches_next]
+
+
+def _misc(sentence: Sentence, spaces_after: Sequence[bool]) -> list[str]:
+    """The words of a multiword token leave `SpaceAfter` to that token's line."""
     marks = [
         *_frame_marks(sentence.frames or (), "Frame", "Role"),
         *_frame_marks(sentence.propositions or (), "Roleset", "Arg"),
     ]
-    for token, next_start in enumerate(sentence.starts[1:]):
-        _, end = sentence.characters(token, token + 1)
-        if end == next_start:
+    joined = {token for start, end, _ in sentence.multiword_tokens for token in range(start, end)}
+    for token, has_space in enumerate(spaces_after):
+        if not has_space and token not in joined:
             marks.append((token, "SpaceAfter", "No"))
     values_by_token: list[dict[str, list[str]]] = [{} for _ in sentence.words]
     for token, key, value in marks:
@@ -104,11 +184,17 @@ def _misc(sentence: Sentence) -> list[str]:
     ]
 
 
-def _word_lines(sentence: Sentence) -> Iterator[str]:
+def _word_lines(sentence: Sentence, spaces_after: Sequence[bool]) -> Iterator[str]:
     blank = (None,) * len(sentence)
     lemmas, tags = sentence.lemmas or blank, sentence.tags or blank
-    heads, incoming_arcs, misc = _heads(sentence), _incoming_arcs(sentence), _misc(sentence)
+    heads, incoming_arcs = _heads(sentence), _incoming_arcs(sentence)
+    misc = _misc(sentence, spaces_after)
+    multiword_tokens = {multiword.start: multiword for multiword in sentence.multiword_tokens}
     for token, word in enumerate(sentence.words):
+        if token in multiword_tokens:
+            _, end, form = multiword_tokens[token]
+            space_mark = "_" if spaces_after[end - 1] else "SpaceAfter=No"
+            yield "\t".join([f"{token + 1}-{end}", _field(form), *"_" * 7, space_mark]) + "\n"
         head, relation = heads[token]
         tag = _field(tags[token]).replace(" ", "_")
         fields = [str(token + 1), _field(word), _field(lemmas[token]), "_", tag, "_"]
@@ -116,16 +202,26 @@ def _word_lines(sentence: Sentence) -> Iterator[str]:
         yield "\t".join(fields) + "\n"
 
 
+def _text_as_written(sentence: Sentence) -> str:
+    text = sentence.text
+    for start, end, form in reversed(sentence.multiword_tokens):
+        first, last = sentence.characters(start, end)
+        text = text[:first] + form + text[last:]
+    return text
+
+
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
+    """A sentence with no `sent_id` of its own gets its number in the stream."""
     sentence_number = 0
     for document in documents:
         sentences = [sentence for sentence in document.sentences if sentence.words]
-        if sentences and document.id is not None:
+        if sentences and document.id not in (None, sentences[0].sent_id):
             stream.write(f"# newdoc id = {_field(str(document.id))}\n")
-        for sentence in sentences:
+        for sentence, following in zip_longest(sentences, sentences[1:]):
             sentence_number += 1
-            stream.write(f"# sent_id = {sentence_number}\n# text = {_field(sentence.text)}\n")
+            stream.write(f"# sent_id = {_field(sentence.sent_id or str(sentence_number))}\n")
+            stream.write(f"# text = {_field(_text_as_written(sentence))}\n")
             if document.file is not None:
                 stream.write(f"# file = {_field(document.file)}\n")
-            stream.writelines(_word_lines(sentence))
+            stream.writelines(_word_lines(sentence, _spaces_after(sentence, following)))
             stream.write("\n")

@@ -13,6 +13,7 @@ from semparse_models.formats import offsets, schema
 from semparse_models.formats.brackets import format_tree, parse_tree, with_words
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
+from semparse_models.structures.records import MultiwordToken
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
 
@@ -184,6 +185,17 @@ def _tokens(entry: schema.SentenceObject, text: str) -> Sentence:
     )
 
 
+def _multiword_tokens(entry: schema.SentenceObject, sentence: Sentence) -> Iterator[MultiwordToken]:
+    reached = 0
+    for token in entry.multiword_tokens:
+        start, end = token.tokens[0], _within(sentence, token.tokens[-1], "a multiword token") + 1
+        if start < reached or token.tokens != list(range(start, end)):
+            problem = "must be neighbours, and follow those of the one before it"
+            raise InputError(f"the tokens of the multiword token {token.form[:60]!r} {problem}")
+        reached = end
+        yield MultiwordToken(start, end, token.form)
+
+
 def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
     sentence = _tokens(entry, text)
     frames = propositions = None
@@ -202,6 +214,9 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         tree_fallback=entry.tree_fallback,
         partial=entry.partial,
         annotations=entry.model_extra or {},
+        sent_id=entry.sent_id,
+        multiword_tokens=tuple(_multiword_tokens(entry, sentence)),
+        space_after=entry.space_after,
     )
 
 
@@ -284,6 +299,15 @@ def _sentence_json(sentence: Sentence) -> Json:
         entry["tree_fallback"] = True
     if sentence.partial:
         entry["partial"] = True
+    if sentence.sent_id is not None:
+        entry["sent_id"] = sentence.sent_id
+    if sentence.multiword_tokens:
+        entry["multiword_tokens"] = [
+            {"form": form, "tokens": list(range(start, end))}
+            for start, end, form in sentence.multiword_tokens
+        ]
+    if not sentence.space_after:
+        entry["space_after"] = False
     return entry | dict(sentence.annotations)
 
 

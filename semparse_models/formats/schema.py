@@ -100,6 +100,11 @@ class TokenObject(JsonObject):
     sense: str | None = None
 
 
+class MultiwordTokenObject(JsonObject):
+    form: Name
+    tokens: Annotated[list[Index], Field(min_length=2)]
+
+
 class GraphObject(JsonObject):
     dependencies: list[ArcObject] | None = None
     tops: list[Index] | None = None
@@ -120,6 +125,9 @@ class SentenceObject(JsonObject):
     tree: str | None = None
     tree_fallback: bool = False
     partial: bool = False
+    sent_id: str | None = None
+    multiword_tokens: list[MultiwordTokenObject] = []
+    space_after: bool = True
 
 
 class DocumentObject(JsonObject):

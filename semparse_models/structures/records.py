@@ -32,6 +32,14 @@ class Arc(NamedTuple):
     label: str
 
 
+class MultiwordToken(NamedTuple):
+    """The tokens from `start` to `end` are written as one `form`, as French `de le` is `du`."""
+
+    start: int
+    end: int
+    form: str
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """A target's tokens, with the frame that it evokes. `name` is `None` until it is parsed.
@@ -102,6 +110,10 @@ class Sentence:
     annotations: Mapping[str, Any] = field(default_factory=dict, hash=False)
     #: PropBank's predicates with their arguments, or the events that a factuality corpus rates.
     propositions: tuple[Frame, ...] | None = None
+    #: These three are kept from CoNLL-U. The last says whether a space follows the sentence.
+    sent_id: str | None = None
+    multiword_tokens: tuple[MultiwordToken, ...] = ()
+    space_after: bool = True
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":
@@ -154,6 +166,9 @@ class Sentence:
             self.offset,
             frames=frames,
             propositions=propositions,
+            sent_id=self.sent_id,
+            multiword_tokens=self.multiword_tokens,
+            space_after=self.space_after,
         )
 
     def characters(self, start: int, end: int) -> tuple[int, int]:

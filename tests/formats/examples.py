@@ -157,20 +157,23 @@ def example(name, draw, path):
     return text, _productions(own)
 
 
-def _values(feed, key):
+def _values(feed):
     values = [value for _, value in feed]
     for error in (own for own in values if isinstance(own, Exception)):
         raise error
-    return [value[key] for value in values]
+    return values
 
 
 def load(name, path):
     if name in KEPT:
         return _view(read(path, name), name)
     if name == "conllu":
-        return _values(feeds.of_file(Source(path), name), "tokens")
+        return [
+            list(document.sentences[0].words)
+            for document in _values(feeds.of_file(Source(path), name))
+        ]
     if name == "csv":
-        return _values(Sheet(Source(path), "csv", "text"), "text")
+        return [row["text"] for row in _values(Sheet(Source(path), "csv", "text"))]
     if name == "ontology":
         return read_ontology(path).to_json()
     return _productions(nltk_grammar.read(path) if name == "nltk" else berkeley.read(path))

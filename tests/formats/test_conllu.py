@@ -1,9 +1,11 @@
 import io
 from dataclasses import replace
 
+import pytest
 from nltk.parse import DependencyGraph
 
-from semparse_models.formats import conllu
+from predictors.inputs import read_input
+from semparse_models.formats import conllu, jsonl
 from semparse_models.formats.brackets import parse_tree, sentence_under
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph
@@ -80,3 +82,53 @@ def test_graphs_frames_and_awkward_text():
         "",
         "",
     ]
+
+
+def word_line(number, form, misc="_"):
+    return "\t".join([number, form, *"_" * 7, misc])
+
+
+def read_back(text):
+    return list(conllu.inputs(enumerate(text.split("\n"), start=1)))
+
+
+TREEBANK = "\n".join(
+    [
+        "# sent_id = mail-7",
+        "# text = (Don't) boire du.",
+        word_line("1", "(", "SpaceAfter=No"),
+        word_line("2-3", "Don't", "SpaceAfter=No"),
+        word_line("2", "Do"),
+        word_line("3", "n't"),
+        word_line("4", ")"),
+        word_line("5", "boire"),
+        word_line("6-7", "du", "SpaceAfter=No"),
+        word_line("6", "de"),
+        word_line("7", "le"),
+        word_line("8", ".", "SpaceAfter=No"),
+        "\n",
+    ]
+)
+
+
+def test_ids_multiword_tokens_and_spaces_survive_parsing_and_json():
+    with_empty_node = TREEBANK.replace("\n5\t", "\n" + word_line("4.1", "be") + "\n5\t")
+    ((_, document),) = read_back(with_empty_node)
+    assert (document.id, document.text) == ("mail-7", "(Don't) boire de le.")
+    document = jsonl.from_json(jsonl.to_json(read_input(document, None)))
+    stream = io.StringIO()
+    conllu.write([document], stream)
+    assert stream.getvalue() == TREEBANK
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (TREEBANK.replace("\t", " "), "ten columns"),
+        (TREEBANK.strip() + "\n" + TREEBANK, "word 1 follows word 8"),
+        (TREEBANK.replace("6-7", "6-9"), "6-9 needs two or more words"),
+    ],
+)
+def test_a_bad_sentence_costs_only_itself(bad, message):
+    (_, error), (_, document) = read_back(bad + TREEBANK)
+    assert message in error.problem and document.id == "mail-7"
