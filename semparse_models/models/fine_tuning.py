@@ -12,8 +12,9 @@ from semparse_models.data.inclusion import build_without_weights, open_to_includ
 from semparse_models.data.vocabulary import Included, JointVocabulary
 from semparse_models.errors import InputError
 from semparse_models.models.joint_parser import JointParser
+from semparse_models.models.warm_start import copy_weights
 from semparse_models.structures import Ontology
-from semparse_models.tasks.frames.extension import copy_weights, names_to_learn, train_only
+from semparse_models.tasks.frames.extension import names_to_learn, train_only
 from semparse_models.tasks.frames.ontology import observed_ontology
 
 
@@ -62,6 +63,7 @@ class FineTuned(Model):
         extended = _extended_vocabulary(included, vocab)
         record = extended.fine_tuning or {}
         model = build_without_weights(fine_tuned_parser(record, decoders), extended)
+        assert isinstance(model, JointParser)
         copy_weights(base, model)
         if keep_old:
             train_only(model, record["learned"])

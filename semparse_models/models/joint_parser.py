@@ -9,16 +9,17 @@ import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
-from allennlp.models import Model
+from allennlp.models import Model, load_archive
 from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from overrides import overrides
 from torch import Tensor, nn
 
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
-from semparse_models.errors import NotFiniteError
+from semparse_models.errors import InputError, NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.models.cores import share_cores
 from semparse_models.models.parser import Parser, listing_sentences_if_not_finite
+from semparse_models.models.warm_start import copy_weights
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
@@ -50,7 +51,8 @@ class JointParser(Parser):
     `frames`, `dm` and `trees` are short forms of entries in `tasks`, and `sieve` is one of a
     `pruner` of that type, which a `pruner` overrules. With a pruner and no task, the model is a
     pruner for others to use. `dropout` applies to the encoder's output. A batch's loss is the mean
-    over its sentences. `from_archive` is no setting: loading an archive passes it.
+    over its sentences. `start_from` is an archive whose weights training starts from.
+    `from_archive` is no setting: loading an archive passes it.
     """
 
     def __init__(
@@ -70,6 +72,7 @@ class JointParser(Parser):
         initializer: InitializerApplicator | None = None,
         regularizer: RegularizerApplicator | None = None,
         serialization_dir: str | None = None,
+        start_from: str | None = None,
         from_archive: bool = False,
     ) -> None:
         super().__init__(vocab, regularizer, serialization_dir)
@@ -96,6 +99,11 @@ class JointParser(Parser):
                 task.initialize(encoder)
         if initializer:
             initializer(self)
+        if start_from and not from_archive:
+            trained = load_archive(start_from).model
+            if not isinstance(trained, JointParser):
+                raise InputError("a model can start only from a joint parser", start_from)
+            copy_weights(trained, self)
 
     def _add_tasks(
         self,

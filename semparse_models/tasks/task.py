@@ -138,6 +138,13 @@ class Task(nn.Module, Registrable):
     def initialize(self, encoder: SentenceEncoder) -> None:
         """Sets first weights that take the encoder to compute. Loading an archive skips it."""
 
+    def row_labels(self) -> Mapping[str, Sequence[str]]:
+        """The label of each row, for those of the task's weights that have a row for each label.
+
+        By these, a model can start from one that was trained with other labels.
+        """
+        return {}
+
     def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
         """The terms of the loss, each a sum over a batch of sentences that the task `annotates`."""
         raise NotImplementedError

@@ -39,6 +39,10 @@ class FrameInventory:
         }
         self.sizes = len(self.frames), 1 + len(self.unit_ids), len(self._roles)
 
+    def row_labels(self) -> dict[str, list[str]]:
+        """The frames, units and roles in the order of their numbers. The unknown unit is first."""
+        return {"frames": self.frames, "units": ["", *self.unit_ids], "roles": self._roles}
+
     def numbering(self) -> object:
         """Equal for two inventories if they give every target the same candidates."""
         roles = {frame: set(names) for frame, names in self.ontology.roles.items()}

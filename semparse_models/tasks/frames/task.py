@@ -26,6 +26,7 @@ from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution
 from semparse_models.tasks.frames.cross_task import CrossTaskParts
 from semparse_models.tasks.frames.descriptions import start_from_descriptions
+from semparse_models.tasks.frames.extension import TABLES
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.frames.metrics import GoldTargetMetric
@@ -145,6 +146,11 @@ class FrameTask(Task):
     def initialize(self, encoder: SentenceEncoder) -> None:
         if self._description_weight:
             start_from_descriptions(self.scorer, self.inventory, encoder, self._description_weight)
+
+    @overrides
+    def row_labels(self) -> Mapping[str, Sequence[str]]:
+        labels = self.inventory.row_labels()
+        return {table: labels[kind] for table, kind in TABLES.items()}
 
     @overrides
     def definitions(self) -> Mapping[str, str]:

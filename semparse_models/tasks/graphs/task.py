@@ -1,7 +1,7 @@
 """Labelled dependency graphs, such as DM's and PSD's."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -79,6 +79,10 @@ class GraphTask(Task):
                 heads_with_repeats[label] += count > 1
         share = self.vocab.determinism_threshold
         return {label: heads_with_repeats[label] <= share * heads[label] for label in sorted(heads)}
+
+    @overrides
+    def row_labels(self) -> Mapping[str, Sequence[str]]:
+        return dict.fromkeys(["scorer.label.weight", "scorer.label.bias"], self._label_names)
 
     @overrides
     def new_metric(self) -> Metric:

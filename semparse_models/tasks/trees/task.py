@@ -1,6 +1,6 @@
 """Phrase-structure trees and their tags."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -101,6 +101,15 @@ class TreeTask(Task):
     @overrides
     def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
         return replace(super().add_to_vocabulary(vocab), **self._stored_grammar)
+
+    @overrides
+    def row_labels(self) -> Mapping[str, Sequence[str]]:
+        layers = {"scorer.label": self._chains, "scorer.tag.4": self._tags}
+        return {
+            f"{layer}.{weights}": labels
+            for layer, labels in layers.items()
+            for weights in ("weight", "bias")
+        }
 
     @overrides
     def new_metric(self) -> Metric:
