@@ -11,6 +11,7 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Any
 
+import numba
 import numpy as np
 
 from benchmarks.operations import operations
