@@ -28,7 +28,11 @@ def fine_tuned_parser(fine_tuning: Config, decoders: Config) -> Config:
     """The config of the joint parser that fine-tuning made, from the vocabulary's record."""
     model = with_decoders(deepcopy(fine_tuning["model"]), decoders)
     tasks = model["tasks"] if "frames" in (model.get("tasks") or {}) else model
-    tasks["frames"]["annotated_frames"] = fine_tuning["learned"]["frames"]
+    settings = tasks["frames"]
+    settings["annotated_frames"] = fine_tuning["learned"]["frames"]
+    for unit, frames in fine_tuning.get("added_senses", {}).items():
+        # The base may itself have been fine-tuned.
+        settings.setdefault("added_senses", {}).setdefault(unit, []).extend(frames)
     return model
 
 

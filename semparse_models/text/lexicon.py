@@ -66,6 +66,20 @@ def fitting_suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
     return _SUFFIXES.get((tag or "")[:2], ())
 
 
+def fits_tags(sentence: Sentence, target: Sequence[int], unit: str) -> bool:
+    """Whether the sentence's tags, if it has any, allow the target to be the unit.
+
+    A unit with no suffix fits any part of speech. Only a particle may stand apart from its verb.
+    """
+    if not sentence.tags:
+        return True
+    has_gap = target[-1] - target[0] >= len(target)
+    if has_gap and sentence.tags[target[-1]] != "RP":
+        return False
+    suffixes = {suffix for token in target for suffix in fitting_suffixes(sentence, token)}
+    return suffix_of(unit) in {"", *suffixes}
+
+
 def name_unit(sentence: Sentence, target: Sequence[int], language: str = ENGLISH) -> str:
     """A name in FrameNet's style for a target that the lexicon lacks."""
     tags = sentence.tags or (None,) * len(sentence)

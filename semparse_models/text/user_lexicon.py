@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from semparse_models.structures import Frame, Sentence
-from semparse_models.text.lexicon import Lexicon, fitting_suffixes, suffix_of
+from semparse_models.text.lexicon import Lexicon, fits_tags, suffix_of
 from semparse_models.text.words import ENGLISH
 
 
@@ -28,17 +28,10 @@ class UserLexicon:
         )
 
     def _matches(self, sentence: Sentence) -> dict[tuple[int, ...], str]:
-        """Each target that the tags allow, with its unit. Only a particle may stand apart."""
+        """Each target that the tags allow, with its unit. With no tags, none may have a gap."""
         found = {}
-        for target, units in self._lexicon.matches(sentence.words, separated=True).items():
-            has_gap = target[-1] - target[0] >= len(target)
-            if has_gap and not (sentence.tags and sentence.tags[target[-1]] == "RP"):
-                continue
-            suffixes = {
-                suffix for token in target for suffix in fitting_suffixes(sentence, token)
-            } | {""}
-            fitting = [unit for unit in units if not sentence.tags or suffix_of(unit) in suffixes]
-            if fitting:
+        for target, units in self._lexicon.matches(sentence.words, bool(sentence.tags)).items():
+            if fitting := [unit for unit in units if fits_tags(sentence, target, unit)]:
                 found[target] = max(fitting, key=suffix_of)  # One that has a suffix is preferred.
         return found
 

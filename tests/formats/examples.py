@@ -116,6 +116,7 @@ KEPT = {
     "brackets": ("tags", "tree"),
     "propbank": ("tags", "propositions", "tree"),
     "factuality": (),
+    "marked": (),
     "tokens": (),
     "lines": (),
     "text": (),
@@ -125,7 +126,7 @@ FORMATS = [*KEPT, "conllu", "csv", "ontology", "nltk", "berkeley.grammar", "berk
 
 
 def _view(documents, name):
-    if name in ("lines", "text"):
+    if name in ("marked", "lines", "text"):
         return [own.text.strip() for own in documents]
     sentences = (replace(s, partial=False) for own in documents for s in own.sentences)
     return [[getattr(own, key) for key in ("words", *KEPT[name])] for own in sentences]

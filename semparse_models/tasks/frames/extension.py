@@ -7,6 +7,7 @@ from torch import nn
 
 from semparse_models.structures import Ontology
 from semparse_models.tasks.frames.inventory import FrameInventory
+from semparse_models.text.lexicon import suffix_of
 
 #: The task's weights that have a row for each frame, lexical unit or role.
 TABLES = {
@@ -21,15 +22,28 @@ TABLES = {
 
 
 def names_to_learn(old: Ontology, added: Ontology) -> dict[str, list[str]]:
-    """The added frames and lexical units, and those of their roles that no old frame has."""
+    """The added frames, and those of their lexical units and roles that no old frame has."""
     old_roles, added_roles = (
         {role for roles in ontology.roles.values() for role in roles} for ontology in (old, added)
     )
     return {
         "frames": sorted(added.roles),
-        "units": sorted(added.evoked),
+        "units": sorted(added.evoked.keys() - old.evoked.keys()),
         "roles": sorted(added_roles - old_roles),
     }
+
+
+def added_senses(old: Ontology, added: Ontology) -> dict[str, list[str]]:
+    """The frames that are gained by lexical units whose words the model already knows.
+
+    Annotations with no tags give units with no suffix, so `recall` shares its word with `recall.v`.
+    """
+    known = {*old.evoked, *(unit.removesuffix(f".{suffix_of(unit)}") for unit in old.evoked)}
+    gained = {
+        unit: sorted(set(added.evoked[unit]) - set(old.evoked.get(unit, ())))
+        for unit in sorted(added.evoked.keys() & known)
+    }
+    return {unit: frames for unit, frames in gained.items() if frames}
 
 
 def train_only(model: nn.Module, learned: Mapping[str, Collection[str]]) -> None:

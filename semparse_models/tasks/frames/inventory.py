@@ -1,6 +1,6 @@
 """The ontology by number, and the candidates that it allows a target."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,10 +23,21 @@ class Sense(NamedTuple):
 
 class FrameInventory:
     def __init__(
-        self, ontology: Ontology, constraints: Collection[str] = (), language: str = ENGLISH
+        self,
+        ontology: Ontology,
+        constraints: Collection[str] = (),
+        language: str = ENGLISH,
+        gated: Mapping[str, Collection[str]] | None = None,
     ) -> None:
+        """`gated` maps lexical units to those of their frames that only a gate may admit."""
         self.ontology, self._constraints = ontology, constraints
         self.lexicon = Lexicon(ontology.evoked, language)
+        #: It proposes targets, and so lacks any unit that has only gated frames.
+        self.ungated_lexicon = self.lexicon
+        if gated:
+            evoked = ontology.evoked.items()
+            ungated = [unit for unit, frames in evoked if set(frames) - set(gated.get(unit, ()))]
+            self.ungated_lexicon = Lexicon(ungated, language)
         self.frames = sorted(ontology.roles)
         self._roles = sorted({role for roles in ontology.roles.values() for role in roles})
         self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}

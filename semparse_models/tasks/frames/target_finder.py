@@ -63,7 +63,7 @@ class TargetFinder(nn.Module, FromParams):
 
     def _starts(self, sentences: Sequence[PlacedSentence]) -> Iterator[_Start]:
         for number, (sentence, offset) in enumerate(sentences):
-            matches = self._inventory.lexicon.matches(sentence.words, separated=True)
+            matches = self._inventory.ungated_lexicon.matches(sentence.words, separated=True)
             # For each token inside a longer candidate: 2 if that one is unbroken, or else 1.
             inside: dict[int, int] = {}
             for target in (match for match in matches if len(match) > 1):

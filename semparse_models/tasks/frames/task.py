@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
@@ -27,10 +26,10 @@ from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution
 from semparse_models.tasks.frames.cross_task import CrossTaskParts
 from semparse_models.tasks.frames.descriptions import start_from_descriptions
 from semparse_models.tasks.frames.extension import TABLES
+from semparse_models.tasks.frames.gates import Gates
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.frames.metrics import GoldTargetMetric
-from semparse_models.tasks.frames.negatives import unmarked_rivals
 from semparse_models.tasks.frames.ontology import observed_ontology
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.task import Metric, Parses, Task, TaskContext
@@ -72,7 +71,9 @@ class FrameTask(Task):
     with the lexicon is a target. In parsing, `bias` is added to every argument's score, which
     trades precision for recall. With a `description_weight`, frames start that far apart by what
     their definitions say. `annotated_frames` are the only ones that the corpus marks, if it does
-    not mark all. `CrossTaskParts` explains the settings that start with `cross`.
+    not mark all, and `added_senses` are the frames that known words have gained, for which
+    there are `Gates`. Fine-tuning sets those two. `CrossTaskParts` explains the settings that start
+    with `cross`.
     """
 
     standard_name = "frames"
@@ -96,6 +97,7 @@ class FrameTask(Task):
         bias: float = 0.0,
         description_weight: float = 0.0,
         annotated_frames: list[str] | None = None,
+        added_senses: dict[str, list[str]] | None = None,
     ) -> None:
         if context.name != self.standard_name:
             raise ConfigurationError(
@@ -122,12 +124,15 @@ class FrameTask(Task):
             graphs = context.other_task("dm")
             self.cross_task = CrossTaskParts.over(graphs, cross_penalty, cross_threshold)
 
-        self.inventory = FrameInventory(ontology, self._decoder.constraints, vocab.language)
+        self.inventory = FrameInventory(
+            ontology, self._decoder.constraints, vocab.language, added_senses
+        )
         self.calibrator = Calibrator()
         self.scorer = FrameScorer(input_dim, hidden_dim, rank, self.inventory.sizes, interactions)
         if self.cross_task:
             self.cross_scorer = CrossScorer(self.cross_task.graphs.scorer.arc.in_features, rank)
         self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
+        self.gates = Gates(added_senses, vocab.language, input_dim) if added_senses else None
 
     @overrides
     def annotates(self, sentence: Sentence) -> bool:
@@ -150,7 +155,9 @@ class FrameTask(Task):
     @overrides
     def row_labels(self) -> Mapping[str, Sequence[str]]:
         labels = self.inventory.row_labels()
-        return {table: labels[kind] for table, kind in TABLES.items()}
+        gated = self.gates.frames if self.gates else []
+        of_gates = dict.fromkeys(["gates.weights", "gates.bias"], gated)
+        return {table: labels[kind] for table, kind in TABLES.items()} | of_gates
 
     @overrides
     def definitions(self) -> Mapping[str, str]:
@@ -166,6 +173,7 @@ class FrameTask(Task):
             "frames, roles or lexical units": self.inventory.numbering(),
             "cross_task or max_span_width": (bool(self.cross_task), self.max_span_width),
             "language or target identification": (self.vocab.language, self.targets is None),
+            "added frames": self.gates and self.gates.frames,
         }
 
     # Scoring
@@ -209,39 +217,17 @@ class FrameTask(Task):
 
     # Learning
 
-    @torch.no_grad()
-    def _old_parses_of_unmarked_words(
-        self, batch: EncodedBatch
-    ) -> list[tuple[PlacedSentence, Frame]]:
-        """Where an added frame was not marked, the best parse by an old one stands in as gold."""
-        if not self._annotated_frames:
-            return []
-        targets = [
-            (placed, frame, old_senses)
-            for placed in batch.placed
-            for frame, old_senses in unmarked_rivals(
-                placed.sentence, self.inventory, self._annotated_frames
-            )
-        ]
-        parses: list[Frame] = []
-        for chunk in chunks(self._problems(batch, targets), _count_parts):
-            solutions = self._decoder.frames(self._scores(batch.tokens, chunk, dense=False).parts)
-            parses += map(self._frame, chunk, solutions)
-        return [(placed, parse) for (placed, _, _), parse in zip(targets, parses, strict=True)]
-
     @overrides
     def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
         if self.targets:
             yield LossValue(self.targets.loss(batch, self._annotated_frames))
-        annotated = [
-            (placed, frame)
+        if self.gates and self.gates.weights.requires_grad:
+            yield LossValue(self.gates.loss(batch, self._annotated_frames or ()))
+        targets = [
+            (placed, frame, self.inventory.senses_with_gold(placed.sentence, frame))
             for placed in batch.placed
             for frame in placed.sentence.frames or ()
             if frame.name in self.inventory.frame_ids
-        ]
-        targets = [
-            (placed, frame, self.inventory.senses_with_gold(placed.sentence, frame))
-            for placed, frame in [*annotated, *self._old_parses_of_unmarked_words(batch)]
         ]
         penalty = self.cross_task.penalty if self.cross_task else 0
         for chunk in chunks(self._problems(batch, targets), _count_parts):
@@ -284,12 +270,16 @@ class FrameTask(Task):
         if self.targets:
             found = iter(self.targets(without_targets))
         else:
-            matches = map(self.inventory.lexicon.targets, without_targets.sentences)
+            matches = map(self.inventory.ungated_lexicon.targets, without_targets.sentences)
             found = (map(Frame, targets) for targets in matches)
         wanted = batch.wanted_labels.get(self.name)
 
-        def with_found_targets(sentence: Sentence) -> Sentence:
-            targets = batch.lexicon.revised(sentence, next(found)) if batch.lexicon else next(found)
+        def with_found_targets(placed: PlacedSentence) -> Sentence:
+            sentence, targets = placed.sentence, list(next(found))
+            if self.gates:
+                targets = self.gates.with_opened_targets(batch, placed, targets)
+            if batch.lexicon:
+                targets = batch.lexicon.revised(sentence, targets)
             frames = (
                 frame
                 for frame in targets
@@ -300,8 +290,8 @@ class FrameTask(Task):
 
         return batch.with_sentences(
             [
-                with_found_targets(sentence) if sentence.frames is None else sentence
-                for sentence in batch.sentences
+                with_found_targets(placed) if placed.sentence.frames is None else placed.sentence
+                for placed in batch.placed
             ]
         )
 
@@ -320,7 +310,7 @@ class FrameTask(Task):
             fitting = [sense for sense in senses if sense.frame == frame.name]
             return fitting or [Sense(frame.lexical_unit, frame.name)]
         if senses:
-            return senses
+            return self.gates.admitted(batch, placed, frame, senses) if self.gates else senses
         scores = batch.scores(self._score_all_frames, placed, frame)
         shortlist = scores.argsort(descending=True)[:_SHORTLIST].tolist()
         return [Sense(None, self.inventory.frames[index]) for index in shortlist]
