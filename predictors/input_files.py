@@ -16,8 +16,8 @@ from semparse_models.formats.source import Source
 logger = logging.getLogger(__name__)
 
 _JSON = ("json", "jsonl")
-#: These hold text among markup, which would be parsed as words.
-_MARKUP_SUFFIXES = (".xml", ".html", ".htm")
+#: These hold text among tags or columns, which would be parsed as words.
+_MARKUP_SUFFIXES = (".xml", ".html", ".htm", ".conll", ".conllx")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class InputFile:
         if isinstance(self.source, str):
             return default
         suffixes.refuse_other_programs_file(self.source.path)
-        if self.source.suffix in _MARKUP_SUFFIXES:
+        if self.source.suffix in _MARKUP_SUFFIXES and not has_columns:
             logger.warning(
                 "%s: its markup is parsed as text; --from names other formats", self.name
             )

@@ -4,6 +4,7 @@ import argparse
 
 from predictors.events import EventWriter
 from semparse_cli import text_commands
+from semparse_cli.list_flags import JoinWithCommas
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--status",
         metavar="A,B",
-        action=text_commands.JoinWithCommas,
+        action=JoinWithCommas,
         help="keep only events that are asserted, negated or uncertain",
     )
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import training_configs
 from semparse_cli.framework import add_plugin_option, in_framework
+from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.output import results_to
 from semparse_cli.pairing import ontology_for
 from semparse_cli.paper import tables
@@ -20,7 +21,7 @@ from semparse_models.metrics.significance import paired_bootstrap
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-s", "--serialization-dir", metavar="DIR", required=True, type=Path)
-    add("--systems", metavar="A,B", default=",".join(tables.NAMES), help="those to run")
+    add("--systems", metavar="A,B", action=JoinWithCommas, help="those to run; default: all")
     add("--seeds", type=int, default=1, metavar="N", help="runs of each system")
     add("--fraction", type=float, default=1.0, metavar="F", help="of the paper's steps")
     add("--split", choices=("test", "dev"), default="test", help="what is scored")
@@ -58,7 +59,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _reproduce(args: argparse.Namespace) -> None:
-    for name in (names := args.systems.split(",")):
+    names = list(tables.NAMES) if args.systems is None else args.systems.split(",")
+    for name in names:
         check_name(name, tables.NAMES, f"the paper has no system {name!r}")
     if args.seeds < 1 or not 0 < args.fraction <= 1:
         raise InputError("--seeds is 1 or more, and --fraction is over 0 and at most 1")

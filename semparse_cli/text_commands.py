@@ -17,6 +17,7 @@ from predictors import feeds
 from predictors.input_files import InputFile, ReadingOptions, columns_of, open_inputs
 from predictors.job import BATCH_SIZE, Answers, Job
 from predictors.writers import Writer
+from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_model_options, load_predictor
 from semparse_cli.output import check_format_suits_output, end_with_failures, results_to
 from semparse_models.archives.names import SHIPPED
@@ -29,16 +30,6 @@ from semparse_models.formats.source import Source
 logger = logging.getLogger(__name__)
 
 Options = TypeVar("Options", ReadingOptions, Writer)
-
-
-class JoinWithCommas(argparse.Action):
-    """Makes `--frames A --frames B` the same as `--frames A,B`."""
-
-    def __call__(
-        self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None
-    ) -> None:
-        earlier = getattr(namespace, self.dest)
-        setattr(namespace, self.dest, values if earlier is None else f"{earlier},{values}")
 
 
 def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) -> None:
@@ -129,7 +120,13 @@ def _output_format(args: argparse.Namespace, writer_type: type[Writer]) -> str:
     if args.output in (None, "-"):
         return "table" if sys.stdout.isatty() else writer_type.default_format
     suffixes.refuse_other_programs_file(args.output)
-    return suffixes.format_of(args.output, writer_type.formats) or writer_type.default_format
+    implied = suffixes.format_of(args.output, suffixes.SUFFIXES) or writer_type.default_format
+    if implied == "json":  # No format is one array, and JSON Lines often goes by this name.
+        return "jsonl"
+    if implied not in writer_type.formats:
+        remedy = f"rename it, or give --to with one of {', '.join(writer_type.formats)}"
+        raise InputError(f"this command does not write {implied}; {remedy}", args.output)
+    return implied
 
 
 def _run_here(args: argparse.Namespace, writer_type: type[Writer]) -> None:

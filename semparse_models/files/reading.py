@@ -24,8 +24,8 @@ MAX_LINE_LENGTH = 64 * 2**20
 NumberedLines = Iterator[tuple[int, str | InputError]]
 
 _BLOCK_SIZE = 2**16
-#: What the decoder leaves in place of a byte that it cannot read, and NUL, which no text has.
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+#: What the decoder leaves in place of a byte that it cannot read.
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class UndecodableError(InputError):
@@ -105,6 +105,10 @@ def unreadable_line_error(
 ) -> InputError | None:
     if len(line.rstrip("\r\n")) > MAX_LINE_LENGTH:
         return InputError("the line is over the limit of 64 MB", path, number)
+    if "\0" in line:
+        remedy = "remove it, or give `parse` or `convert` the right --encoding, such as utf-16-le"
+        problem = f"not {encoding or 'UTF-8'} text, since it has a NUL character; {remedy}"
+        return UndecodableError(problem, path, number)
     return _undecodable(path, number, encoding) if _UNDECODED.search(line) else None
 
 

@@ -54,7 +54,7 @@ def _read_file(path: Path, report: Report) -> Iterator[Document]:
 
 
 def _document_name(path: Path) -> str:
-    return path.name.removesuffix(".gz").removesuffix(".xml")
+    return re.sub(r"(\.xml)?(\.gz)?$", "", path.name, flags=re.IGNORECASE)
 
 
 def _rows(files: list[Path]) -> Iterator[Any]:

@@ -38,7 +38,7 @@ def _check_depth(value: Any, line: str) -> None:
 
 def loads(line: str, remedy: str = "put one object on each line") -> Any:
     def refuse(constant: str) -> None:
-        raise InputError(f"not JSON: {constant} is no JSON value")
+        raise InputError(f"not JSON: {constant} is no JSON value; write null in its place")
 
     def finite(number: str) -> float:
         if math.isinf(value := float(number)):

@@ -3,12 +3,15 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 from distributed import LocalCluster
 from openpyxl import Workbook, load_workbook
 
-from tests.command_line import allennlp
+from semparse_models.formats.brackets import parse_tree
+from tests.command_line import allennlp, started
+from tests.formats.test_conllu import TREEBANK
 from tests.support import json_lines, save
 
 SOLD, ATE = "Kim sold the boat to Sam.", "Zoë ate an apple."
@@ -113,6 +116,64 @@ def test_a_delimiter_or_a_text_field_says_how_to_read(parse):
     line = json.dumps({"id": 4, "body": SOLD, "tokens": 6})
     answer = parse("--from", "jsonl", "--text-field", "body", stdin=line).json()
     assert (answer["id"], answer["text"], answer["meta"]) == (4, SOLD, {"id": 4, "tokens": 6})
+
+
+def test_a_tree_file_is_read_as_trees_and_markup_gets_a_warning(parse, tmp_path):
+    save(tmp_path / "a.TREE", "(S (NP (NNP Kim)) (VP (VBD left)))")
+    save(tmp_path / "b.conll", "1\tKim")
+    result = parse("a.TREE", "b.conll")
+    assert json_lines(result.out)[0]["text"] == "Kim left"
+    assert "b.conll: its markup is parsed as text" in result.err
+
+
+def test_an_output_has_the_format_of_its_name_or_is_refused(archive, tmp_path):
+    events = "events", "--model", archive, "--text", SOLD, "--output"
+    assert allennlp(*events, tmp_path / "a.json").status == 0
+    assert json_lines((tmp_path / "a.json").read_text())[0]["target"] == "sold"
+    assert "does not write conllu" in allennlp(*events, tmp_path / "a.conllu").refusal()
+
+
+def test_conllu_comes_out_with_the_ids_tokens_and_spaces_that_it_had(parse, tmp_path):
+    def kept(text):
+        rows = (line.split("\t") for line in text.splitlines())
+        return [(*row[:2], "SpaceAfter=No" in row[-1]) for row in rows]
+
+    result = parse(save(tmp_path / "a.conllu", TREEBANK), "--to", "conllu")
+    assert kept(result.out) == kept(TREEBANK)
+
+
+def test_each_spelling_of_a_mark_gets_one_analysis(parse):
+    lines = "Kim -LRB- Lee -RRB- sold `` it '' .\nKim ( Lee ) sold \" it \" ."
+    escaped, plain = (
+        answer["sentences"][0] for answer in json_lines(parse("--from", "tokens", stdin=lines).out)
+    )
+    assert escaped["dependencies"] == plain["dependencies"]
+    assert parse_tree(escaped["tree"]).brackets == parse_tree(plain["tree"]).brackets
+    assert [frame["confidence"] for frame in escaped["frames"]] == pytest.approx(
+        [frame["confidence"] for frame in plain["frames"]], abs=0.001
+    )
+
+
+def test_framenet_xml_has_the_numbers_of_the_release_that_is_named(parse, tmp_path):
+    save(tmp_path / "fn/frameIndex.xml", '<a><frame ID="7" name="Commerce_sell"/></a>')
+    save(tmp_path / "fn/luIndex.xml", '<a><lu ID="9" name="sell.v" frameName="Commerce_sell"/></a>')
+    flags, numbers = ("--text", SOLD, "--to", "framenet"), 'frameID="7" luID="9"'
+    assert numbers in parse(*flags, env={"FRAMENET_DIR": "fn"}).out
+    bare = parse(*flags, env={"FRAMENET_DIR": None})
+    assert "luID" not in bare.out and "--framenet FOLDER" in bare.err
+    convert = "convert", save(tmp_path / "a.xml", bare.out), "--from", "framenet", *flags[2:]
+    assert numbers in allennlp(*convert, "--framenet", tmp_path / "fn").out
+    assert "not a FrameNet release" in allennlp(*convert, "--framenet", tmp_path).refusal()
+
+
+def test_a_killed_parse_leaves_no_file(archive, tmp_path):
+    os.mkfifo(pipe := tmp_path / "in.txt")
+    flags = pipe, "--model", archive, "--batch-size", 1, "--output", tmp_path / "out.jsonl"
+    # The input is opened after the output, so the run has begun once the pipe is open.
+    with started("parse", *flags) as (process, *_), pipe.open("w"):
+        process.kill()
+        process.join()
+    assert list(tmp_path.iterdir()) == [pipe]
 
 
 def test_a_repeated_flag_adds_to_the_first(parse):

@@ -8,7 +8,7 @@ from semparse_models import files
 from semparse_models.errors import InputError
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
-from tests.support import SAMPLE, read, sentences, written
+from tests.support import SAMPLE, read, save, sentences, written
 
 DM = SAMPLE / "dm/dev.sdp"
 CONTENTS = {
@@ -84,3 +84,13 @@ def test_reading_goes_on_after_a_line_over_the_limit(tmp_path, monkeypatch):
     first, (number, error), last = files.lines_or_errors(tmp_path / "a")
     assert (first, number, last) == ((1, "12345"), 2, (3, "last"))
     assert "over the limit" in error.problem
+
+
+def test_a_nul_character_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"a:2: .*a NUL character"):
+        list(files.read_lines(save(tmp_path / "a", "Go\nStop\0\n")))
+
+
+def test_a_documents_id_has_no_suffix_in_any_case(tmp_path):
+    (tmp_path / "Town.XML.GZ").write_bytes(gzip.compress(CONTENTS["framenet"]))
+    assert read(tmp_path / "Town.XML.GZ", "framenet")[0].id == "Town:1"

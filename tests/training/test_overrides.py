@@ -39,5 +39,17 @@ def test_an_override_may_use_a_variable(tmp_path, monkeypatch):
     assert config["trainer"]["optimizer"]["type"] == "adam"
 
 
+def test_an_override_of_a_trained_model_gets_the_same_warning(archive):
+    overrides = {"data_loader": {"batch_words": 9}}
+    result = allennlp("parse", "--model", archive, "--text", "Go", "--overrides", overrides)
+    assert result.status == 0 and """write '{"data_loader.batch_words": 9}""" in result.err
+
+
+def test_train_shows_the_warning(checkout):
+    flags = "-s", "run", "--dry-run", "--overrides", {"trainer": {"num_epochs": 1}}
+    result = allennlp("train", "training_configs/sample.jsonnet", *flags, cwd=checkout)
+    assert "trainer.optimizer" in result.err and '{"trainer.num_epochs": 1}' in result.err
+
+
 def test_a_folder_is_no_config(tmp_path):
     assert "this is a folder" in allennlp("train", tmp_path, "-s", "run").refusal()
