@@ -169,6 +169,9 @@ def _sentence_element(
         _add_layer(layers, "Target", [("Target", piece) for piece in pieces], wrapped)
         roles = [(role, sentence.characters(start, end)) for role, start, end in frame.arguments]
         _add_layer(layers, "FE", roles, wrapped)
+        if attributes_of:  # NLTK cannot print an annotation that lacks these layers.
+            _add_layer(layers, "GF", [], wrapped)
+            _add_layer(layers, "PT", [], wrapped)
     return element
 
 

@@ -21,7 +21,7 @@ class ReleaseNumbers(NamedTuple):
     units: dict[tuple[str, str], str]
 
     def attributes(self, frame: Frame) -> dict[str, str]:
-        """Those by which NLTK looks an annotation up. A frame that the release lacks has none.
+        """Those that NLTK needs of an annotation. A frame that the release lacks has none.
 
         NLTK takes a unit whose number it does not find for a new one of the frame. It remembers
         that number, so the same unit must get the same one in every file.
@@ -31,7 +31,12 @@ class ReleaseNumbers(NamedTuple):
         unit = frame.lexical_unit or ""
         free_number = _FIRST_FREE_NUMBER + zlib.crc32(ascii((frame.name, unit)).encode())
         unit_number = self.units.get((frame.name, unit), str(free_number))
-        return {"frameID": self.frames[frame.name], "luID": unit_number, "luName": unit}
+        return {
+            "frameID": self.frames[frame.name],
+            "luID": unit_number,
+            "luName": unit,
+            "status": "MANUAL" if frame.confidence is None else "AUTO_APP",
+        }
 
 
 def has_indexes(release: Path) -> bool:

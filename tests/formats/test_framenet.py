@@ -157,7 +157,7 @@ def test_nltk_reads_what_we_write_with_a_releases_numbers(tmp_path, monkeypatch)
         '<lexUnit ID="43" name="give.v" status="New"/></frame>',
         "frRelation.xml": "<frameRelations></frameRelations>",
         "fulltextIndex.xml": '<fulltextIndex><corpus ID="1" name="Our">'
-        '<document ID="2" name="text"/></corpus></fulltextIndex>',
+        '<document ID="2" name="text" description=""/></corpus></fulltextIndex>',
     }
     for name, content in files.items():
         save(tmp_path / name, content)
@@ -170,6 +170,7 @@ def test_nltk_reads_what_we_write_with_a_releases_numbers(tmp_path, monkeypatch)
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     (sentence,) = FramenetCorpusReader(str(tmp_path), []).doc(2).sentence
     _, known, new = sentence.annotationSet
+    assert "[2]" in str(sentence) and "Don" in str(known)
     assert (known.LU.ID, known.frame.name, known.FE[0]) == (43, "Giving", [(0, 3, "Donor")])
     assert (new.LU.status, new.frame.name, new.Target) == ("Problem", "Giving", [(19, 23)])
     assert sentences(path, "framenet")[0].frames == frames
