@@ -74,7 +74,7 @@ class InputObject(schema.JsonObject):
     meta: Any = None
 
     @classmethod
-    def may_be_misspelt(cls, value: Any) -> bool:
+    def may_be_misspelt(cls, meant: str, value: Any) -> bool:
         """Only given spans could be lost unnoticed. Without its text, an input is refused."""
         return _are_spans(value)
 

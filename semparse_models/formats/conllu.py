@@ -219,7 +219,8 @@ def write(documents: Iterable[Document], stream: IO[str]) -> None:
             stream.write(f"# newdoc id = {_field(str(document.id))}\n")
         for sentence, following in zip_longest(sentences, sentences[1:]):
             sentence_number += 1
-            stream.write(f"# sent_id = {_field(sentence.sent_id or str(sentence_number))}\n")
+            sent_id = sentence_number if sentence.sent_id in (None, "") else sentence.sent_id
+            stream.write(f"# sent_id = {_field(str(sent_id))}\n")
             stream.write(f"# text = {_field(_text_as_written(sentence))}\n")
             if document.file is not None:
                 stream.write(f"# file = {_field(document.file)}\n")

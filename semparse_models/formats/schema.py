@@ -30,8 +30,8 @@ class JsonObject(BaseModel):
     model_config = ConfigDict(strict=True)
 
     @classmethod
-    def may_be_misspelt(cls, value: Any) -> bool:
-        """Whether an unknown key with this value may have been meant for one of ours."""
+    def may_be_misspelt(cls, meant: str, value: Any) -> bool:
+        """Whether an unknown key with this value may be a misspelling of our key `meant`."""
         return True
 
     @model_validator(mode="before")
@@ -41,7 +41,7 @@ class JsonObject(BaseModel):
             known = cls.__pydantic_fields__
             for key in value.keys() - known.keys():
                 for meant in _misspelt(str(key)[:40], tuple(known)):
-                    if meant not in value and cls.may_be_misspelt(value[key]):
+                    if meant not in value and cls.may_be_misspelt(meant, value[key]):
                         raise ValueError(f"the key {key!r} is unknown; did you mean {meant!r}?")
         return value
 
@@ -125,9 +125,14 @@ class SentenceObject(JsonObject):
     tree: str | None = None
     tree_fallback: bool = False
     partial: bool = False
-    sent_id: str | None = None
+    sent_id: Any = None
     multiword_tokens: list[MultiwordTokenObject] = []
     space_after: bool = True
+
+    @classmethod
+    def may_be_misspelt(cls, meant: str, value: Any) -> bool:
+        """Nobody types CoNLL-U's keys, and corpora have their own like them, such as `sent_idx`."""
+        return meant not in ("sent_id", "multiword_tokens", "space_after")
 
 
 class DocumentObject(JsonObject):

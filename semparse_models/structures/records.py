@@ -111,7 +111,7 @@ class Sentence:
     #: PropBank's predicates with their arguments, or the events that a factuality corpus rates.
     propositions: tuple[Frame, ...] | None = None
     #: These three are kept from CoNLL-U. The last says whether a space follows the sentence.
-    sent_id: str | None = None
+    sent_id: Any = None
     multiword_tokens: tuple[MultiwordToken, ...] = ()
     space_after: bool = True
 

@@ -8,7 +8,7 @@ from predictors.inputs import read_input
 from semparse_models.formats import conllu, jsonl
 from semparse_models.formats.brackets import parse_tree, sentence_under
 from semparse_models.grammar.heads import lexicalise
-from semparse_models.structures import Arc, Argument, Document, Frame, Graph
+from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
 from tests.grammar.test_learning import TREES
 
 
@@ -132,3 +132,12 @@ def test_ids_multiword_tokens_and_spaces_survive_parsing_and_json():
 def test_a_bad_sentence_costs_only_itself(bad, message):
     (_, error), (_, document) = read_back(bad + TREEBANK)
     assert message in error.problem and document.id == "mail-7"
+
+
+def test_a_corpus_keeps_its_own_keys_for_a_sentences_id():
+    line = jsonl.to_json(Document.of(Sentence.from_words(["Go"])))
+    line["sentences"][0] |= {"sent_id": 0, "space_after_it": 3, "sent_idx": 4}
+    assert jsonl.to_json(document := jsonl.from_json(line)) == line
+    assert written(*document.sentences).startswith("# sent_id = 0\n")
+    del line["sentences"][0]["sent_id"]
+    assert jsonl.to_json(jsonl.from_json(line)) == line
