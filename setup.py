@@ -62,6 +62,7 @@ setup(
             "*.sdp",
             "*.mrg",
             "*.gold_conll",
+            "*.marked",
             "*.json*",
             "*.txt",
             "*.md",

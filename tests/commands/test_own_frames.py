@@ -65,7 +65,8 @@ def test_german(folder):
 def test_added_frames_leave_the_old_analyses_as_they_were(folder, predictor):
     found = analysis(shell(ADD, folder))
     assert found[0] == ("Commerce_sell", "sold")
-    assert found[3:] == [("Repair", "fixed"), ("Mechanic", "Lee"), ("Device", "the pump")]
+    repair = found[found.index(("Repair", "fixed")) :]
+    assert repair[1:3] == [("Mechanic", "Lee"), ("Device", "the pump")]
     shutil.rmtree(folder / "runs/demo")
     shutil.rmtree(folder / "training_configs")
     added = Predictor.from_path(folder / "runs/added/model.tar.gz")

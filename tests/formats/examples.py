@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from itertools import groupby
 
 from predictors import feeds
 from semparse_models.formats import berkeley, nltk_grammar
@@ -126,7 +127,9 @@ FORMATS = [*KEPT, "conllu", "csv", "ontology", "nltk", "berkeley.grammar", "berk
 
 
 def _view(documents, name):
-    if name in ("marked", "lines", "text"):
+    if name == "marked":  # Neighbouring lines with the same text are one sentence.
+        return [text for text, _ in groupby(own.text for own in documents)]
+    if name in ("lines", "text"):
         return [own.text.strip() for own in documents]
     sentences = (replace(s, partial=False) for own in documents for s in own.sentences)
     return [[getattr(own, key) for key in ("words", *KEPT[name])] for own in sentences]

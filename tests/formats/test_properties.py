@@ -65,7 +65,7 @@ def test_another_encoding_is_named(folder, name, encoding):
         load(name, path)
 
 
-@pytest.mark.parametrize("name", sorted({*FORMATS} - {"tokens", "lines", "text"}))
+@pytest.mark.parametrize("name", sorted({*FORMATS} - {"marked", "tokens", "lines", "text"}))
 def test_a_file_of_another_format_is_refused(folder, name):
     for other in sorted({*FORMATS} - {name}):
         text, _ = example(other, random.Random(0), folder / other)

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
@@ -14,79 +12,34 @@ from torch import Tensor
 from torch.nn import functional
 
 from semparse_models.compat.workers import gathered
-from semparse_models.formats.rolesets import read_rolesets
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.propbank import has_role_annotation
 from semparse_models.metrics.tally import merged
-from semparse_models.modules.batch import EncodedBatch, PlacedSentence, chunks
-from semparse_models.modules.calibrator import Calibrator, calibration_features
+from semparse_models.modules.batch import EncodedBatch, chunks
+from semparse_models.modules.calibrator import Calibrator
 from semparse_models.modules.frame_scores import Candidates, FrameScores
 from semparse_models.modules.frames import FrameScorer
-from semparse_models.modules.layers import rows, tanh_mlp, to_array
+from semparse_models.modules.layers import tanh_mlp, to_array
 from semparse_models.structures import Frame, Sentence
-from semparse_models.structures.parts import Doubles, Floats, FrameParts, FrameSolution
+from semparse_models.structures.parts import Doubles, FrameParts
 from semparse_models.structures.records import MAX_FACTUALITY
 from semparse_models.structures.rolesets import Rolesets
 from semparse_models.tasks import Metric, Parses, Task, TaskContext
 from semparse_models.tasks.propbank import arguments
+from semparse_models.tasks.propbank.choices import (
+    Choice,
+    calibration_examples,
+    choice_of_roleset,
+    confidences_of,
+)
+from semparse_models.tasks.propbank.labels import learn_labels
 from semparse_models.tasks.propbank.metrics import FoundPredicateMetric, GivenPredicateMetric
+from semparse_models.tasks.propbank.predicates import Predicate, predicates_of, vectors_of
 from semparse_models.tasks.propbank.senses import (
     SenseInventory,
     Senses,
     SenseScorer,
-    names_for,
 )
-from semparse_models.text.words import verb_lemma
-
-_NO_ARGUMENTS = np.empty((0, 2), np.int64)
-
-
-class _Predicate(NamedTuple):
-    placed: PlacedSentence
-    proposition: Frame
-
-    @property
-    def token(self) -> int:
-        return self.proposition.target[0]
-
-
-class _Choice(NamedTuple):
-    """A problem with its best solution, and the names of what that chose."""
-
-    parts: FrameParts
-    solution: FrameSolution
-    chosen: Any
-
-
-def _predicates(batch: EncodedBatch) -> list[_Predicate]:
-    return [
-        _Predicate(placed, proposition)
-        for placed in batch.placed
-        for proposition in placed.sentence.propositions or ()
-    ]
-
-
-def _vectors(batch: EncodedBatch, predicates: Sequence[_Predicate]) -> Tensor:
-    positions = [predicate.placed.start + predicate.token for predicate in predicates]
-    return rows(batch.tokens, np.array(positions, np.int64))
-
-
-def _choice_of_roleset(names: Sequence[str], scores: Floats) -> _Choice:
-    """As a choice among frames that have no roles, which is the form that a calibrator takes."""
-    no_roles, no_scores = np.empty(0, np.int64), np.empty((0, 0), np.float32)
-    parts = FrameParts(1, scores, no_roles, _NO_ARGUMENTS, no_scores)
-    best = int(scores.argmax())
-    return _Choice(parts, FrameSolution(best, _NO_ARGUMENTS), names[best])
-
-
-def _confidences(calibrator: Calibrator, choices: Sequence[_Choice]) -> list[Doubles]:
-    parts, solutions, _ = zip(*choices, strict=True)
-    return calibrator(parts, solutions)
-
-
-def _examples(choices: Sequence[_Choice], right: Iterable[list[bool]]) -> Iterator[Any]:
-    parts, solutions, _ = zip(*choices, strict=True)
-    return zip(calibration_features(parts, solutions), right, strict=True)
 
 
 @Task.register("propbank")
@@ -142,31 +95,7 @@ class PropBankTask(Task):
 
     @overrides
     def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, Any]:
-        """The frame files gain each roleset that the corpus gives a word and they do not."""
-        rolesets = Rolesets()
-        if self._frame_files:
-            rolesets = read_rolesets(Path(self._frame_files).expanduser())
-        roles, trained, is_rated = set[str](), set[str](), False
-        for sentence in sentences:
-            for proposition in map(
-                arguments.with_particles_as_arguments, sentence.propositions or ()
-            ):
-                roles.update(argument.role for argument in proposition.arguments)
-                is_rated = is_rated or proposition.factuality is not None
-                if proposition.name:
-                    trained.add(proposition.name)
-                    word = sentence.words[proposition.target[0]]
-                    if proposition.name not in names_for(word, rolesets, self.vocab.language):
-                        rolesets.observe(proposition.name, verb_lemma(word, self.vocab.language))
-        if not roles:
-            problem = "the model has the task propbank, and no training corpus has an argument"
-            raise ConfigurationError(problem)
-        return {
-            "roles": sorted(roles),
-            "rolesets": rolesets.to_json(),
-            "trained": sorted(trained),
-            "is_rated": is_rated,
-        }
+        return learn_labels(sentences, self._frame_files, self.vocab.language)
 
     @overrides
     def definitions(self) -> Mapping[str, str]:
@@ -189,9 +118,9 @@ class PropBankTask(Task):
         return replace(batch, tokens=self.predicate_scorer(batch.tokens)[:, 0]).vectors
 
     def _score_senses(
-        self, batch: EncodedBatch, predicates: Sequence[_Predicate], senses: Sequence[Senses]
+        self, batch: EncodedBatch, predicates: Sequence[Predicate], senses: Sequence[Senses]
     ) -> Tensor:
-        scores: Tensor = self.sense_scorer(_vectors(batch, predicates), senses)
+        scores: Tensor = self.sense_scorer(vectors_of(batch, predicates), senses)
         return scores
 
     def _score_arguments(
@@ -199,19 +128,19 @@ class PropBankTask(Task):
     ) -> list[FrameParts]:
         return FrameScores(self.argument_scorer, batch.tokens, candidates, dense=False).parts
 
-    def _score_factuality(self, batch: EncodedBatch, predicates: Sequence[_Predicate]) -> Tensor:
+    def _score_factuality(self, batch: EncodedBatch, predicates: Sequence[Predicate]) -> Tensor:
         assert self.factuality_scorer is not None
-        ratings: Tensor = self.factuality_scorer(_vectors(batch, predicates))[:, 0]
+        ratings: Tensor = self.factuality_scorer(vectors_of(batch, predicates))[:, 0]
         return ratings
 
-    def _candidate_senses(self, predicates: Sequence[_Predicate]) -> list[Senses]:
+    def _candidate_senses(self, predicates: Sequence[Predicate]) -> list[Senses]:
         return [
             self._senses.senses(placed.sentence, proposition.target[0], also=proposition.name)
             for placed, proposition in predicates
         ]
 
     def _candidate_arguments(
-        self, batch: EncodedBatch, predicates: Sequence[_Predicate]
+        self, batch: EncodedBatch, predicates: Sequence[Predicate]
     ) -> Iterator[list[Candidates]]:
         """A few predicates at a time. Their particles are not shown to the scorer."""
         places = [predicate.placed.target(Frame((predicate.token,))) for predicate in predicates]
@@ -235,7 +164,7 @@ class PropBankTask(Task):
             yield from self._argument_losses(with_roles)
         rated = [
             predicate
-            for predicate in _predicates(batch)
+            for predicate in predicates_of(batch)
             if predicate.proposition.factuality is not None
         ]
         if rated and self.factuality_scorer:
@@ -258,7 +187,7 @@ class PropBankTask(Task):
         )
 
     def _sense_losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
-        if named := [predicate for predicate in _predicates(batch) if predicate.proposition.name]:
+        if named := [predicate for predicate in predicates_of(batch) if predicate.proposition.name]:
             senses = self._candidate_senses(named)
             scores = self._score_senses(batch, named, senses)
             gold = [
@@ -269,8 +198,8 @@ class PropBankTask(Task):
 
     def _argument_losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
         predicates = [
-            _Predicate(placed, arguments.with_particles_as_arguments(proposition))
-            for placed, proposition in _predicates(batch)
+            Predicate(placed, arguments.with_particles_as_arguments(proposition))
+            for placed, proposition in predicates_of(batch)
         ]
         in_order = (proposition for _, proposition in predicates)
         for chunk in self._candidate_arguments(batch, predicates):
@@ -295,7 +224,7 @@ class PropBankTask(Task):
             )
             pairs = [
                 (expected, predicate)
-                for (expected, has_roles), predicate in zip(gold, _predicates(batch), strict=True)
+                for (expected, has_roles), predicate in zip(gold, predicates_of(batch), strict=True)
                 if has_roles
             ]
             if not pairs:
@@ -305,13 +234,13 @@ class PropBankTask(Task):
             right = (
                 [frame.name == name] for frame, (*_, name) in zip(expected, senses, strict=True)
             )
-            of_senses += _examples(senses, right)
+            of_senses += calibration_examples(senses, right)
             parses = self._choose_arguments(batch, predicates)
             right = (
                 [True, *(argument in frame.arguments for argument in found)]
                 for frame, (*_, found) in zip(expected, parses, strict=True)
             )
-            of_arguments += _examples(parses, right)
+            of_arguments += calibration_examples(parses, right)
         self.sense_calibrator.fit(list(chain(*gathered(of_senses))))
         self.argument_calibrator.fit(list(chain(*gathered(of_arguments))))
 
@@ -330,19 +259,17 @@ class PropBankTask(Task):
                 sentences[index] = replace(sentences[index], propositions=found)
         return batch.with_sentences(sentences)
 
-    def _choose_senses(
-        self, batch: EncodedBatch, predicates: Sequence[_Predicate]
-    ) -> list[_Choice]:
+    def _choose_senses(self, batch: EncodedBatch, predicates: Sequence[Predicate]) -> list[Choice]:
         senses = self._candidate_senses(predicates)
         scores = to_array(batch.scores(self._score_senses, predicates, senses))
         return [
-            _choice_of_roleset(names, row[: len(names)].copy())
+            choice_of_roleset(names, row[: len(names)].copy())
             for (names, _), row in zip(senses, scores, strict=True)
         ]
 
     def _choose_arguments(
-        self, batch: EncodedBatch, predicates: Sequence[_Predicate]
-    ) -> list[_Choice]:
+        self, batch: EncodedBatch, predicates: Sequence[Predicate]
+    ) -> list[Choice]:
         choices = []
         for chunk in self._candidate_arguments(batch, predicates):
             biased = [
@@ -352,10 +279,10 @@ class PropBankTask(Task):
             solutions = self._decoder.frames(biased)
             for candidates, parts, solution in zip(chunk, biased, solutions, strict=True):
                 found = arguments.arguments_of(solution, candidates, self._roles)
-                choices.append(_Choice(parts, solution, found))
+                choices.append(Choice(parts, solution, found))
         return choices
 
-    def _rate(self, batch: EncodedBatch, predicates: Sequence[_Predicate]) -> list[float | None]:
+    def _rate(self, batch: EncodedBatch, predicates: Sequence[Predicate]) -> list[float | None]:
         if self.factuality_scorer is None:
             return [None] * len(predicates)
         ratings = batch.scores(self._score_factuality, predicates)
@@ -366,9 +293,9 @@ class PropBankTask(Task):
     def _proposition(
         self,
         given: Frame,
-        sense: _Choice,
+        sense: Choice,
         sense_confidence: float,
-        parse: _Choice,
+        parse: Choice,
         argument_confidences: Doubles,
         factuality: float | None,
     ) -> Frame:
@@ -392,7 +319,7 @@ class PropBankTask(Task):
     @overrides
     def parse(self, batch: EncodedBatch) -> Parses:
         batch = self._with_predicates(batch)
-        if not (predicates := _predicates(batch)):
+        if not (predicates := predicates_of(batch)):
             return Parses(batch.sentences)
         senses = self._choose_senses(batch, predicates)
         parses = self._choose_arguments(batch, predicates)
@@ -400,9 +327,9 @@ class PropBankTask(Task):
             self._proposition,
             (given for _, given in predicates),
             senses,
-            (float(rated[0]) for rated in _confidences(self.sense_calibrator, senses)),
+            (float(rated[0]) for rated in confidences_of(self.sense_calibrator, senses)),
             parses,
-            (rated[1:] for rated in _confidences(self.argument_calibrator, parses)),
+            (rated[1:] for rated in confidences_of(self.argument_calibrator, parses)),
             self._rate(batch, predicates),
         )
         parsed = [

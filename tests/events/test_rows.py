@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+from semparse_models.events.rows import EventTable
+from semparse_models.structures import Document, Frame
+from semparse_models.structures.rolesets import Role, Roleset, Rolesets
+from tests.events.trees import analysed, arguments
+
+PASSIVE = analysed(
+    "(S (NP The/DT boat/NN) (VP was/VBD not/RB (VP sold/VBN (PP to/IN (NP Lee/NNP))"
+    " (PP by/IN (NP Kim/NNP)) (NP today/NN))))",
+    ("be.03", "was", {}),
+    (
+        "sell.01",
+        "sold",
+        {"ARG1": "The boat", "ARG2": "to Lee", "ARG0": "by Kim", "ARGM-TMP": "today"},
+    ),
+)
+
+
+def rolesets(name, **roles):
+    return Rolesets([Roleset(name, roles=roles)])
+
+
+def rows(sentence, **settings):
+    return list(EventTable(**settings).rows(Document.of(sentence)))
+
+
+def with_frame(sentence, token, name, **roles):
+    frame = Frame((token,), name, arguments=arguments(roles, sentence), confidence=0.6)
+    return replace(sentence, frames=(*(sentence.frames or ()), frame))
+
+
+def test_a_row_is_a_proposition_that_is_no_auxiliary_joined_with_its_frame():
+    sentence = with_frame(with_frame(PASSIVE, 4, "Commerce_sell"), 1, "Vehicle")
+    (row,) = rows(sentence, rolesets=rolesets("sell.01", ARG2=Role("Buyer")))
+    assert {column: value for column, value in row.items() if value is not None} == {
+        "event": 1,
+        "sentence": "The boat was not sold to Lee by Kim today",
+        "predicate": "sell",
+        "target": "sold",
+        "target_start": 17,
+        "target_end": 21,
+        "roleset": "sell.01",
+        "frame": "Commerce_sell",
+        "status": "negated",
+        "cue": "not",
+        "voice": "passive",
+        "agent": "by Kim",
+        "patient": "The boat",
+        "time": "today",
+        "other": "Buyer: to Lee",
+        "agent_head": "Kim",
+        "patient_head": "boat",
+    }
+
+
+def test_the_frame_files_say_which_role_is_the_agent():
+    swapped = rolesets("sell.01", ARG2=Role("", "PAG"), ARG0=Role("", "PPT"))
+    (row,) = rows(PASSIVE, rolesets=swapped)
+    assert (row["agent_head"], row["patient_head"]) == ("Lee", "Kim")
+
+
+def test_a_frame_that_is_asked_for_is_an_event_with_a_column_for_each_role():
+    sentence = with_frame(PASSIVE, 1, "Vehicle", Possessor="by Kim")
+    (row,) = rows(sentence, frames={"Vehicle"}, roles=["Possessor", "Use"])
+    assert (row["roleset"], row["Possessor"], row["Possessor_head"]) == (None, "by Kim", "Kim")
+    assert row["Use"] is None
+    assert rows(sentence, frames={"Vehicle"}, min_confidence=0.7) == []
+
+
+def test_a_status_selects_rows():
+    assert [len(rows(PASSIVE, statuses=[status])) for status in ("asserted", "negated")] == [0, 1]

@@ -1,0 +1,111 @@
+"""The task `propbank`, and the outputs that show it."""
+
+import json
+
+import pytest
+import spacy
+from allennlp.predictors import Predictor
+
+from tests.command_line import allennlp
+from tests.support import CONFIGS, SAMPLE, assert_same, save
+
+ALONE = f"""
+local sample = import '{CONFIGS}/sample.jsonnet';
+sample {{
+  train_data_path: {{ propbank: sample.train_data_path.propbank }},
+  validation_data_path: {{ propbank: sample.validation_data_path.propbank }},
+  model+: {{ frames:: null, dm:: null, trees:: null, sieve:: null }},
+  trainer+: {{ num_epochs: 8, optimizer+: {{ lr: 0.01 }} }},
+}}
+"""
+
+
+def propositions(predictor, request):
+    (sentence,) = predictor.predict_json(request)["sentences"]
+    return {entry["target"]["text"]: entry for entry in sentence["propositions"]}
+
+
+def roles(proposition):
+    return {argument["role"]: argument["text"] for argument in proposition["arguments"]}
+
+
+@pytest.mark.parametrize("loss", ["latent_hinge", "marginal"])
+def test_it_learns_alone_under_either_loss(tmp_path, loss):
+    config = save(tmp_path / "alone.jsonnet", ALONE)
+    result = allennlp("train", config, "-s", tmp_path / "run", "-o", {"model.loss.type": loss})
+    assert result.status == 0, result.err
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert metrics["validation_propbank_f1"] > 0.6
+    assert metrics["validation_propbank_predicate_f1"] > 0.8
+    (sale,) = propositions(Predictor.from_path(tmp_path / "run"), {"text": "Kim sold it."}).values()
+    assert "factuality" not in sale
+
+
+def test_a_negated_event_has_a_low_factuality(predictor):
+    sold = propositions(predictor, {"text": "Kim sold the boat."})["sold"]
+    not_sold = propositions(predictor, {"text": "Kim did not sell the boat."})["sell"]
+    assert sold["factuality"] > 1 and not_sold["factuality"] < -1
+    assert roles(not_sold) == {"ARG0": "Kim", "ARGM-NEG": "not", "ARG1": "the boat"}
+    assert (sold["frame"], sold["arguments"][0]["description"]) == ("sell.01", "Seller")
+
+
+def test_given_predicates_and_rolesets_are_kept(predictor):
+    given = [{"target": {"start": 12, "end": 16}, "frame": "give.01"}]
+    found = propositions(predictor, {"text": "Kim did not sell the boat.", "propositions": given})
+    assert [(entry["frame"], entry["confidence"]) for entry in found.values()] == [("give.01", 1)]
+
+
+def test_a_verb_that_the_frame_files_lack_gets_its_first_sense(predictor):
+    given = [{"target": {"start": 4, "end": 11}}]
+    found = propositions(predictor, {"text": "Kim emailed Lee.", "propositions": given})
+    assert found["emailed"]["frame"] == "email.01"
+
+
+def test_an_ensemble_of_one_model_twice_gives_its_propositions(archive, predictor, tmp_path):
+    result = allennlp("ensemble", archive, archive, "--output", tmp_path / "both.tar.gz")
+    assert result.status == 0, result.err
+    request = {"text": "Lee did not give the bike back."}
+    together = propositions(Predictor.from_path(tmp_path / "both.tar.gz"), request)
+    assert_same(together, propositions(predictor, request))
+
+
+def test_its_metrics_are_those_of_the_scorer(archive, tmp_path):
+    gold = SAMPLE / "propbank/dev.gold_conll"
+    output = tmp_path / "system.jsonl"
+    parsed = allennlp("parse", gold, "--from", "propbank", "--model", archive, "--output", output)
+    assert parsed.status == 0, parsed.err
+    metrics = allennlp("evaluate", archive, {"propbank": gold}).json()
+    scores = allennlp("score", "propbank", gold, output, "--json").json()
+    assert 0 < scores["f1"] == pytest.approx(metrics["propbank_f1"])
+
+
+def test_the_old_labellers_calls_agree(archive):
+    labeller = Predictor.from_path(archive, "semantic_role_labeling")
+    words = ["Lee", "gave", "the", "bike", "back", "."]
+    answer = labeller.predict_tokenized(words)
+    assert answer == labeller.predict(sentence="Lee gave the bike back.")
+    assert answer["verbs"] == [
+        {
+            "verb": "gave",
+            "description": "[ARG0: Lee] [V: gave] [ARG1: the bike] [C-V: back] .",
+            "tags": ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "B-C-V", "O"],
+        }
+    ]
+    good, bad = labeller.predict_batch_json([{"tokens": words}, {"sentence": 1}])
+    assert (good, list(bad)) == (answer, ["error"])
+
+
+def test_spacy_gets_the_propositions(archive):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semparse", config={"model": str(archive)})
+    doc = nlp("Kim sold the boat.")
+    spans = doc.spans
+    assert [(span.text, span.label_) for span in spans["propositions"]] == [("sold", "sell.01")]
+    assert spans["propositions"].attrs["factuality"][0] > 0
+    assert [span.text for span in spans["proposition_arguments"]] == ["Kim", "the boat"]
+    assert spans["proposition_arguments"].attrs["descriptions"][0] == "Seller"
+
+
+def test_frames_looks_up_rolesets(archive):
+    shown = " ".join(allennlp("frames", "sold", "--model", archive).out.split())
+    assert "sell.01" in shown and "ARG0 Seller" in shown
