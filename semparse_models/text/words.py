@@ -45,8 +45,9 @@ def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str
 
 
 def verb_lemma(word: str, language: str) -> str:
-    """Every word that is taken for a predicate gets one, with no white space in it."""
-    return "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split()) or "_"
+    """Every word that is taken for a predicate gets one, with no space or control character."""
+    lemma = "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split())
+    return "".join(filter(str.isprintable, lemma)) or "_"
 
 
 def possible_lemmas(word: str, language: str) -> set[str]:

@@ -3,7 +3,7 @@
 import logging
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -30,14 +30,20 @@ def _is_annotated(sentence: Sentence) -> bool:
     return any(sentence.annotation(task) != () or not sentence.partial for task in tasks)
 
 
+def _reader_of_held_out(name: str, readers: Mapping[str, DatasetReader]) -> DatasetReader:
+    is_type = name in DatasetReader.list_available()
+    return readers[name] if name in readers and not is_type else DatasetReader.by_name(name)()
+
+
 @ignoring_other_workers()
-def _fingerprints(held_out: dict[str, list[str]]) -> set[str]:
-    return {
-        fingerprint(sentence_of(instance).text)
-        for reader, paths in held_out.items()
-        for path in paths
-        for instance in DatasetReader.by_name(reader)().read(path)
-    }
+def _fingerprints(held_out: dict[str, list[str]], readers: Mapping[str, DatasetReader]) -> set[str]:
+    fingerprints = set[str]()
+    for name, paths in held_out.items():
+        reader = _reader_of_held_out(name, readers)
+        reader._set_distributed_info(None)
+        instances = (instance for path in paths for instance in reader.read(path))
+        fingerprints.update(fingerprint(sentence_of(instance).text) for instance in instances)
+    return fingerprints
 
 
 def _count_targets(sentence: Sentence) -> int:
@@ -54,9 +60,11 @@ class MixedLoader(DataLoader):
     """Batches from the corpora of the `multitask` reader, each from one corpus, in random order.
 
     `data_path` maps any of the reader's names to paths. `shares` says how much of a corpus an
-    epoch draws, 1 if it is not named. `held_out` maps a type of reader to files whose sentences
-    are dropped from every corpus. A batch has about `batch_words` words, or `batch_size` sentences.
-    With `count_targets`, a sentence counts in `batch_size` once for each of its targets.
+    epoch draws, 1 if it is not named. `held_out` maps a type of reader, or one of those names, to
+    files whose sentences are dropped from every corpus. A batch has about `batch_words` words, or
+    `batch_size` sentences. With `count_targets`, a sentence counts in `batch_size` once for each of
+    its targets.
+
     Sentences with no annotation are kept only if `unannotated` is set. `periods` confines a corpus
     to part of each epoch: with `[0, 0.5]`, it is over when half of an unconfined one has been seen.
 
@@ -103,7 +111,7 @@ class MixedLoader(DataLoader):
         )
         self._corpora: list[tuple[list[Instance], CorpusSampler]] = []
         self._periods = [periods.get(name, [0, 1]) for name in data_path]
-        forbidden = _fingerprints(held_out or {})
+        forbidden = _fingerprints(held_out or {}, readers)
         for name, path in data_path.items():
             instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
             sentences, share = list(map(sentence_of, instances)), shares.get(name, 1.0)

@@ -40,10 +40,7 @@ def test_a_cluster_parses_a_folder_and_a_rerun_does_only_what_is_missing(archive
     save(folder / ".hidden", "Not this.")
     save(folder / "b/empty.txt", "")
     (folder / "b/c.txt.gz").write_bytes(gzip.compress("\n\n".join(TEXTS).encode()))
-    expected = "".join(
-        allennlp("parse", folder / name, "--model", archive).out
-        for name in ("a.jsonl", "b/c.txt.gz")
-    )
+    expected = allennlp("parse", folder, "--model", archive).out
     places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
     with LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **places) as cluster:
         command = "parse", folder, "--model", archive, "--output", out, "--shard-size", 4

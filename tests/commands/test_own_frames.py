@@ -33,6 +33,8 @@ def analysis(table):
 
 def test_the_annotations_are_lines_of_the_sample(tmp_path):
     shown = read(save(tmp_path / "a.jsonl", *examples(PAGE, "json")), "jsonl")
+    marked = read(save(tmp_path / "a.marked", *examples(PAGE, "text")), "marked")
+    assert marked == shown
     assert len(shown) == 2 and set(shown) < set(read(SAMPLE / "custom/repairs.jsonl", "jsonl"))
 
 

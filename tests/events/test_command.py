@@ -32,7 +32,7 @@ def test_the_command_and_the_predictor_give_the_same_rows(archive, predictor, tm
     ]
     texts = save(tmp_path / "texts.txt", "\n".join(TEXTS))
     written = json_lines(events(archive, texts, "--from", "lines", "--to", "jsonl"))
-    assert_same([row | {"id": None} for row in written], [row | {"id": None} for row in rows])
+    assert_same(written, [row | {"id": row["id"] + 1, "meta": None} for row in rows])
 
 
 def test_the_predictor_streams(predictor):

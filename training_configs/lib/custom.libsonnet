@@ -1,4 +1,4 @@
-// Frames of your own, from one JSON Lines file. docs/own-frames.md is the guide.
+// Frames of your own, from one file of annotations. docs/own-frames.md is the guide.
 //
 // `base` is an archive to add the frames to. Without one, training starts from `encoder`: a Hugging
 // Face name, a folder, or 'lstm' for a small one that needs no download.

@@ -22,10 +22,14 @@ function(train, dev) {
     type: 'mixed',
     // Sentences of these files are dropped from every training corpus. Add your test sets.
     local names = std.objectFields($.validation_data_path),
-    local reader_type(name) = $.dataset_reader.readers[name].type,
+    // They are listed by type of reader. A plugin's reader may need its settings, so it goes by name.
+    local key(name) =
+      local type = $.dataset_reader.readers[name].type;
+      local built_in = ['framenet', 'sdp', 'treebank', 'propbank', 'factuality', 'jsonl'];
+      if std.member(built_in, type) then type else name,
     held_out: {
-      [type]: [$.validation_data_path[name] for name in names if reader_type(name) == type]
-      for type in std.set(std.map(reader_type, names))
+      [reader]: [$.validation_data_path[name] for name in names if key(name) == reader]
+      for reader in std.set(std.map(key, names))
     },
   },
   validation_data_loader: { type: 'mixed', batch_words: 1000, shuffle: false },
