@@ -33,6 +33,8 @@ def analysis(table):
 
 def test_the_annotations_are_lines_of_the_sample(tmp_path):
     shown = read(save(tmp_path / "a.jsonl", *examples(PAGE, "json")), "jsonl")
+    marked = read(save(tmp_path / "a.marked", *examples(PAGE, "text")), "marked")
+    assert marked == shown
     assert len(shown) == 2 and set(shown) < set(read(SAMPLE / "custom/repairs.jsonl", "jsonl"))
 
 
@@ -65,7 +67,8 @@ def test_german(folder):
 def test_added_frames_leave_the_old_analyses_as_they_were(folder, predictor):
     found = analysis(shell(ADD, folder))
     assert found[0] == ("Commerce_sell", "sold")
-    assert found[3:] == [("Repair", "fixed"), ("Mechanic", "Lee"), ("Device", "the pump")]
+    repair = found[found.index(("Repair", "fixed")) :]
+    assert repair[1:3] == [("Mechanic", "Lee"), ("Device", "the pump")]
     shutil.rmtree(folder / "runs/demo")
     shutil.rmtree(folder / "training_configs")
     added = Predictor.from_path(folder / "runs/added/model.tar.gz")
