@@ -84,6 +84,10 @@ def adverbs_among(words: frozenset[str], clause: Clause, syntax: Syntax) -> list
     return [adverb.head for adverb in clause.adverbs if syntax.words[adverb.head] in words]
 
 
+def _asks_yes_or_no(clause: Clause) -> bool:
+    return clause.phrase.label == "SQ" and not clause.phrase.is_under("SBARQ")
+
+
 def _question_mark(clause: Clause, syntax: Syntax) -> list[int]:
     """The one that ends a main clause, unless only a tag is asked: "It rose, didn't it?"."""
     is_inverted = clause.phrase.label == "SQ" or clause.phrase.is_under("SBARQ")
@@ -113,10 +117,15 @@ def mood(clause: Clause, syntax: Syntax) -> Verdict | None:
     return verdict(UNCERTAIN, please or [first.head])
 
 
-def own_verdict(clause: Clause, syntax: Syntax) -> Verdict:
-    """What the clause says of its verb, were it a sentence by itself."""
+def own_verdict(clause: Clause, syntax: Syntax, is_rated_sure: bool = False) -> Verdict:
+    """What the clause says of its verb, were it a sentence by itself.
+
+    "Why did it rain?" takes the rain for granted, and a verb with no subject is not always an
+    order. So the model's rating overrules any mood but a question that is answered by yes or no.
+    """
     negative, modal = negation(clause, syntax), modals(clause, syntax)
-    if asked_or_ordered := mood(clause, syntax):
+    asked_or_ordered = mood(clause, syntax)
+    if asked_or_ordered and (_asks_yes_or_no(clause) or not is_rated_sure):
         return verdict(UNCERTAIN, asked_or_ordered.cue, negative)
     if hedges := adverbs_among(cue_words.HEDGES, clause, syntax):
         return verdict(UNCERTAIN, hedges, modal, negative)

@@ -9,9 +9,9 @@ from semparse_models.events.clauses import Clause, Embedding, clause_of, embeddi
 from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN, Verdict, verdict
 from semparse_models.events.syntax import Phrase, Syntax
 
-#: An infinitive is taken to have happened only above this factuality, and any other event that the
-#: grammar leaves open is doubted below the second. Both were chosen on UDS's training set.
-_SURE, _DOUBTFUL = 1.5, 0.0
+#: Where the grammar leaves an event in some doubt, it is asserted above the first factuality. Where
+#: the grammar shows no doubt, it is still uncertain below the second.
+_SURE, _DOUBTFUL = 1.0, -0.25
 
 _PLAIN = Verdict(ASSERTED)
 _OPPOSITES = {ASSERTED: NEGATED, NEGATED: ASSERTED, UNCERTAIN: UNCERTAIN}
@@ -73,12 +73,24 @@ class Statuses:
         proposition = self._syntax.proposition(word.head)
         return proposition.factuality if proposition else None
 
+    def _is_rated_sure(self, word: Phrase) -> bool:
+        factuality = self._factuality(word)
+        return factuality is not None and factuality > _SURE
+
+    def _is_rated_doubtful(self, word: Phrase) -> bool:
+        factuality = self._factuality(word)
+        return factuality is not None and factuality < _DOUBTFUL
+
     def _decide(self, word: Phrase) -> Verdict:
         embedding = self._embedding(word)
         if self._heads_clause(word):
             clause = clause_of(word, self._syntax)
             outer = self._by_marker(embedding) or self._by_governor(clause, embedding)
-            return _combined(outer, cues.own_verdict(clause, self._syntax))
+            own = cues.own_verdict(clause, self._syntax, self._is_rated_sure(word))
+            combined = _combined(outer, own)
+            if combined.status == ASSERTED and self._is_rated_doubtful(word):
+                return self._doubted(clause, embedding)
+            return combined
         return (
             self._by_modifier(word) or self._by_marker(embedding) or self._by_use(word, embedding)
         )
@@ -101,23 +113,34 @@ class Statuses:
         if embedding.governor is None:
             return verdict(UNCERTAIN, clause.first_verb.tokens) if clause.is_infinitive else _PLAIN
         if not self._is_complement(clause, embedding):
-            return self._by_factuality(clause, embedding, is_complement=False)
+            return self._of_adjunct(clause, embedding)
         lemma = self._lemma_of_governor(embedding)
         if clause.is_finite and lemma in cue_words.FACTIVES:
             return _PLAIN
         if clause.is_finite and lemma in cue_words.REPORTS:
             reporting = self._of_governor(embedding)
             return _PLAIN if reporting.status == ASSERTED else verdict(UNCERTAIN, reporting.cue)
+        if self._is_past_necessity(embedding):
+            return self._of_governor(embedding)
         by_class = self._by_class(embedding)
         if by_class and not (clause.is_finite and lemma in cue_words.IMPLICATIVES):
             return by_class
-        return self._by_factuality(clause, embedding, is_complement=True)
+        return self._of_other_complement(clause, embedding)
+
+    def _is_past_necessity(self, embedding: Embedding) -> bool:
+        """In "had to sell" the sale took place, as it need not in "has to sell"."""
+        governor = embedding.governor
+        is_plain = self._of_governor(embedding).status == ASSERTED
+        return governor is not None and self._syntax.words[governor.head] == "had" and is_plain
 
     def _is_complement(self, clause: Clause, embedding: Embedding) -> bool:
         """Whether its governor says something about it, which is not so of a relative clause."""
         words = [self._syntax.spelled(marker) for marker in embedding.markers]
         if any(marker.label.startswith("WH") for marker in embedding.markers):
             return False
+        if clause.is_finite and embedding.phrase.is_under("NP"):
+            is_of_listed_noun = self._lemma_of_governor(embedding) in cue_words.PROSPECTS
+            return words == ["that"] and is_of_listed_noun
         if clause.is_finite:
             return words in ([], ["that"])
         if clause.phrase.label == "VP" and embedding.phrase.is_under("NP"):
@@ -144,22 +167,36 @@ class Statuses:
             return verdict(UNCERTAIN, governing.cue, embedding.governor.tokens)
         return None
 
-    def _by_factuality(self, clause: Clause, embedding: Embedding, is_complement: bool) -> Verdict:
-        governing, factuality = self._of_governor(embedding), self._factuality(clause.verb)
-        governor = embedding.governor.tokens if embedding.governor and is_complement else ()
+    def _of_adjunct(self, clause: Clause, embedding: Embedding) -> Verdict:
+        """A purpose, as in "left to buy milk", is open. A participle shares its verb's doubt."""
+        governing = self._of_governor(embedding)
         if clause.is_infinitive:
-            is_sure = factuality is not None and factuality > _SURE
-            if is_sure and governing.status == ASSERTED:
-                return _PLAIN
-            return verdict(UNCERTAIN, governing.cue, governor or clause.first_verb.tokens)
-        if is_complement and governing.status != ASSERTED:
-            return verdict(UNCERTAIN, governing.cue, governor)
-        # The factuality of a clause with a cue of its own is low because of that cue.
-        has_own_cue = cues.own_verdict(clause, self._syntax).status != ASSERTED
-        if factuality is not None and factuality < _DOUBTFUL and not has_own_cue:
-            markers = [token for marker in embedding.markers for token in marker.tokens]
-            return verdict(UNCERTAIN, governing.cue or governor or markers)
+            is_sure = self._is_rated_sure(clause.verb) and governing.status == ASSERTED
+            return (
+                _PLAIN if is_sure else verdict(UNCERTAIN, governing.cue, clause.first_verb.tokens)
+            )
+        is_shared = not clause.is_finite and not embedding.phrase.is_under("NP")
+        if is_shared and governing.status == UNCERTAIN and not self._is_rated_sure(clause.verb):
+            return governing
         return _PLAIN
+
+    def _of_other_complement(self, clause: Clause, embedding: Embedding) -> Verdict:
+        """For a governor that is in none of the classes."""
+        governing, is_sure = self._of_governor(embedding), self._is_rated_sure(clause.verb)
+        if governing.status == ASSERTED:
+            happened = is_sure or not clause.is_infinitive
+        else:
+            happened = is_sure and clause.is_finite
+        governor = embedding.governor.tokens if embedding.governor else ()
+        return _PLAIN if happened else verdict(UNCERTAIN, governing.cue, governor)
+
+    def _doubted(self, clause: Clause, embedding: Embedding) -> Verdict:
+        """Only the model doubts the event. Its cue is whatever it hangs from, if anything."""
+        if cue := self._of_governor(embedding).cue:
+            return Verdict(UNCERTAIN, cue)
+        if embedding.governor and self._is_complement(clause, embedding):
+            return verdict(UNCERTAIN, embedding.governor.tokens)
+        return verdict(UNCERTAIN, *(marker.tokens for marker in embedding.markers))
 
     # Nouns and adjectives
 
