@@ -1,5 +1,6 @@
 """The forms of a word that models and lexicons see."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -9,6 +10,8 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 from semparse_models.text.inflections import irregular_base
 
 ENGLISH = "en"
+#: A hyphen between letters, with the line break after it.
+HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 
 # The corpora spell quotes and brackets in different ways, and users in yet others.
 _SPELLINGS = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
@@ -23,9 +26,18 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def unbroken(word: str) -> str:
+    """The word as it was before it was hyphenated at the end of a line."""
+    return HYPHENATION.sub("", word)
+
+
+def is_in_dictionary(word: str, language: str) -> bool:
+    return language in SUPPORTED_LANGUAGES and simplemma.is_known(word, lang=language)
+
+
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
-    encodable = word.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
+    encodable = unbroken(word).encode(errors="replace").decode()  # JSON allows a lone surrogate.
     return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", encodable).translate(_CHARACTERS)
 
 

@@ -1,0 +1,107 @@
+"""A paragraph as its reader sees it: runs of tokens with spaces between them, on lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from semparse_models.text.tokenizer import FOOTNOTE_MARK, Span
+from semparse_models.text.words import HYPHENATION, normalize
+
+#: Final punctuation at the end of a run, with any closing quotation marks and brackets.
+STOP = re.compile(r"""[.!?。]["')\]}»」』]*$""")
+
+_TERMINAL = re.compile(r"[.!?…。！？]+")
+_CLOSER = re.compile(r"""["'”’)\]}»」』]+""")
+_FOOTNOTES = re.compile(
+    rf"(?: ?(?:{FOOTNOTE_MARK}|\[[a-z]+ (?:needed|\d+)\]))+|(?<=[a-z]{{3}}\.)\d{{1,3}}(?=\s+[A-Z])"
+)
+_LINE_BREAK = re.compile(r"[\n\r\v\f\x85\u2028\u2029]")
+_BULLET = re.compile(r"[•‣◦▪■●○►➢✓\uf0b7]")
+_LIST_MARKER = re.compile(r"[*+·–—-]|\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})[.)]")
+#: Only so many of a run's first and last characters matter.
+_EDGE = 30
+
+
+class Run(NamedTuple):
+    """Tokens that no sentence ends between, such as `(late),`. Footnote marks are left out."""
+
+    first_token: int
+    start: int
+    text: str
+    last_word: str
+    starts_line: bool
+
+
+class Line(NamedTuple):
+    """Lines that a hyphenated word joins count as one, which has the width of the last."""
+
+    first_run: int
+    runs: Sequence[Run]
+    width: int
+
+    @property
+    def ends_with_stop(self) -> bool:
+        return bool(STOP.search(self.runs[-1].text))
+
+
+def _run(first_token: int, start: int, words: Sequence[str], starts_line: bool) -> Run:
+    text = "".join(words)
+    text = text if len(text) <= 2 * _EDGE else text[:_EDGE] + text[-_EDGE:]
+    return Run(first_token, start, text, words[-1][-_EDGE:], starts_line)
+
+
+def runs_of(text: str, spans: Sequence[Span]) -> Iterator[Run]:
+    """A run ends at white space, and where a word follows final punctuation with no space."""
+    in_footnotes = {
+        offset
+        for mark in _FOOTNOTES.finditer(text, spans[0][0], spans[-1][1])
+        if mark.start() > spans[0][0] and not text[mark.start() - 1].isspace()
+        for offset in range(*mark.span())
+    }
+    words: list[str] = []
+    first_token, starts_line, after_terminal, previous_end = 0, True, False, spans[0][0]
+    for token, (start, end) in enumerate(spans):
+        is_after_hyphen = HYPHENATION.match(text, previous_end - 1)
+        gap, previous_end = "" if is_after_hyphen else text[previous_end:start], end
+        if start in in_footnotes:
+            continue
+        word = normalize(text[start:end])
+        if end - 1 in in_footnotes:  # The tokenizer left the mark on its word.
+            word = text[start : next(at for at in range(start, end) if at in in_footnotes)]
+        if words and (gap or (after_terminal and word[0].isalnum() and not word[0].islower())):
+            yield _run(first_token, spans[first_token][0], words, starts_line)
+            first_token, starts_line, words = token, bool(_LINE_BREAK.search(gap)), []
+        words.append(word)
+        closes = after_terminal and not gap and _CLOSER.fullmatch(word)
+        after_terminal = bool(closes or _TERMINAL.fullmatch(word))
+    yield _run(first_token, spans[first_token][0], words, starts_line)
+
+
+def _width(text: str, runs: Sequence[Run]) -> int:
+    start, end = runs[0].start, runs[-1].start + len(runs[-1].text)
+    return end - max(start, text.rfind("\n", start, end - 1) + 1)
+
+
+def lines_of(text: str, runs: Sequence[Run]) -> list[Line]:
+    starts = [index for index, run in enumerate(runs) if run.starts_line]
+    return [
+        Line(start, runs[start:end], _width(text, runs[start:end]))
+        for start, end in pairwise([*starts, len(runs)])
+    ]
+
+
+def list_markers(runs: Sequence[Run], lines: Sequence[Line]) -> set[int]:
+    """The runs that open the items of a list.
+
+    A dash or a number may also start a line of wrapped prose. So it must have a fellow, or else
+    start the paragraph or follow a stop or a colon.
+    """
+    marked = [
+        line.first_run
+        for line in lines
+        if len(line.runs) > 1 and _LIST_MARKER.fullmatch(line.runs[0].text)
+    ]
+    if len(marked) == 1 and marked[0] and runs[marked[0] - 1].text[-1] not in ".!?:":
+        marked = []
+    return {*marked, *(index for index, run in enumerate(runs) if _BULLET.match(run.text))}
