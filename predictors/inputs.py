@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl, schema
+from semparse_models.formats import jsonl, offsets, schema
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 from semparse_models.text.segmentation import as_one_sentence, check_length, split_sentences
@@ -42,6 +42,7 @@ class TargetObject(schema.JsonObject):
     start: schema.Index | None = None
     end: schema.Index | None = None
     tokens: list[schema.Index] | None = None
+    text: str | None = None
     lexical_unit: schema.Name | None = None
     frame: schema.Symbol | None = None
 
@@ -53,7 +54,16 @@ class PropositionObject(schema.JsonObject):
     frame: schema.Symbol | None = None
 
 
+def _are_spans(value: Any) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(item, dict) and not item.keys().isdisjoint(["start", "tokens", "target"])
+        for item in value
+    )
+
+
 class InputObject(schema.JsonObject):
+    """Users' exports have keys of every name, such as `post`, `ID` and `target`."""
+
     text: str | None = None
     sentence: str | None = None
     tokens: list[schema.Name] | None = None
@@ -62,6 +72,11 @@ class InputObject(schema.JsonObject):
     propositions: list[PropositionObject] | None = None
     id: Any = None
     meta: Any = None
+
+    @classmethod
+    def may_be_misspelt(cls, value: Any) -> bool:
+        """Only given spans could be lost unnoticed. Without its text, an input is refused."""
+        return _are_spans(value)
 
 
 def _check_text(text: str) -> str:
@@ -77,7 +92,10 @@ def _segment(entry: InputObject, language: str) -> tuple[str, list[Sentence]]:
     given = [key for key in ("text", "sentence", "tokens") if getattr(entry, key) is not None]
     if len(given) != 1:
         found = " and ".join(f"`{key}`" for key in given) or "none"
-        raise InputError(f"give exactly one of `text`, `sentence` and `tokens`; this has {found}")
+        raise InputError(
+            f"give exactly one of `text`, `sentence` and `tokens`; this has {found} "
+            "(`parse --text-field` names the key to read)"
+        )
     if entry.pos is not None and (entry.tokens is None or len(entry.pos) != len(entry.tokens)):
         raise InputError("`pos` goes with `tokens`, and has one tag for each")
     if entry.text is not None:
@@ -99,8 +117,10 @@ def _locate(
         span = schema.SpanObject(tokens=target.tokens, start=target.start, end=target.end)
         return 0, jsonl.span_tokens(span, sentences[0], "it")
     start, end = target.start, target.end
+    if start is None and end is None and target.text is not None:
+        start, end = offsets.find_once(target.text, text, "it")
     if start is None or end is None:
-        raise InputError("it needs `start` and `end`, or `tokens`")
+        raise InputError("it needs `start` and `end`, or `tokens`, or `text`")
     if not start < end <= len(text):
         raise InputError(f"it runs from {start} to {end}, and the text from 0 to {len(text)}")
     touched = [

@@ -15,8 +15,9 @@ from semparse_models.compat.console import worth_showing
 from semparse_models.errors import is_expected, is_out_of_memory
 
 COMMANDS = {
-    "parse": "Analyse text: its frames and their arguments, its DM graph and its tree.",
-    "frames": "Look up frames, roles and lexical units in a model's ontology.",
+    "events": "List who did what in a text, and whether it happened: one row an event.",
+    "parse": "Analyse text: its frames, its propositions, its DM graph and its tree.",
+    "frames": "Look up a word's frames and rolesets, or a frame's roles and relatives.",
     "serve": "Serve a model over HTTP, with a page that shows its analyses.",
     "init": "Copy the configs and the sample corpus into a folder.",
     "train": "Train a model from a Jsonnet config.",
@@ -35,7 +36,7 @@ COMMANDS = {
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="allennlp",
-        description="FrameNet frames, DM dependencies and phrase-structure trees from one model.",
+        description="Events, frames, propositions, dependencies and trees from one model.",
         epilog="AllenNLP's other commands, such as find-lr, and those of plugins work too.",
     )
     versions = f"allennlp 2.10.1, semparse-models {version('semparse-models')}"
@@ -65,7 +66,8 @@ def _set_up_the_process() -> None:
     # By default, idle OpenMP threads spin for milliseconds. If another program takes one of the
     # cores, that makes training thirty times slower. It must be set before torch is imported.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Windows would turn each LF into CRLF, and so CSV's CRLF into two line ends.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     console = logging.StreamHandler()
     console.addFilter(worth_showing)
     level = logging.getLevelNamesMapping().get(os.environ.get("ALLENNLP_LOG_LEVEL", ""), "INFO")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from semparse_models.errors import InputError
-from semparse_models.files import open_for_writing, refuse_overwriting, replacing
+from semparse_models.files import refuse_overwriting, writing_unseen
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +30,11 @@ def check_output_file(output: Path, *inputs: str | Path) -> None:
     refuse_overwriting(output, *inputs)
 
 
+def check_format_suits_output(format_name: str, output: str | None) -> None:
+    if format_name == "xlsx" and output in (None, "-") and sys.stdout.isatty():
+        raise InputError("a terminal cannot show xlsx; give --output FILE.xlsx")
+
+
 @contextmanager
 def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
     """Standard output, or a file that is left as it was unless the whole block succeeds."""
@@ -39,5 +44,5 @@ def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
         return
     path = Path(str(output)).expanduser()
     check_output_file(path, *inputs)
-    with replacing(path) as temporary, open_for_writing(temporary) as stream:
+    with writing_unseen(path) as stream:
         yield stream

@@ -1,14 +1,17 @@
 """The formats, by the names that commands know them by."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import IO
 
 from semparse_models.formats import (
     brackets,
+    cells,
     conllu,
     factuality,
     framenet,
     jsonl,
+    marked,
     propbank,
     prose,
     sdp,
@@ -22,6 +25,7 @@ from semparse_models.structures import Document
 
 READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "jsonl": jsonl.read,
+    "marked": marked.read,
     "framenet": framenet.read,
     "semeval": semeval.read,
     "sdp": sdp.read,
@@ -35,6 +39,7 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "jsonl": jsonl.write,
+    "marked": marked.write,
     "framenet": framenet.write,
     "semeval": semeval.write,
     "sdp": sdp.write,
@@ -44,7 +49,7 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "tokens": tokens.write,
     "text": prose.write_text,
     "lines": prose.write_sentences,
-    "csv": spreadsheet.write,
+    **{name: partial(spreadsheet.write, format_name=name) for name in cells.FORMATS},
     "conllu": conllu.write,
     "table": table.write,
 }

@@ -50,7 +50,7 @@ def loads(line: str, remedy: str = "put one object on each line") -> Any:
         return value
     except json.JSONDecodeError as error:
         problem = f"not JSON ({error.msg} at column {error.colno}); {remedy}"
-        raise InputError(problem) from None
+        raise InputError(problem, line=error.lineno if "\n" in line.strip() else None) from None
     except InputError:
         raise
     except (RecursionError, ValueError):
@@ -69,20 +69,22 @@ def _within(sentence: Sentence, token: int, what: str) -> int:
 
 
 def span_tokens(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple[int, ...]:
-    """The tokens of a span given by tokens, by offsets, or by both if they agree."""
-    offsets = None
+    """The tokens of a span given by tokens, offsets or text, or by several if they agree."""
+    characters = None
     if span.start is not None and span.end is not None:
-        offsets = (span.start - sentence.offset, span.end - sentence.offset)
+        characters = (span.start - sentence.offset, span.end - sentence.offset)
+    elif span.tokens is None and span.text is not None:
+        characters = offsets.find_once(span.text, sentence.text, what)
     if span.tokens is not None:
         tokens = tuple(sorted({_within(sentence, token, what) for token in span.tokens}))
-    elif offsets is not None:
-        tokens = tuple(tokens_under(sentence, *offsets))
+    elif characters is not None:
+        tokens = tuple(tokens_under(sentence, *characters))
     else:
-        raise InputError(f"{what} needs `tokens`, or `start` and `end`")
+        raise InputError(f"{what} needs `tokens`, or `start` and `end`, or `text`")
     if not tokens:
         raise InputError(f"{what} covers no token")
     start, end = sentence.characters(tokens[0], tokens[-1] + 1)
-    if offsets not in (None, (start, end)) or span.text not in (None, sentence.text[start:end]):
+    if characters not in (None, (start, end)) or span.text not in (None, sentence.text[start:end]):
         raise InputError(
             f"the tokens of {what} are {sentence.text[start:end][:60]!r}, from "
             f"{sentence.offset + start} to {sentence.offset + end}, and its `start`, `end` or "
@@ -212,7 +214,8 @@ def from_json(value: Any) -> Document:
             sentences.append(_sentence(sentence, entry.text))
         except InputError as error:
             raise InputError(f"sentences[{index}]: {error.problem}") from None
-    return Document(entry.text, tuple(sentences), entry.id, entry.meta)
+    file = entry.file if isinstance(entry.file, str) else None
+    return Document(entry.text, tuple(sentences), entry.id, entry.meta, file)
 
 
 def _present(**values: Any) -> Json:
@@ -286,13 +289,14 @@ def _sentence_json(sentence: Sentence) -> Json:
 
 def to_json(document: Document) -> Json:
     sentences = [_sentence_json(sentence) for sentence in document.sentences]
-    return _present(id=document.id, meta=document.meta, text=document.text, sentences=sentences)
+    origin = _present(id=document.id, meta=document.meta, file=document.file)
+    return origin | {"text": document.text, "sentences": sentences}
 
 
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
     """`language` is for entries in the short form, which have no tokens."""
     source.allow_selectors()
-    for number, line in read_lines(source.path):
+    for number, line in read_lines(source.path, source.encoding):
         if line.strip():
             with located(source.path, number):
                 value = loads(line)

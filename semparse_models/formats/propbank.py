@@ -49,7 +49,7 @@ def has_propbank_name(path: Path) -> bool:
     return Source(path).suffix.endswith("gold_conll")
 
 
-def _files(source: Source) -> list[Path]:
+def files_of(source: Source) -> list[Path]:
     source.allow_selectors()
     if not source.path.is_dir():
         return [source.path]
@@ -60,9 +60,9 @@ def _files(source: Source) -> list[Path]:
     return files
 
 
-def _rows_by_sentence(path: Path) -> Iterator[list[_Row]]:
+def _rows_by_sentence(path: Path, encoding: str | None) -> Iterator[list[_Row]]:
     rows: list[_Row] = []
-    for number, line in read_lines(path):
+    for number, line in read_lines(path, encoding):
         cells = _CELL.findall(line)
         if cells and not cells[0].startswith("#"):
             rows.append(_Row(number, cells))
@@ -179,9 +179,9 @@ def read(
 
     If the names of the known `rolesets` are given, predicates with another are kept and counted.
     """
-    for path in _files(source):
+    for path in files_of(source):
         with located(path):
-            for rows in _rows_by_sentence(path):
+            for rows in _rows_by_sentence(path, source.encoding):
                 _check_rows(rows)
                 words = tuple(sys.intern(unescape(row.cells[_WORD])) for row in rows)
                 sentence = Sentence.from_words(
