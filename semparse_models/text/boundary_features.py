@@ -137,7 +137,7 @@ class Gaps:
         ]
 
     def _line_features(self, index: int) -> list[str]:
-        """Wrapped prose has full lines, many of which start in lower case, and stops inside them."""
+        """Wrapped prose has full lines that often start in lower case, and stops inside them."""
         number = self._line_numbers[index]
         above, below = self._lines[number - 1], self._lines[number]
         nearby = self._lines[max(number - _NEARBY_LINES, 0) : number + _NEARBY_LINES]
