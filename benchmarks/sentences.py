@@ -16,7 +16,6 @@ from semparse_models.training.boundaries import (
     on_one_line,
     one_a_line,
     read_paragraphs,
-    treebank_paragraphs,
     without_stops,
     wrapped,
 )
@@ -53,7 +52,6 @@ def scores(split: Splitter, passages: Sequence[Passage]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paragraphs", type=Path, help="JSON Lines, each with `sentences`")
-    parser.add_argument("treebanks", nargs="*", help="files of bracketed trees")
     parser.add_argument("--spacy", metavar="PIPELINE", help="its name or its folder")
     args = parser.parse_args()
     paragraphs, random = read_paragraphs(args.paragraphs), Random(0)
@@ -62,8 +60,6 @@ def main() -> None:
         "wrapped at 72": [wrapped(sentences, 72, 0, random) for sentences in paragraphs],
         "one a line, no stops": [one_a_line(without_stops(sentences)) for sentences in paragraphs],
     }
-    for treebank in args.treebanks:
-        texts[treebank] = list(map(on_one_line, treebank_paragraphs(treebank)))
     splitters = {"ours": ours} | ({"spaCy": of_spacy(args.spacy)} if args.spacy else {})
     print("| text | system | boundaries | P | R | F1 |\n" + "|---" * 6 + "|")
     for text, passages in texts.items():

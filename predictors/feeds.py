@@ -63,7 +63,7 @@ def of_file(source: Source, format_name: str) -> Feed:
         return (
             of_lines(lines, jsonl.loads) if is_json_lines else json_inputs.items(lines, source.path)
         )
-    pieces = prose.paragraphs(lines) if format_name == "text" else lines
+    pieces = prose.passages(lines) if format_name == "text" else lines
     return of_lines(pieces, _LINE_READERS[format_name])
 
 

@@ -14,7 +14,7 @@ from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.segmentation import group_tokens, sentence_over
 
 
-def _document(doc: Doc) -> Document:
+def _document(doc: Doc, language: str) -> Document:
     """In spaCy's own tokens, and in its sentences if it has any."""
     text = doc.text
     spans = [
@@ -24,7 +24,7 @@ def _document(doc: Doc) -> Document:
     if doc.has_annotation("SENT_START"):
         groups = [piece for tokens in spans for piece in sliced(tokens, MAX_SENTENCE_LENGTH)]
     else:
-        groups = group_tokens(text, spans[0])
+        groups = group_tokens(text, spans[0], language)
     return Document(text, tuple(sentence_over(text, group) for group in groups))
 
 
@@ -96,7 +96,8 @@ class FrameComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         for batch in chunked(docs, batch_size):
-            parsed = self._predictor.analyse(list(map(_document, batch)), self._selection)
+            documents = [_document(doc, self._predictor._model.vocab.language) for doc in batch]
+            parsed = self._predictor.analyse(documents, self._selection)
             for doc, document in zip(batch, parsed, strict=True):
                 for task in self._tasks:
                     _ADDERS[task](doc, document.sentences)

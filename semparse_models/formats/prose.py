@@ -11,6 +11,9 @@ from semparse_models.structures import Document
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 from semparse_models.text.segmentation import as_one_sentence, split_sentences
 
+#: So many characters before the limit are searched for a sentence at which to cut a paragraph.
+_SEARCHED_LENGTH = 20_000
+
 
 def paragraphs(lines: NumberedLines) -> NumberedLines:
     """Yields each paragraph with the number of its first line.
@@ -31,14 +34,50 @@ def paragraphs(lines: NumberedLines) -> NumberedLines:
         elif (size := size + len(line) + bool(kept_lines)) <= MAX_TEXT_LENGTH:
             kept_lines.append(line)
         elif not fault:
-            remedy = "put blank lines between paragraphs, or give --from lines"
-            problem = f"the paragraph is over the limit of {MAX_TEXT_LENGTH:,} characters; {remedy}"
+            problem = f"over {MAX_TEXT_LENGTH:,} characters follow with no blank line"
             fault = first_number, InputError(problem)
+
+
+def _cut_before(text: str, limit: int) -> int:
+    """An offset shortly before the limit at which a sentence starts, and if possible a line too."""
+    window_start = limit - _SEARCHED_LENGTH
+    # The window's own edges fall inside its first and last sentences.
+    sentences = split_sentences(text[window_start:limit])[1:-1]
+    starts = [window_start + sentence.offset for sentence in sentences]
+    line_starts = [start for start in starts if text[start - 1] == "\n"]
+    return max(line_starts or starts, default=limit)
+
+
+def _with_added_breaks(lines: NumberedLines) -> NumberedLines:
+    """Puts blank lines between the sentences of any paragraph that is over the limit."""
+    first_number, size, held_lines = 0, 0, list[str]()
+    for number, line in chain(lines, [(0, "")]):
+        if isinstance(line, InputError) or not line.strip():
+            if held_lines:
+                yield first_number, "\n".join(held_lines)
+            yield number, line
+            first_number, size, held_lines = 0, 0, []
+            continue
+        first_number = first_number or number
+        size += len(line) + bool(held_lines)
+        held_lines.append(line)
+        while size > MAX_TEXT_LENGTH:
+            text = "\n".join(held_lines)
+            cut = _cut_before(text, MAX_TEXT_LENGTH)
+            yield first_number, text[:cut].removesuffix("\n")
+            yield first_number, ""
+            first_number += text.count("\n", 0, cut)
+            size, held_lines = len(text) - cut, [text[cut:]]
+
+
+def passages(lines: NumberedLines) -> NumberedLines:
+    """As `paragraphs`, but one that is too long comes in parts, each of whole sentences."""
+    return paragraphs(_with_added_breaks(lines))
 
 
 def read_text(source: Source, report: Report) -> Iterator[Document]:
     source.allow_selectors()
-    for number, text in paragraphs(lines_or_errors(source.path, source.encoding)):
+    for number, text in passages(lines_or_errors(source.path, source.encoding)):
         if isinstance(text, InputError):
             raise InputError(text.problem, source.path, number)
         yield Document(text, tuple(split_sentences(text)))

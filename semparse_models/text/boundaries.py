@@ -1,7 +1,7 @@
 """Decides where the sentences of a paragraph start.
 
 English has two logistic classifiers, one for spaces and one for line breaks, whose weights are in
-boundaries.json. Other languages have rules.
+boundaries.json, and a few conventions that overrule them. Other languages have rules.
 """
 
 import json
@@ -13,16 +13,19 @@ from typing import NamedTuple
 
 from semparse_models.text.boundary_features import Gaps, may_end_sentence
 from semparse_models.text.layout import STOP, Line, Run, lines_of, list_markers, runs_of
-from semparse_models.text.tokenizer import Span
+from semparse_models.text.tokenizer import ADDRESS, Span
 from semparse_models.text.words import ENGLISH
 
 MODEL_FILE = Path(__file__).with_name("boundaries.json")
 
-#: Abbreviations that stand before a number. The corpora have too few of most to learn them from.
+#: Abbreviations that stand before a number, as in `Fig. 3` and `et al. (2004)`.
 _BEFORE_NUMBER = re.compile(
-    r"\W*(approx|art|ca?|ch|chap|eqs?|est|ext|figs?|nos?|para|pp?|pt|refs?|sect?|tel|vols?)\.",
+    r"\W*(al|approx|art|ca?|ch|chap|eqs?|est|ext|figs?|nos?|para|pp?|pt|refs?|sect?|tel|vols?)\.",
     re.IGNORECASE,
 )
+_NUMBER = re.compile(r"[(\[$£€]?\d")
+#: Abbreviations that introduce what follows them, whatever its case.
+_INTRODUCING = re.compile(r"\W*(cf|e\.g|i\.e|viz|vs?)\.", re.IGNORECASE)
 
 #: From the index of a run, and of its sentence's first run so far, to whether it starts another.
 _Judge = Callable[[int, int], bool]
@@ -40,16 +43,45 @@ def english_model() -> BoundaryModel:
     return BoundaryModel(**json.loads(MODEL_FILE.read_bytes()))
 
 
+def _is_list(lines: Sequence[Line]) -> bool:
+    """Wrapped prose has a stop every few lines, and many of its lines start in lower case."""
+    with_stop = sum(any(STOP.search(run.text) for run in line.runs) for line in lines)
+    in_lower_case = sum(line.runs[0].text[0].islower() for line in lines)
+    if with_stop + in_lower_case < len(lines) / 4:
+        return True
+    return len(lines) > 2 and with_stop < len(lines) / 20
+
+
+def _goes_on_by_convention(before: Run, run: Run) -> bool:
+    """The web text that the classifiers learned from has too little edited prose to teach this."""
+    if _INTRODUCING.fullmatch(before.text):
+        return True
+    if _BEFORE_NUMBER.fullmatch(before.text) and _NUMBER.match(run.text):
+        return True
+    if run.starts_line:
+        return False
+    if before.text[-1] == ":":
+        return not run.text[0].isdigit()  # A number may open a list.
+    return before.text[-1].isalnum() and bool(ADDRESS.search(run.text))
+
+
 def _judge_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
     model = english_model()
     gaps = Gaps(runs, lines, model.tags)
+    is_list = _is_list(lines)
 
     def starts_sentence(index: int, sentence_start: int) -> bool:
         before, run = runs[index - 1], runs[index]
         if not run.starts_line and not may_end_sentence(before, run):
             return False
-        if run.text[0].isdigit() and _BEFORE_NUMBER.fullmatch(before.text):
+        if run.starts_line and not is_list and gaps.leads_on(index - 1):
             return False
+        if _goes_on_by_convention(before, run):
+            return False
+        if gaps.is_plain_full_stop(index):
+            return True
+        if before.ends_with_abbreviation and gaps.is_capitalised_function_word(index):
+            return True
         weights = model.at_line_breaks if run.starts_line else model.at_spaces
         return sum(weights.get(name, 0) for name in gaps.features(index, sentence_start)) > 0
 
@@ -57,19 +89,15 @@ def _judge_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
 
 
 def _judge_by_rules(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
-    """A stop ends a sentence. So does a line break, where few lines look like wrapped prose."""
-    like_prose = sum(
-        line.runs[0].text[0].islower() or any(STOP.search(run.text) for run in line.runs)
-        for line in lines
-    )
-    is_list = like_prose < len(lines) / 4
+    """A stop ends a sentence, and so does a line break in a list."""
+    is_list = _is_list(lines)
 
     def starts_sentence(index: int, _: int) -> bool:
         before, run = runs[index - 1], runs[index]
         if run.starts_line and is_list:
             return True
-        is_abbreviation = before.last_word[0].isalnum()
-        if is_abbreviation or not STOP.search(before.text) or run.text[0] in ".,;:!?":
+        # The tokenizer leaves its stop on an abbreviation, and on an ordinal such as German `3.`.
+        if before.last_word[0].isalnum() or not STOP.search(before.text) or run.text[0] in ".,;:!?":
             return False
         # A sentence goes on after the quotation in `"Why?" she asked`.
         return not run.text[0].islower() or before.last_word in (".", "!", "?")

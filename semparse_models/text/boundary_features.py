@@ -13,6 +13,11 @@ _PARTS = re.compile(r"(\W*)(.*?)(\W*)", re.DOTALL)
 _REPEATS = re.compile(r"(.)\1{2,}")
 _LETTERS = re.compile(r"([aA0])\1+")
 _FINITE_VERBS = {"VBD", "VBP", "VBZ", "MD"}
+#: Such a word seldom ends a sentence, so a line that ends with one is likely to go on.
+_LEADING_ON = {"CC", "DT", "IN", "MD", "PRP$", "TO", "WDT"}
+#: Such a word has a capital only because it starts a sentence.
+_NEVER_NAMES = {"CC", "DT", "EX", "IN", "PRP", "PRP$", "RB", "WDT", "WP", "WRB"}
+_LONGEST_ABBREVIATION = 6
 _LENGTHS = 1, 2, 3, 5, 9, 20
 _WIDTHS = 15, 25, 40, 60, 85, 110
 _FULLNESS = 0.4, 0.6, 0.75, 0.85, 0.95, 1.0
@@ -75,6 +80,22 @@ class Gaps:
     def _kind(self, index: int) -> str:
         return f"{self._looks[index].case}/{self._tags[index]}"
 
+    def is_capitalised_function_word(self, index: int) -> bool:
+        look = self._looks[index]
+        return look.case == "Aa" and look.closing in ("", ",") and self._tags[index] in _NEVER_NAMES
+
+    def is_plain_full_stop(self, index: int) -> bool:
+        """Whether a word that is no abbreviation, a stop and a capital come in turn at this gap."""
+        last, first = self._looks[index - 1], self._looks[index]
+        is_word = len(last.word) > _LONGEST_ABBREVIATION or self._tags[index - 1] != "?"
+        if not (is_word and last.word[1:].isalpha()) or self._runs[index - 1].last_word != ".":
+            return False
+        return last.closing == "." and first.case == "Aa"
+
+    def leads_on(self, index: int) -> bool:
+        look = self._looks[index]
+        return look.case == "a" and not look.closing and self._tags[index] in _LEADING_ON
+
     def features(self, index: int, sentence_start: int) -> list[str]:
         """Those of the gap before the run `index`, in a sentence that began at an earlier run."""
         features = self._word_features(index, sentence_start)
@@ -84,9 +105,7 @@ class Gaps:
 
     def _word_features(self, index: int, sentence_start: int) -> list[str]:
         earlier, last, first, later = (self._looks[index + step] for step in (-2, -1, 0, 1))
-        last_word = self._runs[index - 1].last_word
-        # The tokenizer leaves its stop on an abbreviation that it knows.
-        is_abbreviation = last_word.endswith(".") and last_word[0].isalpha()
+        is_abbreviation = self._runs[index - 1].ends_with_abbreviation
         mark = "abbreviation" if is_abbreviation else last.closing
         gap = f"{mark} {first.opening[:1]}{first.case}"
         length = bisect_left(_LENGTHS, index - sentence_start)
@@ -101,6 +120,7 @@ class Gaps:
             f"stop {bool(STOP.search(last.closing))} {is_abbreviation} {first.case[:1]}",
             f"end {last.closing[-1:]} {first.opening[:1]}",
             f"gap {gap}",
+            f"function word {self.is_capitalised_function_word(index)} {mark}",
             f"last {last.word}",
             f"last+mark {last.word} {mark}",
             f"last+case {last.word} {mark} {first.case}",
@@ -160,4 +180,6 @@ class Gaps:
             f"stops+lower {bool(stops)} {has_inner_stop} {lower_case} {gap}",
             f"above {above.runs[0].text[0].islower()} {below.ends_with_stop} {gap}",
             f"title {is_title} {fullness} {gap}",
+            f"narrow {width} {count} {bool(stops)} {gap}",
+            f"leads on {self.leads_on(index - 1)} {bool(stops)} {count}",
         ]

@@ -32,6 +32,11 @@ class Run(NamedTuple):
     last_word: str
     starts_line: bool
 
+    @property
+    def ends_with_abbreviation(self) -> bool:
+        """The tokenizer leaves its stop on an abbreviation that it knows."""
+        return self.last_word.endswith(".") and self.last_word[0].isalpha()
+
 
 class Line(NamedTuple):
     """Lines that a hyphenated word joins count as one, which has the width of the last."""

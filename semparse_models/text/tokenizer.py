@@ -22,13 +22,13 @@ _SPACELESS = re.compile(r"\S+")
 # spaCy's rules take quadratic time on a long run with no space, so such a run stays one token.
 # Languages that are written without spaces have other tokenizers.
 _MAX_CHUNK_LENGTH = 100
-_ADDRESS = re.compile(r"\w@\w|://|www\.|\.[a-z]{2,}/")
+ADDRESS = re.compile(r"\w@\w|://|www\.|\.[a-z]{2,}/")
 _HASHTAG = re.compile(r"(?<![\w&])#[^\W\d_]\w*")
 #: Also the start of `[citation needed]`, and a raised number that was copied as a plain one.
 _FOOTNOTE = re.compile(rf"{FOOTNOTE_MARK}|(?<=[.!?,;\]])\[|(?<=[a-z]{{3}}\.)\d{{1,3}}$")
 #: Final punctuation that has lost the space after it, if a capital follows. One letter and a stop
 #: are more likely an initial.
-_GLUED_STOP = re.compile(r"""(?:\w\w|[\d%)\]"”])[.!?]+[)”]?(?=([^\W\d_][^\W\dA-Z_]|I\b))""")
+_GLUED_STOP = re.compile(r"""(?:\w\w|[\d%)\]"”])[.!?]+[)"”]?(?=([^\W\d_][^\W\dA-Z_]|I\b))""")
 _FULL_WIDTH_STOP = re.compile(r"[。！？]+")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
@@ -67,7 +67,7 @@ def _decomposed_offsets(text: str) -> list[int]:
 
 def _cuts(chunk: str) -> list[int]:
     """The offsets at which a token ends, though spaCy's rules might run on."""
-    if _ADDRESS.search(chunk):
+    if ADDRESS.search(chunk):
         return []
     patterns = _FOOTNOTE, _HASHTAG, _FULL_WIDTH_STOP
     marks = (mark for pattern in patterns for mark in pattern.finditer(chunk))
@@ -139,7 +139,7 @@ def token_spans(text: str, language: str) -> Iterator[Span]:
     for chunk in _CHUNK.finditer(text):
         if "\n" not in chunk[0]:
             yield from _shifted(_spaceless_tokens(chunk[0], language), chunk.start())
-        elif len(chunk[0]) <= _MAX_CHUNK_LENGTH and not _ADDRESS.search(chunk[0]):
+        elif len(chunk[0]) <= _MAX_CHUNK_LENGTH and not ADDRESS.search(chunk[0]):
             yield from _shifted(_hyphenated_tokens(chunk[0], language), chunk.start())
         else:
             for part in _SPACELESS.finditer(text, *chunk.span()):

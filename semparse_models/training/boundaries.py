@@ -1,10 +1,9 @@
 """Learns text/boundaries.json, the model of English sentence boundaries.
 
-    python -m semparse_models.training.boundaries train.prose.jsonl train.gold_conll TREES...
+    python -m semparse_models.training.boundaries train.prose.jsonl train.gold_conll
 
 Each line of the first file is a paragraph of web text, as `{"sentences": [...]}`. The second gives
-the words' tags. The treebanks add edited prose, with its abbreviations and citations. None has line
-breaks, so the paragraphs are laid out here, in the ways that people do.
+the words' tags. The paragraphs have no line breaks, so they are laid out here as people do it.
 """
 
 import argparse
@@ -17,8 +16,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from more_itertools import chunked
-from nltk.tokenize.treebank import TreebankWordDetokenizer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -32,23 +29,20 @@ from semparse_models.text.layout import STOP, lines_of, runs_of
 from semparse_models.text.tokenizer import token_spans
 from semparse_models.text.words import ENGLISH, normalize
 
-CREDIT = (
-    "Learned from the English Web Treebank, as published in UD English-EWT (Stanford University) "
-    "and the PropBank release (University of Colorado), both CC BY-SA 4.0; from CRAFT (University "
-    "of Colorado, CC BY 3.0); and from the openly licensed genres of GUM (Georgetown University, "
-    "CC BY and CC BY-SA). The texts remain their authors'. This file is under CC BY-SA 4.0."
+_CREDIT = (
+    "Learned from the training split of the English Web Treebank, as published in UD English-EWT "
+    "(Stanford University) and the PropBank release (University of Colorado), both CC BY-SA 4.0. "
+    "The texts remain their authors'. This file is under CC BY-SA 4.0."
 )
 
 _MIN_WORD_COUNT = 3
 _MIN_FEATURE_COUNT = 2
-#: The inverse of the strength of the L2 penalty.
-_C = 1.0
 #: Smaller weights are left out of the file.
 _MIN_WEIGHT = 0.1
 #: How many times each paragraph is laid out on lines.
 _LAYOUTS = 3
-#: About this many sentences are taken from a treebank, so that it does not outweigh the web text.
-_EDITED_SENTENCES = 4000
+#: How often each layout is chosen.
+_LAYOUT_WEIGHTS = {"prose": 6, "ragged": 2, "headed": 2, "list": 3, "headlines": 2, "phrases": 1}
 
 
 class Passage(NamedTuple):
@@ -65,22 +59,6 @@ class Passage(NamedTuple):
 
 def read_paragraphs(path: Path) -> list[list[str]]:
     return [json.loads(line)["sentences"] for _, line in read_lines(path)]
-
-
-def _read_sentences(location: str, format_name: str) -> list[Sentence]:
-    documents = read_documents(Source.parse(location), format_name)
-    return [sentence for document in documents for sentence in document.sentences]
-
-
-def _as_written(sentence: Sentence) -> str:
-    text = TreebankWordDetokenizer().detokenize(list(map(normalize, sentence.words)))
-    return re.sub(r" ([-/]) ", r"\1", re.sub(r'" ?(.*?) ?"', r'"\1"', text))
-
-
-def treebank_paragraphs(location: str) -> list[list[str]]:
-    """A treebank's sentences that have a stop, five at a time, from all through it."""
-    texts = list(filter(STOP.search, map(_as_written, _read_sentences(location, "brackets"))))
-    return list(chunked(texts, 5))[:: len(texts) // _EDITED_SENTENCES + 1]
 
 
 def on_one_line(sentences: Sequence[str]) -> Passage:
@@ -113,9 +91,9 @@ def wrapped(sentences: Sequence[str], width: int, slack: float, random: Random) 
 
 
 def _laid_out(sentences: Sequence[str], headings: Sequence[str], random: Random) -> Passage:
-    """The sentences as wrapped prose, under headings or not, or as a list. Or else headlines."""
+    """The sentences as wrapped prose, under headings or not, or as a list; or else short items."""
     width = random.randint(30, 100)
-    match random.choices(["prose", "ragged", "headed", "list", "headlines"], [6, 1, 2, 3, 2])[0]:
+    match random.choices(list(_LAYOUT_WEIGHTS), list(_LAYOUT_WEIGHTS.values()))[0]:
         case "prose":
             return wrapped(sentences, width, random.choice([0, 0.15]), random)
         case "ragged":
@@ -126,8 +104,11 @@ def _laid_out(sentences: Sequence[str], headings: Sequence[str], random: Random)
             return wrapped([*top, *sentences], random.choice([width, 1000]), 0, random)
         case "list":
             items = without_stops(sentences) if random.random() < 0.6 else sentences
-        case _:
+        case "headlines":
             items = random.sample(headings, random.randint(2, 8))
+        case _:
+            chosen = random.sample(headings, random.randint(3, 8))
+            items = [" ".join(heading.split()[-random.randint(1, 2) :]) for heading in chosen]
     return one_a_line([item.lower() for item in items] if random.random() < 0.15 else items)
 
 
@@ -171,7 +152,7 @@ def _examples(
 def _fit(examples: Iterable[tuple[list[str], bool]]) -> dict[str, float]:
     features, labels = zip(*examples, strict=True)
     vectorizer = CountVectorizer(analyzer=list, min_df=_MIN_FEATURE_COUNT)
-    classifier = LogisticRegression(C=_C, solver="liblinear", fit_intercept=False)
+    classifier = LogisticRegression(solver="liblinear", fit_intercept=False, random_state=0)
     classifier.fit(vectorizer.fit_transform(features), labels)
     weights = zip(vectorizer.get_feature_names_out(), classifier.coef_[0].tolist(), strict=True)
     return {name: round(weight, 2) for name, weight in weights if abs(weight) >= _MIN_WEIGHT}
@@ -181,20 +162,18 @@ def learn(paragraphs: Sequence[Sequence[str]], tagged: Iterable[Sentence]) -> Bo
     tags = _commonest_tags(tagged)
     at_spaces = _fit(_examples(map(on_one_line, paragraphs), tags, at_line_breaks=False))
     at_line_breaks = _fit(_examples(_on_lines(paragraphs), tags, at_line_breaks=True))
-    return BoundaryModel(CREDIT, tags, at_spaces, at_line_breaks)
+    return BoundaryModel(_CREDIT, tags, at_spaces, at_line_breaks)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Learns the model of English sentence boundaries.")
     parser.add_argument("paragraphs", type=Path, help="JSON Lines, each with `sentences`")
     parser.add_argument("tagged", help="a corpus in the format propbank")
-    parser.add_argument("treebanks", nargs="*", help="files of bracketed trees")
     parser.add_argument("--output", type=Path, default=MODEL_FILE)
     args = parser.parse_args()
-    paragraphs = read_paragraphs(args.paragraphs)
-    for treebank in args.treebanks:
-        paragraphs += treebank_paragraphs(treebank)
-    model = learn(paragraphs, _read_sentences(args.tagged, "propbank"))
+    documents = read_documents(Source.parse(args.tagged), "propbank")
+    tagged = (sentence for document in documents for sentence in document.sentences)
+    model = learn(read_paragraphs(args.paragraphs), tagged)
     args.output.write_text(json.dumps(model._asdict(), indent=0) + "\n", "utf-8")
 
 

@@ -22,11 +22,6 @@ def test_prose_becomes_lines_and_back(tmp_path):
     assert len(sentences(save(tmp_path / "b.txt", "It broke. We fixed it.\n\n"), "lines")) == 1
 
 
-def test_a_paragraph_past_the_limit_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"a\.txt:3: .* 1,000,000 characters.*--from lines"):
-        read(save(tmp_path / "a.txt", "Ok\n\n" + ("a" * 999 + "\n") * 1001), "text")
-
-
 @pytest.mark.parametrize("word", ["=A1", "+1+1", "-2+3", "@SUM", "\t=1", " =1", "＝1"])
 def test_no_cell_is_a_formula(word):
     sentence = Sentence.from_words([word], frames=(Frame((0,), "F"),))
