@@ -1,5 +1,6 @@
 """The forms of a word that models and lexicons see."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
 
 ENGLISH = "en"
+#: A hyphen between letters, with the line break after it.
+HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 
 # The corpora spell quotation marks in different ways, and users in yet others.
 _QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}
@@ -23,9 +26,18 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def unbroken(word: str) -> str:
+    """The word as it was before it was hyphenated at the end of a line."""
+    return HYPHENATION.sub("", word)
+
+
+def is_in_dictionary(word: str, language: str) -> bool:
+    return language in SUPPORTED_LANGUAGES and simplemma.is_known(word, lang=language)
+
+
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
-    encodable = word.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
+    encodable = unbroken(word).encode(errors="replace").decode()  # JSON allows a lone surrogate.
     plain = _QUOTATION_MARKS.get(word) or with_plain_brackets(encodable)
     return unicodedata.normalize("NFKC", plain).translate(_CHARACTERS)
 

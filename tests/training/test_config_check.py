@@ -9,7 +9,7 @@ from tests.support import CONFIGS
 
 SAMPLE_CONFIG = CONFIGS / "sample.jsonnet"
 #: Under these, the keys are the user's own names.
-NAMED = ("readers", "held_out", "train_data_path", "validation_data_path")
+NAMED = ("tasks", "readers", "held_out", "train_data_path", "validation_data_path")
 
 
 def objects(value, place=""):
