@@ -36,12 +36,13 @@ class EditError(Exception):
 
 def apply_edits(package: Path, edits: Path = EDITS) -> None:
     """`package` is the folder `allennlp`, as its wheel has it."""
-    index = _index(package)
+    exports = _exports(package)  # The edits take these imports out.
     for edit in sorted(edits.glob("*.py")):
         try:
             _apply(edit, package)
         except EditError as error:
             raise EditError(f"the edit {edit.name} does not apply: {error}") from None
+    index = f"EXPORTS = {pformat(exports)}\n\nREGISTERED = {pformat(_registered(package))}\n"
     (package / "_index.py").write_text(index, "utf-8")
 
 
@@ -94,20 +95,30 @@ def _with_import_replaced(source: str, name: str, code: str) -> str:
     raise EditError(f"no statement imports {name} and nothing else")
 
 
-def _index(package: Path) -> str:
-    """The source of a module that says where the deferred packages' names can be imported from."""
-    exports: dict[str, dict[str, str]] = {}
-    registered: dict[str, dict[str, str]] = defaultdict(dict)
+def _deferred_modules(package: Path) -> Iterator[tuple[str, Path]]:
     for path in sorted(path for name in _DEFERRED for path in (package / name).rglob("*.py")):
         parts = path.relative_to(package.parent).with_suffix("").parts
-        module, source = ".".join(parts).removesuffix(".__init__"), path.read_text("utf-8")
-        for base, name in _REGISTRATION.findall(source):
+        yield ".".join(parts).removesuffix(".__init__"), path
+
+
+def _exports(package: Path) -> dict[str, dict[str, str]]:
+    """For each deferred package, the module from which it imports each of its names."""
+    return {
+        module: {
+            alias.name: str(statement.module)
+            for statement in ast.parse(path.read_text("utf-8")).body
+            if isinstance(statement, ast.ImportFrom)
+            for alias in statement.names
+        }
+        for module, path in _deferred_modules(package)
+        if path.stem == "__init__"
+    }
+
+
+def _registered(package: Path) -> dict[str, dict[str, str]]:
+    """For each registrable class, the deferred module that registers each of its names."""
+    registered: dict[str, dict[str, str]] = defaultdict(dict)
+    for module, path in _deferred_modules(package):
+        for base, name in _REGISTRATION.findall(path.read_text("utf-8")):
             registered[base][name] = module
-        if path.stem == "__init__":
-            imports = (node for node in ast.parse(source).body if isinstance(node, ast.ImportFrom))
-            exports[module] = {
-                alias.name: str(statement.module)
-                for statement in imports
-                for alias in statement.names
-            }
-    return f"EXPORTS = {pformat(exports)}\n\nREGISTERED = {pformat(dict(registered))}\n"
+    return dict(registered)

@@ -35,6 +35,10 @@ class Clause:
         return self.first_verb.label in _FINITE_TAGS
 
     @property
+    def is_present(self) -> bool:
+        return self.first_verb.label in ("VBP", "VBZ")
+
+    @property
     def is_infinitive(self) -> bool:
         return self.first_verb.label == "TO"
 

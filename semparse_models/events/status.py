@@ -11,7 +11,7 @@ from semparse_models.events.syntax import Phrase, Syntax
 
 #: Where the grammar leaves an event in some doubt, it is asserted above the first factuality. Where
 #: the grammar shows no doubt, it is still uncertain below the second.
-_SURE, _DOUBTFUL = 1.0, -0.25
+_SURE, _DOUBTFUL = 1.5, -0.25
 
 _PLAIN = Verdict(ASSERTED)
 _OPPOSITES = {ASSERTED: NEGATED, NEGATED: ASSERTED, UNCERTAIN: UNCERTAIN}
@@ -168,8 +168,13 @@ class Statuses:
         return None
 
     def _of_adjunct(self, clause: Clause, embedding: Embedding) -> Verdict:
-        """A purpose, as in "left to buy milk", is open. A participle shares its verb's doubt."""
+        """These are open: a purpose, as in "left to buy milk", and a time in the present tense, as
+        in "after it is sold". A participle shares its verb's doubt.
+        """
         governing = self._of_governor(embedding)
+        times = [each for each in embedding.markers if self._syntax.spelled(each) in cue_words.TIMES]
+        if times and clause.is_present and not self._is_rated_sure(clause.verb):
+            return verdict(UNCERTAIN, times[0].tokens)
         if clause.is_infinitive:
             is_sure = self._is_rated_sure(clause.verb) and governing.status == ASSERTED
             return (

@@ -37,6 +37,8 @@ def verdict_on(brackets, factuality=None):
         f"(S {KIM} (VP may/MD (VP buy/VB (NP (NP cars/NNS) (SBAR (WHNP that/WDT) {SOLD})))))",
         f"(S {KIM} (VP sold/VBD (NP (QP no/DT fewer/JJR than/IN ten/CD) cars/NNS)))",
         f"(S (ADVP Not/RB long/RB ago/RB) {KIM} (VP sold/VBD {IT}))",
+        f"(S {KIM} (VP had/VBD {TO_SELL}))",
+        f"(S {KIM} (VP may/MD (VP like/VB (NP (NP cars/NNS) (SBAR {SOLD})))))",
         f"(S {KIM} (VP completed/VBD (NP the/DT sale/NN)))",
     ],
 )
@@ -75,6 +77,8 @@ def test_a_negated_event_has_its_cue(brackets, cue):
         (f"(S {KIM} (VP did/VBD not/RB (VP refuse/VB {TO_SELL})))", "not refuse"),
         (f"(S {KIM} (VP did/VBD not/RB (VP say/VB (SBAR that/IN {SOLD}))))", "not"),
         (f"(S (SBAR If/IN {SOLD}) ,/, {KIM} (VP won/VBD))", "If"),
+        (f"(S {KIM} (VP has/VBZ {TO_SELL}))", "has"),
+        (f"(S {KIM} (VP pays/VBZ (SBAR once/IN (S {IT} (VP is/VBZ (VP sold/VBN))))))", "once"),
         (f"(SQ Did/VBD {KIM} (VP sell/VB {IT}) ?/.)", "?"),
         (f"(S (VP Sell/VB {IT}) ./.)", "Sell"),
         (f"(S {KIM} (VP is/VBZ (VP considering/VBG (NP a/DT sale/NN))))", "considering"),
@@ -89,6 +93,12 @@ def test_the_factuality_decides_under_a_verb_that_the_rules_do_not_know():
     brackets = f"(S {KIM} (VP contrived/VBD {TO_SELL}))"
     assert verdict_on(brackets, factuality=2.8) == ("asserted", "")
     assert verdict_on(brackets, factuality=-1) == ("uncertain", "contrived")
+
+
+def test_a_question_may_take_its_event_for_granted():
+    question = f"(SQ did/VBD {KIM} (VP sell/VB {IT}) ?/.)"
+    assert verdict_on(question, factuality=2.8) == ("uncertain", "?")
+    assert verdict_on(f"(SBARQ (WHADVP Why/WRB) {question})", factuality=2.8) == ("asserted", "")
 
 
 def test_a_high_factuality_does_not_undo_a_negation():
