@@ -8,6 +8,7 @@ from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_models.errors import InputError, located
 from semparse_models.formats.source import Source
 from semparse_models.metrics.end_to_end import TargetMetric
+from semparse_models.metrics.frames import FrameMetric
 from semparse_models.metrics.propbank import FactualityMetric, PropBankMetric, has_role_annotation
 from semparse_models.structures import Sentence
 
@@ -27,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     frames.add_argument(
         "--ontology",
         help="a release folder, SemEval's frames.xml or JSON; the default is GOLD's own release",
+    )
+    frames.add_argument(
+        "--any-frame",
+        action="store_true",
+        help="credit a right role under a wrong frame, as the code of Peng et al. (2018) does",
     )
     graphs = kinds.add_parser("sdp", help="SemEval-2015: labelled dependencies with tops")
     brackets = kinds.add_parser("brackets", help="evalb with COLLINS.prm")
@@ -83,10 +89,10 @@ def run(args: argparse.Namespace) -> None:
     if args.kind == "propbank":
         with located(gold.path):
             metrics = _proposition_metrics([gold_sentence for gold_sentence, _ in pairs])
+    elif ontology is not None:
+        metrics = [FrameMetric(ontology, any_frame=args.any_frame), TargetMetric()]
     else:
-        metrics = [scorer_for(args.kind, ontology, getattr(args, "gold_tags", False))]
-    if args.kind == "frames":
-        metrics.append(TargetMetric())
+        metrics = [scorer_for(args.kind, None, getattr(args, "gold_tags", False))]
     results: dict[str, float] = {}
     for metric in metrics:
         for gold_sentence, system_sentence in pairs:

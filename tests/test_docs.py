@@ -28,6 +28,16 @@ def test_the_parsing_examples(checkout, capsys):
         assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
 
 
+def test_the_guide_to_events(checkout, capsys):
+    every, _, counts, family = (shell(script, checkout) for script in examples("events.md", "sh"))
+    assert "negated (not)" in every and "uncertain (plans)" in every
+    assert counts.split(None, 1) == ["2", '"agent_head": "Acme Corp"\n']
+    assert family.count("Assailant: ") == 2
+    (code,) = examples("events.md", "python")
+    exec(code)
+    assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
+
+
 def test_the_example_of_comparing_systems(checkout):
     shell(*examples("paper.md", "sh"), checkout)
     report = json.loads((checkout / "runs/report/report.json").read_text())

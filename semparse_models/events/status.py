@@ -172,7 +172,9 @@ class Statuses:
         in "after it is sold". A participle shares its verb's doubt.
         """
         governing = self._of_governor(embedding)
-        times = [each for each in embedding.markers if self._syntax.spelled(each) in cue_words.TIMES]
+        times = [
+            each for each in embedding.markers if self._syntax.spelled(each) in cue_words.TIMES
+        ]
         if times and clause.is_present and not self._is_rated_sure(clause.verb):
             return verdict(UNCERTAIN, times[0].tokens)
         if clause.is_infinitive:

@@ -19,11 +19,17 @@ def by_target(sentence: Sentence) -> dict[_Characters, list[Frame]]:
 class FrameMetric:
     """A frame is worth 1, a core role 1 and any other role 0.5. Spans are compared as characters.
 
-    A sentence with no gold frame is not annotated, and is skipped.
+    A sentence with no gold frame is not annotated, and is skipped. With `any_frame`, a role counts
+    under a wrong frame too, as in the code of Peng et al. (2018), with the lesser of its weights.
     """
 
-    def __init__(self, ontology: Ontology, ambiguous_units: Collection[str] | None = None) -> None:
-        self._ontology = ontology
+    def __init__(
+        self,
+        ontology: Ontology,
+        ambiguous_units: Collection[str] | None = None,
+        any_frame: bool = False,
+    ) -> None:
+        self._ontology, self._any_frame = ontology, any_frame
         self._ambiguous = ontology.ambiguous_units() if ambiguous_units is None else ambiguous_units
         self.headline, self._frames = Tally(), Tally()
         self._counts: Counter[str] = Counter()
@@ -38,7 +44,7 @@ class FrameMetric:
                 pieces[role, span if role == "Path" else None].add(span)
             for (role, _), spans in pieces.items():
                 weight = 1.0 if self._ontology.is_core(name, role) else 0.5
-                items[name, role, frozenset(spans)] = weight
+                items[None if self._any_frame else name, role, frozenset(spans)] = weight
         return items
 
     def add(self, gold: Sentence, system: Sentence) -> None:
@@ -57,9 +63,10 @@ class FrameMetric:
             gold_roles, system_roles = self._roles(gold, wanted), self._roles(system, given)
             self.headline.gold += sum(gold_roles.values())
             self.headline.system += sum(system_roles.values())
-            if wanted and given and wanted[-1].name == given[-1].name:
+            if wanted and given and (self._any_frame or wanted[-1].name == given[-1].name):
                 self.headline.matched += sum(
-                    gold_roles[r] for r in gold_roles.keys() & system_roles
+                    min(gold_roles[role], system_roles[role])
+                    for role in gold_roles.keys() & system_roles
                 )
             for position, frame in enumerate(wanted):
                 right = position < len(given) and given[position].name == frame.name

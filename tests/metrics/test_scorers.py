@@ -80,3 +80,9 @@ def test_a_word_tagged_as_punctuation_drops_the_sentence_unless_gold_tags_decide
     gold, system = with_tree("(NP (NN a) (POS '))"), with_tree("(NP (NN a) ('' '))")
     assert results(BracketMetric(), gold, system)["sentences_with_different_words"] == 1
     assert results(BracketMetric(gold_tags=True), gold, system)["f1"] == 1
+
+
+def test_any_frame_credits_a_role_under_a_wrong_frame():
+    gold, system = with_frames(frame(THEME, TIME)), with_frames(frame(THEME, name="Travel"))
+    found = results(FrameMetric(ONTOLOGY, any_frame=True), gold, system)
+    assert (found["precision"], found["recall"]) == (1 / 2, 1 / 2.5)
