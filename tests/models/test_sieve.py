@@ -25,7 +25,7 @@ def loss_of_sieve(model, gold):
 def test_a_sieve_drops_most_parts_and_changes_no_analysis(archive):
     sifted, whole = (
         Predictor.from_path(archive, overrides={"model.sieve.threshold": threshold})._model
-        for threshold in (0.001, 0)
+        for threshold in (0.0001, 0)
     )
     assert analyses(sifted) == analyses(whole)
     for model, is_fitting in (

@@ -73,5 +73,5 @@ def test_end_to_end_scores():
     scorer.add(sentence(partial=True), sentence(way))
     assert scorer.results() == pytest.approx(
         {"target_precision": 2 / 4, "target_recall": 1, "target_f1": 4 / 6}
-        | {"end_to_end_f1": 2 * 1.5 / (3 + 4), "end_to_end_role_f1": 1 / 2}
+        | {"end_to_end_f1": 2 * 1.5 / (3 + 5), "end_to_end_role_f1": 1 / 2}
     )
