@@ -18,7 +18,12 @@ def state():
     return list(sys.meta_path), list(sys.path_hooks), dict(os.environ), torch.load, torch.save
 
 before = state()
-import dataset_readers, predictors, predictors.spacy_component, semparse_models.tasks
+import predictors, predictors.spacy_component
+assert state() == before
+
+import cached_path, transformers  # AllenNLP needs these two, which install hooks of their own.
+before = state()
+import dataset_readers, semparse_models.tasks
 assert state() == before
 """
 

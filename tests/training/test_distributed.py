@@ -34,6 +34,8 @@ DEV = {
     "frames": f"{SAMPLE}/framenet#dev",
     "dm": SAMPLE / "dm/dev.sdp",
     "trees": SAMPLE / "trees/dev.mrg",
+    "propbank": SAMPLE / "propbank/dev.gold_conll",
+    "factuality": SAMPLE / "propbank/dev.factuality.jsonl",
 }
 
 
@@ -55,7 +57,8 @@ def test_two_workers_share_every_task_and_sum_their_metrics(tmp_path):
         )
         assert len({*own, *other}) == len(own) + len(other)
         sizes = Counter(task for task, _ in own + other)
-        assert sizes == {"frames": 33, "exemplars": 10, "dm": 30, "trees": 30}
+        of_frames = {"frames": 33, "exemplars": 10}
+        assert sizes == of_frames | {"dm": 30, "trees": 30, "propbank": 40, "factuality": 30}
         assert {task for task, _ in own} == {task for task, _ in other} == sizes.keys()
     assert [step[3] for step in first] == [step[3] for step in second]
     assert first[0][2] == [[0.004, True], [0.005, True]]

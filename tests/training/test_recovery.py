@@ -91,7 +91,7 @@ def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, unbroken):
     fault = {"FAULT": "resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, -1))"}
     message = allennlp(*command(tmp_path), cwd=tmp_path, env=fault).refusal()
     assert ".th: cannot write it: File too large" in message
-    assert len(list(tmp_path.glob("run/training_state_e1_*"))) == 1
+    assert len(list(tmp_path.glob("run/training_state_*"))) == 1
     assert_recovers(tmp_path, unbroken)
 
 
