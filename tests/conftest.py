@@ -98,3 +98,19 @@ def tiny_transformer(tmp_path_factory):
     )
     BertModel(config).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def pretrained(made_once, tiny_transformer):
+    """An archive on a transformer whose embeddings did not learn, and that transformer's folder."""
+
+    def train(folder):
+        source = shutil.copytree(tiny_transformer, folder / "encoder")
+        encoder = {"type": "transformer", "model_name": source, "train_embeddings": False}
+        overrides = {"model.encoder": encoder, "trainer.num_epochs": 5}
+        config = CONFIGS / "sample.jsonnet"
+        result = allennlp("train", config, "-s", folder / "run", "-o", overrides)
+        assert result.status == 0, result.err
+
+    folder = made_once("transformer run", train)
+    return folder / "run/model.tar.gz", folder / "encoder"

@@ -12,7 +12,7 @@ from semparse_models.archives.configs import CONFIG
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.format import HEADER, WEIGHTS, extracted_archive, write_files
 from semparse_models.archives.names import find_archive
-from semparse_models.archives.public_weights import find_public, read_public
+from semparse_models.archives.public_weights import PublicEncoder, find_public, pinned, read_public
 from semparse_models.errors import located
 
 _FIRST_SHRUNK_VERSION = 2
@@ -39,9 +39,20 @@ def weights_left_out(weights: str | Path) -> dict[str, Any]:
     if not (header := read_json(header_file)).get("public"):
         return {}
     with reading(HEADER):
-        encoder = str(header["encoder"])
+        revision = header.get("revision")
+        encoder = PublicEncoder(str(header["encoder"]), str(revision) if revision else None)
         listing = {name: [public, total] for name, (public, total) in header["public"].items()}
     return read_public(listing, encoder)
+
+
+def _public_part(
+    state: dict[str, Any], settings: dict[str, Any], header: dict[str, Any]
+) -> dict[str, Any]:
+    """What the header says of the weights that are left out. `settings` are the encoder's."""
+    revision = header.get("revision") or (settings.get("settings") or {}).get("revision")
+    encoder = pinned(PublicEncoder(settings["model_name"], revision))
+    public = find_public(state, encoder)
+    return {"encoder": encoder.name, "revision": encoder.revision, "public": public}
 
 
 def shrink_archive(archive: str, destination: Path) -> None:
@@ -55,8 +66,9 @@ def shrink_archive(archive: str, destination: Path) -> None:
         state |= weights_left_out(folder / WEIGHTS)
         header = read_json(folder / HEADER)
         header["version"] = max(header["version"], _FIRST_SHRUNK_VERSION)
-        if encoder := read_json(folder / CONFIG)["model"].get("encoder", {}).get("model_name"):
-            header |= {"encoder": encoder, "public": find_public(state, encoder)}
+        encoder = read_json(folder / CONFIG)["model"].get("encoder", {})
+        if encoder.get("model_name"):
+            header |= _public_part(state, encoder, header)
         kept = {
             name: tensor.bfloat16() if tensor.ndim > 1 and tensor.is_floating_point() else tensor
             for name, tensor in state.items()

@@ -6,14 +6,16 @@ import pickle
 import shutil
 import tarfile
 
+import huggingface_hub
 import pytest
 import torch
 from allennlp.models import load_archive
 from safetensors.torch import load, load_file, save_file
 
+from semparse_models.archives.weights import shrink_archive
 from semparse_models.errors import InputError
 from tests.command_line import allennlp
-from tests.support import CONFIGS, archived, save
+from tests.support import archived, save
 
 
 def altered(archive, path, members):
@@ -35,18 +37,6 @@ def refusal(path):
     return str(caught.value)
 
 
-@pytest.fixture(scope="module")
-def pretrained(tmp_path_factory, tiny_transformer):
-    """An archive on a transformer whose embeddings did not learn, and that transformer's folder."""
-    folder = tmp_path_factory.mktemp("pretrained")
-    source = shutil.copytree(tiny_transformer, folder / "encoder")
-    encoder = {"type": "transformer", "model_name": source, "train_embeddings": False}
-    overrides = {"model.encoder": encoder, "trainer.num_epochs": 1}
-    result = allennlp("train", CONFIGS / "sample.jsonnet", "-s", folder / "run", "-o", overrides)
-    assert result.status == 0, result.err
-    return folder / "run/model.tar.gz", source
-
-
 def test_a_shrunk_archive_takes_what_is_public_from_its_encoder(pretrained, tmp_path, monkeypatch):
     whole, encoder = pretrained
     small = tmp_path / "small.tar.gz"
@@ -65,6 +55,62 @@ def test_a_shrunk_archive_takes_what_is_public_from_its_encoder(pretrained, tmp_
     save_file({key: own + 1 for key, own in weights.items()}, other / "model.safetensors")
     with pytest.raises(InputError, match="not the weights of"):
         load_archive(small)
+
+
+class Hub:
+    """Stands in for a repository on Hugging Face, and fills a cache as its client does."""
+
+    def __init__(self, cache):
+        self.cache, self.commits, self.downloads = cache / "models--acme--tiny", {}, []
+
+    def download(self, name, file, revision=None):
+        assert name == "acme/tiny"
+        self.downloads.append(commit := revision or list(self.commits)[-1])
+        if revision is None:
+            save(self.cache / "refs/main", commit)
+        path = save(self.cache / "snapshots" / commit / file, "")
+        save_file(self.commits[commit], path)
+        return str(path)
+
+
+@pytest.fixture
+def hub(pretrained, tmp_path, monkeypatch):
+    hub = Hub(tmp_path / "cache")
+    hub.commits["a" * 40] = load_file(pretrained[1] / "model.safetensors")
+    monkeypatch.delenv("SEMPARSE_ENCODER", raising=False)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
+    return hub
+
+
+def shrunk_on_the_hub(whole, path, **encoder):
+    config = json.loads(archived(whole, "config.json"))
+    config["model"]["encoder"] |= {"model_name": "acme/tiny", **encoder}
+    shrink_archive(str(altered(whole, path.with_name("whole"), {"config.json": config})), path)
+    return json.loads(archived(path, "format.json"))
+
+
+def test_a_change_on_the_hub_does_not_reach_a_shrunk_archive(pretrained, hub, tmp_path):
+    header = shrunk_on_the_hub(pretrained[0], small := tmp_path / "small.tar.gz")
+    assert header.pop("revision") == "a" * 40
+    unpinned = altered(small, tmp_path / "unpinned.tar.gz", {"format.json": header})
+    load_archive(unpinned)
+    shrink_archive(str(unpinned), pinned := tmp_path / "pinned.tar.gz")
+
+    hub.commits["b" * 40] = {name: weights + 1 for name, weights in hub.commits["a" * 40].items()}
+    shutil.rmtree(hub.cache)
+    hub.downloads.clear()
+    with pytest.raises(InputError, match="not the weights of acme/tiny"):
+        load_archive(unpinned)
+    for archive in small, pinned:
+        load_archive(archive)
+    assert hub.downloads == ["b" * 40, "a" * 40]
+
+
+def test_shrinking_follows_the_revision_that_the_config_named(pretrained, hub, tmp_path):
+    hub.commits["b" * 40] = {}
+    header = shrunk_on_the_hub(pretrained[0], tmp_path / "small", settings={"revision": "a" * 40})
+    assert header["revision"] == "a" * 40 and header["public"]
 
 
 @pytest.mark.parametrize("key", ["dataset_reader", "model"])

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, T5Config
 
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.bert import Bert
@@ -33,6 +33,21 @@ def test_every_word_gets_a_vector_whatever_the_window_and_the_batch(transformer)
     together = transformer(sentences)
     assert together.shape == (199, 16)
     torch.testing.assert_close(together, torch.cat([transformer([s]) for s in sentences]))
+
+
+def test_an_encoder_may_have_only_a_sentencepiece_file(tmp_path):
+    sentencepiece = pytest.importorskip("sentencepiece")
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(["kim sold the boat", "lee bought a book"]),
+        model_prefix=tmp_path / "spiece",
+        vocab_size=19,
+        hard_vocab_limit=False,
+    )
+    config = T5Config(vocab_size=200, d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    encoder = TransformerEncoder(SimpleNamespace(transformer=None), str(tmp_path)).eval()
+    kim, lee = encoder([Sentence.from_words([name]) for name in ("kim", "lee")])
+    assert not torch.allclose(kim, lee)
 
 
 def test_windows_are_padded_apart_only_where_it_pays():

@@ -50,8 +50,11 @@ def check_settings(model_name: str, settings: dict[str, Any]) -> None:
 def download(model_name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The pretrained model, and all that it takes to build it again, bar its weights."""
     with _loading(model_name):
-        tokenizer = AutoTokenizer.from_pretrained(model_name)
+        tokenizer = AutoTokenizer.from_pretrained(model_name, revision=settings.get("revision"))
         model = AutoModel.from_pretrained(model_name, **_OPTIONS, **settings)
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        problem = f"its {type(tokenizer).__name__} cannot be saved as a tokenizer.json"
+        raise InputError(f"cannot use the encoder {model_name!r}: {problem}; choose another")
     config = json.loads(model.config.to_json_string(use_diff=False))
     config.pop("_name_or_path", None)
     # RoBERTa's first two positions are reserved.
