@@ -44,5 +44,6 @@ test-all: lint
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 gpu: install
+	$(PIP_INSTALL) '.[cuda]'
 	$(BIN)/pytest tests/cuda --gpu
 	$(BIN)/python -m benchmarks.gpu

@@ -34,7 +34,7 @@ def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> 
     if "://" not in archive:
         find_archive(archive)  # A wrong path is named before the slow imports.
 
-    from allennlp.common.checks import ConfigurationError, check_for_gpu
+    from allennlp.common.checks import ConfigurationError
 
     from predictors.joint_parser import JointPredictor
     from semparse_models.archives.loading import open_archive
@@ -42,7 +42,6 @@ def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> 
 
     _import_registered_classes()
     try:
-        check_for_gpu(cuda_device)
         opened = open_archive(archive, cuda_device, overrides)
     except ConfigurationError as error:
         raise InputError(error.message) from error

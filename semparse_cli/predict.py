@@ -15,6 +15,7 @@ from more_itertools import chunked
 from predictors import feeds
 from semparse_cli.framework import add_stock_arguments, in_framework
 from semparse_cli.output import end_with_failures, results_to
+from semparse_models.devices import check_device
 from semparse_models.errors import InputError
 from semparse_models.files import lines_or_errors
 from semparse_models.formats.jsonl import Json
@@ -65,6 +66,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--multitask-head needs --use-dataset-reader")
     if args.batch_size is not None and args.batch_size < 1:
         raise InputError(f"--batch-size must be 1 or more, not {args.batch_size}")
+    check_device(args.cuda_device)
     is_url = "://" in args.input_file
     source = Source(Path(cached_path(args.input_file))) if is_url else Source.parse(args.input_file)
     is_typed = args.input_file == "-" and sys.stdin.isatty()

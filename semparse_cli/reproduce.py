@@ -12,6 +12,7 @@ from semparse_cli.pairing import ontology_for
 from semparse_cli.paper import tables
 from semparse_cli.paper.runs import Runs
 from semparse_cli.paper.scoring import Corpus
+from semparse_models.devices import check_device
 from semparse_models.errors import InputError, check_name
 from semparse_models.formats.source import Source
 from semparse_models.metrics.significance import paired_bootstrap
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sdp-ood", metavar="PATH", help="DM's out-of-domain test set")
     add("--configs", metavar="DIR", type=Path, help="in place of training_configs/paper")
     add("-o", "--overrides", default="", metavar="JSON", help="for all but the pruners")
-    add("--cuda-device", type=int, default=-1, metavar="N", help="for scoring")
+    add("--cuda-device", type=int, default=-1, metavar="N", help="for training and scoring")
     add_plugin_option(parser)
 
 
@@ -62,9 +63,12 @@ def _reproduce(args: argparse.Namespace) -> None:
         check_name(name, tables.NAMES, f"the paper has no system {name!r}")
     if args.seeds < 1 or not 0 < args.fraction <= 1:
         raise InputError("--seeds is 1 or more, and --fraction is over 0 and at most 1")
+    check_device(args.cuda_device)
     configs = args.configs or Path(training_configs.__file__).with_name("paper")
     held_out = [str(Source.parse(path)) for path in (args.sdp_id, args.sdp_ood) if path]
-    runs = Runs(args.serialization_dir, configs, args.fraction, args.overrides, held_out)
+    runs = Runs(
+        args.serialization_dir, configs, args.fraction, args.overrides, held_out, args.cuda_device
+    )
     plan = {
         system: _corpora(args, runs.config("full" if system == "ensemble" else system))
         for system in tables.NAMES

@@ -42,6 +42,7 @@ class Runs(NamedTuple):
     fraction: float
     overrides: str
     held_out: list[str]
+    cuda_device: int = -1
 
     def config(self, system: str, seed: int = 1) -> dict[str, Any]:
         is_pruner = system == "pruners"
@@ -49,6 +50,8 @@ class Runs(NamedTuple):
         config: dict[str, Any] = Params.from_file(path, changes).as_dict(quiet=True)
         held_out = config["data_loader"].setdefault("held_out", {})
         held_out["sdp"] = [*held_out.get("sdp", ()), *self.held_out]
+        if self.cuda_device >= 0:
+            config["trainer"].setdefault("cuda_device", self.cuda_device)
         if not is_pruner:
             shorten(config, self.fraction)
             if config["model"].get("pruner"):

@@ -17,6 +17,7 @@ from semparse_models.archives.damage import damaged, reading
 from semparse_models.archives.format import as_folder, get_weights_path
 from semparse_models.archives.names import find_archive
 from semparse_models.archives.trust import distrusting_the_config
+from semparse_models.devices import check_device
 from semparse_models.errors import InputError, located
 
 #: How torch and AllenNLP start to say that weights are missing, left over or of another shape.
@@ -47,6 +48,7 @@ def open_archive(
 
     The archive is a file, a run's folder, a URL or the name of a shipped model.
     """
+    check_device(cuda_device)
     path = Path(cached_path(archive)) if "://" in str(archive) else find_archive(archive)
     if isinstance(overrides, dict):
         overrides = json.dumps(overrides)

@@ -23,6 +23,7 @@ from semparse_models.models.warm_start import copy_weights
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
+from semparse_models.modules.precision import full_precision
 from semparse_models.modules.pruning.pruner import Pruner
 from semparse_models.modules.pruning.sieve import Sieve
 from semparse_models.structures import Sentence
@@ -151,11 +152,12 @@ class JointParser(Parser):
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
         starts = offsets([len(sentence) for sentence in sentences]).tolist()
-        tokens = self.dropout(self.encoder(sentences))
+        tokens = self.dropout(self.encoder(sentences)).float()
         placed = list(map(PlacedSentence, sentences, starts))
         if self._active_pruner is None:
             return EncodedBatch(tokens, placed)
-        return EncodedBatch(tokens, placed, self._active_pruner(tokens, placed))
+        with full_precision(tokens.device):
+            return EncodedBatch(tokens, placed, self._active_pruner(tokens, placed))
 
     def _loss_terms(self, batch: EncodedBatch) -> Iterator[LossValue]:
         for task in self.tasks.values():
@@ -191,7 +193,8 @@ class JointParser(Parser):
         self._warn_of_ignored_annotations(sentences)
         with listing_sentences_if_not_finite(sentences):
             batch = self.encode(sentences)
-            outputs: dict[str, Any] = {"loss": self._loss(batch)}
-            if not self.training:
-                outputs["parsed"] = self._evaluate(batch)
+            with full_precision(batch.tokens.device):
+                outputs: dict[str, Any] = {"loss": self._loss(batch)}
+                if not self.training:
+                    outputs["parsed"] = self._evaluate(batch)
         return outputs

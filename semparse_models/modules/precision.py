@@ -22,6 +22,14 @@ def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManage
     return nullcontext()
 
 
+def full_precision(device: torch.device) -> AbstractContextManager[Any]:
+    """Suspends `trainer.use_amp`, which is for the encoder alone.
+
+    Scores are summed over whole structures and compared by the decoders, so they need float32.
+    """
+    return torch.autocast(device.type, enabled=False)
+
+
 class _OneDnnSwitch:
     """torch has one switch for all threads, so the last thread to finish is the one to reset it."""
 

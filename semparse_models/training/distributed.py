@@ -15,7 +15,7 @@ import torch
 import transformers
 from allennlp.commands import train as stock
 from allennlp.common import Params
-from allennlp.common.checks import ConfigurationError, check_for_gpu
+from allennlp.common.checks import ConfigurationError
 from allennlp.nn.parallel import DdpAccelerator, TorchDdpAccelerator
 from overrides import overrides
 from torch import distributed, multiprocessing
@@ -82,7 +82,6 @@ def train_workers(
         raise InputError("several nodes need distributed.primary_address and .primary_port")
     if params["trainer"].get("type", "gradient_descent") in ("split_merge", "inside_outside"):
         raise InputError("a grammar is learned by one process; leave `distributed` out")
-    check_for_gpu(devices)
     arguments = options | {
         "params": params,
         "serialization_dir": folder,

@@ -8,6 +8,7 @@ from allennlp.data import DatasetReader
 
 from semparse_models.archives.names import find_archive
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
+from semparse_models.devices import check_device
 from semparse_models.errors import InputError, check_name
 from semparse_models.formats.source import Source
 from semparse_models.losses.loss import Loss
@@ -71,6 +72,18 @@ def _check_model(model: Any) -> None:
             check_settings(encoder.get("model_name", ""), encoder.get("settings") or {})
 
 
+def _check_devices(config: dict[str, Any]) -> None:
+    settings = Params(config).as_flat_dict()
+    devices = settings.get("distributed.cuda_devices") or settings.get("trainer.cuda_device")
+    listed = devices if isinstance(devices, list) else [-1 if devices is None else devices]
+    for device in listed:
+        if not isinstance(device, int):
+            raise InputError(f"a device is the number of a GPU, or -1 for the CPU, not {device!r}")
+        check_device(device)
+    if settings.get("trainer.use_amp") and min(listed, default=-1) < 0:
+        raise InputError("trainer.use_amp needs a GPU; set trainer.cuda_device to its number")
+
+
 def check_before_training(params: Params) -> None:
     config = params.duplicate().as_dict(quiet=True)
     check_config(config)
@@ -78,5 +91,6 @@ def check_before_training(params: Params) -> None:
         for key in _REQUIRED:
             if key not in config:
                 raise InputError(f"the config lacks {key}")
+        _check_devices(config)
         _check_model(params.duplicate().as_dict(quiet=True)["model"])
         _check_files(config)

@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,16 @@ def _set_random_states(states: dict[str, Any]) -> None:
 @Trainer.register("gradient_descent", constructor="from_partial_objects", exist_ok=True)
 class RecoveringTrainer(GradientDescentTrainer):
     """A recovered run ends with the same weights as one that was never stopped."""
+
+    @classmethod
+    # AllenNLP reads a config's keys off the signature, which `wraps` keeps.
+    @wraps(GradientDescentTrainer.from_partial_objects.__func__)
+    def from_partial_objects(cls, *arguments: Any, **settings: Any) -> Trainer:
+        if settings.get("cuda_device") is None:  # AllenNLP would take the first GPU that it sees.
+            settings["cuda_device"] = -1
+            if torch.cuda.device_count():
+                logger.warning("Training on the CPU. For a GPU, set trainer.cuda_device to 0.")
+        return super().from_partial_objects(*arguments, **settings)
 
     @property
     def _best_weights_file(self) -> str:

@@ -180,6 +180,13 @@ def test_kernels_compile_for_sm_90_and_spill_nothing(name):
     assert registers > 0 and spilled == 0
 
 
+def test_counting_spills_needs_no_device(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "cupy", None)
+    monkeypatch.setattr(benchmark, "compile_for_sm_90", lambda _: (40, 0))
+    benchmark.main(["--scale", "0.0002", "--spills"])
+    assert capsys.readouterr().out.endswith("40 registers a thread, and 0 bytes spilled.\n")
+
+
 def test_the_benchmark(cupy, capsys):
     benchmark.main(["--scale", "0.0002", "--sentences", "3", "--length", "4"])
     assert capsys.readouterr().out.count("| 3 of 3 |") == 2
@@ -195,9 +202,11 @@ def test_span_scores_reach_the_kernels_uncopied_and_after_torchs_stream(gpu):
         assert decoder.trees([TreeParts(2, scores)])[0].score == 3
 
 
-def test_the_joint_model_trains_and_predicts_on_a_gpu(gpu, tmp_path):
+@pytest.mark.parametrize("use_amp", [False, True])
+def test_the_joint_model_trains_and_predicts_on_a_gpu(gpu, tmp_path, use_amp):
     overrides = {
         "trainer.cuda_device": 0,
+        "trainer.use_amp": use_amp,
         "trainer.num_epochs": 20,
         "model.tree_decoder.type": "cupy_cky",
     }
