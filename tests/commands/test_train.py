@@ -7,10 +7,10 @@ from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, json_lines, read, save, written
 
 SAMPLE_CONFIG = CONFIGS / "sample.jsonnet"
-KEYS = {"frames": "frames", "dm": "dependencies", "trees": "tree"}
+KEYS = {"frames": "frames", "dm": "dependencies", "trees": "tree", "propbank": "propositions"}
 SHIPPED = {
-    "english": {"frames", "dm", "trees"},
-    "english_large": {"frames", "dm", "trees"},
+    "english": {*KEYS},
+    "english_large": {*KEYS},
     "paper/basic": {"frames"},
     "paper/noctp": {"frames", "dm"},
     "paper/full": {"frames", "dm"},
@@ -28,6 +28,11 @@ def variables(tmp_path):
         "SDP_DEV": SAMPLE / "dm/dev.sdp",
         "TREEBANK_TRAIN": SAMPLE / "trees/train.mrg",
         "TREEBANK_DEV": SAMPLE / "trees/dev.mrg",
+        "PROPBANK_TRAIN": SAMPLE / "propbank/train.gold_conll",
+        "PROPBANK_DEV": SAMPLE / "propbank/dev.gold_conll",
+        "PROPBANK_FRAMES": SAMPLE / "propbank/frames",
+        "FACTUALITY_TRAIN": SAMPLE / "propbank/train.factuality.jsonl",
+        "FACTUALITY_DEV": SAMPLE / "propbank/dev.factuality.jsonl",
         "WORD_VECTORS": save(tmp_path / "vectors.txt", "the 0.1 0.2 0.3\nboat 0.3 0.2 0.1\n"),
     }
 
@@ -45,7 +50,16 @@ def test_the_sample_config_learns_every_task(run_folder):
 
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
-    assert names == {"sample", "custom", *SHIPPED, *(f"grammar/{name}" for name in GRAMMARS)}
+    grammars = {f"grammar/{name}" for name in GRAMMARS}
+    assert names == {"sample", "custom", "english_continued", *SHIPPED, *grammars}
+
+
+def test_the_shipped_model_is_continued(tmp_path, variables):
+    config, env = CONFIGS / "english_continued.jsonnet", variables | {"ENGLISH_BASE": "english"}
+    result = train(tmp_path, {}, config, env)
+    assert result.status == 0, result.err
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert metrics["validation_trees_f1"] > 0.8  # So few steps could not have taught that.
 
 
 @pytest.mark.parametrize(("name", "tasks"), SHIPPED.items())
@@ -79,6 +93,7 @@ def test_json_lines_alone_define_the_frames(tmp_path):
         "validation_data_path": {"frames": paths["dev"]},
         "model.dm": None,
         "model.trees": None,
+        "model.tasks": {},
         "model.frames.cross_task": False,
     }
     assert train(tmp_path, overrides).status == 0
@@ -105,7 +120,7 @@ def test_a_constraint_that_the_decoder_cannot_honour_is_refused_before_any_data(
 
 def test_an_unset_variable_is_named(tmp_path, variables):
     result = train(tmp_path, {}, CONFIGS / "english.jsonnet", variables | {"SDP_DEV": None})
-    assert "english.jsonnet:13: the variable SDP_DEV is not set" in result.refusal()
+    assert "english.jsonnet:17: the variable SDP_DEV is not set" in result.refusal()
 
 
 @pytest.mark.parametrize("workers", [0, 2])
