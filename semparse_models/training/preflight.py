@@ -39,7 +39,8 @@ def _corpus_paths(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             if _is_our_reader(readers.get(name, {})):
                 yield f"{key}.{name}", path
     for kind, paths in (config["data_loader"].get("held_out") or {}).items():
-        check_name(kind, DatasetReader.list_available(), f"held_out has the unknown type {kind!r}")
+        known = [*DatasetReader.list_available(), *readers]
+        check_name(kind, known, f"held_out has the unknown type {kind!r}")
         if _is_our_reader(kind):
             yield from ((f"data_loader.held_out.{kind}", path) for path in paths)
 

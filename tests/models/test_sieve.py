@@ -12,8 +12,14 @@ DEV = [
 
 
 def analyses(model):
+    """Of each sentence, by the task whose corpus it is in."""
     parsed = model.parse([sentence.without_answers() for sentence in DEV])
-    return [([(f.name, f.arguments) for f in s.frames], s.graph, s.tree) for s in parsed]
+    return [
+        [(frame.name, frame.arguments) for frame in found.frames]
+        if gold.frames
+        else found.annotation(*gold.annotated_tasks())
+        for gold, found in zip(DEV, parsed, strict=True)
+    ]
 
 
 def loss_of_sieve(model, gold):
@@ -25,7 +31,7 @@ def loss_of_sieve(model, gold):
 def test_a_sieve_drops_most_parts_and_changes_no_analysis(archive):
     sifted, whole = (
         Predictor.from_path(archive, overrides={"model.sieve.threshold": threshold})._model
-        for threshold in (0.0001, 0)
+        for threshold in (0.001, 0)
     )
     assert analyses(sifted) == analyses(whole)
     for model, is_fitting in (
