@@ -1,4 +1,5 @@
 // The English model for a GPU: a larger encoder, every exemplar whole, and more passes.
+// Name the GPU with --overrides '{"trainer.cuda_device": 0}'.
 // It has not been trained in full, so its settings are a starting point.
 (import 'english.jsonnet') {
   dataset_reader+: { readers+: { exemplars: { type: 'framenet' } } },

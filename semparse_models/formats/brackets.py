@@ -12,6 +12,7 @@ from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Bracket, Document, Sentence, Tree
+from semparse_models.text.words import unbroken
 
 MAX_DEPTH = 1000
 SUFFIXES = (".mrg", ".tree", ".trees", ".ptb", ".penn", ".parse")
@@ -112,7 +113,7 @@ def unescape(leaf: str) -> str:
 
 
 def escape(symbol: str, space: re.Pattern[str] = _ANY_SPACE) -> str:
-    return space.sub("_", symbol).replace("(", "-LRB-").replace(")", "-RRB-") or "_"
+    return space.sub("_", unbroken(symbol)).replace("(", "-LRB-").replace(")", "-RRB-") or "_"
 
 
 def format_tree(tree: Tree, space: re.Pattern[str] = _ANY_SPACE) -> str:

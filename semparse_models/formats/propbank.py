@@ -27,6 +27,7 @@ from semparse_models.structures import Argument, Bracket, Document, Frame, Sente
 from semparse_models.structures.records import Column
 from semparse_models.structures.rolesets import is_roleset_name, lemma_of_roleset
 from semparse_models.structures.tree import ROOT
+from semparse_models.text.words import unbroken
 
 _DOCUMENT, _PART, _TOKEN, _WORD, _TAG, _TREE, _LEMMA, _ROLESET = range(8)
 #: How many columns each layout has besides those of the predicates.
@@ -198,7 +199,7 @@ def read(
 
 
 def _cell(value: str | None) -> str:
-    return SEPARATOR.sub("_", value) if value else _NO_VALUE
+    return SEPARATOR.sub("_", unbroken(value)) if value else _NO_VALUE
 
 
 def _tag_column(sentence: Sentence) -> Column:

@@ -15,6 +15,7 @@ from semparse_models.files import read_lines
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Document, Graph, Sentence
 from semparse_models.structures.records import Column
+from semparse_models.text.words import unbroken
 
 _HEADER = "#SDP 2015"
 _DEVELOPMENT_PREFIX = "220"  # Section 20 of the Wall Street Journal.
@@ -107,7 +108,7 @@ def read(source: Source, report: Report) -> Iterator[Document]:
 
 
 def _cell(value: str | None) -> str:
-    return _BREAKS.sub(" ", value) if value and value.strip(" \t\n\r") else "_"
+    return _BREAKS.sub(" ", unbroken(value)) if value and value.strip(" \t\n\r") else "_"
 
 
 def _rows(sentence: Sentence, with_senses: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import IO
 from semparse_models.files import read_lines
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
+from semparse_models.text.words import unbroken
 
 _SPACE = re.compile(r"\s")
 
@@ -22,4 +23,6 @@ def write(documents: Iterable[Document], stream: IO[str]) -> None:
     """White space inside a token becomes `_`."""
     for document in documents:
         for sentence in document.sentences:
-            stream.write(" ".join(_SPACE.sub("_", word) for word in sentence.words) + "\n")
+            stream.write(
+                " ".join(_SPACE.sub("_", unbroken(word)) for word in sentence.words) + "\n"
+            )

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -12,11 +13,12 @@ from predictors import feeds
 from semparse_models.errors import InputError
 from semparse_models.formats import prose
 from semparse_models.formats.source import Source
+from semparse_models.structures import Document, Graph, Sentence
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 from semparse_models.text.lexicon import Lexicon
 from semparse_models.text.segmentation import split_sentences
 from semparse_models.training import boundaries
-from tests.support import SAMPLE, corpus, save, sentences
+from tests.support import SAMPLE, corpus, save, sentences, written
 
 PROSE = [
     "The ferry company sold two of its oldest boats to a Danish yard in March.",
@@ -119,6 +121,21 @@ def test_a_word_that_is_hyphenated_over_two_lines_is_one_word(hyphen):
     (sentence,) = split_sentences(f"They aban{hyphen}doned it.")
     assert sentence.words == ("They", f"aban{hyphen}doned", "it", ".")
     assert Lexicon(["abandon.v"]).targets(sentence) == [(1,)]
+
+
+@pytest.mark.parametrize("format_name", ["tokens", "sdp", "brackets", "propbank"])
+def test_a_format_with_no_text_gets_the_whole_word(tmp_path, format_name):
+    (parsed,) = sentences(save(tmp_path / "a.mrg", "(TOP (S (PRP They) (VBD left)))"), "brackets")
+    broken = "They", "aban-\ndoned"
+    sentence = Sentence.from_words(
+        broken,
+        tags=parsed.tags,
+        tree=replace(parsed.tree, leaves=broken),
+        graph=Graph((), ()),
+        propositions=(),
+    )
+    path = save(tmp_path / "written", written([Document.of(sentence)], format_name))
+    assert sentences(path, format_name)[0].words == ("They", "abandoned")
 
 
 def test_a_compound_keeps_its_own_hyphen():
