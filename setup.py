@@ -58,6 +58,7 @@ setup(
             "*.cu",
             "*.css",
             "*.html",
+            "*.js",
             "*.xml",
             "*.sdp",
             "*.mrg",

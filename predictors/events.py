@@ -7,7 +7,8 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from predictors.inputs import Failure
 from predictors.selection import LexiconOrPath, Names, Selection, listed
 from predictors.writers import Writer
-from semparse_models.drawing import event_table
+from semparse_models.drawing import page
+from semparse_models.drawing.results import Search
 from semparse_models.errors import InputError, check_name
 from semparse_models.events import terminal
 from semparse_models.events.cues import STATUSES
@@ -119,6 +120,15 @@ class EventWriter(Writer):
     def selection(self, predictor: "JointPredictor") -> Selection:
         return self._query(predictor).selection
 
+    def _search(self, table: EventTable) -> Search:
+        """A page shows only the sentences that have an event, and says what was looked for."""
+        wanted = "an event"
+        if table.statuses:
+            wanted += f" that is {' or '.join(table.statuses)}"
+        if frames := self._wanted_frames():
+            wanted += f" with {frames}"
+        return Search(wanted, lambda sentence: bool(table.events(sentence)))
+
     def write(
         self,
         documents: Iterable[Document],
@@ -130,11 +140,12 @@ class EventWriter(Writer):
         if self.to == "table":
             terminal.write(documents, stream, table)
             return
+        if self.to == "html":
+            page.write(documents, stream, predictor.glossary, table, self._search(table))
+            return
         header = [*columns.header(table.columns), *table.columns]
         rows = _whole_rows(documents, table, columns)
         if self.to == "jsonl":
             stream.writelines(map(jsonl.dumps, rows))
-        elif self.to == "html":
-            event_table.write(header, rows, stream)
         else:
             cells.write(header, (row.values() for row in rows), stream, self.to)

@@ -38,6 +38,10 @@ class Place(NamedTuple):
     #: Whether the format holds nothing but text, so that the input can have no `id`.
     is_plain: bool
 
+    @property
+    def is_in_a_file(self) -> bool:
+        return self.name not in ("--text", "-")
+
 
 class InputFile:
     """A file, a corpus that is read as a whole, or the text of `--text`."""

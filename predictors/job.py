@@ -49,7 +49,8 @@ class Job(NamedTuple):
     def _with_origin(self, document: Document, place: Place) -> Document:
         if place.is_plain and self.writer.uses_lines_as_ids:
             document = replace(document, id=place.line)
-        return replace(document, file=place.name) if self.columns.has_file else document
+        is_named = self.columns.has_file or (self.writer.names_every_file and place.is_in_a_file)
+        return replace(document, file=place.name) if is_named else document
 
     def _documents(
         self, answers: Answers, stream: IO[str], report: Callable[[str], None]

@@ -1,7 +1,7 @@
 """The predictor that `Predictor.from_path` gives for a joint parser."""
 
 from collections import ChainMap
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -15,10 +15,12 @@ from predictors.events import EventQuery
 from predictors.inputs import Failure, read_input, with_sentences
 from predictors.selection import LexiconOrPath, Names, Selection, listed
 from semparse_models.data.sentence_field import sentence_of
+from semparse_models.drawing.glossary import Glossary
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, spreadsheet
 from semparse_models.formats.jsonl import Json
 from semparse_models.structures import Document, Sentence
+from semparse_models.structures.rolesets import Rolesets
 
 _ALL = Selection()
 #: Inputs are held until they have this many characters, however few they are.
@@ -93,15 +95,21 @@ class JointPredictor(Predictor):
         return selection
 
     @cached_property
-    def definitions(self) -> Mapping[str, str]:
-        """What each of the model's frames and rolesets means, in words."""
-        return ChainMap(*(dict(task.definitions()) for task in self._model.tasks.values()))
+    def glossary(self) -> Glossary:
+        """What the model's frames, rolesets and roles mean, for drawings."""
+        tasks, vocab = self._model.tasks, self._model.vocab
+        return Glossary(
+            ChainMap(*(dict(task.definitions()) for task in tasks.values())),
+            vocab.ontology.role_definitions,
+            tasks["propbank"].rolesets if "propbank" in tasks else Rolesets(),
+            vocab.language,
+        )
 
     def to_json(self, answer: Document | Failure) -> Json:
         if isinstance(answer, Failure):
             return answer.to_json()
         analysis = Analysis(jsonl.to_json(answer))
-        analysis.definitions = self.definitions
+        analysis.glossary = self.glossary
         return analysis
 
     def read(self, value: Any) -> Document | Failure:

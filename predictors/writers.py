@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO, TYPE_CHECKING, ClassVar
 
-from predictors.selection import Selection
+from predictors.selection import Selection, listed
 from semparse_models.drawing import page
+from semparse_models.drawing.results import Search
 from semparse_models.errors import InputError
 from semparse_models.formats import cells, codecs, spreadsheet
 from semparse_models.formats.input_columns import InputColumns
@@ -51,6 +52,17 @@ class Writer(ABC):
         """Whether an input from plain text gets its line number for an `id`."""
         return True
 
+    @property
+    def names_every_file(self) -> bool:
+        """Whether an input gets its `file` even in a run that reads only one."""
+        return self.to == "html"
+
+    def _wanted_frames(self) -> str:
+        """What `--frames` and `--family` ask for, in words. It is empty without them."""
+        frames = [f"the frame {name}" for name in listed(self.frames) or ()]
+        families = [f"a frame of the family {name}" for name in listed(self.family) or ()]
+        return " or ".join(frames + families)
+
     @abstractmethod
     def selection(self, predictor: "JointPredictor") -> Selection:
         """What the model must compute."""
@@ -87,7 +99,7 @@ class AnalysisWriter(Writer):
 
     @property
     def uses_lines_as_ids(self) -> bool:
-        return self.to in cells.FORMATS
+        return self.to in (*cells.FORMATS, "html")
 
     def selection(self, predictor: "JointPredictor") -> Selection:
         tasks = _ONLY_TASK.get(self.to, self.tasks)
@@ -105,12 +117,14 @@ class AnalysisWriter(Writer):
         predictor: "JointPredictor",
         columns: InputColumns,
     ) -> None:
-        if (self.frames or self.family) and self.to in ("table", "html"):
+        if (self.frames or self.family) and self.to == "table":
             documents = _only_sentences_with_frames(documents)
         if self.to in cells.FORMATS:
             spreadsheet.write(documents, stream, self.to, columns)
         elif self.to == "html":
-            page.write(documents, stream, predictor.definitions)
+            wanted = self._wanted_frames()
+            search = Search(wanted, lambda sentence: bool(sentence.frames)) if wanted else None
+            page.write(documents, stream, predictor.glossary, search=search)
         else:
             WRITERS[self.to](documents, stream)
 

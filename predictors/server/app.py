@@ -1,35 +1,26 @@
 """The routes, and their OpenAPI schema."""
 
 import asyncio
-import re
-from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
-from hashlib import sha256
 from importlib.metadata import version
-from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, TypeAdapter
 from starlette.exceptions import HTTPException as AnyHTTPException
 
 from predictors.events import EventQuery
 from predictors.inputs import Failure, InputObject, with_sentences
 from predictors.joint_parser import JointPredictor
+from predictors.server import home
 from predictors.server.admission import Places, read_json
 from predictors.server.batching import Answers, Batcher
-from semparse_models.drawing import page
-from semparse_models.drawing.markup import Markup
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.schema import DocumentObject
 from semparse_models.structures import Document
-
-#: A browser is slow to lay out more.
-_MAX_DRAWN = 20_000
 
 
 class ErrorObject(BaseModel):
@@ -92,17 +83,6 @@ def _events(query: EventQuery, answers: Answers) -> Response:
     )
     selected = enumerate(with_sentences(answers, sentences))
     return _json([row for place, answer in selected for row in query.rows(answer, place)])
-
-
-def _home() -> HTMLResponse:
-    content = Path(__file__).with_name("form.html").read_text("utf-8")
-    (script,) = re.findall("<script>(.*)</script>", content, re.DOTALL)
-    digest = b64encode(sha256(script.encode()).digest()).decode()
-    policy = (
-        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
-        "connect-src 'self'; img-src data:"
-    )
-    return HTMLResponse(page.page(Markup(content)), headers={"Content-Security-Policy": policy})
 
 
 def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
@@ -190,17 +170,9 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
 
     @app.post("/draw", include_in_schema=False)
     async def draw(request: Request) -> Any:
-        def respond(document: Document) -> Response:
-            drawing = page.draw(document, predictor.definitions)
-            return HTMLResponse(drawing.encode(errors="replace"))
-
+        respond = partial(home.drawing, predictor.glossary)
         with places.taking_one():
-            text = await read_json(request)
-            if isinstance(text, str) and len(text) > _MAX_DRAWN:
-                limit = (
-                    f"the page draws up to {_MAX_DRAWN:,} characters, and this has {len(text):,}"
-                )
-                raise HTTPException(422, f"{limit}; `allennlp parse` takes any amount")
+            home.check_length(text := await read_json(request))
             return await answer(request, [{"text": text}], lambda answers: _one(answers, respond))
 
     @app.get("/health")
@@ -214,8 +186,8 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
         )
 
     @app.get("/", include_in_schema=False)
-    async def home() -> Response:
-        return _home()
+    async def form() -> Response:
+        return home.form()
 
     schemas = app.openapi()["components"]["schemas"]
     schemas |= _INPUT["$defs"] | schemas

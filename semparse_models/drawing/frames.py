@@ -1,31 +1,23 @@
-"""A frame or a proposition: its target and roles marked on the words, and what it means."""
+"""A frame or a proposition: its target and roles marked on the words, and what they mean."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterator, Mapping
 
-from semparse_models.drawing import diagrams
+from semparse_models.drawing import explanations, labels, links, quoting, statuses
+from semparse_models.drawing.deferral import deferred
+from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import Markup, tag
-from semparse_models.structures import Arc, Frame, Sentence
+from semparse_models.events import cue_words
+from semparse_models.events.finding import Event
+from semparse_models.structures import Frame, Sentence
+from semparse_models.text.words import normalize
 
 _COLOURS = 5
-#: Between arguments, this many words are always shown at each end and on each side of a target.
-_CONTEXT = 1
-#: A run of other words is replaced by an ellipsis if it is longer than this.
-_LONGEST_UNCUT_RUN = 2
-_FACTUALITY_SCALE = "Factuality runs from −3 (it surely did not happen) to +3 (it surely did)."
-
-
-def _percentage(confidence: float | None) -> Markup:
-    return tag("small", "", "" if confidence is None else f" {confidence:.0%}")
-
-
-def _breakable(name: str) -> Iterator[str]:
-    """The name, with a chance to break the line after each underscore."""
-    first_piece, *other_pieces = name.split("_")
-    yield first_piece
-    for piece in other_pieces:
-        yield Markup("_<wbr>")
-        yield piece
+#: A row quotes this many tokens before and after those that it must show.
+_CONTEXT = 6
+#: An ellipsis stands for no fewer tokens than this.
+_SHORTEST_CUT = 4
+_NEGATIONS = cue_words.NEGATIVE_ADVERBS | cue_words.NEGATIVE_DETERMINERS
+_FACTUALITY_SCALE = "from −3 (it surely did not happen) to +3 (it surely did)"
 
 
 def _colours(frame: Frame) -> dict[str, str]:
@@ -38,100 +30,125 @@ def _colours(frame: Frame) -> dict[str, str]:
     return colours
 
 
-def with_targets(sentence: Sentence, start: int, end: int, targets: set[int]) -> Iterator[str]:
-    """The text of some tokens, in the user's own spacing, with the `targets` among them in bold."""
-    previous_end = sentence.starts[start]
-    for is_target, tokens in groupby(range(start, end), lambda token: token in targets):
-        run = list(tokens)
-        run_start, run_end = sentence.characters(run[0], run[-1] + 1)
-        text = sentence.text[run_start:run_end]
-        yield sentence.text[previous_end:run_start]
-        yield tag("b", "target", text) if is_target else text
-        previous_end = run_end
-
-
-def _between_arguments(
-    sentence: Sentence, start: int, end: int, targets: set[int]
-) -> Iterator[str]:
-    """Words in no argument, with an ellipsis for those far from the target and the ends."""
-    anchors = [
-        token for token in range(start, end) if token in targets or token in (start, end - 1)
-    ]
-    shown = {anchor + step for anchor in anchors for step in range(-_CONTEXT, _CONTEXT + 1)}
-    for is_shown, tokens in groupby(range(start, end), lambda token: token in shown):
-        run = list(tokens)
-        if is_shown or len(run) <= _LONGEST_UNCUT_RUN:
-            yield from with_targets(sentence, run[0], run[-1] + 1, targets)
-        else:
-            yield "…"
-        yield " "
-
-
-def _extent(frame: Frame, other_tokens: Iterable[int] = ()) -> tuple[int, int]:
-    """The start and end of the shortest span over the target, the arguments and `other_tokens`."""
-    tokens = [*frame.target, *other_tokens]
+def _quoted_tokens(sentence: Sentence, frame: Frame, event: Event | None) -> range:
+    """One unbroken stretch, which leaves out no word that could reverse what the row says."""
+    tokens = [*frame.target, *(event.cue if event else ())]
     for argument in frame.arguments:
         tokens += [argument.start, argument.end - 1]
-    return min(tokens), max(tokens) + 1
+    words_before = enumerate(sentence.words[: frame.target[0]])
+    tokens += [token for token, word in words_before if normalize(word).lower() in _NEGATIONS]
+    start, end = min(tokens) - _CONTEXT, max(tokens) + 1 + _CONTEXT
+    if start < _SHORTEST_CUT:
+        start = 0
+    if len(sentence) - end < _SHORTEST_CUT:
+        end = len(sentence)
+    return quoting.whole_words(sentence, start, end)
 
 
-def _role_label(role: str, confidence: float | None, description: str | None) -> Markup:
-    described = [" ", tag("span", "description", description)] if description else []
-    return tag("span", "role", role, *described, _percentage(confidence))
+def _marked_words(
+    sentence: Sentence, frame: Frame, quoted: range, meanings: Mapping[str, str | None]
+) -> Iterator[str]:
+    """A role's label follows its words, but waits for the end of a word such as "can't"."""
+    colours, next_token = _colours(frame), quoted.start
+    waiting_labels: list[Markup] = []
 
+    def words_up_to(end: int) -> Iterator[str]:
+        word_end = min(quoting.whole_words(sentence, next_token, next_token).stop, end)
+        yield from quoting.with_targets(sentence, next_token, word_end, frame.target)
+        if not quoting.continues_a_word(sentence, word_end):
+            yield from waiting_labels
+            waiting_labels.clear()
+        if word_end < end:
+            yield quoting.space_before(sentence, word_end)
+            yield from quoting.with_targets(sentence, word_end, end, frame.target)
 
-def _marked_words(sentence: Sentence, frame: Frame) -> Iterator[str]:
-    next_token, frame_end = _extent(frame)
-    targets, colours = set(frame.target), _colours(frame)
     arguments = sorted(frame.described_arguments(), key=lambda described: described[0].start)
     for (role, start, end), confidence, description in arguments:
-        yield from _between_arguments(sentence, next_token, start, targets)
-        words = with_targets(sentence, start, end, targets)
-        yield tag("mark", colours[role], *words, " ", _role_label(role, confidence, description))
-        yield " "
+        yield from words_up_to(start)
+        yield quoting.space_before(sentence, start)
+        described = [" ", tag("span", "description", description)] if description else []
+        label = tag("span", "role", role, *described, explanations.percentage(confidence))
+        words = quoting.with_targets(sentence, start, end, frame.target)
+        meaning = meanings[role]
+        attributes = {
+            "title": meaning and opening_and_rest(meaning)[0],
+            "data_confidence": explanations.rounded(confidence),
+        }
+        classes = colours[role]
+        if quoting.continues_a_word(sentence, start):
+            classes += " joins-left"
+        if quoting.continues_a_word(sentence, end):
+            yield tag("mark", f"{classes} joins-right", *words, **attributes)
+            waiting_labels.append(tag("mark", colours[role], " ", label, **attributes))
+        else:
+            yield tag("mark", classes, *words, " ", label, **attributes)
         next_token = max(next_token, end)
-    yield from _between_arguments(sentence, next_token, frame_end, targets)
-
-
-def _latent_arcs(sentence: Sentence, frame: Frame) -> Iterator[Markup]:
-    if not frame.latent_arcs:
-        yield tag("p", "note", "No latent arc leaves this target.")
-        return
-    # The diagram has only the words of this extent, so its tokens count from `offset`.
-    offset, extent_end = _extent(frame, [arc.dependent for arc in frame.latent_arcs])
-    arcs = [
-        Arc(head - offset, dependent - offset, label)
-        for head, dependent, label in frame.latent_arcs
-    ]
-    colours = _colours(frame)
-    marks = [
-        (colours[role], start - offset, end - offset, role) for role, start, end in frame.arguments
-    ]
-    marks += [("top", token - offset, token + 1 - offset, "target") for token in frame.target]
-    yield tag("p", "note", "Latent DM arcs, chosen together with this frame's roles:")
-    words = sentence.words[offset:extent_end]
-    yield diagrams.arcs(f"The latent arcs of {frame.name}", words, arcs, marks)
+    yield from words_up_to(quoted.stop)
 
 
 def _factuality(factuality: float) -> Markup:
     number = f"{factuality:+z.1f}".replace("-", "−")
-    classes = "factuality negative" if number.startswith("−") else "factuality"
-    return tag("span", classes, f"factuality {number}", title=_FACTUALITY_SCALE)
+    return tag("span", "factuality", f"factuality {number}", title=_FACTUALITY_SCALE)
 
 
-def draw(
-    sentence: Sentence, frame: Frame, definitions: Mapping[str, str], css_class: str = "frame"
+def _summary(
+    sentence: Sentence, frame: Frame, event: Event | None, meanings: Mapping[str, str | None]
 ) -> Markup:
-    """One line, which unfolds to the definition. `css_class` is `frame` or `proposition`."""
-    name = [*_breakable(frame.name or "?"), _percentage(frame.confidence)]
-    lexical_unit = [tag("i", "", frame.lexical_unit), " · "] if frame.lexical_unit else []
-    definition = definitions.get(frame.name or "", "No definition is at hand.")
-    unfolded = [tag("p", "", *lexical_unit, definition)]
+    name = [*explanations.breakable(frame.name or "?"), explanations.percentage(frame.confidence)]
     if frame.factuality is not None:
         name += [" ", _factuality(frame.factuality)]
-        unfolded.append(tag("p", "note", _FACTUALITY_SCALE))
-    if frame.latent_arcs is not None:
-        unfolded += _latent_arcs(sentence, frame)
-    words = tag("span", "marked", *_marked_words(sentence, frame), dir="auto")
-    summary = tag("summary", "", tag("span", "name", *name), " ", words)
-    return tag("details", css_class, summary, tag("div", "more", *unfolded))
+    if event and (badge := statuses.badge_of(sentence, event)):
+        name += [" ", badge]
+    quoted = _quoted_tokens(sentence, frame, event)
+    words = [
+        "…" if quoted.start > 0 else "",
+        *_marked_words(sentence, frame, quoted, meanings),
+        " …" if quoted.stop < len(sentence) else "",
+    ]
+    marked = tag("span", "marked", *words, dir="auto")
+    return tag("summary", "", tag("span", "name", *name), " ", marked)
+
+
+def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None]) -> list[Markup]:
+    lexical_unit = [tag("i", "", frame.lexical_unit), " · "] if frame.lexical_unit else []
+    definition = glossary.definitions.get(frame.name or "", explanations.NO_DEFINITION)
+    entries: dict[str, str | None] = {
+        role: meaning and explanations.definition(meaning) for role, meaning in meanings.items()
+    }
+    if frame.factuality is not None:
+        entries["factuality"] = _FACTUALITY_SCALE
+    return [
+        tag("div", "definition", *lexical_unit, explanations.definition(definition)),
+        explanations.legend(entries),
+    ]
+
+
+def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: Glossary) -> Markup:
+    """One row, which unfolds to the definitions. `event` is the one that it is part of, if any."""
+    meanings = {role: glossary.of_role(frame.name, role) for role, _, _ in frame.arguments}
+    unfolded = [*_meaning(frame, glossary, meanings), links.draw(sentence, frame, _colours(frame))]
+    return tag(
+        "details",
+        "frame",
+        _summary(sentence, frame, event, meanings),
+        deferred(tag("div", "more", *unfolded)),
+        data_frame=frame.name,
+        data_confidence=explanations.rounded(frame.confidence),
+    )
+
+
+def draw_proposition(
+    sentence: Sentence, proposition: Frame, event: Event | None, glossary: Glossary
+) -> Markup:
+    """As `draw_frame`."""
+    meanings = {
+        role: labels.of_propbank_role(role, description)
+        for (role, _, _), _, description in proposition.described_arguments()
+    }
+    return tag(
+        "details",
+        "proposition",
+        _summary(sentence, proposition, event, meanings),
+        deferred(tag("div", "more", *_meaning(proposition, glossary, meanings))),
+        data_confidence=explanations.rounded(proposition.confidence),
+    )

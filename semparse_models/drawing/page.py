@@ -1,98 +1,80 @@
-"""Whole analyses, and the page around them."""
+"""The page around a result, with its styles and its script, as one file."""
 
-import io
-from collections.abc import Iterable, Iterator, Mapping
+from base64 import b64encode
+from collections.abc import Iterable
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import IO
-from urllib.parse import quote
 
-from semparse_models.drawing import diagrams, frames
-from semparse_models.drawing.markup import Markup, tag
-from semparse_models.formats import jsonl, spreadsheet
-from semparse_models.structures import Document, Sentence
+from semparse_models.drawing import results
+from semparse_models.drawing.glossary import Glossary
+from semparse_models.drawing.markup import Markup, joined, tag
+from semparse_models.events.rows import EventTable
+from semparse_models.structures import Document
 
-#: A document with more sentences starts with its graphs and trees folded away.
-_MOST_UNFOLDED_SENTENCES = 3
-_FOOT = "</main></body></html>\n"
+_INTRODUCTION = (
+    "Each event in a text: who did it, to what, and whether it is stated as a fact. "
+    "A model finds these, and can be wrong."
+)
 
 
 @cache
-def style() -> Markup:
-    """The style sheet. Its rules apply only inside the drawings, so it can go into a notebook."""
-    return tag("style", "", Markup(Path(__file__).with_name("style.css").read_text("utf-8")))
+def _assets(*names: str) -> Markup:
+    folder = Path(__file__).parent
+    return Markup("\n".join((folder / name).read_text("utf-8") for name in names))
 
 
-def _head() -> str:
+def _result_style() -> Markup:
+    """Its rules apply only inside a result, so it can go into a notebook."""
+    return tag("style", "", _assets("results.css", "diagrams.css"))
+
+
+def script(start: str) -> Markup:
+    """The filters' code, followed by `start`, which puts it to use."""
+    return Markup(f"{_assets('address.js', 'deferral.js', 'rows.js', 'filters.js')}\n{start}")
+
+
+def policy(code: str) -> str:
+    """A Content Security Policy that runs only this script, and loads nothing from elsewhere."""
+    digest = b64encode(sha256(code.encode()).digest()).decode()
     return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
-        f'<title>Who did what</title>{style()}</head><body><main class="semparse page">'
+        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        "connect-src 'self'; img-src data:"
     )
 
 
-def page(content: Markup) -> str:
-    return _head() + content + _FOOT
+def opening(code: str) -> str:
+    """All that comes before the page's own content. `code` is from `script`."""
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy(code)}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
+        f"<title>Who did what</title>{_result_style()}{tag('style', '', _assets('page.css'))}"
+        f'</head><body><main class="semparse page"><h1>Who did what</h1>'
+        f"{tag('p', 'introduction', _INTRODUCTION)}"
+    )
 
 
-def _sentence(
-    sentence: Sentence, definitions: Mapping[str, str], is_open: bool
-) -> Iterator[Markup]:
-    frames_and_propositions = (sentence.frames or ()) + (sentence.propositions or ())
-    targets = {token for frame in frames_and_propositions for token in frame.target}
-    yield tag("h2", "", *frames.with_targets(sentence, 0, len(sentence), targets), dir="auto")
-    yield from (frames.draw(sentence, frame, definitions) for frame in sentence.frames or ())
-    if sentence.frames == ():
-        yield tag("p", "note", "No frames.")
-    if sentence.propositions:
-        yield tag("h3", "", "Propositions (PropBank)")
-        for proposition in sentence.propositions:
-            yield frames.draw(sentence, proposition, definitions, "proposition")
-    elif sentence.propositions is not None:
-        yield tag("p", "note", "No propositions.")
-    views = {
-        "Semantic dependencies (DM)": sentence.graph and diagrams.graph(sentence),
-        "Phrase structure": sentence.tree
-        and diagrams.brackets(sentence.tree.stripped(), sentence.words),
-    }
-    for name, view in views.items():
-        if view:
-            yield tag(
-                "details", "view", tag("summary", "", name), view, open="" if is_open else None
-            )
+def closing(code: Markup) -> str:
+    filters = _assets("filters.html")
+    return f"</main>{filters}{tag('script', '', code, type='module')}</body></html>\n"
 
 
-def _download(document: Document, name: str) -> Markup:
-    """A link that holds the whole analysis in its address, so that it works with no server."""
-    suffix, media_type, write_format = {
-        "JSON": ("json", "application/json", jsonl.write),
-        "CSV": ("csv", "text/csv", spreadsheet.write),
-    }[name]
-    content = io.StringIO()
-    write_format([document], content)
-    quoted = quote(content.getvalue(), safe=",:[]{}", errors="replace")
-    address = f"data:{media_type};charset=utf-8,{quoted}"
-    return tag("a", "", name, href=address, download=f"analysis.{suffix}")
-
-
-def draw(document: Document, definitions: Mapping[str, str]) -> Markup:
-    is_open = len(document.sentences) <= _MOST_UNFOLDED_SENTENCES
-    sections = [
-        tag("section", "", *_sentence(sentence, definitions, is_open))
-        for sentence in document.sentences
-        if sentence.words
-    ]
-    name = "" if document.id is None else f"Input {document.id} · "
-    name = name if document.file is None else f"{document.file} · {name}"
-    links = "Download ", _download(document, "JSON"), " or ", _download(document, "CSV")
-    empty = tag("p", "note", "The text has no words.")
-    return tag("article", "semparse", tag("p", "note links", name, *links), *(sections or [empty]))
+def for_notebook(document: Document, glossary: Glossary) -> str:
+    """With no script, and no link that would move the notebook's own page."""
+    return joined([_result_style(), *results.draw([document], glossary, has_script=False)])
 
 
 def write(
-    documents: Iterable[Document], stream: IO[str], definitions: Mapping[str, str] | None = None
+    documents: Iterable[Document],
+    stream: IO[str],
+    glossary: Glossary | None = None,
+    table: EventTable | None = None,
+    search: results.Search | None = None,
 ) -> None:
-    stream.write(_head() + tag("h1", "", "Who did what"))
-    stream.writelines(f"{draw(document, definitions or {})}\n" for document in documents)
-    stream.write(_FOOT)
+    code = script(_assets("file.js"))
+    stream.write(opening(code))
+    stream.writelines(results.draw(documents, glossary or Glossary(), table, search))
+    stream.write(closing(code))

@@ -6,10 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import lxml.html
 import pytest
 
-from semparse_models.drawing import page
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, propbank
 from semparse_models.formats.brackets import format_tree, parse_tree, sentence_under
@@ -361,27 +359,6 @@ def test_conllu_has_propositions_beside_frames_in_misc():
         "Frame=1:Commerce_sell|Roleset=1:sell.01|Factuality=1:-2.60|Arg=2:I-ARG1",
         "Roleset=2:do.02",
     ]
-
-
-def test_the_drawing_shows_descriptions_and_factuality():
-    drawing = lxml.html.fromstring(page.draw(Document.of(NOT_SOLD), {"sell.01": "trade away"}))
-    (proposition,) = drawing.find_class("proposition")
-    marks = [mark.text_content() for mark in proposition.iter("mark")]
-    assert marks == ["Kim ARG0 Seller 97%", "not ARGM-NEG 99%"]
-    assert proposition.find_class("name")[0].text_content() == "sell.01 98% factuality −2.6"
-    assert "trade away" in proposition.find_class("more")[0].text_content()
-    assert "No propositions." in page.draw(Document.of(replace(NOT_SOLD, propositions=())), {})
-
-
-def test_the_drawing_escapes_every_text():
-    markup = "<script>run()</script>"
-    proposition = Frame(
-        (0,), markup, None, (Argument(markup, 1, 2),), argument_descriptions=(markup,)
-    )
-    sentence = Sentence.from_words([markup, markup], propositions=(proposition,))
-    drawing = lxml.html.fromstring(page.draw(Document.of(sentence), {markup: markup}))
-    assert not list(drawing.iter("script"))
-    assert drawing.find_class("proposition")[0].text_content().count(markup) == 6
 
 
 def test_the_examples_in_the_manual(tmp_path, monkeypatch, capsys):

@@ -62,6 +62,26 @@ def test_concurrent_clients_get_the_answers_of_predict(address, predictor):
     assert post(f"{address}/predict_batch", []).json() == []
 
 
+def test_events_are_the_predictors_rows_with_errors_in_place(address, predictor):
+    inputs = [{"text": "Lee ate an apple."}, {"id": "bad", "text": 1}, SOLD | {"meta": {"day": 3}}]
+    rows = post(f"{address}/events", inputs).json()
+    assert_same(rows, list(predictor.events(inputs)))
+    assert [(row["id"], row.get("predicate"), "error" in row) for row in rows] == [
+        (0, "eat", False),
+        ("bad", None, True),
+        (2, "sell", False),
+    ]
+    (row,) = post(f"{address}/events", SOLD).json()
+    assert (row["agent"], row["patient"], row["status"]) == ("Kim", "the boat", "asserted")
+
+
+def test_the_options_of_events_choose_rows_and_columns(address):
+    inputs = [{"text": "Lee ate an apple."}, SOLD]
+    (row,) = post(f"{address}/events?frames=Giving&frames=Commerce_sell", inputs).json()
+    assert (row["id"], row["Seller"], row["Goods_head"]) == (1, "Kim", "boat")
+    assert post(f"{address}/events?status=negated,uncertain", inputs).json() == []
+
+
 @pytest.mark.parametrize(
     ("route", "body", "status", "cause"),
     [
@@ -78,9 +98,14 @@ def test_concurrent_clients_get_the_answers_of_predict(address, predictor):
         ("predict", b'{"id": %s}' % (b"[" * 899 + b"]" * 899), 422, "exactly one of"),
         ("predict", [SOLD], 422, "expected a JSON object"),
         ("predict_batch", SOLD, 422, "expected a JSON list"),
+        ("events", {"txet": "a"}, 422, "exactly one of"),
+        ("events?frames=Selling", SOLD, 422, "no frame 'Selling'"),
+        ("events?status=true", SOLD, 422, "a status is asserted"),
+        ("events?min_confidence=2", SOLD, 422, "from 0 to 1"),
+        ("events?min_confidence=high", SOLD, 422, "min_confidence: "),
         ("elsewhere", SOLD, 404, "Not Found"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_bad_input_is_refused_with_its_cause(address, route, body, status, cause):
     response = post(f"{address}/{route}", body)

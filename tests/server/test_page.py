@@ -1,136 +1,162 @@
-"""The page, in the system's Chromium."""
+"""The served page, with the sample model: its form, its address and its history."""
 
 import json
-import os
-import pickle
 import shutil
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence, Tree
-from tests.command_line import allennlp
-from tests.support import save, written
+from tests.server.browsing import MARKUP, by_mouse_and_keyboard, downloaded, downloaded_rows
+from tests.server.firefox import started_firefox
 
-MARKUP = """<img src=x onerror="document.title='run'"></h2><script>document.title='run'</script>"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
+SOLD, ATE = "Kim sold the boat to Sam.", "Lee ate an apple."
 
 
-@pytest.fixture
-def page(browser):
-    own, faults = browser.new_page(), []
-    own.on("pageerror", lambda error: faults.append(error))
-    own.on(
-        "request",
-        lambda request: (
-            request.url.startswith(("http://127.0.0.1:", "file:", "data:"))
-            or faults.append(request)
-        ),
-    )
-    yield own
-    assert not faults and own.title() != "run"
-    own.close()
+def parse(page, text):
+    page.get_by_role("textbox").fill(text)
+    page.get_by_role("button", name="Parse").click()
+    expect_page(page, text)
 
 
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("link", name=name).click()
-    return download.value.path().read_text("utf-8")
+def expect_page(page, drawn, typed=None):
+    """The result is that of `drawn`, and is marked as old if the box holds something else."""
+    expect(page.locator("#result")).to_have_attribute("aria-busy", "false", timeout=60_000)
+    expect(page.locator("h2")).to_have_text([drawn] if drawn else [])
+    expect(page.get_by_role("textbox")).to_have_value(typed or drawn)
+    expect(page.get_by_text("Old result")).to_be_visible(visible=bool(drawn and typed))
 
 
-def test_from_text_to_a_frames_arcs_by_keyboard(page, address):
+def test_from_text_to_events_by_keyboard(page, address):
     page.goto(address)
-    page.get_by_role("textbox").press_sequentially("Kim sold the boat to Sam.")
+    expect(page.get_by_role("textbox")).to_be_focused()
+    page.keyboard.type(SOLD)
     page.keyboard.press("Control+Enter")
-    expect(page.locator("mark")).to_contain_text(["Kim Seller", "the boat Goods", "to Sam Buyer"])
-    expect(page.locator(".frame .name")).to_contain_text("%")
-    meaning = page.get_by_text("A Seller gives Goods to a Buyer")
-    expect(meaning).to_be_hidden()
-    for _ in range(7):  # The button, three examples, two downloads, and the frame.
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(meaning).to_be_visible()
-    expect(
-        page.get_by_role("group", name="The DM graph").get_by_label("ARG1 from sold to Kim")
-    ).to_be_visible()
-    expect(page.get_by_role("group", name="phrase-structure")).to_contain_text("VP")
-    assert json.loads(downloaded(page, "JSON"))["text"] == "Kim sold the boat to Sam."
-    assert downloaded(page, "CSV").count("Commerce_sell") == 3
+    expect_page(page, SOLD)
+    expect(page.locator(".event mark")).to_contain_text(["Kim who", "the boat what", "to Sam"])
+    expect(page.get_by_role("button", name="Kim 1")).to_be_visible()
+    assert [row["agent"] for row in downloaded_rows(page, "events")] == ["Kim"]
 
 
-def test_errors_are_shown_and_then_cleared(page, address):
+def test_reload_back_and_a_copied_link_bring_back_the_result(page, address):
+    requests = []
+    page.on("request", lambda request: requests.append(request))
+    page.goto(address)
+    parse(page, SOLD)
+    link = page.url
+    assert parse_qs(urlsplit(link).fragment) == {"text": [SOLD]}
+    page.get_by_role("button", name="Kim 1").click()
+    parse(page, ATE)
+    page.reload()
+    expect_page(page, ATE)
+    page.go_back()
+    expect_page(page, SOLD)
+    expect(page.get_by_role("button", name="Kim 1", pressed=True)).to_be_visible()
+    page.go_back()
+    expect_page(page, "")
+    page.goto("about:blank")
+    page.goto(link)
+    expect_page(page, SOLD)
+    assert not any(urlsplit(request.url).query for request in requests)
+
+
+@by_mouse_and_keyboard
+def test_a_sentences_link_holds_the_text_and_following_it_keeps_an_edit(page, address, activate):
+    page.goto(address)
+    page.get_by_role("textbox").fill(f"{SOLD} {ATE}")
+    page.get_by_role("button", name="Parse").click()
+    number = page.get_by_role("link", name="2", exact=True)
+    number.wait_for()
+    page.get_by_role("textbox").fill("An edit")
+    activate(number)
+    expect(page.get_by_role("textbox")).to_have_value("An edit")
+    link = page.url
+    page.goto("about:blank")
+    page.goto(link)
+    expect(page.locator(".linked h2")).to_have_text(ATE)
+
+
+@by_mouse_and_keyboard
+@pytest.mark.parametrize("way_back", ["button", "undo", "Back"])
+def test_an_example_loses_nothing_that_was_typed(page, address, activate, way_back):
+    page.goto(address)
+    page.get_by_role("textbox").press_sequentially(ATE)
+    activate(page.get_by_role("button", name="A sale"))
+    expect_page(page, SOLD)
+    if way_back == "button":
+        activate(page.get_by_role("button", name="A parcel"))
+        activate(page.get_by_role("button", name="Bring back my text"))
+        expect_page(page, ATE)
+    elif way_back == "undo":
+        page.get_by_role("textbox").press("Control+z")
+        expect_page(page, SOLD, typed=ATE)
+    else:
+        page.go_back()
+        expect_page(page, "", typed=ATE)
+
+
+def test_an_edit_marks_the_result_as_old_and_outlasts_a_reload(page, address):
+    page.goto(address)
+    parse(page, SOLD)
+    page.get_by_role("textbox").fill(ATE)
+    expect_page(page, SOLD, typed=ATE)
+    page.reload()
+    expect_page(page, SOLD, typed=ATE)
+    page.get_by_role("textbox").fill(SOLD)
+    expect_page(page, SOLD)
+
+
+@by_mouse_and_keyboard
+def test_a_failed_parse_says_why_and_keeps_the_old_result(page, address, activate):
     page.goto(address)
     button, alert = page.get_by_role("button", name="Parse"), page.get_by_role("alert")
-    button.click()
+    activate(button)
     expect(alert).to_contain_text("type some text")
-    page.get_by_role("textbox").fill("a " * 10_001)
-    button.click()
-    expect(alert).to_contain_text("up to 20,000 characters")
-    page.get_by_role("button", name="A sale").click()
-    expect(page.locator(".frame")).to_have_count(1)
+    parse(page, SOLD)
     expect(alert).to_be_empty()
-    page.route("**/draw", lambda route: route.abort())
-    button.click()
-    expect(alert).to_contain_text("does not answer")
-    expect(page.locator(".frame")).to_have_count(0)
+    page.route("**/draw", lambda route: route.abort(), times=1)
+    for text, cause in [(ATE, "does not answer"), ("a " * 10_001, "up to 20,000 characters")]:
+        page.get_by_role("textbox").fill(text)
+        activate(button)
+        expect(alert).to_contain_text(cause)
+        expect_page(page, SOLD, typed=text)
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value(text)
 
 
 def test_typed_markup_stays_text(page, address):
     page.goto(address)
-    page.get_by_role("textbox").fill(text := f"Kim sold {MARKUP} #100%")
-    page.get_by_role("button", name="Parse").click()
-    expect(page.locator("h2")).to_have_text(text)
+    parse(page, text := f"Kim sold {MARKUP} #100% &sentence=1+1")
+    page.reload()
+    expect_page(page, text)
     expect(page.locator("#result img, #result script")).to_have_count(0)
     assert json.loads(downloaded(page, "JSON"))["text"] == text
 
 
-def crowded(name):
-    """Sixty words and a dozen frames, with `name` for every word and label."""
-    words, tree = (
-        [f"{name}{number}" for number in range(60)],
-        {(own, 60): "VP" for own in range(59)},
-    )
-    frames = tuple(
-        Frame(
-            (own,),
-            name,
-            name,
-            (Argument(name, 0, 2), Argument("B", 40, 60)),
-            (Arc(own, 0, name), Arc(own, 45, "B")),
-        )
-        for own in range(3, 39, 3)
-    )
-    graph = Graph(tuple(Arc(own, 59 - own, name) for own in range(30)), (0,))
-    tree = Tree.from_chains(tree | {(0, 1): name}, (name,) * 60, tuple(words))
-    return Document.of(Sentence.from_words(words, frames=frames, graph=graph, tree=tree), name)
+def test_reload_and_back_in_firefox(address, tmp_path):
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("Firefox is not installed")
+    with started_firefox(program, tmp_path) as firefox:
 
+        def expect_texts(drawn, typed):
+            firefox.wait_until("h2", "textContent", drawn)
+            firefox.wait_until("textarea", "value", typed)
+            firefox.wait_until("#old", "hidden", drawn == typed)
 
-@pytest.mark.parametrize("name", ["word", MARKUP], ids=["plain", "markup"])
-def test_a_crowded_file_fits_a_narrow_screen(page, tmp_path, name):
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(save(tmp_path / "a.html", written([crowded(name)], "html")).as_uri())
-    expect(page.locator("img, script")).to_have_count(0)
-    expect(page.locator(".frame")).to_have_count(12)
-    page.locator(".frame summary").first.click()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    latent = page.locator(".frame .grid").first
-    arc = latent.get_by_label(f"B from {name}3 to {name}45").bounding_box()
-    for edge, word in ((arc["x"], 3), (arc["x"] + arc["width"], 45)):
-        box = latent.locator(".word").nth(word).bounding_box()
-        assert box["x"] < edge < box["x"] + box["width"]
-
-
-def test_a_file_and_a_notebook_show_the_same_drawing(archive, predictor, tmp_path):
-    text, path = "Kim sold the boat.", tmp_path / "a.html"
-    assert allennlp("parse", "--model", archive, "--text", text, "--output", path).status == 0
-    analysis = predictor.predict_json({"text": text})
-    drawing = analysis._repr_html_().partition("</style>")[2]
-    assert "A Seller gives Goods" in drawing and drawing in path.read_text("utf-8")
-    assert type(pickle.loads(pickle.dumps(analysis))) is dict
+        firefox.command("Navigate", url=address)
+        firefox.type("textarea", ATE)
+        firefox.click("#parse")
+        expect_texts(ATE, ATE)
+        firefox.command("Refresh")
+        expect_texts(ATE, ATE)
+        firefox.type("textarea", " More")
+        firefox.click("button[value]")
+        expect_texts(SOLD, SOLD)
+        firefox.click("[data-facet=actor] button")
+        firefox.command("Back")
+        expect_texts(ATE, f"{ATE} More")
+        firefox.command("Refresh")
+        expect_texts(ATE, f"{ATE} More")
+        firefox.command("Forward")
+        expect_texts(SOLD, SOLD)
+        firefox.wait_until("[aria-pressed=true]", "value", "kim")

@@ -1,0 +1,167 @@
+// The served page's form. Each parsed text is a step in the browser's history, and is in its address.
+// Edits that are not parsed yet are that step's draft, so a reload or Back loses none of them.
+
+const form = document.querySelector("form");
+const box = document.getElementById("text");
+const restoreButton = document.getElementById("restore");
+const errorLine = document.getElementById("error");
+const statusLine = document.getElementById("status");
+const oldNotice = document.getElementById("old");
+const result = document.getElementById("result");
+const examples = [...form.querySelectorAll("button[value]")];
+
+/** Browsers limit how often a page may write to its history, so typing is saved in its pauses. */
+const PAUSE_MILLISECONDS = 250;
+
+let drawnText = null;
+let setAsideText = null;
+let filters = null;
+let request = null;
+let pauseTimer = null;
+
+function markIfOld() {
+  oldNotice.hidden = drawnText === null || drawnText === box.value;
+}
+
+function saveDraft(draft = box.value) {
+  clearTimeout(pauseTimer);
+  pauseTimer = null;
+  history.replaceState({ draft }, "");
+}
+
+async function fetchDrawing(text, signal) {
+  let response;
+  try {
+    response = await fetch("draw", { method: "POST", body: JSON.stringify(text), signal });
+  } catch {
+    throw new Error("the server does not answer; is it still running?");
+  }
+  if (response.ok) return response.text();
+  const refusal = await response.json().catch(() => ({ error: `status ${response.status}` }));
+  throw new Error(refusal.error);
+}
+
+function showDrawing(text, markup) {
+  result.innerHTML = markup;
+  drawnText = text;
+  // A link to a sentence must also say which text it is in.
+  const textField = new URLSearchParams({ text }).toString();
+  for (const link of result.querySelectorAll("a.number")) link.href = `#${textField}&${link.id}`;
+  markIfOld();
+  filters = addFilters(result.firstElementChild);
+}
+
+function report(status, problem = "") {
+  statusLine.textContent = status;
+  errorLine.textContent = problem && `Not parsed: ${problem}`;
+}
+
+function cancelRequest() {
+  request?.abort();
+  result.ariaBusy = "false";
+  report("");
+}
+
+/** If this fails, the result that was there stays. */
+async function draw(text) {
+  cancelRequest();
+  request = new AbortController();
+  const { signal } = request;
+  result.ariaBusy = "true";
+  report("Parsing…");
+  try {
+    showDrawing(text, await fetchDrawing(text, signal));
+    report("Parsed.");
+  } catch (error) {
+    if (signal.aborted) return;
+    report("", error.message);
+  }
+  result.ariaBusy = "false";
+}
+
+/** `draft` is what the box should hold when Back returns to the step that this leaves. */
+function parse(draft = null) {
+  const text = box.value;
+  markIfOld();
+  if (!text.trim()) return report("", "type some text first, or choose an example");
+  if ([...text].length > Number(form.dataset.maxLength)) {
+    // The server will refuse it, and an address might not hold it, so it stays a draft.
+    saveDraft();
+  } else if (text !== readAddress().get("text") || draft !== null) {
+    saveDraft(draft);
+    history.pushState(null, "", `#${new URLSearchParams({ text })}`);
+  }
+  draw(text);
+}
+
+/** Replaces the text as typing would, so that the browser's own undo can take it back. */
+function replaceText(text) {
+  const focused = document.activeElement;
+  box.focus();
+  box.select();
+  if (!document.execCommand("insertText", false, text)) box.value = text;
+  focused.focus();
+}
+
+/** Parses another text. If the box held one of the user's own, a button offers it back. */
+function switchTo(text) {
+  const typed = box.value;
+  const isUsersOwn = typed.trim() !== "" && !examples.some(({ value }) => value === typed);
+  if (isUsersOwn) setAsideText = typed;
+  replaceText(text);
+  restoreButton.hidden = setAsideText === null || setAsideText === text;
+  parse(isUsersOwn ? typed : null);
+}
+
+/** Brings the page into line with its step in the history. */
+function followHistory() {
+  clearTimeout(pauseTimer);
+  pauseTimer = null;
+  cancelRequest();
+  // A box rewrites line endings, so the text is read back from it.
+  box.value = readAddress().get("text") ?? "";
+  const text = box.value;
+  box.value = history.state?.draft ?? text;
+  if (!text) {
+    result.replaceChildren();
+    drawnText = filters = null;
+  } else if (text === drawnText) {
+    filters?.followAddress();
+  } else {
+    draw(text);
+  }
+  markIfOld();
+}
+
+/** A sentence's link is followed here, so that its new step keeps the draft. */
+function followSentenceLink(event) {
+  const link = event.target.closest("a.number");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  saveDraft();
+  history.pushState(history.state, "", link.href);
+  followHistory();
+}
+
+box.addEventListener("input", () => {
+  markIfOld();
+  statusLine.textContent = "";
+  if (pauseTimer === null) saveDraft();
+  clearTimeout(pauseTimer);
+  pauseTimer = setTimeout(() => saveDraft(), PAUSE_MILLISECONDS);
+});
+box.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  parse();
+});
+for (const example of examples) example.addEventListener("click", () => switchTo(example.value));
+restoreButton.addEventListener("click", () => {
+  box.focus();
+  switchTo(setAsideText);
+});
+result.addEventListener("click", followSentenceLink);
+addEventListener("popstate", followHistory);
+followHistory();

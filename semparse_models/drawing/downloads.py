@@ -1,0 +1,47 @@
+"""Links that hold the whole of a page's analyses in their addresses, and so need no server."""
+
+import io
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import IO
+
+from semparse_models.drawing.markup import Markup, tag
+from semparse_models.events.rows import EventTable
+from semparse_models.formats import cells, jsonl, spreadsheet
+from semparse_models.formats.input_columns import InputColumns
+from semparse_models.structures import Document
+
+
+def _link(text: str, file_name: str, write: Callable[[IO[str]], None]) -> Markup:
+    content = io.StringIO()
+    write(content)
+    encoded = b64encode(content.getvalue().encode(errors="replace")).decode()
+    media_type = "text/csv" if file_name.endswith(".csv") else "application/json"
+    address = f"data:{media_type};charset=utf-8;base64,{encoded}"
+    return tag("a", "", text, href=address, download=file_name)
+
+
+def _write_events(
+    documents: Sequence[Document], stream: IO[str], table: EventTable, columns: InputColumns
+) -> None:
+    rows = (
+        [*columns.cells(document), *row.values()]
+        for document in documents
+        for row in table.rows(document)
+    )
+    cells.write([*columns.header(table.columns), *table.columns], rows, stream, "csv")
+
+
+def draw(documents: Sequence[Document], table: EventTable | None) -> Markup:
+    """`table` is `None` if the documents can have no events."""
+    columns, links = InputColumns.of(documents), []
+    if table is not None:
+        write = partial(_write_events, documents, table=table, columns=columns)
+        links.append(_link("events (CSV)", "events.csv", write))
+    if any(sentence.frames is not None for entry in documents for sentence in entry.sentences):
+        write = partial(spreadsheet.write, documents, columns=columns)
+        links.append(_link("frames (CSV)", "analysis.csv", write))
+    json_name = "analysis.json" if len(documents) == 1 else "analysis.jsonl"
+    links.append(_link("everything (JSON)", json_name, partial(jsonl.write, documents)))
+    return tag("p", "note downloads", tag("span", "", "Download"), *links)

@@ -1,0 +1,44 @@
+"""The small pieces that say what a label means, or how sure the model is of it."""
+
+from collections.abc import Iterator, Mapping
+
+from semparse_models.drawing.glossary import opening_and_rest
+from semparse_models.drawing.markup import Markup, joined, tag
+
+NO_DEFINITION = "No definition is at hand."
+
+
+def percentage(confidence: float | None) -> Markup:
+    return Markup() if confidence is None else tag("small", "", f" {confidence:.0%}")
+
+
+def rounded(confidence: float | None) -> float | None:
+    """For `data-confidence`, so that the threshold compares the number that the reader sees."""
+    return None if confidence is None else round(confidence, 2)
+
+
+def breakable(name: str) -> Iterator[str]:
+    """The name, with a chance to break the line after each underscore."""
+    first_piece, *other_pieces = name.split("_")
+    yield first_piece
+    for piece in other_pieces:
+        yield Markup("_<wbr>")
+        yield piece
+
+
+def definition(text: str) -> Markup:
+    """Its opening, with the rest folded away."""
+    opening, rest = opening_and_rest(text)
+    if not rest:
+        return joined([opening])
+    return joined([opening, " ", tag("details", "rest", tag("summary", "", "More"), rest)])
+
+
+def legend(meanings: Mapping[str, str | None], classes: str = "") -> Markup:
+    """Each label beside its meaning. One that has no known meaning is left out."""
+    entries = [
+        tag("div", "", tag("dt", "", label), tag("dd", "", meaning))
+        for label, meaning in meanings.items()
+        if meaning
+    ]
+    return tag("dl", f"legend {classes}".strip(), *entries) if entries else Markup()

@@ -1,0 +1,126 @@
+"""Any number of documents as one result: a count, downloads, a key and numbered sentences."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple
+
+from semparse_models.drawing import downloads, key, sentences
+from semparse_models.drawing.deferral import built_at_once
+from semparse_models.drawing.glossary import Glossary
+from semparse_models.drawing.markup import Markup, tag
+from semparse_models.events.rows import EventTable
+from semparse_models.structures import Document, Sentence
+
+_MOST_SENTENCES_BUILT_AT_ONCE = 50
+_MOST_NAMED_FILES = 5
+_LONGEST_SHOWN_VALUE = 80
+
+
+class Search(NamedTuple):
+    """Only the sentences that match are shown. `wanted` is as in "the frame Arrest"."""
+
+    wanted: str
+    matches: Callable[[Sentence], bool]
+
+
+class _Kept(NamedTuple):
+    """The documents to show, and what was read to find them."""
+
+    documents: list[Document]
+    sentences_read: int
+    files_read: list[str]
+
+
+def _keep(documents: Iterable[Document], search: Search | None) -> _Kept:
+    kept, sentences_read, files = [], 0, {}
+    for document in documents:
+        with_words = [sentence for sentence in document.sentences if sentence.words]
+        sentences_read += len(with_words)
+        files[document.file] = True
+        if search is None:
+            kept.append(document)
+        elif matching := tuple(filter(search.matches, with_words)):
+            kept.append(replace(document, sentences=matching))
+    return _Kept(kept, sentences_read, [file for file in files if file])
+
+
+def _overview(kept: _Kept, shown: int, search: Search | None) -> str:
+    if not kept.sentences_read:
+        return "The text has no words."
+    read = f"{kept.sentences_read:,} sentence{'' if kept.sentences_read == 1 else 's'}"
+    if kept.files_read:
+        read += f" from {', '.join(kept.files_read[:_MOST_NAMED_FILES])}"
+    if len(kept.files_read) > _MOST_NAMED_FILES:
+        read += f" and {len(kept.files_read) - _MOST_NAMED_FILES:,} more"
+    if search is None:
+        return read
+    if not shown:
+        return f"No sentence has {search.wanted}. The search covered {read}."
+    return f"{shown:,} of {read} {'has' if shown == 1 else 'have'} {search.wanted}."
+
+
+def _short(value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_SHOWN_VALUE else text[:_LONGEST_SHOWN_VALUE] + "…"
+
+
+def _source(document: Document) -> Markup:
+    """The document's file, its id, and the other columns that came with its text."""
+    meta = document.meta if isinstance(document.meta, dict) else {"meta": document.meta}
+    fields = {"id": document.id} | meta
+    parts = [document.file] if document.file else []
+    parts += [
+        f"{name}: {_short(value)}" for name, value in fields.items() if value not in (None, "")
+    ]
+    return tag("p", "note source", " · ".join(parts)) if parts else Markup()
+
+
+def _number(number: int, is_link: bool) -> Markup:
+    if not is_link:
+        return tag("span", "number", str(number))
+    name = f"sentence={number}"
+    return tag("a", "number", str(number), id=name, href=f"#{name}", title="Link to this sentence")
+
+
+def _documents(
+    documents: Sequence[Document], glossary: Glossary, table: EventTable, has_links: bool
+) -> Iterator[Markup]:
+    numbers = count(1)
+    for document in documents:
+        yield Markup('<div class="document">' + _source(document))
+        for sentence in document.sentences:
+            if sentence.words:
+                content = sentences.draw(sentence, glossary, table)
+                yield tag("section", "sentence", _number(next(numbers), has_links), *content)
+        yield Markup("</div>\n")
+
+
+def draw(
+    documents: Iterable[Document],
+    glossary: Glossary,
+    table: EventTable | None = None,
+    search: Search | None = None,
+    has_script: bool = True,
+) -> Iterator[Markup]:
+    """The result's markup, piece by piece. `table` chooses the events; the default is all.
+
+    The count and the downloads come first, so nothing is drawn until every document is read.
+    """
+    table = table or EventTable(glossary.rolesets)
+    kept = _keep(documents, search)
+    shown = [sentence for entry in kept.documents for sentence in entry.sentences if sentence.words]
+    overview = tag("p", "overview", _overview(kept, len(shown), search))
+    if not shown:
+        yield tag("article", "semparse", overview)
+        return
+    has_events = any(sentences.can_have_events(sentence, glossary) for sentence in shown)
+    links = downloads.draw(kept.documents, table if has_events else None)
+    yield Markup('<article class="semparse">')
+    yield tag("header", "", overview, links, key.draw(shown, has_events))
+    yield Markup('<div class="documents">')
+    pieces = _documents(kept.documents, glossary, table, has_links=has_script)
+    is_deferred = has_script and len(shown) > _MOST_SENTENCES_BUILT_AT_ONCE
+    yield from pieces if is_deferred else map(built_at_once, pieces)
+    yield Markup(f"</div>{key.credit()}</article>")

@@ -1,0 +1,28 @@
+"""How an event's status is marked and explained."""
+
+from semparse_models.drawing import quoting
+from semparse_models.drawing.markup import Markup, tag
+from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN
+from semparse_models.events.finding import Event
+from semparse_models.events.rows import words_at
+from semparse_models.structures import Sentence
+
+MEANINGS = {
+    ASSERTED: "the text presents it as a fact",
+    NEGATED: "the text says that it is not so",
+    UNCERTAIN: "it is only possible, planned, supposed or asked about",
+}
+_SIGNS = {NEGATED: "✕", UNCERTAIN: "?"}
+
+
+def badge(status: str, cue: str | None = None) -> Markup:
+    """`cue` is the words that show the status. An asserted event has no badge."""
+    if status == ASSERTED:
+        return Markup()
+    sign = tag("span", "", _SIGNS[status], aria_hidden="true")
+    quoted = [": ", tag("q", "", cue)] if cue else []
+    return tag("span", f"badge {status}", sign, f" {status}", *quoted, title=MEANINGS[status])
+
+
+def badge_of(sentence: Sentence, event: Event) -> Markup:
+    return badge(event.status, words_at(sentence, quoting.in_whole_words(sentence, event.cue)))

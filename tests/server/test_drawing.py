@@ -1,0 +1,202 @@
+"""What a drawing says, read from its markup with no browser."""
+
+import csv
+import io
+import pickle
+from base64 import b64decode
+from dataclasses import replace
+from itertools import combinations
+
+import lxml.html
+import pytest
+
+from semparse_models.drawing import labels
+from semparse_models.drawing.glossary import Glossary, opening_and_rest
+from semparse_models.structures import Document, Frame, Sentence
+from tests.command_line import allennlp
+from tests.server.analyses import (
+    CONTRACTED,
+    GLOSSARY,
+    MAYBE,
+    NEVER,
+    SOLD,
+    UNWILLING,
+    analysis,
+    as_html,
+)
+from tests.support import SAMPLE, save, sentences
+
+
+def drawn(sentence, glossary=GLOSSARY):
+    return lxml.html.fromstring(as_html([Document.of(sentence)], glossary))
+
+
+def texts(elements):
+    return [" ".join(element.text_content().split()) for element in elements]
+
+
+def rows(drawing, kind):
+    return texts(row.find_class("marked")[0] for row in drawing.find_class(kind))
+
+
+def legend(element):
+    return dict(zip(texts(element.iter("dt")), texts(element.iter("dd")), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (SOLD, ["Kim who sold the boat what on Monday when 90%"]),
+        (NEVER, ["the company who ✕ negated: Never fired a worker what 90%"]),
+        (MAYBE, ["Lee who ? uncertain: may buy it what 40%"]),
+        (
+            CONTRACTED,
+            [
+                "Kim who ✕ negated: didn't sell the boat what 90%",
+                "Kim who ✕ negated: can't buy a car what 90%",
+            ],
+        ),
+    ],
+    ids=["asserted", "negated", "uncertain", "contracted"],
+)
+def test_an_event_reads_as_who_did_what(sentence, expected):
+    assert rows(drawn(sentence), "event") == expected
+
+
+def test_with_no_propositions_an_event_has_its_frames_roles_and_still_an_actor():
+    drawing = drawn(replace(NEVER, propositions=None))
+    expected = "the company Employer ✕ negated: Never fired a worker Employee 90%"
+    assert rows(drawing, "event") == [expected]
+    assert drawing.xpath("//@data-actor") == ["company"]
+
+
+@pytest.mark.parametrize("has_tree", [True, False])
+@pytest.mark.parametrize("sentence", [NEVER, UNWILLING, CONTRACTED], ids=lambda s: s.words[1])
+def test_a_row_quotes_one_unbroken_stretch_of_whole_words(sentence, has_tree):
+    drawing = drawn(sentence if has_tree else replace(sentence, tree=None))
+    for label in drawing.find_class("role"):
+        label.drop_tree()
+    quotes = rows(drawing, "frame") + rows(drawing, "proposition")
+    assert len(quotes) == 2 * len(sentence.frames)
+    for quote in quotes:
+        assert quote.replace(" .", ".") == sentence.text
+
+
+def test_a_long_sentence_is_cut_at_its_ends_but_keeps_a_far_negation():
+    words = [*"abcdefghijkl", "Never", *"mnopqrstuv", "sold", *"ABCDEFGHIJKL"]
+    sentence = Sentence.from_words(words, frames=(analysis(23, "Commerce_sell"),))
+    expected = "… g h i j k l Never m n o p q r s t u v sold A B C D E F …"
+    assert rows(drawn(sentence), "frame") == [expected]
+
+
+@pytest.mark.parametrize("count", range(5))
+def test_a_sentence_shows_the_analyses_that_it_has(count):
+    names = {"frames": "Frames", "propositions": "Propositions", "graph": "Graph", "tree": "Tree"}
+    for kept in combinations(names, count):
+        drawing = drawn(replace(SOLD, **dict.fromkeys(names.keys() - kept)))
+        views = [names[field] for field in kept]
+        has_event = "tree" in kept and ("frames" in kept or "propositions" in kept)
+        assert drawing.xpath("//@data-view") == views
+        assert len(drawing.find_class("event")) == has_event
+        assert drawing.xpath("//*[@open]/@data-view") == ([] if has_event else views[:1])
+
+
+def test_another_language_gets_no_english_events():
+    drawing = drawn(SOLD, Glossary(language="de"))
+    assert not drawing.find_class("event")
+    assert drawing.xpath("//*[@open]/@data-view") == ["Frames"]
+
+
+def test_a_proposition_shows_descriptions_and_factuality():
+    proposition = replace(
+        analysis(3, "sell.01", 0.98, ARG0=(0, 1, 0.97), ARGM_NEG=(2, 3, 0.99)),
+        factuality=-2.6,
+        argument_descriptions=("Seller", None),
+    )
+    sentence = Sentence.from_words(["Kim", "did", "not", "sell"], propositions=(proposition,))
+    (row,) = drawn(sentence).find_class("proposition")
+    assert texts(row.iter("mark")) == ["Kim ARG0 Seller 97%", "not ARGM-NEG 99%"]
+    assert texts(row.find_class("name")) == ["sell.01 98% factuality −2.6"]
+    assert texts(row.find_class("definition")) == ["trade away"]
+    assert legend(row).items() >= {"ARG0": "Seller", "ARGM-NEG": "a negation"}.items()
+    assert "No propositions." in drawn(replace(sentence, propositions=())).text_content()
+
+
+def test_targets_that_are_not_parsed_yet_are_drawn():
+    drawing = drawn(replace(SOLD, frames=(Frame((1,)),), propositions=(Frame((1,)),)))
+    assert texts(drawing.find_class("name")) == ["?", "?"]
+    assert rows(drawing, "event") == ["sold"]
+
+
+def test_every_label_of_the_sample_corpora_has_a_meaning():
+    trees = [sentence.tree.stripped() for sentence in sentences(SAMPLE / "trees", "brackets")]
+    nodes = {name for tree in trees for name in (*tree.tags, *(b.label for b in tree.brackets))}
+    graphs = [sentence.graph for sentence in sentences(SAMPLE / "dm/train.sdp", "sdp")]
+    arcs = {arc.label for graph in graphs for arc in graph.arcs}
+    roles = {
+        argument.role
+        for sentence in sentences(SAMPLE / "propbank/train.gold_conll", "propbank")
+        for proposition in sentence.propositions
+        for argument in proposition.arguments
+    }
+    assert nodes and all(map(labels.of_tree_node, nodes))
+    assert arcs and all(map(labels.of_arc, arcs))
+    assert roles and all(map(labels.of_propbank_role, roles))
+    assert labels.of_arc("_as+well+as_c") == "between two things joined by “as well as”"
+
+
+@pytest.mark.parametrize(
+    ("definition", "opening", "rest"),
+    [
+        ("A Cook cooks. Food results. It may be hot, or else cold. Often it is eaten.",
+         "A Cook cooks. Food results. It may be hot, or else cold.", "Often it is eaten."),
+        ("An FE for tools, e.g. Knives , that these LUs take.",
+         "A role for tools, e.g. Knives, that these words take.", ""),
+        ("The cook. It may be a phrase, as in:", "The cook.", "It may be a phrase, as in:"),
+        ("The cook. See the example below.", "The cook.", "See the example below."),
+        ("The one who heats the food until it is fit to eat, as in: Kim baked it.",
+         "The one who heats the food until it is fit to eat.", "Kim baked it."),
+        ("The one who cooks, e.g.", "The one who cooks.", ""),
+    ],
+)  # fmt: skip
+def test_a_definition_is_cut_to_its_readable_opening(definition, opening, rest):
+    assert opening_and_rest(definition) == (opening, rest)
+
+
+def test_a_file_and_a_notebook_show_the_same_events_and_definitions(archive, predictor, tmp_path):
+    text, path = "Kim sold the boat.", tmp_path / "a.html"
+    assert allennlp("parse", "--model", archive, "--text", text, "--output", path).status == 0
+    answer = predictor.predict_json({"text": text})
+    file, cell = lxml.html.parse(path).getroot(), lxml.html.fromstring(answer._repr_html_())
+    assert texts(file.find_class("sentence")) == texts(cell.find_class("sentence"))
+    assert "A Seller gives Goods" in texts(cell.find_class("event"))[0]
+    assert not cell.xpath("//script | //noscript | //a[starts-with(@href, '#')]")
+    assert type(pickle.loads(pickle.dumps(answer))) is dict
+
+
+def written_by(command, archive, folder, *flags):
+    save(folder / "news.txt", "Lee ate an apple.\nKim sold the boat to Sam.\n")
+    arguments = ["news.txt", "--from", "lines", "--model", archive, "--to", "html", *flags]
+    result = allennlp(command, *arguments, cwd=folder)
+    assert result.status == 0, result.err
+    return lxml.html.fromstring(result.out)
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [("parse", "the frame Giving"), ("events", "an event with the frame Giving")],
+)
+def test_a_search_with_no_match_says_so(archive, tmp_path, command, wanted):
+    drawing = written_by(command, archive, tmp_path, "--frames", "Giving")
+    expected = f"No sentence has {wanted}. The search covered 2 sentences from news.txt."
+    assert texts(drawing.find_class("overview")) == [expected]
+
+
+def test_a_file_of_events_names_its_sources_and_offers_the_commands_own_table(archive, tmp_path):
+    drawing = written_by("events", archive, tmp_path, "--frames", "Commerce_sell")
+    assert texts(drawing.find_class("overview"))[0].startswith("1 of 2 sentences from news.txt has")
+    assert texts(drawing.find_class("source")) == ["news.txt · id: 2"]
+    assert rows(drawing, "event")[0].startswith("Kim Seller sold the boat Goods")
+    (address,) = drawing.xpath("//a[@download='events.csv']/@href")
+    (row,) = csv.DictReader(io.StringIO(b64decode(address.partition(",")[2]).decode("utf-8-sig")))
+    assert (row["id"], row["file"], row["Seller"]) == ("2", "news.txt", "Kim")
