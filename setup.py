@@ -63,6 +63,7 @@ setup(
             "*.sdp",
             "*.mrg",
             "*.gold_conll",
+            "*.marked",
             "*.json*",
             "*.txt",
             "*.md",

@@ -4,13 +4,14 @@ import io
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, ClassVar
 
 from predictors.selection import Selection, listed
 from semparse_models.drawing import page
 from semparse_models.drawing.results import Search
 from semparse_models.errors import InputError
-from semparse_models.formats import cells, codecs, spreadsheet
+from semparse_models.formats import cells, codecs, framenet, spreadsheet
 from semparse_models.formats.input_columns import InputColumns
 from semparse_models.structures import Document
 
@@ -88,6 +89,9 @@ class AnalysisWriter(Writer):
     formats = WRITERS
     default_format = "jsonl"
 
+    #: The folder of the release whose numbers go into FrameNet's XML.
+    framenet: str | None = None
+
     def __post_init__(self) -> None:
         if task := _ONLY_TASK.get(self.to):
             if self.tasks and task not in map(str.strip, self.tasks.split(",")):
@@ -121,6 +125,8 @@ class AnalysisWriter(Writer):
             documents = _only_sentences_with_frames(documents)
         if self.to in cells.FORMATS:
             spreadsheet.write(documents, stream, self.to, columns)
+        elif self.framenet:
+            framenet.write(documents, stream, Path(self.framenet))
         elif self.to == "html":
             wanted = self._wanted_frames()
             search = Search(wanted, lambda sentence: bool(sentence.frames)) if wanted else None

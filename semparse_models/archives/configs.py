@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from semparse_models.archives.damage import damaged, read_json, reading
+from semparse_models.archives.overrides import warn_of_dropped_settings
 
 CONFIG = "config.json"
 
@@ -28,7 +29,11 @@ def fine_tuned_parser(fine_tuning: Config, decoders: Config) -> Config:
     """The config of the joint parser that fine-tuning made, from the vocabulary's record."""
     model = with_decoders(deepcopy(fine_tuning["model"]), decoders)
     tasks = model["tasks"] if "frames" in (model.get("tasks") or {}) else model
-    tasks["frames"]["annotated_frames"] = fine_tuning["learned"]["frames"]
+    settings = tasks["frames"]
+    settings["annotated_frames"] = fine_tuning["learned"]["frames"]
+    for unit, frames in fine_tuning.get("added_senses", {}).items():
+        # The base may itself have been fine-tuned.
+        settings.setdefault("added_senses", {}).setdefault(unit, []).extend(frames)
     return model
 
 
@@ -99,6 +104,7 @@ def overridden_config(folder: Path, overrides: Config) -> Config:
     config = ordinary_config(folder)
     if missing := [key for key in ("model", "dataset_reader") if not config.get(key)]:
         raise damaged(f"its config lacks {' and '.join(missing)}")
+    warn_of_dropped_settings(config, overrides)
     of_model = {key: value for key, value in overrides.items() if key.startswith("model.")}
     others = {key: value for key, value in overrides.items() if key not in of_model}
     config = with_overrides(config, others)

@@ -1,18 +1,21 @@
 """The forms of a word that models and lexicons see."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
 
 ENGLISH = "en"
+#: A hyphen between letters, with the line break after it.
+HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 
-# The corpora spell quotes and brackets in different ways, and users in yet others.
-_SPELLINGS = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
-_SPELLINGS |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+# The corpora spell quotation marks in different ways, and users in yet others.
+_QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}
 _INFLECTED_TAGS = {"VBD": "v", "VBN": "v", "NNS": "n", "JJR": "a", "JJS": "a"}
 _INFLECTED_TAGS |= {"RBR": "adv", "RBS": "adv"}
 _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
@@ -23,10 +26,20 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def unbroken(word: str) -> str:
+    """The word as it was before it was hyphenated at the end of a line."""
+    return HYPHENATION.sub("", word)
+
+
+def is_in_dictionary(word: str, language: str) -> bool:
+    return language in SUPPORTED_LANGUAGES and simplemma.is_known(word, lang=language)
+
+
 @lru_cache(maxsize=2**16)
 def normalize(word: str) -> str:
-    encodable = word.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
-    return _SPELLINGS.get(word) or unicodedata.normalize("NFKC", encodable).translate(_CHARACTERS)
+    encodable = unbroken(word).encode(errors="replace").decode()  # JSON allows a lone surrogate.
+    plain = _QUOTATION_MARKS.get(word) or with_plain_brackets(encodable)
+    return unicodedata.normalize("NFKC", plain).translate(_CHARACTERS)
 
 
 @lru_cache(maxsize=2**16)
@@ -44,8 +57,9 @@ def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str
 
 
 def verb_lemma(word: str, language: str) -> str:
-    """Every word that is taken for a predicate gets one, with no white space in it."""
-    return "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split()) or "_"
+    """Every word that is taken for a predicate gets one, with no space or control character."""
+    lemma = "_".join(lemmatize(normalize(word).lower(), "VBD", language).lower().split())
+    return "".join(filter(str.isprintable, lemma)) or "_"
 
 
 def possible_lemmas(word: str, language: str) -> set[str]:

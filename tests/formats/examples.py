@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from itertools import groupby
 
 from predictors import feeds
 from semparse_models.formats import berkeley, nltk_grammar
@@ -116,6 +117,7 @@ KEPT = {
     "brackets": ("tags", "tree"),
     "propbank": ("tags", "propositions", "tree"),
     "factuality": (),
+    "marked": (),
     "tokens": (),
     "lines": (),
     "text": (),
@@ -125,6 +127,8 @@ FORMATS = [*KEPT, "conllu", "csv", "ontology", "nltk", "berkeley.grammar", "berk
 
 
 def _view(documents, name):
+    if name == "marked":  # Neighbouring lines with the same text are one sentence.
+        return [text for text, _ in groupby(own.text for own in documents)]
     if name in ("lines", "text"):
         return [own.text.strip() for own in documents]
     sentences = (replace(s, partial=False) for own in documents for s in own.sentences)
@@ -157,20 +161,23 @@ def example(name, draw, path):
     return text, _productions(own)
 
 
-def _values(feed, key):
+def _values(feed):
     values = [value for _, value in feed]
     for error in (own for own in values if isinstance(own, Exception)):
         raise error
-    return [value[key] for value in values]
+    return values
 
 
 def load(name, path):
     if name in KEPT:
         return _view(read(path, name), name)
     if name == "conllu":
-        return _values(feeds.of_file(Source(path), name), "tokens")
+        return [
+            list(document.sentences[0].words)
+            for document in _values(feeds.of_file(Source(path), name))
+        ]
     if name == "csv":
-        return _values(Sheet(Source(path), "csv", "text"), "text")
+        return [row["text"] for row in _values(Sheet(Source(path), "csv", "text"))]
     if name == "ontology":
         return read_ontology(path).to_json()
     return _productions(nltk_grammar.read(path) if name == "nltk" else berkeley.read(path))
