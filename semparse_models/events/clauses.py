@@ -98,7 +98,19 @@ def clause_of(verb: Phrase, syntax: Syntax) -> Clause:
             helpers += [sibling for sibling in before if _is_helper(sibling, syntax)]
         adverbs += [sibling for sibling in before if sibling.label in _ADVERB_LABELS]
         phrase = phrase.parent
+    if not helpers and verb.label not in ("VBP", "VBZ"):
+        inverted = _inverted_opening(phrase, syntax)
+        helpers, adverbs = inverted[:1], adverbs + inverted[1:]
     return Clause(verb, helpers, adverbs, _subject(phrase, verb), phrase)
+
+
+def _inverted_opening(clause: Phrase, syntax: Syntax) -> list[Phrase]:
+    """The "Never has" that a parser left outside "the company sold it", nearest first."""
+    before = clause.earlier_siblings()[::-1]
+    if clause.label != "S" or not clause.is_under(*CLAUSE_LABELS) or len(before) < 2:
+        return []
+    is_inverted = _is_helper(before[0], syntax) and before[1].label in _ADVERB_LABELS
+    return before[:2] if is_inverted else []
 
 
 def _subject(clause: Phrase, verb: Phrase) -> Phrase | None:

@@ -51,6 +51,7 @@ def test_an_event_that_is_presented_as_a_fact_is_asserted(brackets):
     [
         (f"(S {KIM} (VP did/VBD n't/RB (VP sell/VB {IT})))", "n't"),
         (f"(SINV (ADVP Never/RB) has/VBZ {KIM} (VP sold/VBN {IT}))", "Never"),
+        (f"(S (ADVP Never/RB) has/VBZ (S {KIM} (VP sold/VBN {IT})))", "Never"),
         (f"(S {KIM} (ADVP no/RB longer/RBR) (VP sells/VBZ {IT}))", "no longer"),
         (f"(S (NP No/DT one/NN) (VP sold/VBD {IT}))", "No one"),
         (f"(S {KIM} (VP sold/VBD (NP nothing/NN)))", "nothing"),
