@@ -44,9 +44,6 @@ async function fetchDrawing(text, signal) {
 function showDrawing(text, markup) {
   result.innerHTML = markup;
   drawnText = text;
-  // A link to a sentence must also say which text it is in.
-  const textField = new URLSearchParams({ text }).toString();
-  for (const link of result.querySelectorAll("a.number")) link.href = `#${textField}&${link.id}`;
   markIfOld();
   filters = addFilters(result.firstElementChild);
 }
@@ -133,9 +130,19 @@ function followHistory() {
   markIfOld();
 }
 
+/**
+ * A link to a sentence must also say which text it is in. A long text in every link would take
+ * much memory, so it is added to the one that the user reaches. Returns that link, if there is one.
+ */
+function completeSentenceLink(event) {
+  const link = event.target.closest("a.number");
+  if (link) link.href = `#${new URLSearchParams({ text: drawnText })}&${link.id}`;
+  return link;
+}
+
 /** A sentence's link is followed here, so that its new step keeps the draft. */
 function followSentenceLink(event) {
-  const link = event.target.closest("a.number");
+  const link = completeSentenceLink(event);
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   saveDraft();
@@ -162,6 +169,8 @@ restoreButton.addEventListener("click", () => {
   box.focus();
   switchTo(setAsideText);
 });
+result.addEventListener("pointerover", completeSentenceLink);
+result.addEventListener("focusin", completeSentenceLink);
 result.addEventListener("click", followSentenceLink);
 addEventListener("popstate", followHistory);
 followHistory();

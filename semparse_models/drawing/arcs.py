@@ -36,6 +36,9 @@ class Mark(NamedTuple):
     name: str = ""
 
 
+TOP = Mark("accent", "top")
+
+
 class _Upright(NamedTuple):
     """Where an arc meets a word. `side` is -1 if its other end is to the left, or else 1."""
 
@@ -146,6 +149,7 @@ def draw(name: str, words: Sequence[str], arcs: Sequence[Arc], marks: Mapping[in
     heights = _heights(arcs)
     columns = (_column(token, words, heights, marks.get(token)) for token in range(len(words)))
     diagram = tag("div", "arcs", *columns, role="group", aria_label=name)
-    used = sorted({arc.label for arc in arcs} | {mark.name for mark in marks.values()} & {"top"})
-    meanings = {label: labels.of_arc(label) for label in used}
+    meanings = {label: labels.of_arc(label) for label in sorted({arc.label for arc in arcs})}
+    if TOP in marks.values():
+        meanings[TOP.name] = "the word that the whole sentence turns on"
     return Markup(diagram + explanations.legend(meanings, "brief"))

@@ -40,7 +40,8 @@ def draw(sentences: Sequence[Sentence], has_events: bool) -> Markup:
             _entry(tag("mark", "c0", "role"), "is a part that someone or something plays in it"),
         ]
     if any(analysis.confidence is not None for analysis in analyses):
-        entries.append(_entry(tag("span", "kind", "90%"), "how sure the model is"))
+        meaning = "how sure the model is" + (" of the event" if has_events else "")
+        entries.append(_entry(tag("span", "kind", "90%"), meaning))
     if has_events and any(sentence.frames for sentence in sentences):
         entries.append(_entry(tag("span", "kind", "Frame_name"), "the kind of situation"))
     entries.append(_entry(tag("b", "", "▸"), "opens a row, to explain it"))

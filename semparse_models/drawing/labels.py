@@ -63,7 +63,6 @@ _ARCS = {
     "temp": "between an event and its time",
     "than": "to what something is compared with",
     "times": "between numbers that are multiplied, as in “two million”",
-    "top": "the word that the whole sentence turns on",
 }
 
 _PHRASES = {

@@ -48,7 +48,7 @@ def _views(sentence: Sentence, found: Sequence[Event], glossary: Glossary) -> It
         ]
         yield _View("Propositions", rows or [tag("p", "note", "No propositions.")])
     if sentence.graph is not None:
-        tops = dict.fromkeys(sentence.graph.tops, arcs.Mark("accent", "top"))
+        tops = dict.fromkeys(sentence.graph.tops, arcs.TOP)
         graph = arcs.draw("The DM graph", sentence.words, sentence.graph.arcs, tops)
         yield _View("Graph", [deferred(graph)])
     if sentence.tree is not None:
