@@ -41,7 +41,7 @@ def _corpus_paths(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for kind, paths in (config["data_loader"].get("held_out") or {}).items():
         known = [*DatasetReader.list_available(), *readers]
         check_name(kind, known, f"held_out has the unknown type {kind!r}")
-        if _is_our_reader(kind):
+        if kind in DatasetReader.list_available() and _is_our_reader(kind):
             yield from ((f"data_loader.held_out.{kind}", path) for path in paths)
 
 
