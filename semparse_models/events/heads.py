@@ -100,6 +100,12 @@ def _joins_name(token: int, span: range, syntax: Syntax) -> bool:
     )
 
 
+def _is_capitalised_modifier(token: int, span: range, syntax: Syntax) -> bool:
+    """A company's name may start with an ordinary word, as in "Northern Paper Ltd"."""
+    is_modifier = token in span and syntax.tags[token].startswith(("JJ", "NN"))
+    return is_modifier and syntax.sentence.words[token].istitle()
+
+
 def whole_head(token: int, span: range, syntax: Syntax) -> range:
     """The token, with the rest of any name or sum of money that it is part of within the span."""
     start, end = token, token + 1
@@ -111,6 +117,9 @@ def whole_head(token: int, span: range, syntax: Syntax) -> range:
             start -= 1
         while _is_name(end, span, syntax) or _joins_name(end, span, syntax):
             end += 1
+        if is_company_suffix(syntax.words[end - 1]):
+            while _is_capitalised_modifier(start - 1, span, syntax):
+                start -= 1
     return range(start, end)
 
 

@@ -5,6 +5,7 @@ A wrong name in a count is worse than a pronoun, so every doubt leaves the prono
 
 from enum import Enum, auto
 
+from semparse_models.events import cue_words
 from semparse_models.events.clauses import Clause, clause_of, embedding_of, main_word
 from semparse_models.events.heads import INSTITUTIONS, head_of, head_token, is_company_suffix
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
@@ -119,33 +120,54 @@ def _subject_it_repeats(pronoun: Phrase, syntax: Syntax) -> Phrase | None:
     return None if _has_rival(other, pronoun, syntax) else other.subject
 
 
-def _personal_antecedent(pronoun: Phrase, syntax: Syntax) -> Phrase | None:
-    word = syntax.words[pronoun.head]
-    is_reflexive = word.endswith(("self", "selves"))
+def _speaker(pronoun: Phrase, syntax: Syntax) -> range | None:
+    """For a pronoun just after "said" or "said that". PropBank finds it even if the tree is bad."""
+    verb = pronoun.start - (2 if syntax.words[pronoun.start - 1] == "that" else 1)
+    proposition = syntax.proposition(verb) if verb >= 0 else None
+    if proposition is None or syntax.lemma(verb) not in cue_words.REPORTS:
+        return None
+    speakers = (range(*span) for role, *span in proposition.arguments if role == "ARG0")
+    return next((speaker for speaker in speakers if speaker.stop <= verb), None)
+
+
+def _candidate(pronoun: Phrase, syntax: Syntax) -> range | None:
+    """The noun phrase that the grammar points to, whether or not it agrees with the pronoun."""
+    is_reflexive = syntax.words[pronoun.head].endswith(("self", "selves"))
     if is_reflexive or pronoun.label == "PRP$":
         clause = _nearest_clause_with_subject(pronoun, syntax)
         is_settled = clause and (is_reflexive or not _has_rival(clause, pronoun, syntax))
         subject = clause.subject if clause and is_settled else None
+    elif _acts(pronoun, syntax) and (speaker := _speaker(pronoun, syntax)):
+        return speaker
     else:
         subject = _subject_it_repeats(pronoun, syntax)
-    if subject is None or subject.label != "NP":
+    return subject.tokens if subject and subject.label == "NP" else None
+
+
+def _is_coordinated(span: range, syntax: Syntax) -> bool:
+    """Whether "and" joins its head to another, as it does not in "a maker of nuts and bolts"."""
+    head = syntax.largest_phrase(head_token(span, syntax))
+    conjunctions = (syntax.leaves[token] for token in span if syntax.words[token] == "and")
+    return any(word.parent in (head, head.parent) for word in conjunctions)
+
+
+def _personal_antecedent(pronoun: Phrase, syntax: Syntax) -> range | None:
+    word, subject = syntax.words[pronoun.head], _candidate(pronoun, syntax)
+    if subject is None or _KINDS[word] not in _possible_kinds(subject, syntax):
         return None
-    is_coordinated = any(syntax.words[child.head] == "and" for child in subject.children)
-    if is_coordinated and not _is_organisation(subject.tokens, syntax):
-        return None
-    if _KINDS[word] not in _possible_kinds(subject.tokens, syntax):
+    is_organisation = _is_organisation(subject, syntax)
+    if _is_coordinated(subject, syntax) and not is_organisation:
         return None
     # A bare name may be a person's, as in "Kim said it broke". An "it" that acts is no mere thing.
-    is_in_doubt = word == "it" and syntax.words[subject.head] not in _KINDS
-    if is_in_doubt and not (_acts(pronoun, syntax) or _is_organisation(subject.tokens, syntax)):
-        return None
-    return subject
+    is_in_doubt = word == "it" and syntax.words[head_token(subject, syntax)] not in _KINDS
+    return None if is_in_doubt and not (_acts(pronoun, syntax) or is_organisation) else subject
 
 
-def _antecedent(head: range, syntax: Syntax) -> Phrase | None:
+def _antecedent(head: range, syntax: Syntax) -> range | None:
     word = syntax.leaves[head.start]
     if word.label in ("WDT", "WP") and syntax.words[word.head] in _RELATIVE_PRONOUNS:
-        return _relative_antecedent(word, syntax)
+        noun_phrase = _relative_antecedent(word, syntax)
+        return noun_phrase.tokens if noun_phrase else None
     if word.label in ("PRP", "PRP$") and syntax.words[word.head] in _KINDS:
         return _personal_antecedent(word, syntax)
     return None
@@ -156,7 +178,7 @@ def resolved_head(span: range, syntax: Syntax) -> range:
     as_written = head = head_of(span, syntax)
     seen = {head}
     while antecedent := _antecedent(head, syntax):
-        if (head := head_of(antecedent.tokens, syntax)) in seen:
+        if (head := head_of(antecedent, syntax)) in seen:
             break
         seen.add(head)
     is_another_pronoun = syntax.words[head.start] in _KINDS

@@ -65,13 +65,24 @@ def _goes_on_by_convention(before: Run, run: Run) -> bool:
     return before.text[-1].isalnum() and bool(ADDRESS.search(run.text))
 
 
+def _length_of_headline(lines: Sequence[Line]) -> int:
+    """The runs of a first line in capitals, if ordinary prose starts on the next."""
+    if len(lines) < 2 or not lines[0].is_in_capitals or lines[1].is_in_capitals:
+        return 0
+    return 0 if lines[1].runs[0].text[0].islower() else len(lines[0].runs)
+
+
 def _judge_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
     model = english_model()
     gaps = Gaps(runs, lines, model.tags)
-    is_list = _is_list(lines)
+    is_list, end_of_headline = _is_list(lines), _length_of_headline(lines)
 
     def starts_sentence(index: int, sentence_start: int) -> bool:
         before, run = runs[index - 1], runs[index]
+        if index == end_of_headline:
+            return True
+        if index < end_of_headline and not STOP.search(before.text):
+            return False
         if not run.starts_line and not may_end_sentence(before, run):
             return False
         if run.starts_line and not is_list and gaps.leads_on(index - 1):

@@ -49,6 +49,12 @@ class Line(NamedTuple):
     def ends_with_stop(self) -> bool:
         return bool(STOP.search(self.runs[-1].text))
 
+    @property
+    def is_in_capitals(self) -> bool:
+        """Whether it has three words or more, and nearly all of its letters are capitals."""
+        letters = [letter for run in self.runs for letter in run.text if letter.isalpha()]
+        return len(self.runs) > 2 and sum(map(str.isupper, letters)) > 0.8 * len(letters)
+
 
 def _run(first_token: int, start: int, words: Sequence[str], starts_line: bool) -> Run:
     text = "".join(words)

@@ -14,6 +14,7 @@ def head(words, sentence):
         ("(NP (NP the/DT old/JJ boat/NN) (PP in/IN (NP Kiel/NNP)))", "boat"),
         ("(PP by/IN (NP Acme/NNP Holdings/NNP Ltd./NNP))", "Acme Holdings Ltd."),
         ("(NP (NP the/DT Bank/NNP) (PP of/IN (NP England/NNP)))", "Bank of England"),
+        ("(NP the/DT Northern/JJ Paper/NNP Ltd/NNP)", "Northern Paper Ltd"),
         ("(NP Smith/NNP &/CC Sons/NNP)", "Smith & Sons"),
         ("(NP (NP Acme/NNP 's/POS) shares/NNS)", "shares"),
         ("(NP Acme/NNP 's/POS)", "Acme"),
@@ -40,11 +41,21 @@ def said(subject, pronoun, verb="bought", role="ARG0"):
         (said("Mr./NNP Lee/NNP", "he"), "he", "Mr. Lee"),
         (said("Mr./NNP Lee/NNP", "it"), "it", "it"),
         (said("Acme/NNP Corp./NNP", "she"), "she", "she"),
+        (said("(NP farmers/NNS) and/CC (NP bakers/NNS)", "they"), "they", "they"),
         (said("Kim/NNP", "it", "broke", "ARG1"), "it", "it"),
     ],
 )
 def test_a_pronoun_stands_for_the_speaker_only_if_they_agree(sentence, pronoun, expected):
     assert head(pronoun, sentence) == expected
+
+
+def test_the_speaker_is_found_in_a_flat_tree():
+    sentence = analysed(
+        "(S (NP Acme/NNP) said/VBD that/IN (NP it/PRP) bought/VBD (NP Zenith/NNP))",
+        ("say.01", "said", {"ARG0": "Acme"}),
+        ("buy.01", "bought", {"ARG0": "it"}),
+    )
+    assert head("it", sentence) == "Acme"
 
 
 def test_a_relative_pronoun_stands_for_its_noun():

@@ -35,6 +35,14 @@ def words(text):
     return [word for sentence in split_sentences(text) for word in sentence.words]
 
 
+def test_a_headline_in_capitals_is_one_sentence():
+    expected = [
+        "NORTHERN LINE (NL) TO SELL BOATS",
+        "Northern Line Ltd said\nthat it needs the money.",
+    ]
+    assert texts("\n".join(expected)) == expected
+
+
 @pytest.mark.parametrize(
     "expected",
     [
