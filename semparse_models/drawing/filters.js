@@ -2,6 +2,8 @@
 
 /** A longer list is cut to this many entries until the reader asks for all. */
 const SHORT_LIST = 8;
+/** This many sentences fill more than a screen. */
+const LAID_OUT_ABOVE = 10;
 
 function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -69,17 +71,27 @@ class Filters {
     for (const box of this.panel.querySelectorAll(".unfold input")) {
       box.checked = names.includes(box.value);
       if (box.checked === this.unfolded.includes(box.value)) continue;
-      for (const view of this.article.querySelectorAll(`[data-view=${box.value}]`)) view.open = box.checked;
+      for (const view of this.article.querySelectorAll(`[data-view=${box.value}]`)) {
+        view.open = box.checked;
+        // Built any later, it would push a sentence that was just scrolled to out of sight.
+        buildDeferred(view);
+      }
     }
     this.unfolded = names;
   }
 
   goToSentence(number) {
     this.article.querySelector(".linked")?.classList.remove("linked");
-    const sentence = this.sentences[number - 1]?.element;
-    sentence?.classList.add("linked");
-    sentence?.scrollIntoView();
-    sentence?.querySelector(".number").focus({ preventScroll: true });
+    const place = number - 1;
+    const sentence = this.sentences[place]?.element;
+    if (!sentence) return;
+    // Those just above it are laid out first. If they grew afterwards, they would push it down.
+    for (const { element } of this.sentences.slice(Math.max(place - LAID_OUT_ABOVE, 0), place)) {
+      element.style.contentVisibility = "visible";
+    }
+    sentence.classList.add("linked");
+    sentence.scrollIntoView();
+    sentence.querySelector(".number").focus({ preventScroll: true });
   }
 
   show() {

@@ -53,7 +53,7 @@ def draw(sentence: Sentence, frame: Frame, colours: Mapping[str, str]) -> Markup
     ends = {token for arc in links for token in (arc.head, arc.dependent)}
     columns = list(_columns(ends | set(frame.target)))
     column_of = {token: column for column, token in enumerate(columns) if token is not None}
-    marks = {}
+    marks: dict[int, arcs.Mark] = {}
     for role, start, end in frame.arguments:
         shown = [column_of[token] for token in range(start, end) if token in column_of]
         marks |= {

@@ -7,10 +7,19 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from semparse_models.structures import Document
+from tests.server import analyses
 from tests.server.browsing import MARKUP, by_mouse_and_keyboard, downloaded, downloaded_rows
 from tests.server.firefox import started_firefox
+from tests.support import save
 
 SOLD, ATE = "Kim sold the boat to Sam.", "Lee ate an apple."
+
+#: Sentences are laid out as they come into view, so this waits for a few frames to be painted.
+TOP_OF_LINKED_SENTENCE = """(async (done) => {
+  for (let frame = 0; frame < 5; frame += 1) await new Promise(requestAnimationFrame);
+  done(document.querySelector(".linked").getBoundingClientRect().top);
+})(arguments[0]);"""
 
 
 def parse(page, text):
@@ -133,30 +142,42 @@ def test_typed_markup_stays_text(page, address):
     assert json.loads(downloaded(page, "JSON"))["text"] == text
 
 
-def test_reload_and_back_in_firefox(address, tmp_path):
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("Firefox is not installed")
-    with started_firefox(program, tmp_path) as firefox:
+    with started_firefox(program, tmp_path_factory.mktemp("firefox")) as started:
+        yield started
 
-        def expect_texts(drawn, typed):
-            firefox.wait_until("h2", "textContent", drawn)
-            firefox.wait_until("textarea", "value", typed)
-            firefox.wait_until("#old", "hidden", drawn == typed)
 
-        firefox.command("Navigate", url=address)
-        firefox.type("textarea", ATE)
-        firefox.click("#parse")
-        expect_texts(ATE, ATE)
-        firefox.command("Refresh")
-        expect_texts(ATE, ATE)
-        firefox.type("textarea", " More")
-        firefox.click("button[value]")
-        expect_texts(SOLD, SOLD)
-        firefox.click("[data-facet=actor] button")
-        firefox.command("Back")
-        expect_texts(ATE, f"{ATE} More")
-        firefox.command("Refresh")
-        expect_texts(ATE, f"{ATE} More")
-        firefox.command("Forward")
-        expect_texts(SOLD, SOLD)
-        firefox.wait_until("[aria-pressed=true]", "value", "kim")
+def test_reload_and_back_in_firefox(firefox, address):
+    def expect_texts(drawn, typed):
+        firefox.wait_until("h2", "textContent", drawn)
+        firefox.wait_until("textarea", "value", typed)
+        firefox.wait_until("#old", "hidden", drawn == typed)
+
+    firefox.command("Navigate", url=address)
+    firefox.type("textarea", ATE)
+    firefox.click("#parse")
+    expect_texts(ATE, ATE)
+    firefox.command("Refresh")
+    expect_texts(ATE, ATE)
+    firefox.type("textarea", " More")
+    firefox.click("button[value]")
+    expect_texts(SOLD, SOLD)
+    firefox.click("[data-facet=actor] button")
+    firefox.command("Back")
+    expect_texts(ATE, f"{ATE} More")
+    firefox.command("Refresh")
+    expect_texts(ATE, f"{ATE} More")
+    firefox.command("Forward")
+    expect_texts(SOLD, SOLD)
+    firefox.wait_until("[aria-pressed=true]", "value", "kim")
+
+
+def test_a_link_into_a_long_file_lands_on_its_sentence_in_firefox(firefox, tmp_path):
+    """Unlike Chromium, it does not hold a sentence in place while those above it are laid out."""
+    path = save(tmp_path / "a.html", analyses.as_html([Document.of(analyses.SOLD)] * 60))
+    firefox.command("Navigate", url=f"{path.as_uri()}#open=Graph,Tree&sentence=50")
+    top = firefox.command("ExecuteAsyncScript", script=TOP_OF_LINKED_SENTENCE, args=[])
+    assert 0 <= top < 100
