@@ -8,6 +8,7 @@ from allennlp.data import DatasetReader
 
 from semparse_models.archives.names import find_archive
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
+from semparse_models.devices import check_device
 from semparse_models.errors import InputError, check_name
 from semparse_models.formats.source import Source
 from semparse_models.losses.loss import Loss
@@ -38,8 +39,9 @@ def _corpus_paths(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             if _is_our_reader(readers.get(name, {})):
                 yield f"{key}.{name}", path
     for kind, paths in (config["data_loader"].get("held_out") or {}).items():
-        check_name(kind, DatasetReader.list_available(), f"held_out has the unknown type {kind!r}")
-        if _is_our_reader(kind):
+        known = [*DatasetReader.list_available(), *readers]
+        check_name(kind, known, f"held_out has the unknown type {kind!r}")
+        if kind in DatasetReader.list_available() and _is_our_reader(kind):
             yield from ((f"data_loader.held_out.{kind}", path) for path in paths)
 
 
@@ -71,6 +73,18 @@ def _check_model(model: Any) -> None:
             check_settings(encoder.get("model_name", ""), encoder.get("settings") or {})
 
 
+def _check_devices(config: dict[str, Any]) -> None:
+    settings = Params(config).as_flat_dict()
+    devices = settings.get("distributed.cuda_devices") or settings.get("trainer.cuda_device")
+    listed = devices if isinstance(devices, list) else [-1 if devices is None else devices]
+    for device in listed:
+        if not isinstance(device, int):
+            raise InputError(f"a device is the number of a GPU, or -1 for the CPU, not {device!r}")
+        check_device(device)
+    if settings.get("trainer.use_amp") and min(listed, default=-1) < 0:
+        raise InputError("trainer.use_amp needs a GPU; set trainer.cuda_device to its number")
+
+
 def check_before_training(params: Params) -> None:
     config = params.duplicate().as_dict(quiet=True)
     check_config(config)
@@ -78,5 +92,6 @@ def check_before_training(params: Params) -> None:
         for key in _REQUIRED:
             if key not in config:
                 raise InputError(f"the config lacks {key}")
+        _check_devices(config)
         _check_model(params.duplicate().as_dict(quiet=True)["model"])
         _check_files(config)
