@@ -69,14 +69,16 @@ def allennlp(*arguments, **options):
 
 
 def shell(script, cwd):
-    """What the last line of a doc's example prints. Each is `allennlp`, or `printf` to a file."""
+    """What the last line of a doc's example prints. `allennlp` may start a line, or a pipeline."""
     for line in script.replace("\\\n", "").splitlines():
-        words = shlex.split(line)
-        if words[0] == "printf":
-            subprocess.run(line, shell=True, cwd=cwd, check=True)
-            continue
-        start = words.index("allennlp")
-        env = dict(word.split("=") for word in words[:start])
-        result = allennlp(*words[start + 1 :], env=env, cwd=cwd)
-        assert result.status == 0, result.err
-    return result.out
+        words, printed = shlex.split(line), None
+        if "allennlp" in words:
+            start, end = words.index("allennlp"), [*words, "|"].index("|")
+            env = dict(word.split("=") for word in words[:start])
+            result = allennlp(*words[start + 1 : end], env=env, cwd=cwd)
+            assert result.status == 0, result.err
+            printed, line = result.out, line.partition(" | ")[2] if words[end:] else ""
+        if line:
+            options = {"cwd": cwd, "input": printed, "encoding": "utf-8"}
+            printed = subprocess.check_output(line, shell=True, **options)
+    return printed

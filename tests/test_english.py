@@ -2,10 +2,17 @@
 
 import re
 
+import pytest
+
 import predictors
 from semparse_models.archives.names import SHIPPED, find_archive
 from tests.command_line import allennlp
-from tests.support import ROOT, SAMPLE, archived, save
+from tests.support import CONFIGS, ROOT, SAMPLE, archived, assert_same, json_lines, save
+
+
+@pytest.fixture(scope="module")
+def english():
+    return predictors.load()
 
 
 def test_it_is_small_and_names_no_machine():
@@ -13,26 +20,53 @@ def test_it_is_small_and_names_no_machine():
     assert not re.search(rb'"[/~]', archived(find_archive(SHIPPED), "config.json"))
 
 
-def test_it_knows_who_sold_what_to_whom():
-    (sentence,) = predictors.load().predict_json({"text": "Kim sold the car to Lee."})["sentences"]
+def test_it_knows_who_sold_what_to_whom(english):
+    (sentence,) = english.predict_json({"text": "Kim sold the car to Lee."})["sentences"]
     (sale,) = (own for own in sentence["frames"] if own["frame"] == "Commerce_sell")
     roles = {own["role"]: own["text"] for own in sale["arguments"]}
     assert roles == {"Seller": "Kim", "Goods": "the car", "Buyer": "to Lee"}
 
 
 def test_the_readme_shows_what_it_prints():
-    text, shown = re.search(
-        r'\$ allennlp parse --text "(.*?)"\n(.*?)```', (ROOT / "README.md").read_text(), re.DOTALL
-    ).groups()
-    printed = allennlp("parse", "--text", text, "--to", "table").out
-    assert re.sub(r"\d+%", "", printed).split() == re.sub(r"\d+%", "", shown).split()
+    readme = (ROOT / "README.md").read_text()
+    shown_runs = re.findall(r'\$ allennlp (\w+) --text "(.*?)"\n(.*?)```', readme, re.DOTALL)
+    assert [command for command, *_ in shown_runs] == ["events", "parse"]
+    numbers = re.compile(r"\d+%|[+-]\d\.\d")
+    for command, text, shown in shown_runs:
+        printed = allennlp(command, "--text", text, "--to", "table").out
+        assert numbers.sub("", printed).split() == numbers.sub("", shown).split()
 
 
-def test_it_takes_frames_of_ones_own(checkout):
-    annotations = SAMPLE / "custom/repairs.jsonl"
-    library = "(import 'training_configs/lib/custom.libsonnet')"
-    save(checkout / "a.jsonnet", f"{library}('{annotations}', base='english', epochs=2)")
-    result = allennlp("train", "a.jsonnet", "-s", "added", cwd=checkout)
+def test_nine_in_ten_model_labelled_events_are_right(english):
+    expected = json_lines((ROOT / "tests/english/events.jsonl").read_text())
+    rows = list(english.events(event.pop("text") for event in expected))
+    right = [
+        any(row["id"] == place and event.items() <= row.items() for row in rows)
+        for place, event in enumerate(expected)
+    ]
+    assert sum(right) >= 0.9 * len(expected)
+
+
+def test_a_frame_is_shown_with_its_roles_and_its_family():
+    shown = " ".join(allennlp("frames", "Attack").out.split())
+    assert re.search(r"Assailant The person .* With --family .*Invading", shown)
+
+
+def test_an_added_frame_learns_from_negative_examples(english, tmp_path):
+    library, annotations = CONFIGS / "lib/custom.libsonnet", SAMPLE / "custom/recalls.marked"
+    config = f"(import '{library}')('{annotations}', base='english', epochs=2)"
+    result = allennlp("train", save(tmp_path / "a.jsonnet", config), "-s", tmp_path / "added")
     assert result.status == 0, result.err
-    out = allennlp("parse", "--model", checkout / "added", "--text", "Kim sold the car.").out
-    assert "Commerce_sell" in out
+    added = predictors.load(tmp_path / "added/model.tar.gz")
+
+    positives, negatives = (
+        (ROOT / f"tests/english/{name}.txt").read_text().splitlines()
+        for name in ("product_recalls", "other_recalls")
+    )
+    found, false_alarms = (
+        {row["id"] for row in added.rows(texts, frames=["Product_recall"])}
+        for texts in (positives, negatives)
+    )
+    assert len(found) >= 0.9 * len(positives) and len(false_alarms) <= 0.1 * len(negatives)
+    others = [text for place, text in enumerate(negatives) if place not in false_alarms]
+    assert_same(list(added.pipe(others)), list(english.pipe(others)))

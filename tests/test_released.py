@@ -58,8 +58,9 @@ def test_a_released_archive_gives_its_recorded_answers(name):
 
 
 def test_the_english_model_gives_its_recorded_answers():
-    """Record these again when the model is retrained."""
-    assert_same(parsed_in_a_new_interpreter(TEXTS / "english.txt"), recorded("english"))
+    """When the model is retrained, record them again with `allennlp parse --from lines`."""
+    answers = gzip.decompress((ROOT / "tests/english/answers.jsonl.gz").read_bytes()).decode()
+    assert_same(parsed_in_a_new_interpreter(TEXTS / "english.txt"), json_lines(answers))
 
 
 @pytest.mark.parametrize("name", ["plain", "fine_tuned", "ensemble"])

@@ -232,7 +232,12 @@ class Statuses:
         if words & {"after", "since", "following", "during", "despite"}:
             return _PLAIN
         is_subject = embedding.phrase.is_under("S") and not self._is_passive(embedding)
-        if not is_subject and (by_class := self._by_class(embedding)):
+        # An offer was still made, even if it is rejected.
+        is_prospect = self._syntax.lemma(word.head) in cue_words.PROSPECTS
+        is_turned_down = self._lemma_of_governor(embedding) in cue_words.NEGATIVE_IMPLICATIVES
+        if not (is_subject or (is_prospect and is_turned_down)) and (
+            by_class := self._by_class(embedding)
+        ):
             return by_class
         return _PLAIN if governing.status == ASSERTED else verdict(UNCERTAIN, governing.cue)
 

@@ -102,6 +102,11 @@ def test_a_question_may_take_its_event_for_granted():
     assert verdict_on(f"(SBARQ (WHADVP Why/WRB) {question})", factuality=2.8) == ("asserted", "")
 
 
+def test_an_offer_that_is_rejected_was_still_made():
+    sentence = analysed(f"(S {KIM} (VP rejected/VBD (NP the/DT offer/NN)))")
+    assert Statuses(syntax_of(sentence)).of(3).status == "asserted"
+
+
 def test_a_high_factuality_does_not_undo_a_negation():
     brackets = f"(S {KIM} (VP did/VBD not/RB (VP sell/VB {IT})))"
     assert verdict_on(brackets, factuality=3) == ("negated", "not")
