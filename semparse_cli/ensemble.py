@@ -6,7 +6,7 @@ from pathlib import Path
 from semparse_cli.framework import add_plugin_option, in_framework
 from semparse_cli.output import check_output_file
 from semparse_models.formats.source import Source
-from semparse_models.training.ensembles import write_ensemble
+from semparse_models.training.ensembles import write_average, write_ensemble
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,11 +17,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="development frames to fit confidences on, in place of the first member's fit",
     )
+    parser.add_argument(
+        "--average-weights",
+        action="store_true",
+        help="make one model of the usual size, from runs that started from the same trained one",
+    )
     add_plugin_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     corpora = [Source.parse(args.calibrate_on).path] if args.calibrate_on else []
     check_output_file(args.output, *args.archives, *corpora)
+    write = write_average if args.average_weights else write_ensemble
     with in_framework(args.include_package):
-        write_ensemble(args.archives, args.output, args.calibrate_on)
+        write(args.archives, args.output, args.calibrate_on)

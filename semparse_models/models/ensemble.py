@@ -27,7 +27,7 @@ def _score_layout(model: JointParser) -> dict[str, Any]:
     return layout | {"language": model.vocab.language}
 
 
-def _check_members(archives: Sequence[str], members: Sequence[Any]) -> None:
+def check_members(archives: Sequence[str], members: Sequence[Any]) -> None:
     for archive, member in zip(archives, members, strict=True):
         if not isinstance(member, JointParser) or not member.tasks:
             raise InputError("an ensemble takes parsers, and no pruner or ensemble", archive)
@@ -71,7 +71,7 @@ class Ensemble(Parser):
             if trained is not None:
                 parsers[index].load_state_dict(trained.state_dict())
             self.vocab = self.vocab.including(member_name(index), included)
-        _check_members(archives, parsers)
+        check_members(archives, parsers)
 
         self.members, first = nn.ModuleList(parsers), parsers[0]
         self.tasks, self.max_span_width = first.tasks, first.max_span_width

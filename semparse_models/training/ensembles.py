@@ -1,4 +1,4 @@
-"""Makes the archive of an ensemble from those of its members."""
+"""Makes one archive from several: an ensemble, or a model with the mean of their weights."""
 
 from pathlib import Path
 
@@ -10,11 +10,13 @@ from semparse_models.archives.configs import with_decoders
 from semparse_models.archives.writing import write_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
-from semparse_models.models.ensemble import Ensemble
+from semparse_models.models.averaging import mean_scores
+from semparse_models.models.ensemble import Ensemble, check_members
+from semparse_models.models.parser import Parser
 from semparse_models.training.loader import MixedLoader
 
 
-def _calibrate(ensemble: Ensemble, frames_path: str) -> None:
+def _calibrate(ensemble: Parser, frames_path: str) -> None:
     if "frames" not in ensemble.tasks:
         raise InputError("--calibrate-on needs models with the task frames")
     reader = Params({"type": "multitask", "readers": {"frames": {"type": "framenet"}}})
@@ -31,3 +33,21 @@ def write_ensemble(archives: list[str], output: Path, calibrate_on: str | None) 
     if calibrate_on:
         _calibrate(ensemble, calibrate_on)
     write_archive(ensemble, config | {"model": {"type": "ensemble", **settings}}, output)
+
+
+def write_average(archives: list[str], output: Path, calibrate_on: str | None) -> None:
+    """It has the first archive's config. All should have been trained from the same weights."""
+    opened = [load_archive(archive) for archive in archives]
+    models = [archive.model for archive in opened]
+    check_members(archives, models)
+    states = [model.state_dict() for model in models]
+    shapes = [{name: weights.shape for name, weights in state.items()} for state in states]
+    for archive, of_archive in zip(archives, shapes, strict=True):
+        if of_archive != shapes[0]:
+            problem = f"its weights differ in size from {archives[0]}'s, so they have no average"
+            raise InputError(problem, archive)
+    average = models[0]
+    average.load_state_dict(mean_scores(states))
+    if calibrate_on:
+        _calibrate(average, calibrate_on)
+    write_archive(average, opened[0].config.as_dict(quiet=True), output)

@@ -97,7 +97,7 @@ def test_a_lexicon_sends_a_word_to_a_frame_or_silences_it(predictor):
         ('{"flog.v": "Commerce_sell"}', "needs a list of frames"),
         ('{"flog.verb": []}', "no lexical unit"),
         ('{"flog": [], "flog": []}', "twice"),
-        ('{\n"flog": [],\n}', "words.json:3: not JSON"),
+        ('{\n"flog" []}', "words.json:2: not JSON"),
     ],
 )
 def test_a_faulty_lexicon_is_refused(predictor, tmp_path, content, message):

@@ -29,3 +29,12 @@ def test_a_label_keeps_its_weights_when_a_new_one_takes_its_row(archive, tmp_pat
 def test_other_sizes_are_refused(archive, tmp_path):
     result = train_from(archive, tmp_path, **{"model.trees.hidden_dim": 8})
     assert "give both the same sizes" in result.refusal()
+
+
+def test_the_weights_of_two_runs_are_averaged(archive, tmp_path):
+    assert train_from(archive, tmp_path, **{"trainer.optimizer.lr": 0.001}).status == 0
+    paths = archive, tmp_path / "run/model.tar.gz", tmp_path / "mean.tar.gz"
+    result = allennlp("ensemble", *paths[:2], "--average-weights", "--output", paths[2])
+    assert result.status == 0, result.err
+    first, second, mean = (load_archive(path).model.dm.scorer.label.weight for path in paths)
+    assert not torch.equal(first, second) and torch.allclose(mean, (first + second) / 2)
