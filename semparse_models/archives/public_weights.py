@@ -72,7 +72,7 @@ def find_public(state: dict[str, Any], encoder: PublicEncoder) -> dict[str, list
     with _opened(_locate(encoder), encoder.name) as weights:
         public = {name: weights.get_tensor(name) for name in weights.keys()}  # noqa: SIM118
     return {
-        name: [public_name, _checksum(tensor)]
+        name: [public_name, _checksum(other)]
         for name, tensor in state.items()
         for public_name, other in public.items()
         if tensor.ndim > 1 and tensor.shape == other.shape and tensor.equal(other.to(tensor))

@@ -45,15 +45,22 @@ class Event:
     roles: dict[str, Participant]
 
 
-def _agent_and_patient(roleset: str | None, rolesets: Rolesets) -> tuple[str | None, str | None]:
-    """The roles that the frame files mark as proto-agent and proto-patient, or ARG0 and ARG1."""
+def _agent_and_patient(
+    roleset: str | None, rolesets: Rolesets, found: Collection[str]
+) -> tuple[str, str | None]:
+    """The roles that the frame files mark as proto-agent and proto-patient, or ARG0 and ARG1.
+
+    They mark the ARG0 of some verbs, such as "reach", as a proto-patient, and it is still the one
+    who acts. ARG1 also stands in for a proto-patient that is not among the `found` roles.
+    """
     roles = rolesets[roleset].roles if roleset is not None and roleset in rolesets else {}
-    marked = {role.function.upper(): label for label, role in sorted(roles.items(), reverse=True)}
-    agent, patient = marked.get("PAG"), marked.get("PPT")
-    return (
-        agent or ("ARG0" if patient != "ARG0" else None),
-        patient or ("ARG1" if agent != "ARG1" else None),
-    )
+
+    def marked(function: str) -> list[str]:
+        return [label for label in sorted(roles) if roles[label].function.upper() == function]
+
+    agent, *_ = [*marked("PAG"), "ARG0"]
+    patients = (role for role in [*marked("PPT"), "ARG1"] if role != agent and role in found)
+    return agent, next(patients, None)
 
 
 class _Finder:
@@ -89,7 +96,7 @@ class _Finder:
         roleset = proposition.name if proposition else None
         arguments = self._participants(proposition, is_proposition=True)
         roles = self._participants(frame, is_proposition=False)
-        agent, patient = _agent_and_patient(roleset, self._rolesets)
+        agent, patient = _agent_and_patient(roleset, self._rolesets, arguments)
         status, cue = self._statuses.of(target[0])
         return Event(
             proposition,
@@ -100,7 +107,7 @@ class _Finder:
             status=status,
             cue=cue,
             voice=voice_of(target[0], self._syntax),
-            agent=arguments.get(agent or ""),
+            agent=arguments.get(agent),
             patient=arguments.get(patient or ""),
             time=arguments.get("ARGM-TMP") or roles.get("Time"),
             place=arguments.get("ARGM-LOC") or roles.get("Place"),

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
+import torch
 from allennlp.common import Params
 from allennlp.data import DatasetReader
 from allennlp.models import load_archive
+from torch import Tensor
 
 from semparse_models.archives.configs import with_decoders
 from semparse_models.archives.writing import write_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
-from semparse_models.models.averaging import mean_scores
 from semparse_models.models.ensemble import Ensemble, check_members
 from semparse_models.models.parser import Parser
 from semparse_models.training.loader import MixedLoader
@@ -35,6 +36,12 @@ def write_ensemble(archives: list[str], output: Path, calibrate_on: str | None) 
     write_archive(ensemble, config | {"model": {"type": "ensemble", **settings}}, output)
 
 
+def _mean(versions: list[Tensor]) -> Tensor:
+    """Weights that no run changed stay the same to the last bit, so `shrink` still knows them."""
+    first = versions[0]
+    return first if all(map(first.equal, versions)) else torch.stack(versions).mean(dim=0)
+
+
 def write_average(archives: list[str], output: Path, calibrate_on: str | None) -> None:
     """It has the first archive's config. All should have been trained from the same weights."""
     opened = [load_archive(archive) for archive in archives]
@@ -47,7 +54,7 @@ def write_average(archives: list[str], output: Path, calibrate_on: str | None) -
             problem = f"its weights differ in size from {archives[0]}'s, so they have no average"
             raise InputError(problem, archive)
     average = models[0]
-    average.load_state_dict(mean_scores(states))
+    average.load_state_dict({name: _mean([state[name] for state in states]) for name in states[0]})
     if calibrate_on:
         _calibrate(average, calibrate_on)
     write_archive(average, opened[0].config.as_dict(quiet=True), output)

@@ -60,6 +60,11 @@ def test_the_frame_files_say_which_role_is_the_agent():
     assert (row["agent_head"], row["patient_head"]) == ("Lee", "Kim")
 
 
+def test_arg0_and_arg1_stand_in_where_the_frame_files_mark_no_better_role():
+    (row,) = rows(PASSIVE, rolesets=rolesets("sell.01", ARG0=Role("", "PPT"), ARG3=Role("", "PPT")))
+    assert (row["agent_head"], row["patient_head"]) == ("Kim", "boat")
+
+
 def test_a_frame_that_is_asked_for_is_an_event_with_a_column_for_each_role():
     sentence = with_frame(PASSIVE, 1, "Vehicle", Possessor="by Kim")
     (row,) = rows(sentence, frames={"Vehicle"}, roles=["Possessor", "Use"])
