@@ -51,12 +51,19 @@ def examples(page, language):
     return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
+def _approximate(value, key=None):
+    if isinstance(value, dict):
+        return {name: _approximate(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_approximate(item, key) for item in value]
+    # A factuality is rounded to hundredths, so the least difference between two is 0.01.
+    tolerance = 0.011 if key == "factuality" else 2e-3
+    return pytest.approx(value, abs=tolerance) if isinstance(value, float) else value
+
+
 def assert_same(found, expected):
-    """Two analyses are equal, but for rounding in their confidences."""
-    approximate = json.loads(
-        json.dumps(expected), parse_float=lambda text: pytest.approx(float(text), abs=2e-3)
-    )
-    assert found == approximate
+    """Two analyses are equal, but for rounding in their confidences and factualities."""
+    assert found == _approximate(json.loads(json.dumps(expected)))
 
 
 def corpus(variable):

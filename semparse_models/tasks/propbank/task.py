@@ -98,6 +98,15 @@ class PropBankTask(Task):
         return learn_labels(sentences, self._frame_files, self.vocab.language)
 
     @overrides
+    def row_labels(self) -> Mapping[str, Sequence[str]]:
+        """The first row of the rolesets is for those that training never saw."""
+        return {
+            "argument_scorer.roles": self._roles,
+            "argument_scorer.role_bias": self._roles,
+            "sense_scorer.rolesets": ["", *self.labels["trained"]],
+        }
+
+    @overrides
     def definitions(self) -> Mapping[str, str]:
         return self.rolesets.definitions()
 
