@@ -21,6 +21,7 @@ HEDGES = _words(
 #: Under negation, these modals say that the event does not happen. The others leave it open.
 FIRM_MODALS = _words("can ca cannot could will wo 'll would 'd shall sha")
 CONDITIONS = _words("if unless whether provided providing assuming lest in_case as_if as_though")
+#: In the present tense, their clause is still to come or only habitual: "once it is sold".
 TIMES = _words("when whenever once after before until till")
 #: Prepositions and conjunctions whose clause did not happen.
 EXCLUSIONS = _words("without instead_of rather_than")

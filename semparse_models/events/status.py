@@ -168,8 +168,11 @@ class Statuses:
         return None
 
     def _of_adjunct(self, clause: Clause, embedding: Embedding) -> Verdict:
-        """These are open: a purpose, as in "left to buy milk", and a time in the present tense, as
-        in "after it is sold". A participle shares its verb's doubt.
+        """For a clause that only modifies its governor.
+
+        Unless the model rates it as sure, it is uncertain if it gives a purpose ("left to buy
+        milk") or a time in the present tense ("after it is sold"), or if it is a participle whose
+        main verb is uncertain.
         """
         governing = self._of_governor(embedding)
         times = [
@@ -232,14 +235,17 @@ class Statuses:
         if words & {"after", "since", "following", "during", "despite"}:
             return _PLAIN
         is_subject = embedding.phrase.is_under("S") and not self._is_passive(embedding)
-        # An offer was still made, even if it is rejected.
-        is_prospect = self._syntax.lemma(word.head) in cue_words.PROSPECTS
-        is_turned_down = self._lemma_of_governor(embedding) in cue_words.NEGATIVE_IMPLICATIVES
-        if not (is_subject or (is_prospect and is_turned_down)) and (
-            by_class := self._by_class(embedding)
-        ):
+        is_governed = not is_subject and not self._is_rejected_prospect(word, embedding)
+        if is_governed and (by_class := self._by_class(embedding)):
             return by_class
         return _PLAIN if governing.status == ASSERTED else verdict(UNCERTAIN, governing.cue)
+
+    def _is_rejected_prospect(self, noun: Phrase, embedding: Embedding) -> bool:
+        """In "rejected the offer", the verb does not negate its object: the offer was made."""
+        return (
+            self._syntax.lemma(noun.head) in cue_words.PROSPECTS
+            and self._lemma_of_governor(embedding) in cue_words.NEGATIVE_IMPLICATIVES
+        )
 
     def _is_passive(self, embedding: Embedding) -> bool:
         governor = embedding.governor

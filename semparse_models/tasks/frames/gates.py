@@ -20,6 +20,8 @@ from semparse_models.text.lexicon import Lexicon, fits_tags
 
 #: How strongly a gate's weights are drawn to zero, for features whose mean length is 1.
 _PENALTY = 1e-3
+#: A gate is open where the chance of its frame is above this.
+_OPEN = 0.5
 
 
 class _Question(NamedTuple):
@@ -83,11 +85,10 @@ class Gates(nn.Module):
         self.bias = nn.Parameter(torch.full((len(self.frames),), 4.0))
 
     def _questions(self, placed: PlacedSentence) -> list[_Question]:
+        matches = self._lexicon.matches(placed.sentence.words, separated=True)
         return [
             _Question(placed, target, Sense(unit, frame))
-            for target, units in self._lexicon.matches(
-                placed.sentence.words, separated=True
-            ).items()
+            for target, units in matches.items()
             for unit in units
             for frame in self._added[unit]
         ]
@@ -139,7 +140,7 @@ class Gates(nn.Module):
         questions = [each for each in self._questions(placed) if each.fits_tags]
         targets = {frame.target: frame for frame in found}
         for question, chance in zip(questions, self._chances(batch, questions), strict=True):
-            if chance > 0.5 and not any(set(question.target) < set(other) for other in targets):
+            if chance > _OPEN and not any(set(question.target) < set(other) for other in targets):
                 unit = question.sense.unit
                 targets[question.target] = Frame(question.target, None, unit, confidence=chance)
         return sorted(targets.values(), key=lambda frame: frame.target)
@@ -156,5 +157,5 @@ class Gates(nn.Module):
         ]
         added = [question.sense for question in questions]
         chances = self._chances(batch, questions)
-        opened = [sense for sense, chance in zip(added, chances, strict=True) if chance > 0.5]
+        opened = [sense for sense, chance in zip(added, chances, strict=True) if chance > _OPEN]
         return opened or [sense for sense in senses if sense not in added] or list(senses)

@@ -32,7 +32,8 @@ class FrameInventory:
         """`gated` maps lexical units to those of their frames that only a gate may admit."""
         self.ontology, self._constraints = ontology, constraints
         self.lexicon = Lexicon(ontology.evoked, language)
-        #: It proposes targets, and so lacks any unit that has only gated frames.
+        #: The lexicon that proposes targets. It leaves out a unit whose frames are all gated,
+        #: because the gates alone decide whether such a word is a target.
         self.ungated_lexicon = self.lexicon
         if gated:
             evoked = ontology.evoked.items()
