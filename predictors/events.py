@@ -16,7 +16,6 @@ from semparse_models.events.rows import EventTable, Row
 from semparse_models.formats import cells, jsonl
 from semparse_models.formats.input_columns import InputColumns
 from semparse_models.structures import Document, Ontology
-from semparse_models.structures.rolesets import Rolesets
 from semparse_models.text.words import ENGLISH
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ class EventQuery(NamedTuple):
             check_name(name, STATUSES, f"a status is {', '.join(STATUSES)}, and not {name!r}")
         named_frames = [*(listed(frames) or ()), *(listed(family) or ())]
         table = EventTable(
-            model.tasks["propbank"].rolesets if "propbank" in model.tasks else Rolesets(),
+            predictor.glossary.rolesets,
             selection.frames,
             _roles_with_core_first(named_frames, model.vocab.ontology),
             statuses,

@@ -56,38 +56,29 @@ def _parts_by_proposition(event: Event) -> Iterator[_Part]:
             yield _Part(participant, label, colour, meaning, confidence)
 
 
-def _parts_by_frame(event: Event, actor: Participant | None, glossary: Glossary) -> Iterator[_Part]:
+def _is_agent(participant: Participant, event: Event) -> bool:
+    """A frame's role may have other edges than the agent, but it overlaps it and has its head."""
+    if event.agent is None or participant.head != event.agent.head:
+        return False
+    return any(token in event.agent.pieces[0] for token in participant.pieces[0])
+
+
+def _parts_by_frame(event: Event, glossary: Glossary) -> Iterator[_Part]:
     assert event.frame is not None
     confidences = {role: confidence for (role, _, _), confidence in event.frame.rated_arguments()}
     for role, participant in sorted(event.roles.items(), key=lambda pair: pair[1].pieces[0].start):
         is_setting = participant in (event.time, event.place)
-        colour = WHO if participant == actor else SETTING if is_setting else OTHER
+        colour = WHO if _is_agent(participant, event) else SETTING if is_setting else OTHER
         meaning = glossary.of_role(event.frame.name, role)
         yield _Part(participant, role, colour, meaning, confidences.get(role))
 
 
-def _actor(sentence: Sentence, event: Event) -> Participant | None:
-    """The agent. A frame names none, so there it is the last noun phrase before an active verb."""
-    if event.proposition or event.voice != "active" or sentence.tree is None:
-        return event.agent
-    chains = sentence.tree.stripped().chains()
-    candidates = [
-        participant
-        for participant in event.roles.values()
-        if participant not in (event.time, event.place)
-        and (span := participant.pieces[0]).stop <= event.target[0]
-        and "NP" in chains.get((span.start, span.stop), "").split()
-    ]
-    return max(candidates, key=lambda participant: participant.pieces[0].start, default=None)
-
-
-def _chip(sentence: Sentence, part: _Part, actor: Participant | None) -> Markup:
+def _chip(sentence: Sentence, part: _Part) -> Markup:
     participant = part.participant
     head = head_words(sentence, participant) or ""
     words = [words_of(sentence, participant) or ""]
     if not any(participant.head.start in piece for piece in participant.pieces):
         words.append(tag("i", "", f" ({head})"))
-    is_actor = actor is not None and participant.pieces == actor.pieces
     return tag(
         "mark",
         part.colour,
@@ -95,14 +86,12 @@ def _chip(sentence: Sentence, part: _Part, actor: Participant | None) -> Markup:
         " ",
         tag("span", "role", part.label),
         title=part.meaning and opening_and_rest(part.meaning)[0],
-        data_actor=head if is_actor else None,
+        data_actor=head if part.colour == WHO else None,
         data_confidence=explanations.rounded(part.confidence),
     )
 
 
-def _reading(
-    sentence: Sentence, event: Event, parts: list[_Part], actor: Participant | None
-) -> Iterator[str]:
+def _reading(sentence: Sentence, event: Event, parts: list[_Part]) -> Iterator[str]:
     """The actor leads. With none, a part that precedes the verb does: "the roof collapsed"."""
     participants = [part for part in parts if part.colour != SETTING]
     leading = [part for part in participants if part.colour == WHO] or [
@@ -110,10 +99,10 @@ def _reading(
     ][:1]
     verb = words_at(sentence, quoting.in_whole_words(sentence, event.target)) or ""
     pieces = [
-        *(_chip(sentence, part, actor) for part in leading),
+        *(_chip(sentence, part) for part in leading),
         statuses.badge_of(sentence, event),
         tag("b", "target", verb),
-        *(_chip(sentence, part, actor) for part in parts if part not in leading),
+        *(_chip(sentence, part) for part in parts if part not in leading),
     ]
     for piece in filter(None, pieces):
         yield from (piece, " ")
@@ -146,13 +135,12 @@ def _kind(event: Event) -> Markup:
 
 def draw(sentence: Sentence, event: Event, glossary: Glossary, prefers_frame: bool) -> Markup:
     """With `prefers_frame`, the parts are the frame's roles even if there is a proposition."""
-    actor = _actor(sentence, event)
     if event.frame and (prefers_frame or not event.proposition):
-        parts = list(_parts_by_frame(event, actor, glossary))
+        parts = list(_parts_by_frame(event, glossary))
     else:
         parts = list(_parts_by_proposition(event))
     confidence = explanations.percentage(event.confidence)
-    reading = tag("span", "marked", *_reading(sentence, event, parts, actor), confidence)
+    reading = tag("span", "marked", *_reading(sentence, event, parts), confidence)
     return tag(
         "details",
         f"event {event.status}",

@@ -101,7 +101,7 @@ def clause_of(verb: Phrase, syntax: Syntax) -> Clause:
     if not helpers and verb.label not in ("VBP", "VBZ"):
         inverted = _inverted_opening(phrase, syntax)
         helpers, adverbs = inverted[:1], adverbs + inverted[1:]
-    return Clause(verb, helpers, adverbs, _subject(phrase, verb), phrase)
+    return Clause(verb, helpers, adverbs, _subject(phrase, verb, syntax), phrase)
 
 
 def _inverted_opening(clause: Phrase, syntax: Syntax) -> list[Phrase]:
@@ -113,15 +113,20 @@ def _inverted_opening(clause: Phrase, syntax: Syntax) -> list[Phrase]:
     return before[:2] if is_inverted else []
 
 
-def _subject(clause: Phrase, verb: Phrase) -> Phrase | None:
+def _is_in_brackets(phrase: Phrase, syntax: Syntax) -> bool:
+    return any(map(syntax.opens_bracket, range(max(phrase.start - 1, 0), phrase.start + 1)))
+
+
+def _subject(clause: Phrase, verb: Phrase, syntax: Syntax) -> Phrase | None:
     """The last noun phrase before the verb, or else in an inverted clause the first after it."""
     if clause.label not in CLAUSE_LABELS:
         return None
     before = [child for child in clause.children if child.end <= verb.start]
     after = [child for child in clause.children if child.start >= verb.end]
     candidates = [*before[::-1], *(after if clause.label != "S" else [])]
-    if noun_phrase := next((child for child in candidates if child.label == "NP"), None):
-        return noun_phrase
+    if noun_phrases := [child for child in candidates if child.label == "NP"]:
+        # One in brackets, such as a ticker symbol, is an aside to the subject before it.
+        return min(noun_phrases, key=lambda phrase: _is_in_brackets(phrase, syntax))
     is_next_to_verb = bool(before) and before[-1].label in _SUBJECT_LABELS
     return before[-1] if is_next_to_verb else None
 

@@ -23,6 +23,8 @@ FIRM_MODALS = _words("can ca cannot could will wo 'll would 'd shall sha")
 CONDITIONS = _words("if unless whether provided providing assuming lest in_case as_if as_though")
 #: In the present tense, their clause is still to come or only habitual: "once it is sold".
 TIMES = _words("when whenever once after before until till")
+#: Of those, the ones whose clause may tell of a habit, which does happen: "when it rains".
+HABITUAL_TIMES = _words("when whenever")
 #: Prepositions and conjunctions whose clause did not happen.
 EXCLUSIONS = _words("without instead_of rather_than")
 
@@ -42,10 +44,13 @@ PROSPECTS = _words(
     "propose proposal promise consider discuss explore negotiate negotiation talk study approve "
     "approval authorize recommend urge ask request demand require need threaten option right "
     "intent interested willing ready due likely unlikely possible possibility doubt pretend "
-    "imagine suspect allege accuse claim rumor rumour speculation predict forecast fear"
+    "imagine suspect allege accuse claim rumor rumour speculation predict forecast fear "
+    "effort"
 )
 #: "said that it bought": the writer passes the event on as news, unless the saying is in doubt.
 REPORTS = _words("say announce report confirm tell add state note write explain show mean")
+#: "a report that it bought": as a noun, these pass on what the writer does not vouch for.
+HEARSAY = _words("report suggestion allegation belief")
 #: "did not know that it had bought": the event happened, whatever becomes of its governor.
 FACTIVES = _words(
     "know realize realise regret discover learn notice remember forget reveal admit disclose "

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from semparse_models.events.clauses import is_auxiliary, voice_of
+from semparse_models.events.clauses import clause_of, is_auxiliary, voice_of
+from semparse_models.events.heads import head_token
 from semparse_models.events.pronouns import resolved_head
 from semparse_models.events.status import Statuses
-from semparse_models.events.syntax import Syntax
+from semparse_models.events.syntax import Phrase, Syntax
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import Rolesets, numbered_role
 
@@ -68,13 +69,14 @@ class _Finder:
         self._syntax, self._rolesets = syntax, rolesets
         self._statuses, self._min_confidence = Statuses(self._syntax), min_confidence
 
-    def is_auxiliary(self, analysis: Frame) -> bool:
-        return analysis.name in _AUXILIARY_ROLESETS or is_auxiliary(
-            analysis.target[0], self._syntax
-        )
+    def is_auxiliary(self, token: int) -> bool:
+        """By its roleset or by the tree."""
+        proposition = self._syntax.proposition(token)
+        has_auxiliary_roleset = proposition is not None and proposition.name in _AUXILIARY_ROLESETS
+        return has_auxiliary_roleset or is_auxiliary(token, self._syntax)
 
-    def is_on_main_verb(self, frame: Frame) -> bool:
-        return self._syntax.leaves[frame.target[0]].is_verb and not self.is_auxiliary(frame)
+    def is_main_verb(self, token: int) -> bool:
+        return self._syntax.leaves[token].is_verb and not self.is_auxiliary(token)
 
     def _participants(self, analysis: Frame | None, is_proposition: bool) -> dict[str, Participant]:
         """By role. A relative pronoun stands in only where its antecedent was not found."""
@@ -89,6 +91,34 @@ class _Finder:
             role: Participant(tuple(spans), resolved_head(spans[0], self._syntax))
             for role, spans in pieces.items()
         }
+
+    def _subject_as_agent(
+        self, verb: int, proposition: Frame | None, role: str
+    ) -> Participant | None:
+        """The subject of an active verb, where the analysis has no argument with the agent's role.
+
+        A frame names no agent, and the model misses some in headlines and after brackets.
+        """
+        syntax = self._syntax
+        if voice_of(verb, syntax) != "active":
+            return None
+        clause = clause_of(syntax.leaves[verb], syntax)
+        if not clause.is_finite or clause.subject is None or clause.subject.label != "NP":
+            return None
+        if proposition and not self._may_lack_agent(proposition, role, clause.subject):
+            return None
+        return Participant((clause.subject.tokens,), resolved_head(clause.subject.tokens, syntax))
+
+    def _may_lack_agent(self, proposition: Frame, role: str, subject: Phrase) -> bool:
+        """Without an object, the subject may be the patient, as in "the hinge broke"."""
+        name, verb = proposition.name or "", self._syntax.leaves[proposition.target[0]]
+        head = head_token(subject.tokens, self._syntax)
+        takes_role = name not in self._rolesets or role in self._rolesets[name].roles
+        has_object = any(phrase.label == "NP" for phrase in verb.later_siblings())
+        is_settled = any(
+            label == role or start <= head < end for label, start, end in proposition.arguments
+        )
+        return takes_role and has_object and not is_settled
 
     def event(self, proposition: Frame | None, frame: Frame | None, rated: Frame) -> Event:
         """`rated` is the one of the two whose confidence the event has."""
@@ -107,7 +137,7 @@ class _Finder:
             status=status,
             cue=cue,
             voice=voice_of(target[0], self._syntax),
-            agent=arguments.get(agent),
+            agent=arguments.get(agent) or self._subject_as_agent(target[0], proposition, agent),
             patient=arguments.get(patient or ""),
             time=arguments.get("ARGM-TMP") or roles.get("Time"),
             place=arguments.get("ARGM-LOC") or roles.get("Place"),
@@ -145,7 +175,7 @@ def find_events(
     ]
     events = []
     for proposition in sentence.propositions or ():
-        if finder.is_auxiliary(proposition):
+        if finder.is_auxiliary(proposition.target[0]):
             continue
         frame = next((frame for frame in unjoined if proposition.target[0] in frame.target), None)
         rated = proposition if frames is None else frame
@@ -155,6 +185,6 @@ def find_events(
     events += [
         finder.event(None, frame, frame)
         for frame in unjoined
-        if frames is not None or finder.is_on_main_verb(frame)
+        if frames is not None or finder.is_main_verb(frame.target[0])
     ]
     return sorted(events, key=lambda event: event.target)

@@ -1,10 +1,10 @@
 """The head of an argument: the one word, or the whole name, by which to count it."""
 
+from itertools import takewhile
+
 from semparse_models.events.clauses import main_word
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
 
-_NAME_TAGS = ("NNP", "NNPS")
-_OPENING_BRACKETS = {"(", "[", "{", "<"}
 _INTRODUCING_TAGS = {"IN", "TO"}
 #: What may stand between two parts of one name.
 _JOINERS = {"&", "-", "/"}
@@ -19,10 +19,6 @@ INSTITUTIONS = {
 }
 
 
-def _is_opening(token: int, syntax: Syntax) -> bool:
-    return syntax.words[token] in _OPENING_BRACKETS
-
-
 def _has_letter(token: int, syntax: Syntax) -> bool:
     return any(map(str.isalpha, syntax.words[token]))
 
@@ -32,11 +28,11 @@ def _without_asides(span: range, syntax: Syntax) -> range:
     start, end = span.start, span.stop
     while start + 1 < end and (
         syntax.tags[start] in _INTRODUCING_TAGS
-        or _is_opening(start, syntax)
+        or syntax.opens_bracket(start)
         or syntax.leaves[start].is_punctuation
     ):
         start += 1
-    brackets = (token for token in range(start + 1, end) if _is_opening(token, syntax))
+    brackets = (token for token in range(start + 1, end) if syntax.opens_bracket(token))
     end = next(brackets, end)
     while start + 1 < end and (
         syntax.tags[end - 1] == "POS" or syntax.leaves[end - 1].is_punctuation
@@ -81,7 +77,10 @@ def head_token(span: range, syntax: Syntax) -> int:
 
 
 def _is_name(token: int, span: range, syntax: Syntax) -> bool:
-    return token in span and syntax.tags[token] in _NAME_TAGS and _has_letter(token, syntax)
+    """A sentence in capitals does not show its names, so there any noun or adjective may be one."""
+    if token not in span or not _has_letter(token, syntax):
+        return False
+    return syntax.tags[token].startswith(("NN", "JJ") if syntax.is_in_capitals else "NNP")
 
 
 def is_company_suffix(word: str) -> bool:
@@ -97,7 +96,17 @@ def _joins_name(token: int, span: range, syntax: Syntax) -> bool:
         word in _JOINERS
         or (word == "of" and before in INSTITUTIONS)
         or (word == "," and is_company_suffix(after))
+        or (word == "and" and _is_inside_company_name(token, span, syntax))
     )
+
+
+def _is_inside_company_name(conjunction: int, span: range, syntax: Syntax) -> bool:
+    """In "Marks and Spencer Plc" one legal form ends a flat phrase, and so serves all its words."""
+    word = syntax.leaves[conjunction]
+    later = [sibling for sibling in word.later_siblings() if sibling.start in span]
+    name = list(takewhile(lambda sibling: sibling.label.startswith("NNP"), later))
+    ends_in_suffix = bool(name) and is_company_suffix(syntax.words[name[-1].head])
+    return ends_in_suffix and not is_company_suffix(syntax.words[conjunction - 1])
 
 
 def _is_capitalised_modifier(token: int, span: range, syntax: Syntax) -> bool:
@@ -123,5 +132,18 @@ def whole_head(token: int, span: range, syntax: Syntax) -> range:
     return range(start, end)
 
 
+def _name_in_apposition(token: int, span: range, syntax: Syntax) -> int | None:
+    """The head of "Acme Ltd" in "its parent, Acme Ltd" or "its parent Acme Ltd", for "parent"."""
+    noun = syntax.leaves[token]
+    if noun.label not in ("NN", "NNS") or noun.parent is None or not noun.parent.is_under("NP"):
+        return None
+    following = [phrase for phrase in noun.parent.later_siblings() if not phrase.is_punctuation]
+    labels = [phrase.label for phrase in following]
+    if labels[:1] != ["NP"] or "CC" in labels or syntax.opens_bracket(noun.parent.end):
+        return None
+    return following[0].head if _is_name(following[0].head, span, syntax) else None
+
+
 def head_of(span: range, syntax: Syntax) -> range:
-    return whole_head(head_token(span, syntax), span, syntax)
+    token = head_token(span, syntax)
+    return whole_head(_name_in_apposition(token, span, syntax) or token, span, syntax)

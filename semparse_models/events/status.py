@@ -85,7 +85,12 @@ class Statuses:
         embedding = self._embedding(word)
         if self._heads_clause(word):
             clause = clause_of(word, self._syntax)
-            outer = self._by_marker(embedding) or self._by_governor(clause, embedding)
+            outer = (
+                self._by_marker(embedding)
+                or self._by_opposition(embedding)
+                or self._by_noun_before_infinitive(clause, embedding)
+                or self._by_governor(clause, embedding)
+            )
             own = cues.own_verdict(clause, self._syntax, self._is_rated_sure(word))
             combined = _combined(outer, own)
             if combined.status == ASSERTED and self._is_rated_doubtful(word):
@@ -109,12 +114,28 @@ class Statuses:
             return verdict(NEGATED if is_plain else UNCERTAIN, tokens)
         return None
 
+    def _by_opposition(self, embedding: Embedding) -> Verdict | None:
+        """For "decided against buying" and "warned against selling"."""
+        against = [each for each in embedding.markers if self._syntax.spelled(each) == "against"]
+        return verdict(UNCERTAIN, against[0].tokens) if against else None
+
+    def _by_noun_before_infinitive(self, clause: Clause, embedding: Embedding) -> Verdict | None:
+        """For "signed an agreement to buy", when the tree has the infinitive under the verb."""
+        noun = clause.first_verb.start - 1
+        if not clause.is_infinitive or noun < 0 or not self._syntax.tags[noun].startswith("NN"):
+            return None
+        is_prospect = self._syntax.lemma(noun) in cue_words.PROSPECTS
+        is_misplaced = embedding.governor is not self._syntax.leaves[noun]
+        return verdict(UNCERTAIN, [noun]) if is_prospect and is_misplaced else None
+
     def _by_governor(self, clause: Clause, embedding: Embedding) -> Verdict:
         if embedding.governor is None:
             return verdict(UNCERTAIN, clause.first_verb.tokens) if clause.is_infinitive else _PLAIN
         if not self._is_complement(clause, embedding):
             return self._of_adjunct(clause, embedding)
         lemma = self._lemma_of_governor(embedding)
+        if lemma in cue_words.HEARSAY and embedding.governor.label.startswith("NN"):
+            return verdict(UNCERTAIN, embedding.governor.tokens)
         if clause.is_finite and lemma in cue_words.FACTIVES:
             return _PLAIN
         if clause.is_finite and lemma in cue_words.REPORTS:
@@ -139,7 +160,8 @@ class Statuses:
         if any(marker.label.startswith("WH") for marker in embedding.markers):
             return False
         if clause.is_finite and embedding.phrase.is_under("NP"):
-            is_of_listed_noun = self._lemma_of_governor(embedding) in cue_words.PROSPECTS
+            noun = self._lemma_of_governor(embedding)
+            is_of_listed_noun = noun in cue_words.PROSPECTS or noun in cue_words.HEARSAY
             return words == ["that"] and is_of_listed_noun
         if clause.is_finite:
             return words in ([], ["that"])
@@ -170,16 +192,18 @@ class Statuses:
     def _of_adjunct(self, clause: Clause, embedding: Embedding) -> Verdict:
         """For a clause that only modifies its governor.
 
-        Unless the model rates it as sure, it is uncertain if it gives a purpose ("left to buy
-        milk") or a time in the present tense ("after it is sold"), or if it is a participle whose
-        main verb is uncertain.
+        It is uncertain if it gives a time that is still to come ("after it is sold"). Unless the
+        model rates it as sure, it is also uncertain if it gives a purpose ("left to buy milk"), or
+        if it is a participle whose main verb is uncertain.
         """
         governing = self._of_governor(embedding)
         times = [
             each for each in embedding.markers if self._syntax.spelled(each) in cue_words.TIMES
         ]
-        if times and clause.is_present and not self._is_rated_sure(clause.verb):
-            return verdict(UNCERTAIN, times[0].tokens)
+        if times and clause.is_present:
+            may_be_habit = self._syntax.spelled(times[0]) in cue_words.HABITUAL_TIMES
+            if not (may_be_habit and self._is_rated_sure(clause.verb)):
+                return verdict(UNCERTAIN, times[0].tokens)
         if clause.is_infinitive:
             is_sure = self._is_rated_sure(clause.verb) and governing.status == ASSERTED
             return (

@@ -9,6 +9,7 @@ from semparse_models.structures.rolesets import lemma_of_roleset
 from semparse_models.text.words import lemmatize, normalize
 
 CLAUSE_LABELS = ("S", "SQ", "SINV")
+_OPENING_BRACKETS = {"(", "[", "{", "<"}
 _QUOTATION_MARKS_AND_PUNCTUATION = {",", ":", ".", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
 
 
@@ -63,6 +64,7 @@ class Syntax:
         self.sentence = sentence
         #: The words in lower case, with one spelling of each quotation mark and bracket.
         self.words = [normalize(word).lower() for word in sentence.words]
+        self.is_in_capitals = sentence.text.isupper()
         self.tags = tree.stripped().tags
         self.leaves = [Phrase(tag, token, token + 1, token) for token, tag in enumerate(self.tags)]
         self._propositions = {
@@ -82,6 +84,14 @@ class Syntax:
             phrase.parent = open_phrases[-1]
             phrase.parent.children.append(phrase)
             open_phrases.append(phrase)
+        for phrase in brackets:
+            # A parser takes some headlines for fragments, although they have a subject and a verb.
+            labels = [child.label for child in phrase.children]
+            if phrase.label == "FRAG" and labels[0] == "NP" and "VP" in labels:
+                phrase.label = "S"
+
+    def opens_bracket(self, token: int) -> bool:
+        return self.words[token] in _OPENING_BRACKETS
 
     def proposition(self, token: int) -> Frame | None:
         """The one whose predicate is this token."""

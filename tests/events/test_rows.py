@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Frame
 from semparse_models.structures.rolesets import Role, Roleset, Rolesets
@@ -75,3 +77,24 @@ def test_a_frame_that_is_asked_for_is_an_event_with_a_column_for_each_role():
 
 def test_a_status_selects_rows():
     assert [len(rows(PASSIVE, statuses=[status])) for status in ("asserted", "negated")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("brackets", "found", "agent"),
+    [
+        ("(S (NP Acme/NNP) (VP sells/VBZ (NP mills/NNS)))", {"ARG1": "mills"}, "Acme"),
+        ("(FRAG (NP Acme/NNP) (NP </-LRB- AC/NN >/-RRB-) (VP sells/VBZ (NP it/PRP)))", {}, "Acme"),
+        ("(S (NP Acme/NNP) (VP sells/VBZ (NP mills/NNS)))", {"ARG2": "Acme"}, None),
+        ("(S (NP Bread/NN) (VP sells/VBZ (ADVP well/RB)))", {}, None),
+    ],
+    ids=["missed", "headline", "another role", "no object"],
+)
+def test_the_subject_stands_in_for_an_agent_that_the_model_missed(brackets, found, agent):
+    (row,) = rows(analysed(brackets, ("sell.01", "sells", found)))
+    assert row["agent"] == agent
+
+
+def test_a_frame_on_a_verb_that_serves_as_a_modal_is_no_event():
+    brackets = "(S (NP Kim/NNP) (VP had/VBD (S (VP to/TO (VP go/VB)))))"
+    sentence = analysed(brackets, ("have.02", "had", {}), ("go.01", "go", {}))
+    assert [row["target"] for row in rows(with_frame(sentence, 1, "Required_event"))] == ["go"]

@@ -72,6 +72,9 @@ def test_a_negated_event_has_its_cue(brackets, cue):
     ("brackets", "cue"),
     [
         (f"(S {KIM} (VP will/MD (VP sell/VB {IT})))", "will"),
+        (f"(S {KIM} (VP signed/VBD (NP an/DT agreement/NN) {TO_SELL}))", "agreement"),
+        (f"(S {KIM} (VP warned/VBD (PP against/IN (S (VP selling/VBG {IT})))))", "against"),
+        (f"(S {KIM} (VP read/VBD (NP a/DT report/NN (SBAR that/IN {SOLD}))))", "report"),
         (f"(S {KIM} (VP might/MD not/RB (VP sell/VB {IT})))", "might not"),
         (f"(S {KIM} (ADVP allegedly/RB) (VP sold/VBD {IT}))", "allegedly"),
         (f"(S {KIM} (VP agreed/VBD {TO_SELL}))", "agreed"),
@@ -124,3 +127,11 @@ def test_a_high_factuality_does_not_undo_a_negation():
 def test_voice(brackets, voice):
     sentence = analysed(brackets)
     assert voice_of(span_of("sold", sentence).start, syntax_of(sentence)) == voice
+
+
+@pytest.mark.parametrize(
+    ("conjunction", "expected"), [("after", ("uncertain", "after")), ("when", ("asserted", ""))]
+)
+def test_only_a_habit_in_the_present_tense_is_asserted_by_its_rating(conjunction, expected):
+    clause = f"(SBAR {conjunction}/IN (S (NP Lee/NNP) (VP sells/VBZ {IT})))"
+    assert verdict_on(f"(S {KIM} (VP pays/VBZ {clause}))", factuality=2.5) == expected

@@ -125,7 +125,7 @@ def test_a_proposition_shows_descriptions_and_factuality():
 def test_targets_that_are_not_parsed_yet_are_drawn():
     drawing = drawn(replace(SOLD, frames=(Frame((1,)),), propositions=(Frame((1,)),)))
     assert texts(drawing.find_class("name")) == ["?", "?"]
-    assert rows(drawing, "event") == ["sold"]
+    assert rows(drawing, "event") == ["Kim who sold"]
 
 
 def test_every_label_of_the_sample_corpora_has_a_meaning():
