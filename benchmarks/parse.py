@@ -7,6 +7,7 @@ to lines of JSON. The two take turns on the same lines, so the ratio holds on an
 import argparse
 import io
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -16,6 +17,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import torch
 from more_itertools import chunked
 
@@ -23,6 +25,7 @@ from predictors.joint_parser import batches_by_length
 from predictors.loading import open_for_whole_process
 from semparse_models.files import read_lines
 from semparse_models.formats import jsonl
+from semparse_models.inference.interpreting import stop_interpreting
 from semparse_models.structures import Document
 from semparse_models.text.segmentation import as_one_sentence
 
@@ -32,10 +35,10 @@ _WINDOW = 256
 def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None:
     predictor, seconds = open_for_whole_process(archive), defaultdict[str, float](float)
     model = predictor._model
-    choices = {"all three": predictor.select()}
+    choices = {"every task": predictor.select()}
     choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}
     choices |= {f"--frames {frames}": predictor.select(frames=frames)} if frames else {}
-    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    list(predictor.pipe(lines[:_WINDOW]))  # This loads the kernels, or compiles them.
     for window in chunked(lines, _WINDOW):
         for name, selection in choices.items():
             start = time.perf_counter()
@@ -60,6 +63,23 @@ def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None
         print(f"| {name} | {len(lines) / spent:.0f} | {seconds['bare encoder'] / spent:.0%} |")
 
 
+def report_lengths(archive: str) -> None:
+    """Every other word is a verb, and so has a frame and a proposition."""
+    predictor, random = open_for_whole_process(archive), np.random.default_rng(0)
+    verbs, others = "bought sold took gave made ran said broke", "Kim Lee it them cars and then"
+    stop_interpreting()
+    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    seconds = {}
+    for length in 50, 500:
+        words = [random.choice((verbs if n % 2 else others).split()) for n in range(2000)]
+        start = time.perf_counter()
+        list(predictor.pipe({"tokens": list(map(str, run))} for run in chunked(words, length)))
+        seconds[length] = time.perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"A word of 500 takes {seconds[500] / seconds[50]:.1f} times as long as a word of 50.")
+    print(f"Peak memory is {peak:.0f} MB, on {torch.get_num_threads()} cores.")
+
+
 def report_memory(archive: str, lines: Sequence[str], counts: Sequence[int]) -> None:
     print("| lines | seconds | peak MB |\n|---|---|---|", flush=True)
     script = Path(sys.executable).with_name("allennlp")
@@ -82,9 +102,12 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=1024, help="how many to time")
     parser.add_argument("--frames", help="also time this value of --frames")
     parser.add_argument("--memory", type=int, nargs="+", metavar="LINES", help="measure only this")
+    parser.add_argument("--long", action="store_true", help="only time very long sentences")
     args = parser.parse_args()
     lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
-    if args.memory:
+    if args.long:
+        report_lengths(args.archive)
+    elif args.memory:
         report_memory(args.archive, lines, args.memory)
     else:
         report_speed(

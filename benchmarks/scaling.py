@@ -25,8 +25,8 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def _cost(*command: object) -> Cost:
-    start, environment = time.perf_counter(), os.environ | {"OMP_NUM_THREADS": "1"}
+def _cost(*command: object, **variables: str) -> Cost:
+    start, environment = time.perf_counter(), os.environ | {"OMP_NUM_THREADS": "1"} | variables
     with tempfile.TemporaryFile() as log:
         words = list(map(str, command))
         process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=log, env=environment)
@@ -59,6 +59,8 @@ def start_up(args: argparse.Namespace, folder: Path) -> None:
     medians = list(map(statistics.median, zip(*rounds, strict=True)))
     for name, seconds in zip(commands, medians, strict=True):
         print(f"{name:14}{seconds:6.2f} s, {seconds / medians[0]:.2f} times torch's")
+    first = _cost(*commands["parse --text"], NUMBA_CACHE_DIR=str(folder)).seconds
+    print(f"With no compiled kernel, parse --text takes {first / medians[-1]:.2f} times as long.")
 
 
 def growth(args: argparse.Namespace, folder: Path) -> None:

@@ -13,8 +13,11 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from http.client import HTTPConnection
 from itertools import cycle, islice
 from pathlib import Path
+from select import select
 
 import numpy as np
 from more_itertools import chunked
@@ -72,6 +75,34 @@ def report_speed(archive: str, port: int, lines: Sequence[str], clients: int) ->
     print(f"Failed: {sum(status != 200 for status, _ in log)} of {len(log)}\n")
 
 
+def _log_lines(size: int) -> str:
+    """Text with no sentence ends, and so with sentences as long as the parser allows."""
+    random, text = np.random.default_rng(0), ""
+    while len(text) < size:
+        host, job, took = random.integers(1000, size=3)
+        text += (
+            f"12:{job % 60:02}:07 worker-{host} started job {job} retry=0 in {took} ms\n"
+        )
+    return text
+
+
+def report_fairness(port: int) -> None:
+    """A short request on its own, and while another client's log lines are being parsed."""
+
+    def median_seconds() -> float:
+        log = load(port, ["Kim sold the old boat to Sam on Monday."] * 30, 1)
+        return float(np.median([seconds for _, seconds in log]))
+
+    alone = median_seconds()
+    with closing(HTTPConnection("127.0.0.1", port)) as other:
+        other.request("POST", "/predict", json.dumps({"text": _log_lines(100_000)}))
+        beside = [median_seconds() for _ in range(3)]
+        if select([other.sock], [], [], 0)[0]:
+            sys.exit("The log lines were parsed before the short requests had been timed.")
+    print(f"A short request takes {alone * 1000:.0f} ms alone. Beside 100 kB of log lines,")
+    print(f"it takes {', '.join(f'{seconds / alone:.1f}' for seconds in beside)} times as long.\n")
+
+
 def report_overload(process: int, port: int, lines: Sequence[str], clients: int) -> None:
     print(f"| {clients} clients, wave | answers by status | server's peak MB |\n|---|---|---|")
     endless = cycle(lines)
@@ -89,7 +120,7 @@ def main() -> None:
     parser.add_argument("text", help="a sentence on each line")
     parser.add_argument("--lines", type=int, default=1024, help="how many to time")
     parser.add_argument("--clients", type=int, default=32)
-    parser.add_argument("--overload", type=int, default=512, metavar="CLIENTS")
+    parser.add_argument("--overload", type=int, default=512, metavar="CLIENTS", help="0 skips it")
     args = parser.parse_args()
     lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
     lines = lines[:: max(len(lines) // args.lines, 1)][: args.lines]
@@ -107,7 +138,9 @@ def main() -> None:
             if not (found := re.search(r"127\.0\.0\.1:(\d+)", announcement)):
                 sys.exit(announcement)
             report_speed(args.archive, int(found[1]), lines, args.clients)
-            report_overload(server.pid, int(found[1]), lines, args.overload)
+            report_fairness(int(found[1]))
+            if args.overload:
+                report_overload(server.pid, int(found[1]), lines, args.overload)
         finally:
             server.terminate()
 

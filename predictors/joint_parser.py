@@ -145,9 +145,13 @@ class JointPredictor(Predictor):
             else:
                 lengths[index] = len(sentence)
         labels = {"frames": wanted.frames} if wanted.frames else None
-        for batch in batches_by_length(lengths, model.batch_words):
+
+        def parse(batch: list[int]) -> list[Sentence]:
             questions = [sentences[index] for index in batch]
-            answers = model.parse(questions, wanted.tasks, labels, wanted.lexicon)
+            return model.parse(questions, wanted.tasks, labels, wanted.lexicon)
+
+        batches = list(batches_by_length(lengths, model.batch_words))
+        for batch, answers in zip(batches, model.map_batches(parse, batches), strict=True):
             for index, answer in zip(batch, answers, strict=True):
                 sentences[index] = wanted.filtered(answer)
         return with_sentences(documents, sentences)

@@ -46,10 +46,14 @@ def run(args: argparse.Namespace) -> None:
 
         predictor = load_predictor(args.archive, args)
         from predictors.server.app import make_app
+        from predictors.server.connections import ImpatientProtocol
+        from semparse_models.inference.interpreting import stop_interpreting
 
         # So that no request waits for the kernels to compile.
+        stop_interpreting()
         predictor.predict_json({"text": "It runs.", "targets": [{"start": 3, "end": 7}]})
-        config = uvicorn.Config(make_app(predictor, args.queue), log_config=None, access_log=False)
+        app = make_app(predictor, args.queue)
+        config = uvicorn.Config(app, http=ImpatientProtocol, log_config=None, access_log=False)
         # uvicorn finishes the accepted work, and then raises the signal again for this handler.
         server = uvicorn.Server(config)
         signal.signal(signal.SIGTERM, server.handle_exit)

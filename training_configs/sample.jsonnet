@@ -38,6 +38,6 @@ experiment(
     num_epochs: 20,
     // Six sentences soon reach a perfect score, so it takes the loss to tell epochs apart.
     validation_metric: '-loss',
-    optimizer: { type: 'adam', lr: 0.005 },
+    optimizer: { type: 'adam', lr: 0.005, parameter_groups: [[[''], { fused: true }]] },
   },
 }

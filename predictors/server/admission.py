@@ -40,6 +40,7 @@ def _check_size(size: int) -> None:
 
 
 async def read_json(request: Request) -> Any:
+    """It leaves the number of bytes in `request.state.size`."""
     _check_size(int(request.headers.get("content-length", 0)))
     body = bytearray()
     try:
@@ -47,6 +48,7 @@ async def read_json(request: Request) -> Any:
             async for chunk in request.stream():
                 body += chunk
                 _check_size(len(body))
+        request.state.size = len(body)
         return jsonl.loads(body.decode(), remedy="send one JSON value")
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, f"the body did not arrive within {_PATIENCE} seconds") from None

@@ -35,6 +35,9 @@ class HealthObject(BaseModel):
     requests: int
 
 
+#: The most bytes in a short request, which is a sentence or a few.
+_SHORT_BODY = 600
+
 _REFUSALS = {
     400: "The body is not JSON.",
     408: "The body was too slow.",
@@ -91,13 +94,17 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     app = FastAPI(
         title="semparse-models", version=version("semparse-models"), docs_url=None, redoc_url=None
     )
-    batcher, places, model = Batcher(predictor), Places(queue), predictor._model
+    places, model = Places(queue), predictor._model
+    # A sentence cannot be interrupted, and a long one takes seconds. So short requests have a
+    # thread of their own, and never wait for one.
+    for_short_requests, for_long_requests = Batcher(predictor), Batcher(predictor)
     one, example = {"anyOf": _INPUT["anyOf"]}, {"text": "Kim sold the boat to Sam."}
     one_or_many = {"anyOf": [*one["anyOf"], {"type": "array", "items": one}]}
 
     async def answer(
         request: Request, values: list[Any], finish: Callable[[Answers], Response]
     ) -> Any:
+        batcher = for_short_requests if request.state.size <= _SHORT_BODY else for_long_requests
         work = asyncio.wrap_future(batcher.submit(values, finish))
         gone: Any = asyncio.ensure_future(
             request.receive()

@@ -1,6 +1,5 @@
-"""One thread runs the model for all requests, a few sentences of each at a time."""
+"""A thread that runs the model for many requests, and shares its time evenly among them."""
 
-import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -13,10 +12,17 @@ from semparse_models.structures import Document, Sentence
 
 Answers = list[Document | Failure]
 
-#: The requests of one round share about this many words, so a long one cannot hold up the others.
-_ROUND = 4000
+#: The requests of one round share this much `_cost`, so that a long one cannot hold up the others.
+_ROUND = 2000
+#: In a sentence of this many tokens, each takes twice the time that it would in a very short one.
+_DOUBLING_LENGTH = 100
 #: How many seconds to wait for one more request before a round starts.
 _LINGER = 0.005
+
+
+def _cost(sentence: Sentence) -> float:
+    """About how long it takes to parse, in units of one token of a very short sentence."""
+    return len(sentence) * (1 + len(sentence) / _DOUBLING_LENGTH)
 
 
 @dataclass
@@ -27,11 +33,15 @@ class _Job:
     inputs: Answers = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     parsed: list[Sentence] = field(default_factory=list)
+    #: What is left of its shares of the rounds so far. A costly sentence waits until it is enough.
+    credit: float = 0.0
 
-    def next_sentences(self, words: int) -> list[Sentence]:
+    def next_sentences(self, share: float) -> list[Sentence]:
+        """Those that its credit pays for, once this round's share is added."""
+        self.credit += share
         end = len(self.parsed)
-        while words > 0 and end < len(self.sentences):
-            words, end = words - len(self.sentences[end]), end + 1
+        while end < len(self.sentences) and (cost := _cost(self.sentences[end])) <= self.credit:
+            self.credit, end = self.credit - cost, end + 1
         return self.sentences[len(self.parsed) : end]
 
     def answers(self) -> Answers:
@@ -65,8 +75,7 @@ class Batcher:
                 job.sentences = [
                     sentence for document in documents for sentence in document.sentences
                 ]
-        words = math.ceil(_ROUND / max(len(jobs), 1))
-        shares = [Document("", tuple(job.next_sentences(words))) for job in jobs]
+        shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         for job, share in zip(jobs, self._predictor.analyse(shares), strict=True):
             job.parsed += share.sentences
 

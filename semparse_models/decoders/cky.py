@@ -11,6 +11,7 @@ from semparse_models.grammar.chains import Chains, labelled_chains
 from semparse_models.grammar.cky.best import Viterbi
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.inference.constituents import decode_constituents
 from semparse_models.structures.parts import TreeParts, TreeSolution
 
 
@@ -51,13 +52,15 @@ class CkyDecoder(TreeDecoder):
         """From now on, the grammar weighs the trees of any problem that has its words."""
         self._product = grammar, labelled_chains(grammar, labels)
 
+    def _without_grammar(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
+        return decode_constituents(batch)
+
     @overrides
     def trees(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
-        alone = self._engine(*spans.trivial_grammar())
         if self._product is None or not all(parts.words for parts in batch):
-            return spans.best_spans(alone, batch)
+            return self._without_grammar(batch)
         products = spans.best_products(self._engine(*self._product), batch)
         return [
-            found or replace(spans.best_spans(alone, [parts])[0], is_fallback=True)
+            found or replace(self._without_grammar([parts])[0], is_fallback=True)
             for parts, found in zip(batch, products, strict=True)
         ]

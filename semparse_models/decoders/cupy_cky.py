@@ -10,6 +10,7 @@ from overrides import overrides
 
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.decoder import TreeDecoder
+from semparse_models.grammar import spans
 from semparse_models.grammar.chains import Chains
 from semparse_models.grammar.cky.best import Viterbi
 from semparse_models.grammar.cuda.best import CudaViterbi
@@ -47,6 +48,10 @@ class CupyCkyDecoder(CkyDecoder):
     @overrides
     def _place(self) -> int:
         return int(self._cupy.cuda.runtime.getDevice())
+
+    @overrides
+    def _without_grammar(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
+        return spans.best_spans(self._engine(*spans.trivial_grammar()), batch)
 
     @overrides
     def parser(self, grammars: Sequence[Grammar]) -> GrammarParser:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semparse_models.inference import interpreting
 from semparse_models.inference.arcs import pack_arcs
 from semparse_models.inference.forward_backward import sum_batch, write_odds
 from semparse_models.inference.packing import Packed, pack, pack_scores, solve_on_all_cores
@@ -82,12 +83,13 @@ def _sums(batch: Sequence[FrameParts], scale: float, floor: float, latent: bool)
         places = np.array([index for index, _ in rows])
         head_tokens, head_scores, arcs, labels, _ = pack_arcs([arc_parts for _, arc_parts in rows])
         heads[places] = head_scores.values.astype(np.float64) * scale
-        write_odds(places, head_tokens.values, arcs, labels, scale, odds)
+        problems = places, head_tokens.values, arcs, labels, scale, odds
+        interpreting.run(write_odds, labels.values.size, *problems)
     role_frames = pack([parts.role_frames for parts in batch], np.int64)
     spans = pack([parts.spans for parts in batch], np.int64)
-    problems = frames, role_frames, spans, arguments, cross, odds, heads
+    scores = frames, role_frames, spans, arguments, cross, odds, heads
     totals = np.empty(len(batch))
-    solve_on_all_cores(sum_batch, len(batch), *problems, scale, floor, latent, totals)
+    solve_on_all_cores(sum_batch, len(batch), *scores, scale, floor, latent, totals)
     return _Sums(totals, frames, arguments, cross, odds, heads)
 
 

@@ -8,6 +8,7 @@ from more_itertools import consume
 from numba import njit
 from numpy.typing import DTypeLike, NDArray
 
+from semparse_models.inference import interpreting
 from semparse_models.structures.parts import Indices, check_scores
 from semparse_models.threads import core_count, on_all_cores
 
@@ -54,7 +55,7 @@ def solve_on_all_cores(kernel: Callable[..., None], count: int, *arguments: Any)
     size = sum(argument.values.size for argument in arguments if isinstance(argument, Packed))
     threads = min(core_count(), count, 1 + size // _SCORES_PER_THREAD)
     shares = [np.arange(first, count, threads, dtype=np.int64) for first in range(threads)]
-    consume(on_all_cores(lambda indices: kernel(indices, *arguments), shares))
+    consume(on_all_cores(lambda share: interpreting.run(kernel, size, share, *arguments), shares))
 
 
 @njit(cache=True, inline="always")

@@ -1,17 +1,46 @@
 """One limit on the cores of the encoder and of the decoders."""
 
 import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from typing import TypeVar
 
 import torch
 
 from semparse_models.threads import limit_cores
+
+Batch = TypeVar("Batch")
+Answer = TypeVar("Answer")
 
 
 def share_cores() -> None:
     """Keeps this thread's kernels to as many cores as torch has, as by `OMP_NUM_THREADS`."""
     give_forked_children_one_core()
     limit_cores(torch.get_num_threads())
+
+
+def _keep_to_cores(count: int) -> None:
+    """For this thread. Its first use of torch would reset its count, so that use comes first."""
+    torch.get_num_threads()
+    torch.set_num_threads(count)
+
+
+def two_at_a_time(work: Callable[[Batch], Answer], batches: Sequence[Batch]) -> list[Answer]:
+    """Maps `work` over the batches in two threads, each of which has half of torch's cores.
+
+    Much of parsing is Python, which runs on one core. This way the other cores go on with the
+    encoder meanwhile. A third thread would mostly wait for the interpreter's lock.
+    """
+    cores = torch.get_num_threads()
+    if min(cores, len(batches)) < 2:
+        return list(map(work, batches))
+    pool = ThreadPoolExecutor(2, initializer=_keep_to_cores, initargs=(cores // 2,))
+    try:
+        return list(pool.map(work, batches))
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)  # Threads that start later take the last count that was set.
 
 
 @cache

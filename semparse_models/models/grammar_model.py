@@ -1,6 +1,6 @@
 """A Model that is a grammar, or a product of several, and has no neural weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import torch
@@ -14,6 +14,7 @@ from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.losses.loss import Loss
+from semparse_models.models.cores import Answer, Batch
 from semparse_models.models.parser import Parser
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Sentence
@@ -53,6 +54,13 @@ class GrammarModel(Parser):
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
         return EncodedBatch(self.anchor, [PlacedSentence(sentence, 0) for sentence in sentences])
+
+    @overrides(check_signature=False)
+    def map_batches(
+        self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
+    ) -> list[Answer]:
+        """One at a time, since the kernels do nearly all the work, and on all cores."""
+        return list(map(work, batches))
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import repeat
@@ -25,7 +25,13 @@ from semparse_models.compat.workers import gathered
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import NotFiniteError
 from semparse_models.metrics.tally import merged
-from semparse_models.models.cores import give_forked_children_one_core, share_cores
+from semparse_models.models.cores import (
+    Answer,
+    Batch,
+    give_forked_children_one_core,
+    share_cores,
+    two_at_a_time,
+)
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.precision import without_onednn
 from semparse_models.modules.pruning.pruner import Structure, standard_structures
@@ -149,6 +155,13 @@ class Parser(Model):
                 self.encode(sentences), wanted_labels=wanted_labels or {}, lexicon=lexicon
             )
             return self._parse(batch, tasks or self.tasks)
+
+    def map_batches(
+        self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
+    ) -> list[Answer]:
+        """Does `work`, which parses a batch, for each of them, in the way that suits the device."""
+        is_on_cpu = next(self.parameters()).is_cpu
+        return two_at_a_time(work, batches) if is_on_cpu else list(map(work, batches))
 
     @torch.no_grad()
     def calibrate(self, batches: Sequence[Sequence[Sentence]]) -> None:

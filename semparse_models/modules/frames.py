@@ -53,8 +53,8 @@ class _Boundary(nn.Module):
     def forward(self, tokens: Tensor, positions: Indices, targets: Indices) -> Tensor:
         vectors: Tensor = self.distance(positions - targets)
         if self.token is not None and self.target is not None:
-            target = rows(self.target(tokens), targets)
-            vectors = vectors + target * (1 + rows(self.token(tokens), positions))
+            target = layers.of_rows(self.target, tokens, targets)
+            vectors = vectors + target * (1 + layers.of_rows(self.token, tokens, positions))
         return vectors
 
 
@@ -88,8 +88,12 @@ class FrameScorer(nn.Module):
     def target_factors(self, tokens: Tensor, targets: Sequence[Target]) -> Tensor:
         """(targets, rank)"""
         start, _, first, last = np.array(targets).T
-        projected = self.target_encoder.project(tokens)
-        factors: Tensor = self.target(self.target_encoder(projected, start + first, start + last))
+        encoder, in_order = self.target_encoder, np.arange(len(targets))
+        ends = (
+            encoder.first(rows(tokens, start + first)),
+            encoder.second(rows(tokens, start + last)),
+        )
+        factors: Tensor = self.target(encoder(ends, in_order, in_order, last - first))
         return factors
 
     def all_frame_scores(self, target_factors: Tensor) -> Tensor:
@@ -105,12 +109,11 @@ class FrameScorer(nn.Module):
         positions, target_of_token = layers.ranges(start, length), np.repeat(start + first, length)
         used = np.zeros((2, len(positions)), bool)
         used[0, spans[:, 0]] = used[1, spans[:, 1] - 1] = True
+        projections = self.span_encoder.first, self.span_encoder.second
         as_first, as_last = (
-            rows(projected, positions[is_end])
+            layers.of_rows(projection, tokens, positions[is_end])
             + boundary(tokens, positions[is_end], target_of_token[is_end])
-            for projected, boundary, is_end in zip(
-                self.span_encoder.project(tokens), self.boundaries, used, strict=True
-            )
+            for projection, boundary, is_end in zip(projections, self.boundaries, used, strict=True)
         )
         return SpanInputs((as_first, as_last), used.cumsum(axis=1) - 1)
 

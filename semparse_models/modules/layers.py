@@ -37,6 +37,12 @@ def rows(matrix: Tensor, indices: Indices) -> Tensor:
     return matrix.index_select(0, torch.as_tensor(indices, device=matrix.device))
 
 
+def of_rows(layer: nn.Module, matrix: Tensor, indices: Indices) -> Tensor:
+    """`rows(layer(matrix), indices)`, with the layer applied once to each row that is wanted."""
+    distinct, places = np.unique(indices, return_inverse=True)
+    return rows(layer(rows(matrix, distinct)), places)
+
+
 def to_array(scores: Tensor) -> Floats:
     return scores.detach().float().cpu().numpy()
 

@@ -64,24 +64,33 @@ class Bert(nn.Module):
         return functional.dropout(states, self.config.hidden_dropout_prob, self.training)
 
     def _add_and_norm(self, output: Any, update: Tensor, states: Tensor) -> Any:
-        return output.LayerNorm(self._dropout(output.dense(update)) + states)
+        return output.LayerNorm(self._dropout(output.dense(update)).add_(states))
+
+    def _attend(self, attention: Any, states: Tensor, is_piece: Tensor) -> Tensor:
+        """The states are (pieces, size). Only here are they laid out in padded windows."""
+        # Padding takes the state of the last piece before it, and is masked.
+        rows = is_piece.flatten().cumsum(0) - 1
+        shape = *is_piece.shape, self.config.num_attention_heads, -1
+        query, key, value = (
+            project(states).index_select(0, rows).view(shape).transpose(1, 2)
+            for project in attention.values()
+        )
+        dropout = self.config.attention_probs_dropout_prob * self.training
+        mask = is_piece[:, None, None]
+        heads = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
+        return heads.transpose(1, 2).flatten(2)[is_piece]
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> Any:
         """The inputs are (windows, pieces, size), and the mask (windows, pieces)."""
-        tables, mask = self.embeddings, attention_mask.bool()[:, None, None]
+        tables, is_piece = self.embeddings, attention_mask.bool()
         positions = tables.position_embeddings.weight[: inputs_embeds.shape[1]]
-        states = inputs_embeds + tables.token_type_embeddings.weight[0] + positions
+        states = (inputs_embeds + tables.token_type_embeddings.weight[0] + positions)[is_piece]
         states = self._dropout(tables.LayerNorm(states))
-        dropout = self.config.attention_probs_dropout_prob * self.training
         for layer in self.encoder.layer:
-            query, key, value = (
-                project(states).unflatten(2, (self.config.num_attention_heads, -1)).transpose(1, 2)
-                for project in layer.attention.self.values()
-            )
-            heads = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
-            states = self._add_and_norm(
-                layer.attention.output, heads.transpose(1, 2).flatten(2), states
-            )
+            heads = self._attend(layer.attention.self, states, is_piece)
+            states = self._add_and_norm(layer.attention.output, heads, states)
             hidden = functional.gelu(layer.intermediate.dense(states))
             states = self._add_and_norm(layer.output, hidden, states)
-        return SimpleNamespace(last_hidden_state=states)
+        padded = states.new_zeros(inputs_embeds.shape)
+        padded[is_piece] = states
+        return SimpleNamespace(last_hidden_state=padded)

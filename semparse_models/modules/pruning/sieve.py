@@ -24,6 +24,10 @@ from semparse_models.structures.parts import Flags, Floats, Indices, all_spans, 
 # The kinds of pointer: from a head to a dependent; from a constituent's first token to its last;
 # the same for an argument; and from a target to its argument's first token and to its last.
 _ARC, _CONSTITUENT, _ARGUMENT, _FIRST, _LAST = _POINTERS = range(5)
+#: In a sentence of more than this many tokens, parsing rules out the parts that are out of reach.
+_LONG_SENTENCE = 100
+#: How far an arc may go there, and how far from its target an argument may end.
+_REACH = 50
 
 # The next three functions take one sentence's pointer scores, as a tensor or as an array.
 
@@ -50,6 +54,14 @@ def _constituent_scores(pointers: Any, length: int) -> Any:
 def _first_and_last(length: int, max_width: int | None) -> Indices:
     """(2, all_spans): their first and last tokens."""
     return np.ascontiguousarray((all_spans(length, max_width) - [0, 1]).T)
+
+
+def _rule_out_far_parts(pointers: Floats) -> None:
+    """Without this, the parts of a long sentence would grow with the square of its length."""
+    positions = np.arange(pointers.shape[-1])
+    is_far = np.abs(positions[:, None] - positions) > _REACH
+    for kind in _ARC, _FIRST, _LAST:
+        pointers[kind][is_far] = -np.inf
 
 
 def _flag_pairs(length: int, pairs: Iterable[tuple[int, int]]) -> Flags:
@@ -129,6 +141,9 @@ class Sieve(Pruner):
         if self.training and not self._in_training:
             return Pruning()
         pointers = to_array(self._pointer_scores(tokens, sentences))
+        for scores, (sentence, _) in zip(pointers, sentences, strict=True):
+            if len(sentence) > _LONG_SENTENCE and not self.training:
+                _rule_out_far_parts(scores)
         starts = [start for _, start in sentences]
         return _Sifting(dict(zip(starts, pointers, strict=True)), self._passes)
 

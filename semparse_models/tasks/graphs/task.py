@@ -138,7 +138,8 @@ class GraphTask(Task):
         tops = batch.scores(self._score_tops).argmax(dim=1).tolist()
         parsed = []
         for sentence, solution, top in zip(batch.sentences, solutions, tops, strict=True):
-            rows = enumerate(solution.labels)
-            arcs = tuple(arc for head, labels in rows for arc in self.arcs_from(head, labels))
+            heads, dependents = np.nonzero(solution.labels != NO_ARC)
+            labels = (self._label_names[label] for label in solution.labels[heads, dependents])
+            arcs = tuple(map(Arc, heads.tolist(), dependents.tolist(), labels))
             parsed.append(self.with_annotation(sentence, Graph(arcs, (top,))))
         return Parses(parsed, [solution.exact for solution in solutions])

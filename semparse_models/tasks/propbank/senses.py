@@ -1,6 +1,7 @@
 """Which rolesets a word may have, and the scores by which one is chosen."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,25 +46,45 @@ def _sense_number(name: str) -> int:
     return min(int(sense), _LAST_SENSE) if sense.isdecimal() and len(sense) < 5 else 0
 
 
-def _fit(rest_of_alias: Sequence[str], following: Sequence[str]) -> int:
+class _Candidate(NamedTuple):
+    """What a word alone says about one of its rolesets."""
+
+    name: str
+    #: For each alias that starts with the word, the words that must follow, if any.
+    continuations: frozenset[tuple[str, ...]]
+    #: Those aliases' parts of speech as bits, its sense's number, and whether the word names it.
+    features: tuple[int, int, int]
+
+    @classmethod
+    def of(cls, roleset: Roleset, lemmas: set[str]) -> "_Candidate":
+        continuations, parts_of_speech = set(), 0
+        for alias, part_of_speech in [(lemma_of_roleset(roleset.name), ""), *roleset.aliases]:
+            first, *rest = alias.lower().replace(" ", "_").split("_")
+            if first in lemmas or alias in lemmas:
+                continuations.add(tuple(rest if first in lemmas else ()))
+                if part_of_speech and part_of_speech in _PARTS_OF_SPEECH:
+                    parts_of_speech |= 1 << _PARTS_OF_SPEECH.index(part_of_speech)
+        is_named_after_word = lemma_of_roleset(roleset.name) in lemmas
+        features = parts_of_speech, _sense_number(roleset.name), is_named_after_word
+        return cls(roleset.name, frozenset(continuations), features)
+
+    def best_fit(self, following: tuple[str, ...]) -> int:
+        return min((_fit(rest, following) for rest in self.continuations), default=_GUESSED)
+
+
+def _fit(rest_of_alias: tuple[str, ...], following: tuple[str, ...]) -> int:
     if not rest_of_alias:
         return _ONE_WORD
-    if list(following[: len(rest_of_alias)]) == list(rest_of_alias):
+    if following[: len(rest_of_alias)] == rest_of_alias:
         return _PHRASE_FOLLOWS
-    return _PHRASE_IS_NEAR if set(rest_of_alias) <= set(following) else _PHRASE_IS_ABSENT
+    is_near = rest_of_alias[0] in following and set(rest_of_alias) <= set(following)
+    return _PHRASE_IS_NEAR if is_near else _PHRASE_IS_ABSENT
 
 
-def _features(roleset: Roleset, lemmas: set[str], following: Sequence[str]) -> list[int]:
-    """Its aliases' best fit, their parts of speech as bits, its sense, and if the word names it."""
-    fit, parts_of_speech = _GUESSED, 0
-    for alias, part_of_speech in [(lemma_of_roleset(roleset.name), ""), *roleset.aliases]:
-        first, *rest = alias.lower().replace(" ", "_").split("_")
-        if first in lemmas or alias in lemmas:
-            fit = min(fit, _fit(rest if first in lemmas else (), following))
-            if part_of_speech and part_of_speech in _PARTS_OF_SPEECH:
-                parts_of_speech |= 1 << _PARTS_OF_SPEECH.index(part_of_speech)
-    is_named_after_word = lemma_of_roleset(roleset.name) in lemmas
-    return [fit, parts_of_speech, _sense_number(roleset.name), is_named_after_word]
+@lru_cache(maxsize=2**12)
+def _candidates(inventory: "SenseInventory", word: str, language: str) -> list[_Candidate]:
+    lemmas, rolesets = possible_lemmas(word, language), inventory.rolesets
+    return [_Candidate.of(rolesets[name], lemmas) for name in names_for(word, rolesets, language)]
 
 
 class SenseInventory:
@@ -82,12 +103,11 @@ class SenseInventory:
         `also` is a roleset that must be among them.
         """
         word = sentence.words[token]
-        lemmas = possible_lemmas(word, self._language)
         later_words = sentence.words[token + 1 : token + 1 + _PARTICLE_WINDOW]
-        following = [normalize(later).lower() for later in later_words]
+        following = tuple(normalize(later).lower() for later in later_words)
         features = {
-            name: _features(self.rolesets[name], lemmas, following)
-            for name in names_for(word, self.rolesets, self._language)
+            candidate.name: [candidate.best_fit(following), *candidate.features]
+            for candidate in _candidates(self, word, self._language)
         }
         guesses = [also] if also else []
         if all(fit == _PHRASE_IS_ABSENT for fit, *_ in features.values()):
