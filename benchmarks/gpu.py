@@ -1,87 +1,160 @@
-"""Times unpruned Viterbi on a GPU, with each kind of kernel, and checks it against the CPU.
+"""Checks every CUDA kernel against the CPU and times it, in under ten minutes.
 
-Times include looking words up, transfers and tree recovery. It needs only numpy, numba and CuPy.
+It needs only numpy, numba and CuPy. Each result is printed as it comes, the quickest first, and a
+check that fails does not stop the others. Times include look-ups, transfers and tree recovery.
 """
 
 import argparse
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from typing import Any
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from benchmarks.operations import operations
+from benchmarks.seeded_grammar import large_grammar, small_grammar
 from semparse_models.errors import InputError
-from semparse_models.formats import berkeley
-from semparse_models.grammar.cky.batches import Problem
+from semparse_models.grammar import spans
+from semparse_models.grammar.cky.batches import Derivation, Problem
+from semparse_models.grammar.cky.best import Viterbi
 from semparse_models.grammar.cuda import compiler, rule_tables
+from semparse_models.grammar.cuda.best import CudaViterbi
 from semparse_models.grammar.cuda.device import OPTIONS, open_cupy, source_of
 from semparse_models.grammar.cuda.parser import CudaGrammarParser
 from semparse_models.grammar.grammar import Grammar
-from semparse_models.grammar.lexicon import Lexicon
-from semparse_models.grammar.parser import GrammarParser
-from semparse_models.grammar.rules import NONE, Rules, first_states
-from semparse_models.structures.parts import Indices
-from semparse_models.threads import on_all_cores
+from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.structures.parts import all_spans
+from semparse_models.threads import core_count, on_all_cores
 
-#: Twice the six-cycle Berkeley grammar's rules above e⁻²⁰, and their distinct pairs of children,
-#: by whether the left and the right child are tags.
-SHAPE = {
-    (False, False): (427_160, 17_226),
-    (False, True): (368_814, 13_836),
-    (True, False): (446_580, 17_380),
-    (True, True): (538_844, 19_468),
-}
-UNARY_RULES, WORDS = 116_550, 2000
-#: There are this many phrases beside the root, and as many tags, each with this many substates.
-SYMBOLS, SUBSTATES = 25, 22
+#: One core compiles this share of the large grammar's rules in about three minutes.
+_SCALE_PER_CORE = 0.125
+#: How many sentences the CPU parses too, and how many words they have with the small grammar.
+_CHECKED_SENTENCES, _SHORT_LENGTH = 32, 8
+
+Engine = Callable[[Sequence[Problem]], Any]
 
 
-def _states(
-    random: np.random.Generator, rules: int, pairs: int, tags: tuple[bool, bool]
-) -> Indices:
-    """As in a latent grammar, a pair of symbols has all its substates' pairs, and few parents."""
-    kept = random.permutation(SYMBOLS**2)[: -(-pairs // SUBSTATES**2)]
-    parents = np.array([random.permutation(SYMBOLS)[:3] for _ in kept])
-    chosen = random.permutation(pairs * 3 * SUBSTATES)[:rules]
-    block, left, right, parent, substate = np.unravel_index(
-        chosen, (len(kept), SUBSTATES, SUBSTATES, 3, SUBSTATES)
-    )
-    symbols = (
-        parents[block, parent],
-        kept[block] // SYMBOLS + SYMBOLS * tags[0],
-        kept[block] % SYMBOLS + SYMBOLS * tags[1],
-    )
-    return 1 + np.array(symbols) * SUBSTATES + [substate, left, right]
+class Check(NamedTuple):
+    """`agree` takes the answers of the GPU and of the CPU."""
+
+    on_gpu: Engine
+    on_cpu: Engine
+    agree: Callable[[Any, Any], bool]
+    problems: list[Problem]
+    #: The operations for one sentence, if they are known.
+    work: int | None = None
 
 
-def large_grammar(scale: float = 1.0) -> Grammar:
-    """It is seeded. `scale` thins its rules out."""
-    random, sizes = np.random.default_rng(0), np.array([1] + [SUBSTATES] * 2 * SYMBOLS)
-    phrases, states = first_states(sizes)[[1 + SYMBOLS, -1]]
+def _same_trees(found: list[Derivation | None], expected: list[Derivation | None]) -> bool:
+    def spans_of(derivations: list[Derivation | None]) -> list[Any]:
+        return [tree and sorted(tree.spans.tolist()) for tree in derivations]
 
-    def weighted(entries: Any) -> Rules:
-        return Rules.from_entries(sizes, entries, np.exp(random.uniform(-20, -5, entries.shape[1])))
+    # A sentence with no tree goes back to the CPU, and so would show nothing.
+    has_tree = any(tree and tree.is_whole for tree in expected)
+    return has_tree and spans_of(found) == spans_of(expected)
 
-    binary = [
-        _states(random, int(r * scale), int(p * scale), tags) for tags, (r, p) in SHAPE.items()
-    ]
-    # Unary rules lead from phrases to tags, and from the root to every phrase.
-    keys = random.permutation((phrases - 1) * (states - phrases))[: int(UNARY_RULES * scale)]
-    parents = np.append(1 + keys // (states - phrases), np.zeros(phrases - 1, np.int64))
-    children = np.append(phrases + keys % (states - phrases), np.arange(1, phrases))
-    unary = weighted(np.stack([parents, np.full_like(parents, NONE), children]))
-    rows, tags = np.nonzero(np.repeat(random.random((WORDS, SYMBOLS)) < 0.5, SUBSTATES, axis=1))
-    words = [f"w{number}" for number in range(WORDS)]
-    lexicon = Lexicon.from_entries(
-        words, [], sizes, (rows, phrases + tags), random.random(len(rows)) / WORDS
-    )
-    names = ["TOP", *(f"{kind}{number}" for kind in "NT" for number in range(SYMBOLS))]
-    return Grammar(
-        names, weighted(np.hstack(binary)), unary, lexicon, np.zeros((1, states), np.int64)
-    )
+
+def _same_numbers(found: Sequence[Any], expected: Sequence[Any]) -> bool:
+    pairs = zip(found, expected, strict=True)
+    return all(np.allclose(ours, theirs, rtol=1e-4, atol=1e-9) for ours, theirs in pairs)
+
+
+def _same_marginals(found: Sequence[Any], expected: Sequence[Any]) -> bool:
+    return _same_numbers(*([each.symbols for each in answers] for answers in (found, expected)))
+
+
+def _sentences(grammar: Grammar, count: int, length: int) -> list[Problem]:
+    words = np.random.default_rng(0).choice(grammar.lexicon.words, (count, length))
+    return [Problem(sentence) for sentence in words.tolist()]
+
+
+def _viterbi(grammar: Grammar, compiled: bool, count: int, length: int) -> Check:
+    cpu, gpu = GrammarParser([grammar]), CudaGrammarParser([grammar], compiled=compiled)
+    work = operations(cpu.viterbi.charts.tables, length)
+    return Check(gpu.viterbi, cpu.viterbi, _same_trees, _sentences(grammar, count, length), work)
+
+
+def _span_scores(count: int, length: int) -> Check:
+    scores = np.random.default_rng(0).normal(size=(count, len(all_spans(length)), 1))
+    problems = [Problem([""] * length, None, table) for table in scores.astype(np.float32)]
+    grammar, chains = spans.trivial_grammar()
+    gpu = CudaViterbi(grammar, chains, compiled=False)
+    return Check(gpu, Viterbi(grammar, chains), _same_trees, problems)
+
+
+def _checks(args: argparse.Namespace) -> Iterator[tuple[str, Callable[[], Check]]]:
+    """Each is built only when its turn comes, since that may compile, or fail."""
+    small = small_grammar()
+    sizes = min(args.sentences, _CHECKED_SENTENCES), min(args.length, _SHORT_LENGTH)
+
+    def of_parsers(engine: Callable[[GrammarParser], Engine], agree: Any) -> Check:
+        exact = Search(threshold=0)
+        gpu, cpu = CudaGrammarParser([small], exact), GrammarParser([small], exact)
+        return Check(engine(gpu), engine(cpu), agree, _sentences(small, *sizes))
+
+    yield "Viterbi by tables, small grammar", partial(_viterbi, small, False, *sizes)
+    yield "Viterbi with span scores", partial(_span_scores, args.sentences, args.length)
+    yield "inside", partial(of_parsers, lambda p: p.expectations.log_weights, _same_numbers)
+    yield "marginals", partial(of_parsers, lambda p: p.expectations.marginals, _same_marginals)
+    yield "expected counts", partial(of_parsers, lambda p: p.expectations.counts, _same_numbers)
+    yield "max-rule", partial(of_parsers, lambda p: p.max_rule, _same_trees)
+    yield "Viterbi compiled, small grammar", partial(_viterbi, small, True, *sizes)
+
+    grammar, sizes = _grammar(args), (args.sentences, args.length)
+    yield f"Viterbi by tables, {_rules(grammar)}", partial(_viterbi, grammar, False, *sizes)
+    if not args.grammar and args.scale > (affordable := _SCALE_PER_CORE * core_count()):
+        grammar = large_grammar(affordable)
+    yield f"Viterbi compiled, {_rules(grammar)}", partial(_viterbi, grammar, True, *sizes)
+
+
+def _grammar(args: argparse.Namespace) -> Grammar:
+    if not args.grammar:
+        return large_grammar(args.scale)
+    from semparse_models.formats import berkeley  # Reading files needs more libraries.
+
+    return berkeley.read(args.grammar)
+
+
+def _rules(grammar: Grammar) -> str:
+    return f"{np.count_nonzero(grammar.binary.weights):,} rules"
+
+
+def _measure(build: Callable[[], Check]) -> tuple[bool, str]:
+    """Whether the answers agree, and the figures of the table's row."""
+    pool, start = open_cupy().get_default_memory_pool(), time.perf_counter()
+    pool.free_all_blocks()
+    check = build()
+    checked = check.problems[:_CHECKED_SENTENCES]
+    found, first_call = check.on_gpu(checked), time.perf_counter() - start
+    agrees = check.agree(found, check.on_cpu(checked))
+    check.on_gpu(check.problems)  # This fills the pool of memory.
+    start = time.perf_counter()
+    check.on_gpu(check.problems)
+    rate = len(check.problems) / (time.perf_counter() - start)
+    work = f"{rate * check.work / 1e9:.0f}" if check.work else ""
+    return agrees, f"{first_call:.1f} | {rate:.0f} | {work} | {pool.total_bytes() / 1e9:.1f}"
+
+
+def report_checks(args: argparse.Namespace) -> None:
+    open_cupy()
+    print("| kernels | as the CPU | first call, s | sentences/s | G operations/s | peak GB |")
+    print("|---" * 6 + "|", flush=True)
+    failed = []
+    for name, build in _checks(args):
+        try:
+            agrees, figures = _measure(build)
+        except Exception:  # The next check may still tell something.
+            traceback.print_exc()
+            agrees, figures = False, "| | |"
+        print(f"| {name} | {'yes' if agrees else 'NO'} | {figures} |", flush=True)
+        if not agrees:
+            failed.append(name)
+    if failed:
+        sys.exit(f"These failed: {'; '.join(failed)}")
 
 
 def compiled_sources(grammar: Grammar) -> Iterator[str]:
@@ -117,29 +190,6 @@ def report_spills(grammar: Grammar) -> None:
         sys.exit(f"These modules spill: {spilling}")
 
 
-def report_speed(grammar: Grammar, problems: Sequence[Problem]) -> None:
-    pool, cpu = open_cupy().get_default_memory_pool(), GrammarParser([grammar])
-    expected, wrong = cpu.viterbi(problems[:32]), 0
-    work = operations(cpu.viterbi.charts.tables, len(problems[0].words))
-    print(
-        "| kernels | first call, s | sentences/s | G operations/s | peak GB | trees as the CPU's |"
-    )
-    print("|---" * 6 + "|")
-    for kind in ("tables", "compiled"):
-        pool.free_all_blocks()
-        viterbi, times = CudaGrammarParser([grammar], compiled=kind == "compiled").viterbi, []
-        for _ in range(2):
-            start = time.perf_counter()
-            found = viterbi(problems)
-            times.append(time.perf_counter() - start)
-        same = sum(np.array_equal(a.spans, b.spans) for a, b in zip(found, expected, strict=False))
-        rate, wrong = len(problems) / times[1], wrong + len(expected) - same
-        speed = f"{times[0]:.1f} | {rate:.0f} | {rate * work / 1e9:.0f}"
-        print(f"| {kind} | {speed} | {pool.total_bytes() / 1e9:.1f} | {same} of {len(expected)} |")
-    if wrong:
-        sys.exit("Some trees differ.")
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -150,14 +200,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--length", type=int, default=30)
     parser.add_argument("--spills", action="store_true", help="only compile, which needs no device")
     args = parser.parse_args(arguments)
-    grammar = berkeley.read(args.grammar) if args.grammar else large_grammar(args.scale)
-    rules = np.count_nonzero(grammar.binary.weights)
-    print(f"{len(grammar.states):,} states, {rules:,} binary rules\n")
     if args.spills:
-        report_spills(grammar)
-        return
-    words = np.random.default_rng(0).choice(grammar.lexicon.words, (args.sentences, args.length))
-    report_speed(grammar, [Problem(sentence) for sentence in words.tolist()])
+        report_spills(_grammar(args))
+    else:
+        report_checks(args)
 
 
 if __name__ == "__main__":

@@ -19,13 +19,16 @@ from semparse_models.formats import berkeley, brackets
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
 from semparse_models.grammar.cky.batches import Problem
-from semparse_models.grammar.parser import GrammarParser
+from semparse_models.grammar.parser import GrammarParser, Search
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.structures import Sentence
 from semparse_models.threads import limit_cores
 
 ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
 CONFIGS = Path(__file__).resolve().parent.parent / "training_configs/grammar"
+
+#: It prunes more than the default does, and still keeps our F1 level with the Berkeley Parser's.
+THRESHOLD = 4e-5
 
 
 class Cost(NamedTuple):
@@ -75,7 +78,9 @@ def f1(gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
 def our_parse(archive: Path, gold: Sequence[Sentence], work: Path) -> tuple[Cost, float]:
     inputs, output = work / "dev.jsonl", work / "ours.jsonl"
     inputs.write_text("".join(json.dumps({"tokens": sentence.words}) + "\n" for sentence in gold))
-    cost = run(ALLENNLP, "predict", archive, inputs, "--batch-size", 1000, output=output)
+    overrides = json.dumps({"model.tree_decoder.threshold": THRESHOLD})
+    options = "--model", archive, "--batch-size", 1000, "--overrides", overrides
+    cost = run(ALLENNLP, "parse", inputs, *options, output=output)
     return cost, f1(gold, sentences(output, "jsonl"))
 
 
@@ -151,7 +156,7 @@ def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
     for name, (cost, score) in results.items():
         print(f"{name}: F1 {score:.2f}, {len(gold) / cost.seconds:.1f} sentences/s, {cost}")
     parser, problems = (
-        GrammarParser([berkeley.read(prefix)]),
+        GrammarParser([berkeley.read(prefix)], Search(threshold=THRESHOLD)),
         [Problem(sentence.words) for sentence in gold],
     )
     parser.parse(problems[:1])

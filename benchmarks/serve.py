@@ -80,9 +80,7 @@ def _log_lines(size: int) -> str:
     random, text = np.random.default_rng(0), ""
     while len(text) < size:
         host, job, took = random.integers(1000, size=3)
-        text += (
-            f"12:{job % 60:02}:07 worker-{host} started job {job} retry=0 in {took} ms\n"
-        )
+        text += f"12:{job % 60:02}:07 worker-{host} started job {job} retry=0 in {took} ms\n"
     return text
 
 

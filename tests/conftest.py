@@ -18,6 +18,14 @@ def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="fail, and do not skip, with no GPU")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    """Tests run the kernels that users mostly do, even on a machine that has not compiled them."""
+    from semparse_models.inference.interpreting import stop_interpreting
+
+    stop_interpreting()
+
+
 @pytest.fixture(scope="session")
 def made_once(tmp_path_factory):
     """Gives the folder of a name, which a function fills once for all of pytest's workers."""

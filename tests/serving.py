@@ -1,6 +1,8 @@
-"""`allennlp serve` in a process of its own, on a free port of the loopback interface."""
+"""The server, on a free port of the loopback interface."""
 
 import re
+import socket
+import threading
 import time
 from contextlib import contextmanager
 
@@ -9,7 +11,7 @@ from tests.command_line import started
 
 @contextmanager
 def serving(archive, *flags, cwd=None):
-    """Its process and address."""
+    """`allennlp serve` in a process of its own. It gives that process and its address."""
     with started("serve", archive, "--port", 0, *flags, cwd=cwd) as (process, _, log):
         try:
             while not (found := re.search(r"http://127\.0\.0\.1:\d+", log.read_text())):
@@ -20,3 +22,20 @@ def serving(archive, *flags, cwd=None):
         finally:
             process.kill()
             process.join()
+
+
+@contextmanager
+def served_in_a_thread(app):
+    """For a test that must reach into the server. It gives the port."""
+    import uvicorn
+
+    from predictors.server.connections import ImpatientProtocol
+
+    server = uvicorn.Server(uvicorn.Config(app, http=ImpatientProtocol, log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        (thread := threading.Thread(target=server.run, args=([listener],))).start()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -1,9 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import nltk
 import numpy as np
 import pytest
 import spacy
+import torch
 from spacy.tokens import Doc
 
 from semparse_models.errors import InputError
@@ -197,3 +199,25 @@ def test_the_spacy_component_keeps_spacys_tokens(archive, has_sentences):
     assert (arguments[0].label_, arguments[0].text) == ("Seller", "Kim")
     assert arguments.attrs["frames"] == [0] * len(arguments.attrs["scores"])
     assert [token.text for token in doc] == words and not empty.spans["frames"]
+
+
+def test_two_threads_give_the_answers_of_one_and_leave_torchs_cores_alone(predictor, monkeypatch):
+    monkeypatch.setattr(predictor._model, "batch_words", 10)
+    texts = [f"Kim sold {count} boats to Sam." for count in range(6)]
+    before, parse, cores_seen, answers = torch.get_num_threads(), predictor._model.parse, [], []
+
+    def watched(*arguments):
+        cores_seen.append(torch.get_num_threads())
+        return parse(*arguments)
+
+    monkeypatch.setattr(predictor._model, "parse", watched)
+    try:
+        for cores in 1, 4:
+            torch.set_num_threads(cores)
+            answers.append(list(predictor.pipe(texts)))
+        with ThreadPoolExecutor(1) as later:
+            assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 4
+    finally:
+        torch.set_num_threads(before)
+    assert cores_seen == [1] * 6 + [2] * 6
+    assert_same(*answers)

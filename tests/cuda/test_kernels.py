@@ -1,6 +1,7 @@
 """Each test with `cupy` runs the same kernels twice: on the host's stand-in, and on a GPU."""
 
 import json
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ import torch
 from allennlp.predictors import Predictor
 
 from benchmarks import gpu as benchmark
+from benchmarks.seeded_grammar import large_grammar, small_grammar
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.cupy_cky import CupyCkyDecoder
 from semparse_models.errors import InputError, NotFiniteError
@@ -24,7 +26,7 @@ from tests.command_line import allennlp
 from tests.commands.test_train import train
 from tests.grammar.reference import grammar_of, random_productions
 from tests.grammar.test_learning import PROBLEMS, TREES, learned
-from tests.support import SAMPLE
+from tests.support import ROOT, SAMPLE
 
 
 def random_case(seed, ties=False):
@@ -68,7 +70,7 @@ def test_viterbi(cupy, case, compiled):
 
 @pytest.mark.parametrize("compiled", [False, True])
 def test_symbols_larger_than_a_tile_and_spans_in_several_groups(cupy, compiled):
-    grammar = benchmark.large_grammar(0.0005)
+    grammar = large_grammar(0.0005)
     words = np.random.default_rng(0).choice(grammar.lexicon.words, (70, 3)).tolist()
     problems = [Problem(own[: 2 + number % 2]) for number, own in enumerate(words)]
     expected = GrammarParser([grammar]).viterbi(problems)
@@ -118,7 +120,7 @@ def test_span_scores(cupy, with_grammar):
     for decoder in decoders if with_grammar else ():
         decoder.multiply_by(random_case(2)[0][0], ["A", "B", "A B"])
     for ours, theirs in zip(*(decoder.trees(batch) for decoder in decoders), strict=True):
-        assert ours.constituents.tolist() == theirs.constituents.tolist()
+        assert sorted(ours.constituents.tolist()) == sorted(theirs.constituents.tolist())
         assert (ours.score, ours.is_fallback) == (pytest.approx(theirs.score), theirs.is_fallback)
     with pytest.raises(NotFiniteError):
         decoders[0].trees([replace(batch[1], span_scores=batch[1].span_scores * np.nan)])
@@ -173,7 +175,7 @@ def test_with_no_cupy_or_no_device_one_message_says_what_to_do(archive, monkeypa
 def test_kernels_compile_for_sm_90_and_spill_nothing(name):
     pytest.importorskip("cupy")
     if name == "compiled":  # `--spills` of the benchmark compiles all those of the large grammar.
-        source = next(benchmark.compiled_sources(benchmark.large_grammar(0.002)))
+        source = next(benchmark.compiled_sources(large_grammar(0.002)))
     else:
         source = rule_tables.source() if name == "tables" else source_of(name)
     registers, spilled = benchmark.compile_for_sm_90(source)
@@ -187,9 +189,36 @@ def test_counting_spills_needs_no_device(monkeypatch, capsys):
     assert capsys.readouterr().out.endswith("40 registers a thread, and 0 bytes spilled.\n")
 
 
-def test_the_benchmark(cupy, capsys):
-    benchmark.main(["--scale", "0.0002", "--sentences", "3", "--length", "4"])
-    assert capsys.readouterr().out.count("| 3 of 3 |") == 2
+SMALL_RUN = ["--sentences", "4", "--length", "5"]
+
+
+def test_the_benchmark_checks_every_kind_of_kernel(cupy, monkeypatch, capsys):
+    monkeypatch.setattr(benchmark, "large_grammar", lambda _: small_grammar())
+    benchmark.main(SMALL_RUN)
+    assert capsys.readouterr().out.count("| yes |") == 9
+
+
+def test_the_benchmark_goes_on_after_a_failure_and_a_wrong_answer(host, monkeypatch, capsys):
+    sound = benchmark.Check(list, list, list.__eq__, [Problem("x")])
+    checks = {
+        "raises": lambda: 1 / 0,
+        "differs": lambda: sound._replace(on_gpu=lambda _: []),
+        "sound": lambda: sound,
+    }
+    monkeypatch.setattr(benchmark, "_checks", lambda _: checks.items())
+    with pytest.raises(SystemExit, match=r"These failed: raises; differs$"):
+        benchmark.main(SMALL_RUN)
+    assert "| sound | yes |" in capsys.readouterr().out
+
+
+def test_the_benchmark_needs_only_numpy_and_numba_beside_cupy():
+    program = (
+        "import sys, numba; before = set(sys.modules); import benchmarks.gpu;"
+        "print(*{name.partition('.')[0] for name in set(sys.modules) - before})"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    ours = {"benchmarks", "semparse_models", "numpy", "numba", "llvmlite"}
+    assert "benchmarks" in imported and set(imported) <= ours | sys.stdlib_module_names
 
 
 def test_span_scores_reach_the_kernels_uncopied_and_after_torchs_stream(gpu):

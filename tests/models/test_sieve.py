@@ -2,6 +2,8 @@ import torch
 from allennlp.predictors import Predictor
 
 from semparse_models.modules.pruning.pruner import standard_structures
+from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.parts import all_spans
 from tests.support import SAMPLE, sentences
 
 DEV = [
@@ -77,3 +79,13 @@ def test_in_training_a_sieve_keeps_the_gold_parts_and_teaches_the_encoder(archiv
         sieve_loss.backward()
         assert any(p.grad is not None for p in model.encoder.parameters()) == in_training
     assert 0 <= losses[1] < losses[0]  # With fewer rivals, and the same gold parts.
+
+
+def test_far_parts_are_ruled_out_only_in_a_long_sentence(archive):
+    model = Predictor.from_path(archive, overrides={"model.sieve.threshold": 1e-300})._model
+    batch = model.encode([Sentence.from_words(["sold"] * length) for length in (100, 101)])
+    whole, cut = batch.pruning.arcs(batch.placed)
+    assert whole.all() and cut[0, :51].all() and not cut[0, 51:].any()
+    targets = [placed.target(Frame((0,))) for placed in batch.placed]
+    whole, cut = batch.pruning.arguments(targets, 20)
+    assert whole.all() and all_spans(101, 20)[cut].max() == 51

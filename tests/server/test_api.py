@@ -13,9 +13,11 @@ from hypothesis import HealthCheck, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
+from predictors.server.app import make_app
 from predictors.server.batching import Batcher
+from predictors.server.connections import ImpatientProtocol
 from tests.command_line import allennlp
-from tests.serving import serving
+from tests.serving import served_in_a_thread, serving
 from tests.support import SAMPLE, assert_same, save
 from tests.test_predictor import AWKWARD, RUN_ON
 
@@ -169,6 +171,58 @@ def test_waiting_requests_share_a_batch_and_not_their_faults(predictor, monkeypa
     release.set()
     assert [own.result(60) for own in (first, *good)] == [1, 1, 1]
     assert isinstance(bad.exception(60), MemoryError) and sizes[:2] == [1, 3]
+
+
+def test_requests_share_a_round_by_cost_and_not_by_words(predictor, monkeypatch):
+    """The two have as many words, and the first has them in far costlier sentences."""
+    release, rounds = threading.Event(), []
+
+    def counted(documents):
+        release.wait()
+        rounds.append([sum(map(len, document.sentences)) for document in documents])
+        return documents
+
+    monkeypatch.setattr(predictor, "analyse", counted)
+    batcher = Batcher(predictor)
+    inputs = [[{"tokens": ["a"] * length}] * (5000 // length) for length in (5000 // 10, 10)]
+    futures = [batcher.submit(values, len) for values in inputs]
+    release.set()
+    assert [future.result(60) for future in futures] == [10, 500]
+    costly, cheap = map(sum, zip(*(words for words in rounds if len(words) == 2), strict=True))
+    assert cheap == 5000 and 0 < costly <= cheap / 4
+
+
+def test_a_short_request_does_not_wait_for_a_long_sentence(predictor, monkeypatch):
+    started, release, analyse = threading.Event(), threading.Event(), predictor.analyse
+
+    def stuck_on_long_sentences(documents):
+        if any(len(sentence) > 100 for document in documents for sentence in document.sentences):
+            started.set()
+            release.wait()
+        return analyse(documents)
+
+    monkeypatch.setattr(predictor, "analyse", stuck_on_long_sentences)
+    with served_in_a_thread(make_app(predictor, 2)) as port, ThreadPoolExecutor(1) as pool:
+        route = f"http://127.0.0.1:{port}/predict"
+        long = pool.submit(post, route, {"tokens": ["boat"] * 150})
+        try:
+            assert started.wait(60) and post(route, SOLD).status_code == 200
+        finally:
+            release.set()
+        assert long.result().status_code == 200
+
+
+def test_only_a_connection_that_sends_no_whole_request_is_closed(predictor, monkeypatch):
+    monkeypatch.setattr(ImpatientProtocol, "patience", 0.3)
+    with served_in_a_thread(make_app(predictor, 2)) as port:
+        body, request = json.dumps(SOLD).encode(), b"GET /health HTTP/1.1\r\nHost: a\r\n\r\n"
+        with begun(f"127.0.0.1:{port}", Content_Length=len(body)) as slow:
+            for sent in b"", b"GET /hea", request + b"GET /hea":
+                with socket.create_connection(("127.0.0.1", port), timeout=4) as idle:
+                    idle.sendall(sent)
+                    assert idle.makefile("rb").read().count(b"200 OK") == sent.count(request)
+            slow.send(body)
+            assert slow.getresponse().status == 200
 
 
 @pytest.mark.parametrize("route", ["/predict", "/predict_batch"])

@@ -6,6 +6,7 @@ That costs length³ · pairs + length² · rules.
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from semparse_models.grammar.cky import lanes
@@ -55,7 +56,8 @@ class Tile(NamedTuple):
 
 
 def new_tile(tables: Tables, chart: Chart) -> Tile:
-    rows = len(chart.top), len(chart.top), BLOCK * STRIP, tables.states, tables.states
+    pairs = STRIP * int(np.diff(tables.first_strips).max(initial=BLOCK))
+    rows = len(chart.top), len(chart.top), pairs, tables.states, tables.states
     return Tile(*(lanes.aligned((count, LANES), chart.top.dtype) for count in rows))
 
 

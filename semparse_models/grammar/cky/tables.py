@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from semparse_models.grammar.chains import Chains
-from semparse_models.grammar.cky.semirings import Semiring, lifted
+from semparse_models.grammar.cky.semirings import Maxima, Semiring, lifted
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import NONE, Rules
 from semparse_models.structures.parts import Indices
@@ -17,6 +17,9 @@ LANES = 32
 STRIP = 4
 #: A block has this many strips, whose products stay in the first-level cache.
 BLOCK = 32
+#: Viterbi's blocks stay in the second-level cache. Its grammars have many rules for each pair of
+#: children, and it gains more from longer runs of rules than it loses on the slower cache.
+_VITERBI_BLOCK = 256
 #: The bits of a block's kind. A tag spans one word, so it fixes the split.
 LEFT_IS_TAG, RIGHT_IS_TAG = 2, 1
 #: The blocks of unary entries: the chains of one word, those of more, and the rules themselves.
@@ -104,9 +107,8 @@ def places_in_groups(starts: Indices, count: int, size: int) -> tuple[Indices, I
     return np.cumsum(places == 0) - 1, places
 
 
-def tables_of(
-    ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike, block: int = BLOCK
-) -> Tables:
+def tables_of(ring: Semiring, grammar: Grammar, chains: Chains, dtype: DTypeLike) -> Tables:
+    block = _VITERBI_BLOCK if isinstance(ring, Maxima) else BLOCK
     phrases, count = grammar.phrases, len(grammar.states)
     entries, (parents, lefts, rights), weights = live_entries(ring, grammar.binary)
     kinds = LEFT_IS_TAG * (lefts >= phrases) + RIGHT_IS_TAG * (rights >= phrases)
