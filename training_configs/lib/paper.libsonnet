@@ -53,7 +53,7 @@ function(tasks, cross_task=false)
         max_span_width: 20,
         cross_task: cross_task,
         [if cross_task then 'cross_penalty']: 0.01,
-        [if cross_task then 'cross_threshold']: 0.01,
+        [if cross_task then 'cross_threshold']: 0.1,
       },
       [if has('dm') then 'dm']: { hidden_dim: 100 },
       // This one learns with the model. For the paper's frozen one, train paper/pruners.jsonnet and
