@@ -23,6 +23,7 @@ COMMANDS = {
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",
     "predict": "Analyse a file of JSON Lines with a model.",
+    "teach": "Fill in what a corpus lacks with a model's confident analyses, to train on.",
     "ensemble": "Write one archive that averages the scores of several, and decodes once.",
     "shrink": "Write a smaller archive: half precision, without what its encoder publishes.",
     "convert": "Convert a corpus or predictions between formats.",

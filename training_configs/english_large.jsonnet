@@ -1,26 +1,22 @@
-// The English model for a GPU: a larger encoder, every exemplar whole, and more passes.
-// Name the GPU with --overrides '{"trainer.cuda_device": 0}'.
-// It has not been trained in full, so its settings are a starting point.
+// The English model on a larger encoder, which learns by adapters, and with every exemplar whole.
+// It has not been trained to its end, so its settings are a starting point.
+// On a GPU, give --overrides '{"trainer.cuda_device": 0}'.
 (import 'english.jsonnet') {
   dataset_reader+: { readers+: { exemplars: { type: 'framenet' } } },
   data_loader+: {
-    batch_words: 1500,
-    shares: { frames: 2, exemplars: 0.25, dm: 1, trees: 1, propbank: 1, factuality: 0.5 },
-    periods: { exemplars: [0, 0.85] },
+    shares: { frames: 2, exemplars: 0.375, dm: 1, trees: 0.5, propbank: 1.5, factuality: 0.5 },
   },
-  model+: {
-    encoder: { type: 'transformer', model_name: 'FacebookAI/roberta-base', bfloat16: true },
-    frames+: { hidden_dim: 384, rank: 256 },
-    dm+: { hidden_dim: 384 },
-    trees+: { hidden_dim: 384 },
-    tasks+: { propbank+: { hidden_dim: 384, rank: 256 } },
-  },
+  // The encoder is cased, and so needs no vectors for capitals.
+  model+: { encoder+: { model_name: 'FacebookAI/roberta-base', shapes: false, adapters: { rank: 32 } } },
   trainer+: {
-    num_epochs: 12,
+    num_epochs: 4,
+    checkpointer+: { save_every_num_batches: 100 },
     optimizer+: {
-      lr: 1e-3,
-      parameter_groups: [[['^encoder'], { lr: 4e-5, weight_decay: 0.01 }]],
+      parameter_groups: [
+        [['^encoder'], { lr: 5e-4, fused: true }],
+        [['^(frames|dm|trees|propbank|sieve)'], { fused: true }],
+      ],
     },
-    learning_rate_scheduler+: { warmup_steps: 1000 },
+    learning_rate_scheduler+: { warmup_steps: 500 },
   },
 }

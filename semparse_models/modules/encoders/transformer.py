@@ -15,6 +15,7 @@ from torch.nn import functional
 from semparse_models.archives.damage import damaged
 from semparse_models.archives.trust import refuse_from_archive
 from semparse_models.data.vocabulary import JointVocabulary
+from semparse_models.modules.encoders.adapters import Adapters
 from semparse_models.modules.encoders.bert import Bert, is_plain_bert
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.encoders.word_pieces import WordPieces, group_for_padding
@@ -58,6 +59,7 @@ class TransformerEncoder(SentenceEncoder):
     `settings` replaces entries of the model's own configuration, such as its dropout. The
     configuration and the tokenizer go into the vocabulary, so that an archive needs no hub.
     `shapes` adds to each piece a vector for its word's capitals, which an uncased model never sees.
+    With `adapters`, none of the transformer's own matrices learn, its embeddings included.
     """
 
     def __init__(
@@ -69,6 +71,7 @@ class TransformerEncoder(SentenceEncoder):
         bfloat16: bool = False,
         shapes: bool = False,
         from_archive: bool = False,
+        adapters: Adapters | None = None,
     ) -> None:
         super().__init__()
         if from_archive:
@@ -78,6 +81,8 @@ class TransformerEncoder(SentenceEncoder):
         has_decoder = getattr(model.config, "is_encoder_decoder", False)
         self.transformer = model.get_encoder() if has_decoder else model
         self.transformer.get_input_embeddings().requires_grad_(train_embeddings)
+        if adapters:
+            adapters.add_to(self.transformer)
         self.output_dim = self.transformer.config.hidden_size
         width = self.transformer.get_input_embeddings().embedding_dim
         self.shapes = nn.Parameter(torch.zeros(_SHAPES, width)) if shapes else None

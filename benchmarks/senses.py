@@ -1,0 +1,47 @@
+"""How often a model leaves a word alone when FrameNet lacks its sense, and finds a true sense.
+
+    python -m benchmarks.senses tests/english/senses.jsonl [--model ARCHIVE]
+
+Each line has a `text`, a `word` of it, and that word's `frame`, which is null if FrameNet knows the
+word only in other senses. A frame counts as given if its confidence is at least a half.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import predictors
+from semparse_models.archives.names import SHIPPED
+from semparse_models.files import read_lines
+
+_MIN_CONFIDENCE = 0.5
+
+
+def _frame_of(word: str, analysis: dict[str, Any]) -> str | None:
+    frames = (frame for sentence in analysis["sentences"] for frame in sentence["frames"])
+    on_word = (frame["frame"] for frame in frames if word in frame["target"]["text"].split())
+    return next(on_word, None)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("examples", type=Path)
+    parser.add_argument("--model", default=SHIPPED)
+    args = parser.parse_args()
+    examples = [json.loads(line) for _, line in read_lines(args.examples) if line.strip()]
+    analyses = predictors.load(args.model).pipe(
+        (example["text"] for example in examples), tasks=["frames"], min_confidence=_MIN_CONFIDENCE
+    )
+    lacking: list[bool] = []
+    known: list[bool] = []
+    for example, analysis in zip(examples, analyses, strict=True):
+        is_right = _frame_of(example["word"], analysis) == example["frame"]
+        (known if example["frame"] else lacking).append(is_right)
+    print(f"Of {len(lacking)} senses that FrameNet lacks, {mean(lacking):.0%} are left alone.")
+    print(f"Of {len(known)} senses that it has, {mean(known):.0%} get their frame.")
+
+
+if __name__ == "__main__":
+    main()

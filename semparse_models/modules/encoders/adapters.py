@@ -1,0 +1,76 @@
+"""Low-rank adapters (Hu et al., 2022), by which a transformer learns while its matrices stay fixed.
+
+Only the adapters then differ from the public weights, so a shrunk archive is small. A training step
+is also a third cheaper, since the matrices need no gradient.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+from torch import Tensor, nn
+from torch.nn import functional
+
+#: GPT-2's linear layers are of a class with this name, which stores its matrix transposed.
+_TRANSPOSED_LINEAR = "Conv1D"
+
+
+class AdaptedLinear(nn.Module):
+    """A linear layer whose matrix is `weight + scale · up @ down`. At first `up` is zero."""
+
+    _merged: Tensor | None
+
+    def __init__(self, layer: Any, rank: int, scale: float) -> None:
+        super().__init__()
+        self.weight, self.bias = layer.weight, layer.bias
+        self._is_transposed, self._scale = not isinstance(layer, nn.Linear), scale
+        outputs, inputs = self._matrix.shape
+        self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-1, 1) * inputs**-0.5)
+        self.up = nn.Parameter(torch.zeros(outputs, rank))
+        self.register_buffer("_merged", None, persistent=False)
+        self.register_load_state_dict_post_hook(AdaptedLinear._forget_merged)
+
+    @property
+    def _matrix(self) -> Tensor:
+        """(outputs, inputs)"""
+        matrix: Tensor = self.weight.T if self._is_transposed else self.weight
+        return matrix
+
+    def _forget_merged(self, *_: object) -> None:
+        self._merged = None
+
+    def train(self, mode: bool = True) -> Self:
+        self._forget_merged()
+        return super().train(mode)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        """Parsing pays nothing for the adapter, which is merged into a copy of the matrix once."""
+        if self.training or torch.is_grad_enabled():
+            change = functional.linear(functional.linear(inputs, self.down), self.up)
+            return functional.linear(inputs, self._matrix, self.bias).add(change, alpha=self._scale)
+        if self._merged is None:
+            self._merged = torch.addmm(self._matrix, self.up, self.down, alpha=self._scale)
+        return functional.linear(inputs, self._merged, self.bias)
+
+
+@dataclass
+class Adapters(FromParams):
+    """The config's `model.encoder.adapters`. An adapter's output is multiplied by `scale`."""
+
+    rank: int = 16
+    scale: float = 2.0
+
+    def __post_init__(self) -> None:
+        if self.rank < 1:
+            raise ConfigurationError(f"the adapters' rank must be 1 or more, not {self.rank}")
+
+    def add_to(self, transformer: nn.Module) -> None:
+        """Each linear layer gets one. Matrices stop learning, and biases and layer norms go on."""
+        for weights in transformer.parameters():
+            weights.requires_grad_(weights.ndim < 2)
+        for parent in list(transformer.modules()):
+            for name, layer in parent.named_children():
+                if isinstance(layer, nn.Linear) or type(layer).__name__ == _TRANSPOSED_LINEAR:
+                    parent.add_module(name, AdaptedLinear(layer, self.rank, self.scale))

@@ -1,0 +1,69 @@
+import json
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from predictors.teaching import Teacher
+from semparse_models.structures import Argument, Document, Frame, Graph, Sentence
+from tests.command_line import allennlp, shell
+from tests.support import SAMPLE, examples, read, sentences
+
+WORDS = Sentence.from_words(["Kim", "sold", "and", "Lee", "ate"])
+
+
+def rated(token, name, confidence, of_argument):
+    arguments = (Argument("Agent", token - 1, token),)
+    return Frame((token,), name, None, arguments, None, confidence, (of_argument,))
+
+
+SURE, ALSO_SURE = rated(1, "sell", 0.9, 0.8), rated(4, "eat", 1.0, 1.0)
+
+
+def taught(given, task, answer):
+    """By a teacher that gives this answer, and that must be shown nothing but the words."""
+
+    def analyse(questions, _):
+        assert questions == [Document.of(WORDS)]
+        return [Document.of(WORDS.with_annotation(task, answer))]
+
+    teacher = Teacher(SimpleNamespace(select=list, analyse=analyse), [task], 0.8)
+    (document,) = teacher([Document.of(given)])
+    assert teacher.taught[task] == (document.sentences[0] != given)
+    return document.sentences[0]
+
+
+@pytest.mark.parametrize("doubtful", [rated(4, "eat", 0.7, 1.0), rated(4, "eat", 1.0, 0.7)])
+def test_a_doubt_costs_a_frame_only_itself_and_a_proposition_its_sentence(doubtful):
+    assert taught(WORDS, "frames", (SURE, doubtful)) == replace(WORDS, frames=(SURE,), partial=True)
+    assert taught(WORDS, "propbank", (SURE, doubtful)) == WORDS
+    assert taught(WORDS, "propbank", (SURE, ALSO_SURE)).propositions == (SURE, ALSO_SURE)
+
+
+def test_what_a_corpus_has_is_kept():
+    gold, graph = Frame((4,), "Ingestion"), Graph((), (1,))
+    exemplar = replace(WORDS, frames=(gold,), partial=True, propositions=(gold,), graph=graph)
+    assert taught(exemplar, "frames", (SURE, ALSO_SURE)) == replace(exemplar, frames=(SURE, gold))
+    assert taught(exemplar, "propbank", (SURE,)) == exemplar
+    assert taught(exemplar, "dm", Graph((), (4,))) == exemplar
+    whole = replace(exemplar, partial=False)
+    assert taught(whole, "frames", (SURE,)) == whole
+
+
+def test_a_treebank_gains_graphs_and_frames(archive, tmp_path):
+    trees, output = SAMPLE / "trees/dev.mrg", tmp_path / "taught.jsonl"
+    options = "--model", archive, "--tasks", "dm,frames,trees", "--min-confidence", 0
+    result = allennlp("teach", trees, "--from", "brackets", *options, "--output", output)
+    assert "dm: taught 6 of 6" in result.err and "trees: taught 0 of 6" in result.err
+    before, after = sentences(trees, "brackets"), sentences(output, "jsonl")
+    assert [sentence.tree for sentence in after] == [sentence.tree for sentence in before]
+    assert all(sentence.graph.arcs for sentence in after) and any(s.frames for s in after)
+    assert "no task" in allennlp("teach", trees, "--from", "brackets", "--tasks", "x").refusal()
+
+
+def test_the_guide(checkout):
+    shell(*examples("teaching.md", "sh"), checkout)
+    sale, _ = (document.sentences[0] for document in read(checkout / "taught.jsonl", "jsonl"))
+    assert [proposition.name for proposition in sale.propositions] == ["sell.01"]
+    config = json.loads((checkout / "runs/student/config.json").read_text())
+    assert config["train_data_path"]["taught"] == "taught.jsonl"
