@@ -38,7 +38,8 @@ def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None
     choices = {"every task": predictor.select()}
     choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}
     choices |= {f"--frames {frames}": predictor.select(frames=frames)} if frames else {}
-    list(predictor.pipe(lines[:_WINDOW]))  # This loads the kernels, or compiles them.
+    stop_interpreting()
+    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
     for window in chunked(lines, _WINDOW):
         for name, selection in choices.items():
             start = time.perf_counter()

@@ -25,6 +25,7 @@ from more_itertools import chunked
 from predictors.loading import open_for_whole_process
 from semparse_models.files import read_lines
 from semparse_models.formats import jsonl
+from semparse_models.inference.interpreting import stop_interpreting
 from semparse_models.structures import Document
 
 _WINDOW = 256
@@ -60,6 +61,7 @@ def load(port: int, lines: Sequence[str], clients: int) -> Log:
 def report_speed(archive: str, port: int, lines: Sequence[str], clients: int) -> None:
     """The two take turns on the same lines."""
     predictor, log, parsing, serving = open_for_whole_process(archive), Log(), 0.0, 0.0
+    stop_interpreting()
     list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
     for window in chunked(lines, _WINDOW):
         start = time.perf_counter()

@@ -25,6 +25,8 @@ from semparse_models.structures.rolesets import Rolesets
 _ALL = Selection()
 #: Inputs are held until they have this many characters, however few they are.
 _WINDOW = 100_000
+#: Past this many tokens, memory goes mostly to pairs of tokens, so a batch gets fewer words.
+_LONG_SENTENCE = 250
 
 
 def _windows(
@@ -46,7 +48,8 @@ def batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int]
     """The keys, in batches of like lengths that each have about this many words when padded."""
     batch: list[int] = []
     for index in sorted(lengths, key=lengths.__getitem__):
-        if batch and lengths[index] * (len(batch) + 1) > words:
+        size = lengths[index] * max(1, lengths[index] / _LONG_SENTENCE)
+        if batch and size * (len(batch) + 1) > words:
             yield batch
             batch = []
         batch.append(index)
@@ -151,7 +154,10 @@ class JointPredictor(Predictor):
             return model.parse(questions, wanted.tasks, labels, wanted.lexicon)
 
         batches = list(batches_by_length(lengths, model.batch_words))
-        for batch, answers in zip(batches, model.map_batches(parse, batches), strict=True):
+        # The longest come last, and are parsed one batch at a time for the sake of memory.
+        short = [batch for batch in batches if lengths[batch[-1]] <= _LONG_SENTENCE]
+        parsed = [*model.map_batches(parse, short), *map(parse, batches[len(short) :])]
+        for batch, answers in zip(batches, parsed, strict=True):
             for index, answer in zip(batch, answers, strict=True):
                 sentences[index] = wanted.filtered(answer)
         return with_sentences(documents, sentences)
