@@ -11,7 +11,10 @@ from tests.serving import serving
 from tests.support import CONFIGS, ROOT
 
 use_cache_for_this_source(ROOT)
-os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # As the command does. Test workers share cores.
+# The workers share the cores. With a thread for every core in each of them, torch's threads mostly
+# wait for one another, and a tiny model trains five times as slowly.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # As the command does.
 
 
 def pytest_addoption(parser):
