@@ -5,6 +5,8 @@ SAMPLE := training_configs/sample
 BUILD := setup.py pyproject.toml constraints.txt semparse_models/compat/build.py \
   $(wildcard semparse_models/compat/edits/*.py)
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+# pip writes no bytecode for an editable install, and nor does Python under PYTHONDONTWRITEBYTECODE.
+COMPILE := $(BIN)/python -m compileall -q build/unpacked dataset_readers predictors semparse_cli semparse_models
 
 .PHONY: install demo test test-all lint gpu
 
@@ -15,10 +17,12 @@ $(BIN)/pip:
 
 .venv/installed: $(BUILD) | $(BIN)/pip
 	$(PIP_INSTALL) .
+	$(COMPILE)
 	touch $@
 
 .venv/installed-for-development: $(BUILD) | $(BIN)/pip
 	$(PIP_INSTALL) '.[dev]'
+	$(COMPILE)
 	touch $@ .venv/installed
 
 demo: .venv/installed

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import string
@@ -19,6 +20,10 @@ os.environ.setdefault("GOMP_SPINCOUNT", "10000")  # As the command does.
 
 def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="fail, and do not skip, with no GPU")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Each full collection would spend a second on the libraries that are now loaded.
 
 
 @pytest.fixture(scope="session", autouse=True)

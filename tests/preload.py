@@ -1,9 +1,12 @@
 """Does once what would take each command's process seconds. `command_line` forks them from here."""
 
 # ruff: noqa: F401
+import gc
+
 import numpy as np
 import torch._dynamo  # An optimizer imports it at its first step.
 from allennlp.common.plugins import import_plugins
+from transformers import AutoModel, AutoTokenizer, BertModel
 
 import semparse_cli.evaluate
 import semparse_cli.parse
@@ -33,3 +36,5 @@ decode_frames([frame_problem(random, 2, [1], 1)])
 frame_marginals([frame_problem(random, 2, [1], 1)])
 decode_constituents([TreeParts(1, np.ones((1, 1), np.float32))])
 Tagger.train([Sentence.from_words(["It"], tags=("PRP",))], epochs=1)
+
+gc.freeze()  # Or each command's collections would go through, and so copy, all that is loaded here.
