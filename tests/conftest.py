@@ -23,7 +23,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_finish():
-    gc.freeze()  # Each full collection would spend a second on the libraries that are now loaded.
+    gc.freeze()  # Or each full collection would go through the libraries that are now loaded.
 
 
 @pytest.fixture(scope="session", autouse=True)

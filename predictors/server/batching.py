@@ -14,7 +14,8 @@ Answers = list[Document | Failure]
 
 #: The requests of one round share this much `_cost`, so that a long one cannot hold up the others.
 _ROUND = 2000
-#: In a sentence of this many tokens, each takes twice the time that it would in a very short one.
+#: A token costs twice as much in a sentence of this length as in a very short one. That overstates
+#: the English model's time, whose sieve prunes long sentences, to allow for models that have none.
 _DOUBLING_LENGTH = 100
 #: How many seconds to wait for one more request before a round starts.
 _LINGER = 0.005
