@@ -48,6 +48,7 @@ experiment(
       interactions: true,
       // The full text leaves many real targets unmarked, and phrasal verbs most of all.
       targets: { hidden_dim: 64, threshold: 0.25, particle_bonus: 4 },
+      prototypes: {},
     },
     dm: { hidden_dim: 192, interactions: true },
     trees: { hidden_dim: 256, interactions: true },

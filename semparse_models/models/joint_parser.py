@@ -1,7 +1,7 @@
 """The multitask model: one encoder, and any number of tasks over its vectors."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -158,6 +158,15 @@ class JointParser(Parser):
             return EncodedBatch(tokens, placed)
         with full_precision(tokens.device):
             return EncodedBatch(tokens, placed, self._active_pruner(tokens, placed))
+
+    @overrides
+    def finalize(self, training_sentences: Callable[[], Iterable[Sentence]]) -> None:
+        was_training = self.training
+        self.eval()
+        with torch.no_grad():
+            for task in self.tasks.values():
+                task.finalize(self.encoder, filter(task.annotates, training_sentences()))
+        self.train(was_training)
 
     def _loss_terms(self, batch: EncodedBatch) -> Iterator[LossValue]:
         for task in self.tasks.values():

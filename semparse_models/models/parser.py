@@ -163,6 +163,9 @@ class Parser(Model):
         is_on_cpu = next(self.parameters()).is_cpu
         return two_at_a_time(work, batches) if is_on_cpu else list(map(work, batches))
 
+    def finalize(self, training_sentences: Callable[[], Iterable[Sentence]]) -> None:
+        """Sets weights that are computed from the training sentences, once the rest are learned."""
+
     @torch.no_grad()
     def calibrate(self, batches: Sequence[Sequence[Sentence]]) -> None:
         """Fits each task's confidences to how often it is right on these gold sentences."""

@@ -153,6 +153,9 @@ class Task(nn.Module, Registrable):
         """What a pruner learns from in a sentence that the task `annotates`."""
         return [self.annotation(sentence)] if self.part_kind else []
 
+    def finalize(self, encoder: SentenceEncoder, sentences: Iterable[Sentence]) -> None:
+        """Sets weights that are computed from the training sentences, once the rest are learned."""
+
     def calibrate(self, batches: Iterable[tuple[Sequence[Sentence], EncodedBatch]]) -> None:
         """Fits confidences, given gold sentences beside their batch with the answers removed."""
 

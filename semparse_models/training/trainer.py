@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+from collections.abc import Iterator
 from functools import wraps
 from typing import Any
 
@@ -13,7 +14,9 @@ from allennlp.training.trainer import TrainerCheckpoint
 from overrides import overrides
 
 from semparse_models.archives.format import RUN_WEIGHTS
+from semparse_models.data.sentence_field import sentence_of
 from semparse_models.models.parser import Parser
+from semparse_models.structures import Sentence
 from semparse_models.training.checkpoints import AtomicCheckpointer, save_whole
 
 logger = logging.getLogger(__name__)
@@ -55,12 +58,19 @@ class RecoveringTrainer(GradientDescentTrainer):
     @overrides(check_signature=False)
     def train(self) -> dict[str, Any]:
         metrics: dict[str, Any] = super().train()
-        if isinstance(self.model, Parser) and self._validation_data_loader is not None:
+        if not isinstance(self.model, Parser):
+            return metrics
+        self.model.finalize(self._training_sentences)
+        if self._validation_data_loader is not None:
             logger.info("Calibrating the best epoch's confidences on the development data.")
             self.model.calibrate([batch["sentences"] for batch in self._validation_data_loader])
-            if self._primary and self._serialization_dir:
-                self._save_model_state(self._best_weights_file)
+        if self._primary and self._serialization_dir:
+            self._save_model_state(self._best_weights_file)
         return metrics
+
+    def _training_sentences(self) -> Iterator[Sentence]:
+        for instance in self.data_loader.iter_instances():
+            yield sentence_of(instance)
 
     @overrides(check_signature=False)
     def get_checkpoint_state(self) -> TrainerCheckpoint | None:

@@ -23,6 +23,7 @@ from semparse_models.modules.frame_scores import Candidates, FrameScores, with_g
 from semparse_models.modules.frames import FrameScorer
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Doubles, FrameParts, FrameSolution
+from semparse_models.tasks.frames.choice import TargetChoice
 from semparse_models.tasks.frames.cross_task import CrossTaskParts
 from semparse_models.tasks.frames.descriptions import start_from_descriptions
 from semparse_models.tasks.frames.extension import TABLES
@@ -31,6 +32,7 @@ from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.frames.metrics import GoldTargetMetric
 from semparse_models.tasks.frames.ontology import observed_ontology
+from semparse_models.tasks.frames.prototypes import Prototypes, Usage
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.task import Metric, Parses, Task, TaskContext
 from semparse_models.text.lexicon import name_unit
@@ -72,8 +74,9 @@ class FrameTask(Task):
     trades precision for recall. With a `description_weight`, frames start that far apart by what
     their definitions say. `annotated_frames` are the only ones that the corpus marks, if it does
     not mark all, and `added_senses` are the frames that known words have gained, for which
-    there are `Gates`. Fine-tuning sets those two. `CrossTaskParts` explains the settings that start
-    with `cross`.
+    there are `Gates`. Fine-tuning sets those two. With `prototypes`, a found target loses
+    confidence if it is unlike its frame's examples. `CrossTaskParts` explains the settings that
+    start with `cross`.
     """
 
     standard_name = "frames"
@@ -98,6 +101,7 @@ class FrameTask(Task):
         description_weight: float = 0.0,
         annotated_frames: list[str] | None = None,
         added_senses: dict[str, list[str]] | None = None,
+        prototypes: Lazy[Prototypes] | None = None,
     ) -> None:
         if context.name != self.standard_name:
             raise ConfigurationError(
@@ -115,6 +119,8 @@ class FrameTask(Task):
             raise ConfigurationError(f"max_span_width must be 1 or more, not {max_span_width}")
         if not (cross_penalty >= 0 and cross_threshold >= 0):
             raise ConfigurationError("cross_penalty and cross_threshold cannot be negative")
+        if prototypes and not targets:
+            raise ConfigurationError("prototypes judge the targets that are found; add `targets`")
         self.max_span_width, self._bias = max_span_width, bias
         self._decoder, self._description_weight = context.decoder, description_weight
         self._annotated_frames = set(annotated_frames) if annotated_frames else None
@@ -133,6 +139,12 @@ class FrameTask(Task):
             self.cross_scorer = CrossScorer(self.cross_task.graphs.scorer.arc.in_features, rank)
         self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
         self.gates = Gates(added_senses, vocab.language, input_dim) if added_senses else None
+        self._choice = TargetChoice(self.inventory, self.targets, self.gates)
+        # Fine-tuning gives frames new uses, which their prototypes have never seen.
+        fine_tuned_frames = {*(annotated_frames or ()), *(self.gates.frames if self.gates else ())}
+        self.prototypes = prototypes and prototypes.construct(
+            inventory=self.inventory, input_dim=input_dim, exempt_frames=fine_tuned_frames
+        )
 
     @overrides
     def annotates(self, sentence: Sentence) -> bool:
@@ -151,6 +163,11 @@ class FrameTask(Task):
     def initialize(self, encoder: SentenceEncoder) -> None:
         if self._description_weight:
             start_from_descriptions(self.scorer, self.inventory, encoder, self._description_weight)
+
+    @overrides
+    def finalize(self, encoder: SentenceEncoder, sentences: Iterable[Sentence]) -> None:
+        if self.prototypes and not self._annotated_frames:
+            self.prototypes.fit(encoder, sentences)
 
     @overrides
     def row_labels(self) -> Mapping[str, Sequence[str]]:
@@ -174,6 +191,7 @@ class FrameTask(Task):
             "cross_task or max_span_width": (bool(self.cross_task), self.max_span_width),
             "language or target identification": (self.vocab.language, self.targets is None),
             "added frames": self.gates and self.gates.frames,
+            "prototypes of frames": self.prototypes is not None,
         }
 
     # Scoring
@@ -244,7 +262,10 @@ class FrameTask(Task):
         if not self.scorer.span.weight.requires_grad:
             return  # Only added frames have learned, and the old ones' confidences must not move.
         examples: list[tuple[Doubles, list[bool]]] = []
+        typicalities: list[float] = []
         for gold, batch in batches:
+            if self.prototypes and not self._annotated_frames:
+                typicalities += self.prototypes.gold_typicalities(batch.with_sentences(gold))
             gold_frames = (frame for sentence in gold for frame in sentence.frames or ())
             for problems, parts in self.scored_problems(batch):
                 solutions = self._decoder.frames(parts)
@@ -252,65 +273,20 @@ class FrameTask(Task):
                 right = [correctness(next(gold_frames), frame) for frame in found]
                 examples += zip(calibration_features(parts, solutions), right, strict=True)
         self.calibrator.fit(list(chain(*gathered(examples))))
+        if self.prototypes:
+            self.prototypes.calibrate(list(chain(*gathered(typicalities))))
 
     # Parsing
 
     def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
         """Whether parsing could find one of the frames. It needs no encoder."""
-        if sentence.frames is not None:
-            return bool(sentence.frames)
-        matches = self.inventory.lexicon.matches(sentence.words, self.targets is not None)
-        evoked = self.inventory.ontology.evoked
-        units = chain.from_iterable(matches.values())
-        return any(frame in frames for unit in units for frame in evoked[unit])
-
-    def _with_targets(self, batch: EncodedBatch) -> EncodedBatch:
-        """Sentences that have targets keep them. The others get those that are found."""
-        without_targets = batch.where(lambda sentence: sentence.frames is None)
-        if self.targets:
-            found = iter(self.targets(without_targets))
-        else:
-            matches = map(self.inventory.ungated_lexicon.targets, without_targets.sentences)
-            found = (map(Frame, targets) for targets in matches)
-        wanted = batch.wanted_labels.get(self.name)
-
-        def with_found_targets(placed: PlacedSentence) -> Sentence:
-            sentence, targets = placed.sentence, list(next(found))
-            if self.gates:
-                targets = self.gates.with_opened_targets(batch, placed, targets)
-            if batch.lexicon:
-                targets = batch.lexicon.revised(sentence, targets)
-            frames = (
-                frame
-                for frame in targets
-                if wanted is None
-                or any(sense.frame in wanted for sense in self._senses(batch, sentence, frame))
-            )
-            return replace(sentence, frames=tuple(frames))
-
-        return batch.with_sentences(
-            [
-                with_found_targets(placed) if placed.sentence.frames is None else placed.sentence
-                for placed in batch.placed
-            ]
-        )
-
-    def _senses(self, batch: EncodedBatch, sentence: Sentence, frame: Frame) -> list[Sense]:
-        """Those that the user's lexicon gives the target, or else those of the model's."""
-        if batch.lexicon and (unit := batch.lexicon.unit_of(sentence, frame)):
-            users_senses = [Sense(unit, name) for name in batch.lexicon.evoked[unit]]
-            return users_senses or self.inventory.senses(sentence, frame)
-        return self.inventory.senses(sentence, frame)
+        return self._choice.may_evoke(sentence, frames)
 
     def _candidate_senses(
         self, batch: EncodedBatch, placed: PlacedSentence, frame: Frame
     ) -> list[Sense]:
-        senses = self._senses(batch, placed.sentence, frame)
-        if frame.name is not None:
-            fitting = [sense for sense in senses if sense.frame == frame.name]
-            return fitting or [Sense(frame.lexical_unit, frame.name)]
-        if senses:
-            return self.gates.admitted(batch, placed, frame, senses) if self.gates else senses
+        if senses := self._choice.senses(batch, placed, frame):
+            return senses
         scores = batch.scores(self._score_all_frames, placed, frame)
         shortlist = scores.argsort(descending=True)[:_SHORTLIST].tolist()
         return [Sense(None, self.inventory.frames[index]) for index in shortlist]
@@ -342,10 +318,28 @@ class FrameTask(Task):
             self.cross_task.latent_arcs(target[0], solution) if self.cross_task else None,
         )
 
+    def _doubted(self, batch: EncodedBatch, frames: list[Frame]) -> list[Frame]:
+        """`frames` are the parses of the batch's targets. Only those that the model found, and not
+        those of the input or the user's lexicon, lose confidence if they are not typical.
+        """
+        if not self.prototypes:
+            return frames
+        targets = [
+            (placed, given) for placed in batch.placed for given in placed.sentence.frames or ()
+        ]
+        found = {
+            index: Usage(placed, frames[index])
+            for index, (placed, given) in enumerate(targets)
+            if given.name is None and given.confidence is not None
+        }
+        doubted = dict(zip(found, self.prototypes.doubted(batch, [*found.values()]), strict=True))
+        return [doubted.get(index, frame) for index, frame in enumerate(frames)]
+
     @overrides
     def parse(self, batch: EncodedBatch) -> Parses:
         """Parses a sentence's targets, or those that it finds. Any frame given is kept."""
-        batch, frames, exact = self._with_targets(batch), [], []
+        batch = self._choice.with_targets(batch, batch.wanted_labels.get(self.name))
+        frames, exact = [], []
         for problems, parts in self.scored_problems(batch):
             solutions = self._decoder.frames(parts)
             rated = zip(problems, solutions, self.calibrator(parts, solutions), strict=True)
@@ -353,7 +347,7 @@ class FrameTask(Task):
                 frame = self._frame(problem, solution)
                 frames.append(_with_confidences(frame, problem.frame, confidences))
                 exact.append(solution.exact)
-        in_order = iter(frames)
+        in_order = iter(self._doubted(batch, frames))
         parsed = [
             replace(sentence, frames=tuple(next(in_order) for _ in sentence.frames or ()))
             for sentence in batch.sentences
