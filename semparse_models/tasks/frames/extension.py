@@ -13,7 +13,7 @@ from semparse_models.text.lexicon import suffix_of
 TABLES = {
     "scorer.frames": "frames",
     "scorer.frame_bias": "frames",
-    "prototypes.means": "frames",
+    "prototypes.directions": "frames",
     "scorer.units": "units",
     "targets.scorer.units": "units",
     "targets.scorer.unit_bias": "units",

@@ -6,10 +6,10 @@ vectors around the "battery" of a phone are unlike those around the words for cr
 be measured from the examples of true senses alone.
 """
 
+import logging
 import random
-import statistics
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,7 +23,9 @@ from torch.nn import functional
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.structures import Frame, Sentence
-from semparse_models.tasks.frames.inventory import FrameInventory
+from semparse_models.tasks.frames.inventory import FrameInventory, Sense
+
+logger = logging.getLogger(__name__)
 
 #: A target's context is the tokens that are at most this far from it.
 _CONTEXT_WIDTH = 12
@@ -31,10 +33,11 @@ _CONTEXT_WIDTH = 12
 _CONTEXT_WEIGHT = 2
 #: No lexical unit gives a frame more examples than this, so that a common word does not define it.
 _EXAMPLES_OF_UNIT = 20
-#: A prototype counts this many more examples, all zero, so a frame with few of them asks for less.
-_PRIOR_EXAMPLES = 5
-#: How much the log odds of a usage being typical change with each standard deviation.
-_STEEPNESS = 4
+#: A frame's usual similarity counts this many more examples at 0, and a sense's at its frame's.
+_FRAME_PRIOR_EXAMPLES = 5
+_SENSE_PRIOR_EXAMPLES = 3
+#: The slope of the logistic curve from a typicality to the share of confidence that is kept.
+_STEEPNESS = 25
 _SENTENCES_IN_BATCH = 64
 
 
@@ -43,6 +46,10 @@ class Usage(NamedTuple):
 
     placed: PlacedSentence
     frame: Frame
+
+    @property
+    def sense(self) -> Sense:
+        return Sense(self.frame.lexical_unit, self.frame.name or "")
 
 
 def _usage_vector(tokens: Tensor, usage: Usage) -> Tensor:
@@ -60,8 +67,7 @@ def _sample_examples(sentences: Iterable[Sentence]) -> list[tuple[Sentence, list
     by_sense = defaultdict(list)
     for sentence in sentences:
         for frame in sentence.frames or ():
-            if frame.name is not None:
-                by_sense[frame.lexical_unit, frame.name].append((sentence, frame))
+            by_sense[frame.lexical_unit, frame.name].append((sentence, frame))
     drawn: dict[int, tuple[Sentence, list[Frame]]] = {}
     generator = random.Random(0)
     for examples in by_sense.values():
@@ -70,102 +76,101 @@ def _sample_examples(sentences: Iterable[Sentence]) -> list[tuple[Sentence, list
     return sorted(drawn.values(), key=lambda example: len(example[0]))
 
 
+def _encode_examples(
+    encoder: SentenceEncoder, examples: Sequence[tuple[Sentence, list[Frame]]]
+) -> tuple[Tensor, list[Sense]]:
+    """Each usage's vector, and its sense."""
+    logger.info("Computing the frames' prototypes from %s sentences.", f"{len(examples):,}")
+    vectors, senses = [], []
+    for chunk in chunked(examples, _SENTENCES_IN_BATCH):
+        sentences = [sentence for sentence, _ in chunk]
+        encoded = encoder(sentences).float().split(list(map(len, sentences)))
+        for (sentence, frames), tokens in zip(chunk, encoded, strict=True):
+            usages = [Usage(PlacedSentence(sentence, 0), frame) for frame in frames]
+            vectors += [_usage_vector(tokens, usage) for usage in usages]
+            senses += [usage.sense for usage in usages]
+    return torch.stack(vectors), senses
+
+
+def _smoothed_mean(values: Sequence[float], prior: float, prior_count: int) -> float:
+    return (sum(values) + prior * prior_count) / (len(values) + prior_count)
+
+
+def _with_share_of_confidence(frame: Frame, share: float) -> Frame:
+    return replace(frame, confidence=frame.confidence and round(frame.confidence * share, 4))
+
+
 class Prototypes(nn.Module, FromParams):
     """The config's `model.frames.prototypes`. A frame's prototype is the mean of its examples.
 
-    A usage keeps half of its confidence if it is `tolerance` standard deviations less typical of
-    its frame than the development data's mean. The `exempt_frames` are never doubted.
+    A usage's typicality is its similarity to the prototype, divided by what is usual for its sense.
+    At a typicality of `threshold`, it keeps half of its confidence.
     """
 
     #: (dim,): the mean of all examples, from which the direction of a usage is measured.
     centre: Tensor
-    #: (frames, dim): the mean direction of a frame's examples, or zero if it has none.
-    means: Tensor
-    #: The mean and standard deviation of typicality on the development data.
-    usual_typicality: Tensor
-    deviation: Tensor
+    #: (frames, dim): the direction of each frame's prototype.
+    directions: Tensor
+    #: (senses,): how similar each sense's examples are to its frame's prototype. It is 0 where
+    #: nothing is known: for a frame with no example, and for a sense that fine-tuning added.
+    usual_similarities: Tensor
 
-    def __init__(
-        self,
-        inventory: FrameInventory,
-        input_dim: int,
-        exempt_frames: Collection[str] = (),
-        tolerance: float = 1.75,
-    ) -> None:
+    def __init__(self, inventory: FrameInventory, input_dim: int, threshold: float = 0.35) -> None:
         super().__init__()
-        if not tolerance > 0:
-            raise ConfigurationError(f"the tolerance must be above 0, not {tolerance}")
-        self._frame_ids, self._exempt_frames = inventory.frame_ids, exempt_frames
-        self._tolerance = tolerance
+        if not 0 <= threshold < 1:
+            raise ConfigurationError(f"the prototypes' threshold is from 0 to 1, not {threshold}")
+        self._frame_ids, self._threshold = inventory.frame_ids, threshold
+        evoked = inventory.ontology.evoked
+        senses = sorted(Sense(unit, frame) for unit in evoked for frame in evoked[unit])
+        self._sense_ids = {sense: index for index, sense in enumerate(senses)}
         self.register_buffer("centre", torch.zeros(input_dim))
-        self.register_buffer("means", torch.zeros(len(self._frame_ids), input_dim))
-        self.register_buffer("usual_typicality", torch.zeros(()))
-        self.register_buffer("deviation", torch.zeros(()))
+        self.register_buffer("directions", torch.zeros(len(self._frame_ids), input_dim))
+        self.register_buffer("usual_similarities", torch.zeros(len(senses)))
 
-    def _directions(self, vectors: Tensor) -> Tensor:
-        return functional.normalize(vectors - self.centre)
+    def sense_labels(self) -> list[str]:
+        return [f"{unit} {frame}" for unit, frame in self._sense_ids]
+
+    def _similarities(self, vectors: Tensor, senses: Sequence[Sense]) -> Tensor:
+        """The cosine of each usage's vector with the prototype of its sense's frame."""
+        prototypes = self.directions[[self._frame_ids[sense.frame] for sense in senses]]
+        return (functional.normalize(vectors - self.centre) * prototypes).sum(dim=1)
 
     def fit(self, encoder: SentenceEncoder, sentences: Iterable[Sentence]) -> None:
-        """Sets the prototypes from training sentences. They doubt nothing until calibrated."""
-        vectors, frame_ids = [], []
-        for examples in chunked(_sample_examples(sentences), _SENTENCES_IN_BATCH):
-            batch = [sentence for sentence, _ in examples]
-            encoded = encoder(batch).float().split(list(map(len, batch)))
-            for (sentence, frames), tokens in zip(examples, encoded, strict=True):
-                for frame in frames:
-                    vectors.append(_usage_vector(tokens, Usage(PlacedSentence(sentence, 0), frame)))
-                    frame_ids.append(self._frame_ids[frame.name or ""])
-        self.deviation.zero_()
-        if not vectors:
+        if not (examples := _sample_examples(sentences)):
             return
-        stacked, rows = torch.stack(vectors), torch.tensor(frame_ids, device=self.means.device)
-        self.centre.copy_(stacked.mean(dim=0))
-        sums = torch.zeros_like(self.means).index_add_(0, rows, self._directions(stacked))
-        counts = rows.bincount(minlength=len(sums))
-        self.means.copy_(sums / (counts[:, None] + _PRIOR_EXAMPLES))
+        vectors, senses = _encode_examples(encoder, examples)
+        self.centre.copy_(vectors.mean(dim=0))
+        rows = torch.tensor([self._frame_ids[frame] for _, frame in senses], device=vectors.device)
+        sums = torch.zeros_like(self.directions)
+        sums.index_add_(0, rows, functional.normalize(vectors - self.centre))
+        self.directions.copy_(functional.normalize(sums))
 
-    def _typicalities(self, tokens: Tensor, usages: Sequence[Usage]) -> tuple[Tensor, Tensor]:
-        """How much further each usage lies toward its prototype than that frame's examples do.
-
-        The second tensor says which of the frames have a prototype.
-        """
-        means = self.means[[self._frame_ids[usage.frame.name or ""] for usage in usages]]
-        vectors = torch.stack([_usage_vector(tokens, usage) for usage in usages])
-        along = ((self._directions(vectors) - means) * functional.normalize(means)).sum(dim=1)
-        return along, means.any(dim=1)
-
-    def gold_typicalities(self, gold: EncodedBatch) -> list[float]:
-        """What `calibrate` needs of a batch of annotated sentences."""
-        usages = [
-            Usage(placed, frame)
-            for placed in gold.placed
-            for frame in placed.sentence.frames or ()
-            if frame.name in self._frame_ids
-        ]
-        if not usages:
-            return []
-        typicalities, has_prototype = self._typicalities(gold.tokens, usages)
-        return typicalities[has_prototype].tolist()
-
-    def calibrate(self, typicalities: Sequence[float]) -> None:
-        """They are those of gold frames, in sentences that `fit` did not see."""
-        if len(typicalities) > 1:
-            self.usual_typicality.fill_(statistics.fmean(typicalities))
-            self.deviation.fill_(statistics.stdev(typicalities))
+        of_frames, of_senses = defaultdict(list), defaultdict(list)
+        similarities = self._similarities(vectors, senses).tolist()
+        for sense, similarity in zip(senses, similarities, strict=True):
+            of_frames[sense.frame].append(similarity)
+            of_senses[sense].append(similarity)
+        for sense, index in self._sense_ids.items():
+            # An example is always close to a mean that it is part of, so few of them prove little.
+            of_frame = _smoothed_mean(of_frames[sense.frame], 0, _FRAME_PRIOR_EXAMPLES)
+            usual = _smoothed_mean(of_senses[sense], of_frame, _SENSE_PRIOR_EXAMPLES)
+            self.usual_similarities[index] = max(0, usual)
 
     def _score_usages(self, batch: EncodedBatch, usages: Sequence[Usage]) -> Tensor:
         """(usages,): the share of its confidence that each one keeps."""
-        typicalities, has_prototype = self._typicalities(batch.tokens, usages)
-        deviations = (typicalities - self.usual_typicality) / self.deviation
-        shares = torch.sigmoid(_STEEPNESS * (deviations + self._tolerance))
-        return shares.where(has_prototype & (self.deviation > 0), 1)
+        vectors = torch.stack([_usage_vector(batch.tokens, usage) for usage in usages])
+        senses = [usage.sense for usage in usages]
+        usual = self.usual_similarities[[self._sense_ids[sense] for sense in senses]]
+        typicalities = self._similarities(vectors, senses) / usual
+        return torch.sigmoid(_STEEPNESS * (typicalities - self._threshold)).where(usual > 0, 1)
 
     def doubted(self, batch: EncodedBatch, usages: Sequence[Usage]) -> list[Frame]:
         """The frames, with lower confidences where they are not typical."""
-        shares = batch.scores(self._score_usages, usages).tolist() if usages else []
+        known = [usage for usage in usages if usage.sense in self._sense_ids]
+        shares = iter(batch.scores(self._score_usages, known).tolist() if known else [])
         return [
-            frame
-            if frame.name in self._exempt_frames or frame.confidence is None
-            else replace(frame, confidence=round(frame.confidence * share, 4))
-            for (_, frame), share in zip(usages, shares, strict=True)
+            _with_share_of_confidence(usage.frame, next(shares))
+            if usage.sense in self._sense_ids
+            else usage.frame
+            for usage in usages
         ]

@@ -140,10 +140,8 @@ class FrameTask(Task):
         self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
         self.gates = Gates(added_senses, vocab.language, input_dim) if added_senses else None
         self._choice = TargetChoice(self.inventory, self.targets, self.gates)
-        # Fine-tuning gives frames new uses, which their prototypes have never seen.
-        fine_tuned_frames = {*(annotated_frames or ()), *(self.gates.frames if self.gates else ())}
         self.prototypes = prototypes and prototypes.construct(
-            inventory=self.inventory, input_dim=input_dim, exempt_frames=fine_tuned_frames
+            inventory=self.inventory, input_dim=input_dim
         )
 
     @overrides
@@ -166,6 +164,7 @@ class FrameTask(Task):
 
     @overrides
     def finalize(self, encoder: SentenceEncoder, sentences: Iterable[Sentence]) -> None:
+        # Fine-tuning keeps the base's prototypes, since its corpus has only a few of the frames.
         if self.prototypes and not self._annotated_frames:
             self.prototypes.fit(encoder, sentences)
 
@@ -174,7 +173,9 @@ class FrameTask(Task):
         labels = self.inventory.row_labels()
         gated = self.gates.frames if self.gates else []
         of_gates = dict.fromkeys(["gates.weights", "gates.bias"], gated)
-        return {table: labels[kind] for table, kind in TABLES.items()} | of_gates
+        senses = self.prototypes.sense_labels() if self.prototypes else []
+        of_senses = {"prototypes.usual_similarities": senses}
+        return {table: labels[kind] for table, kind in TABLES.items()} | of_gates | of_senses
 
     @overrides
     def definitions(self) -> Mapping[str, str]:
@@ -262,10 +263,7 @@ class FrameTask(Task):
         if not self.scorer.span.weight.requires_grad:
             return  # Only added frames have learned, and the old ones' confidences must not move.
         examples: list[tuple[Doubles, list[bool]]] = []
-        typicalities: list[float] = []
         for gold, batch in batches:
-            if self.prototypes and not self._annotated_frames:
-                typicalities += self.prototypes.gold_typicalities(batch.with_sentences(gold))
             gold_frames = (frame for sentence in gold for frame in sentence.frames or ())
             for problems, parts in self.scored_problems(batch):
                 solutions = self._decoder.frames(parts)
@@ -273,8 +271,6 @@ class FrameTask(Task):
                 right = [correctness(next(gold_frames), frame) for frame in found]
                 examples += zip(calibration_features(parts, solutions), right, strict=True)
         self.calibrator.fit(list(chain(*gathered(examples))))
-        if self.prototypes:
-            self.prototypes.calibrate(list(chain(*gathered(typicalities))))
 
     # Parsing
 
