@@ -33,8 +33,9 @@ _CONTEXT_WIDTH = 12
 _CONTEXT_WEIGHT = 2
 #: No lexical unit gives a frame more examples than this, so that a common word does not define it.
 _EXAMPLES_OF_UNIT = 20
-#: A frame's usual similarity counts this many more examples at 0, and a sense's at its frame's.
+#: A frame's mean similarity is smoothed toward 0, as if it had this many more examples there.
 _FRAME_PRIOR_EXAMPLES = 5
+#: A sense's mean similarity is smoothed toward its frame's in the same way.
 _SENSE_PRIOR_EXAMPLES = 3
 #: The slope of the logistic curve from a typicality to the share of confidence that is kept.
 _STEEPNESS = 25
@@ -53,7 +54,7 @@ class Usage(NamedTuple):
 
 
 def _usage_vector(tokens: Tensor, usage: Usage) -> Tensor:
-    """The mean vector of the target's tokens, plus that of its context."""
+    """The mean vector of the target's tokens, plus the weighted mean of its context's."""
     (sentence, start), target = usage.placed, usage.frame.target
     first = max(0, target[0] - _CONTEXT_WIDTH)
     end = min(len(sentence), target[-1] + 1 + _CONTEXT_WIDTH)

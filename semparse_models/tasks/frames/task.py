@@ -315,8 +315,10 @@ class FrameTask(Task):
         )
 
     def _doubted(self, batch: EncodedBatch, frames: list[Frame]) -> list[Frame]:
-        """`frames` are the parses of the batch's targets. Only those that the model found, and not
-        those of the input or the user's lexicon, lose confidence if they are not typical.
+        """`frames`, the parses of the batch's targets, with less confidence in the atypical ones.
+
+        Only a target that the model found is judged. It is known by having a confidence and no
+        frame yet, which a target from the input or from the user's lexicon does not.
         """
         if not self.prototypes:
             return frames
