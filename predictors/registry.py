@@ -10,3 +10,4 @@ import semparse_models.training.grammar_trainers
 import semparse_models.training.loader
 import semparse_models.training.sparse_sgd
 import semparse_models.training.trainer
+import semparse_models.training.weight_average

@@ -19,6 +19,7 @@ SHORT = {
     "data_loader.batch_size": 16,
     "trainer.checkpointer.save_every_num_batches": 3,
     "trainer.learning_rate_scheduler": {"type": "linear_with_warmup", "warmup_steps": 2},
+    "trainer.moving_average": {"interval": 4},
 }
 #: A callback that does something at the start of a step, and a kill at a file's renaming.
 FAULTS = """

@@ -4,6 +4,7 @@ local experiment = import 'experiment.libsonnet';
 function(tasks, cross_task=false)
   local has(task) = std.member(tasks, task);
   local framenet = std.extVar('FRAMENET_DIR');
+  local batch_size = 8;  // The paper names none. Its code takes one example at a time.
 
   experiment(
     train={
@@ -18,11 +19,12 @@ function(tasks, cross_task=false)
   ) {
     vocabulary+: { word_features: true, word_vectors: std.extVar('WORD_VECTORS') },
     data_loader+: {
-      batch_size: 8,  // The paper names none.
-      // Its examples are targets. Steps are clipped to one length, so batches of eight sentences
+      batch_size: batch_size,
+      // The paper's examples are targets. Steps are clipped to one length, so batches of sentences
       // would leave full text, with six targets in each, a sixth of its steps.
       count_targets: true,
-      [if has('frames') then 'shares']: { exemplars: 0.35 },
+      // FrameNet repeats the full text among its exemplars, and the paper's count of those includes it.
+      [if has('frames') then 'shares']: { frames: 1.35, exemplars: 0.35 },
       [if has('frames') then 'held_out']+: { framenet+: [framenet + '#test'] },
     },
     model+: {
@@ -65,9 +67,13 @@ function(tasks, cross_task=false)
       optimizer: {
         type: 'sparse_sgd',
         lr: 0.33,
-        weight_decay: 1e-6,
+        // The paper's toolkit shrinks the weights by 1e-6 for each example. torch shrinks them for
+        // each batch, by this setting times the learning rate.
+        weight_decay: 1e-6 * batch_size / self.lr,
         parameter_groups: [[[''], { fused: true }]],
       },
       learning_rate_scheduler: { type: 'step', step_size: 10, gamma: 0.5 },
+      // The paper has no average of weights. In this one, the last third of the steps weighs 80%.
+      moving_average: { decay: 1, denominator: 5, interval: 100 },
     },
   }

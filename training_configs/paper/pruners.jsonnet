@@ -15,5 +15,6 @@
     validation_metric: '-loss',
     optimizer: { type: 'adam', lr: 0.005, parameter_groups: [[[''], { fused: true }]] },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
+    moving_average:: null,
   },
 }
