@@ -34,6 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="credit a right role under a wrong frame, as the code of Peng et al. (2018) does",
     )
+    frames.add_argument(
+        "--each-piece",
+        action="store_true",
+        help="count each piece of a discontinuous role on its own, as that code also does",
+    )
     graphs = kinds.add_parser("sdp", help="SemEval-2015: labelled dependencies with tops")
     brackets = kinds.add_parser("brackets", help="evalb with COLLINS.prm")
     brackets.add_argument(
@@ -90,7 +95,8 @@ def run(args: argparse.Namespace) -> None:
         with located(gold.path):
             metrics = _proposition_metrics([gold_sentence for gold_sentence, _ in pairs])
     elif ontology is not None:
-        metrics = [FrameMetric(ontology, any_frame=args.any_frame), TargetMetric()]
+        frames = FrameMetric(ontology, any_frame=args.any_frame, each_piece=args.each_piece)
+        metrics = [frames, TargetMetric()]
     else:
         metrics = [scorer_for(args.kind, None, getattr(args, "gold_tags", False))]
     results: dict[str, float] = {}

@@ -1,4 +1,4 @@
-"""Each run's predictions, which are kept beside it, and their official scores."""
+"""Each run's predictions, which are kept beside it, and their scores."""
 
 import hashlib
 from functools import cache
@@ -15,6 +15,7 @@ from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
+from semparse_models.metrics.frames import FrameMetric
 from semparse_models.metrics.significance import Counts, sentence_counts
 
 _ontology = cache(ontology_for)
@@ -43,9 +44,15 @@ class Corpus(NamedTuple):
         return path
 
     def score(self, run: Path, device: int) -> tuple[dict[str, float], Counts]:
-        """The figures, and each sentence's part in them."""
+        """The official figures and each sentence's part in them, and the authors' F1 for frames."""
         ontology = _ontology(self.source, None) if self.kind == "frames" else None
         scorer = scorer_for(self.kind, ontology, gold_tags=True)
         pairs = pair_sentences(self.kind, self.source, Source(self._predictions(run, device)))
         counts = sentence_counts(scorer, pairs)
-        return scorer.results(), counts
+        figures = scorer.results()
+        if ontology is not None:
+            authors_scorer = FrameMetric(ontology, any_frame=True, each_piece=True)
+            for gold, system in pairs:
+                authors_scorer.add(gold, system)
+            figures["authors_f1"] = authors_scorer.results()["f1"]
+        return figures, counts

@@ -23,8 +23,9 @@ _HEADINGS = {
     "f1": "F1",
     "accuracy": "frame accuracy",
     "ambiguous_accuracy": "on ambiguous units",
+    "authors_f1": "F1 by the authors' scorer",
 }
-#: The paper's test figures, in the order of `_HEADINGS`.
+#: The paper's test figures, in the order of `_HEADINGS`. It does not say which scorer gave them.
 _FRAMES = {
     "1.5": {
         "basic": (79.2, 71.7, 75.3, 89.2, 76.3),
@@ -58,7 +59,10 @@ def _frame_tables(results: Results, release: str | None, is_test: bool) -> Itera
     published = _FRAMES.get(release or "", {}) if is_test else {}
     parts = {f"Table 4: FrameNet {release or ''}".strip(): keys}
     if release == "1.5":
-        parts = {"Table 2: FrameNet 1.5": keys[:3], "Table 3: FrameNet 1.5, frames alone": keys[3:]}
+        parts = {
+            "Table 2: FrameNet 1.5": ["precision", "recall", "f1", "authors_f1"],
+            "Table 3: FrameNet 1.5, frames alone": ["accuracy", "ambiguous_accuracy"],
+        }
     for title, shown in parts.items():
         rows = []
         for system, runs in results.items():

@@ -19,8 +19,11 @@ def by_target(sentence: Sentence) -> dict[_Characters, list[Frame]]:
 class FrameMetric:
     """A frame is worth 1, a core role 1 and any other role 0.5. Spans are compared as characters.
 
-    A sentence with no gold frame is not annotated, and is skipped. With `any_frame`, a role counts
-    under a wrong frame too, as in the code of Peng et al. (2018), with the lesser of its weights.
+    A sentence with no gold frame is not annotated, and is skipped.
+
+    The code of Peng et al. (2018) departs from these rules in two ways. With `any_frame`, a role
+    counts under a wrong frame too, and has the weight that the gold frame gives it. With
+    `each_piece`, the pieces of a role are separate items.
     """
 
     def __init__(
@@ -28,23 +31,29 @@ class FrameMetric:
         ontology: Ontology,
         ambiguous_units: Collection[str] | None = None,
         any_frame: bool = False,
+        each_piece: bool = False,
     ) -> None:
-        self._ontology, self._any_frame = ontology, any_frame
+        self._ontology, self._any_frame, self._each_piece = ontology, any_frame, each_piece
         self._ambiguous = ontology.ambiguous_units() if ambiguous_units is None else ambiguous_units
         self.headline, self._frames = Tally(), Tally()
         self._counts: Counter[str] = Counter()
 
-    def _roles(self, sentence: Sentence, frames: list[Frame]) -> dict[Hashable, float]:
-        """The weight of each role at one target. A role in pieces is one item, except `Path`."""
+    def _roles(
+        self, sentence: Sentence, frames: list[Frame], as_frame: str | None
+    ) -> dict[Hashable, float]:
+        """The weight of each role at one target. A role in pieces is one item, except `Path`.
+
+        With `as_frame`, the roles are taken to be that frame's.
+        """
         items: dict[Hashable, float] = {}
         for name, frame in {frame.name or "": frame for frame in frames}.items():
             pieces = defaultdict(set)
             for role, start, end in frame.arguments:
                 span = sentence.characters(start, end)
-                pieces[role, span if role == "Path" else None].add(span)
+                pieces[role, span if self._each_piece or role == "Path" else None].add(span)
             for (role, _), spans in pieces.items():
-                weight = 1.0 if self._ontology.is_core(name, role) else 0.5
-                items[None if self._any_frame else name, role, frozenset(spans)] = weight
+                weight = 1.0 if self._ontology.is_core(as_frame or name, role) else 0.5
+                items[as_frame or name, role, frozenset(spans)] = weight
         return items
 
     def add(self, gold: Sentence, system: Sentence) -> None:
@@ -60,13 +69,14 @@ class FrameMetric:
         self.headline.add(*names)
         for target in expected.keys() | found.keys():
             wanted, given = expected.get(target, []), found.get(target, [])
-            gold_roles, system_roles = self._roles(gold, wanted), self._roles(system, given)
+            as_frame = wanted[-1].name if wanted and self._any_frame else None
+            gold_roles = self._roles(gold, wanted, as_frame)
+            system_roles = self._roles(system, given, as_frame)
             self.headline.gold += sum(gold_roles.values())
             self.headline.system += sum(system_roles.values())
             if wanted and given and (self._any_frame or wanted[-1].name == given[-1].name):
                 self.headline.matched += sum(
-                    min(gold_roles[role], system_roles[role])
-                    for role in gold_roles.keys() & system_roles
+                    gold_roles[role] for role in gold_roles.keys() & system_roles
                 )
             for position, frame in enumerate(wanted):
                 right = position < len(given) and given[position].name == frame.name

@@ -81,12 +81,13 @@ def test_a_fraction_keeps_the_shape_of_the_schedule(fraction, epochs):
 
 def test_the_papers_figures_stand_beside_those_of_their_release_and_split():
     figures = dict.fromkeys(["precision", "recall", "f1", "accuracy", "ambiguous_accuracy"], 0.5)
+    figures["authors_f1"] = 0.6
     summary = {"results": {"basic": [{"frames": figures}]}, "comparisons": [], "fraction": 1}
     old, new, dev = (
         tables.markdown(summary | {"release": release, "split": split})
         for release, split in (("1.5", "test"), ("1.7", "test"), ("1.7", "dev"))
     )
-    assert "| 50.0 (75.3) |\n\n## Table 3" in old and "50.0 (76.3) |\n" in old
+    assert "| 50.0 (75.3) | 60.0 |\n\n## Table 3" in old and "50.0 (76.3) |\n" in old
     assert "Table 4" in new and "| 50.0 (75.0) | 50.0 (88.6) |" in new
     assert "50.0 (" not in dev
 
@@ -111,6 +112,10 @@ def test_one_command_runs_the_set_and_goes_on_where_it_stopped(tmp_path):
     assert f"| {mean(scores):.1f} ± {stdev(scores):.1f} |" in result.out
     official = allennlp("evaluate", tmp_path / "full-2", {"frames": f"{SAMPLE}/framenet#test"})
     assert 100 * official.json()["frames_f1"] == pytest.approx(scores[1])
+    (predictions,) = (tmp_path / "full-2").glob("framenet.test.*.jsonl")
+    flags = "--any-frame", "--each-piece", "--json"
+    lenient = allennlp("score", "frames", f"{SAMPLE}/framenet#test", predictions, *flags).json()
+    assert summary["results"]["full"][1]["frames"]["authors_f1"] == lenient["f1"]
     assert "FULL against NoCTP | id" in result.out
 
     (tmp_path / "dm-1/model.tar.gz").unlink()

@@ -86,3 +86,17 @@ def test_any_frame_credits_a_role_under_a_wrong_frame():
     gold, system = with_frames(frame(THEME, TIME)), with_frames(frame(THEME, name="Travel"))
     found = results(FrameMetric(ONTOLOGY, any_frame=True), gold, system)
     assert (found["precision"], found["recall"]) == (1 / 2, 1 / 2.5)
+
+
+def test_any_frame_weighs_a_role_as_the_gold_frame_does():
+    ontology = Ontology({"Motion": {"Theme": "Core"}, "Travel": {"Theme": "Peripheral"}}, {})
+    gold, system = with_frames(frame(THEME)), with_frames(frame(THEME, name="Travel"))
+    found = results(FrameMetric(ontology, any_frame=True), gold, system)
+    assert (found["precision"], found["recall"]) == (1 / 2, 1 / 2)
+
+
+@pytest.mark.parametrize(("each_piece", "figures"), [(False, (1 / 2, 1 / 2)), (True, (1, 2 / 3))])
+def test_each_piece_credits_half_of_a_discontinuous_role(each_piece, figures):
+    gold, system = with_frames(frame(THEME, ("Theme", 3, 4))), with_frames(frame(THEME))
+    found = results(FrameMetric(ONTOLOGY, each_piece=each_piece), gold, system)
+    assert (found["precision"], found["recall"]) == figures
