@@ -161,12 +161,9 @@ class JointParser(Parser):
 
     @overrides
     def finalize(self, training_sentences: Callable[[], Iterable[Sentence]]) -> None:
-        was_training = self.training
-        self.eval()
-        with torch.no_grad():
+        with self._evaluating():
             for task in self.tasks.values():
                 task.finalize(self.encoder, filter(task.annotates, training_sentences()))
-        self.train(was_training)
 
     def _loss_terms(self, batch: EncodedBatch) -> Iterator[LossValue]:
         for task in self.tasks.values():

@@ -166,15 +166,23 @@ class Parser(Model):
     def finalize(self, training_sentences: Callable[[], Iterable[Sentence]]) -> None:
         """Sets weights that are computed from the training sentences, once the rest are learned."""
 
-    @torch.no_grad()
+    @contextmanager
+    def _evaluating(self) -> Iterator[None]:
+        """No dropout and no gradients, after which the model is in the mode that it was in."""
+        was_training = self.training
+        self.eval()
+        try:
+            with torch.no_grad():
+                yield
+        finally:
+            self.train(was_training)
+
     def calibrate(self, batches: Sequence[Sequence[Sentence]]) -> None:
         """Fits each task's confidences to how often it is right on these gold sentences."""
         share_cores()
-        was_training = self.training
-        self.eval()
-        for task in self.tasks.values():
-            task.calibrate(self._questions_for(task, batches))
-        self.train(was_training)
+        with self._evaluating():
+            for task in self.tasks.values():
+                task.calibrate(self._questions_for(task, batches))
 
     def _questions_for(
         self, task: Task, batches: Iterable[Sequence[Sentence]]

@@ -161,17 +161,13 @@ class Prototypes(nn.Module, FromParams):
         """(usages,): the share of its confidence that each one keeps."""
         vectors = torch.stack([_usage_vector(batch.tokens, usage) for usage in usages])
         senses = [usage.sense for usage in usages]
-        usual = self.usual_similarities[[self._sense_ids[sense] for sense in senses]]
+        # A sense from the user's lexicon may have no row, and takes the 0 that is added at the end.
+        rows = [self._sense_ids.get(sense, -1) for sense in senses]
+        usual = functional.pad(self.usual_similarities, (0, 1))[rows]
         typicalities = self._similarities(vectors, senses) / usual
         return torch.sigmoid(_STEEPNESS * (typicalities - self._threshold)).where(usual > 0, 1)
 
     def doubted(self, batch: EncodedBatch, usages: Sequence[Usage]) -> list[Frame]:
         """The frames, with lower confidences where they are not typical."""
-        known = [usage for usage in usages if usage.sense in self._sense_ids]
-        shares = iter(batch.scores(self._score_usages, known).tolist() if known else [])
-        return [
-            _with_share_of_confidence(usage.frame, next(shares))
-            if usage.sense in self._sense_ids
-            else usage.frame
-            for usage in usages
-        ]
+        shares = batch.scores(self._score_usages, usages).tolist() if usages else []
+        return list(map(_with_share_of_confidence, (usage.frame for usage in usages), shares))
