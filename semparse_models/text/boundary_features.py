@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from semparse_models.text.layout import STOP, Line, Run
+from semparse_models.text.words import CACHED_WORDS
 
 _PARTS = re.compile(r"(\W*)(.*?)(\W*)", re.DOTALL)
 _REPEATS = re.compile(r"(.)\1{2,}")
@@ -42,7 +43,7 @@ def _character_class(char: str) -> str:
     return "A" if char.isupper() else "a" if char.isalpha() else "0" if char.isdigit() else char
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=CACHED_WORDS)
 def _look(text: str) -> Look:
     parts = _PARTS.fullmatch(_REPEATS.sub(r"\1\1\1", text))
     assert parts

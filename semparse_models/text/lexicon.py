@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from semparse_models.structures import Sentence
 from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
-from semparse_models.text.words import ENGLISH, lemmatize, normalize
+from semparse_models.text.words import CACHED_WORDS, ENGLISH, lemmatize, normalize
 
 #: How many words may come between the two parts of a separated target.
 _MAX_GAP = 6
@@ -46,7 +46,7 @@ def _spellings(piece: str, language: str) -> _Spellings:
     return found
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=CACHED_WORDS)
 def _pieces(word: str, language: str) -> list[_Spellings]:
     return [_spellings(piece, language) for piece in _PIECES.findall(normalize(word))]
 

@@ -9,7 +9,13 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from semparse_models.errors import InputError
-from semparse_models.text.words import ENGLISH, HYPHENATION, composed, is_in_dictionary
+from semparse_models.text.words import (
+    CACHED_WORDS,
+    ENGLISH,
+    HYPHENATION,
+    composed,
+    is_in_dictionary,
+)
 
 #: The offsets of a token's first character and of the one after its last.
 Span = tuple[int, int]
@@ -86,7 +92,7 @@ def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
         yield from ((start + token.idx, start + token.idx + len(token)) for token in tokens)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=CACHED_WORDS)
 def _tokenize(chunk: str, language: str) -> tuple[Span, ...]:
     chunk = chunk.encode(errors="replace").decode()
     spans = tuple(_composed_tokens(composed(chunk), language))

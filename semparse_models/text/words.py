@@ -11,6 +11,8 @@ from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
 
 ENGLISH = "en"
+#: How many words each cache holds: enough for most of a text, and few enough to keep memory flat.
+CACHED_WORDS = 2**14
 #: A hyphen between letters, with the line break after it.
 HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 
@@ -35,14 +37,14 @@ def is_in_dictionary(word: str, language: str) -> bool:
     return language in SUPPORTED_LANGUAGES and simplemma.is_known(word, lang=language)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=CACHED_WORDS)
 def normalize(word: str) -> str:
     encodable = unbroken(word).encode(errors="replace").decode()  # JSON allows a lone surrogate.
     plain = _QUOTATION_MARKS.get(word) or with_plain_brackets(encodable)
     return unicodedata.normalize("NFKC", plain).translate(_CHARACTERS)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=CACHED_WORDS)
 def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str:
     """A Penn tag, if given, tells `left` the verb from `left` the side.
 

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from semparse_models.structures import Sentence
 from semparse_models.structures.parts import Indices
-from semparse_models.text.words import normalize
+from semparse_models.text.words import CACHED_WORDS, normalize
 
 _MAX_PIECES_PER_WORD = 16
 
@@ -48,7 +48,7 @@ class WordPieces:
         self._suffix = probe.ids[len(special) - special[::-1].index(0) :]
         self._room = window - len(self._prefix) - len(self._suffix)
         self._unknown, self._padding = unknown, padding
-        self._pieces = lru_cache(maxsize=2**17)(self._split)
+        self._pieces = lru_cache(maxsize=CACHED_WORDS)(self._split)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The cache cannot be pickled, and a pickled tokenizer forgets `encode_special_tokens`."""
