@@ -1,6 +1,5 @@
 """From an archive to its predictor, importing no more of AllenNLP than the archive needs."""
 
-import gc
 import logging
 from importlib import import_module
 from importlib.util import find_spec
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
+from semparse_models.garbage import making_lasting_objects
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
@@ -54,14 +54,6 @@ def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> 
 def open_for_whole_process(
     archive: str, cuda_device: int = -1, overrides: str = ""
 ) -> "JointPredictor":
-    """For a process of our own, which keeps the predictor until it ends.
-
-    All that exists by then is hidden from the garbage collector, since each full collection would
-    spend half a second on the libraries' objects.
-    """
-    gc.disable()
-    try:
+    """For a process of our own, which keeps the predictor until it ends."""
+    with making_lasting_objects():
         return open_predictor(archive, cuda_device, overrides)
-    finally:
-        gc.freeze()
-        gc.enable()

@@ -13,6 +13,7 @@ from importlib.metadata import version
 
 from semparse_models.compat.console import worth_showing
 from semparse_models.errors import is_expected, is_out_of_memory
+from semparse_models.garbage import making_lasting_objects
 
 COMMANDS = {
     "events": "List who did what in a text, and whether it happened: one row an event.",
@@ -53,7 +54,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 def _dispatch() -> None:
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if name in COMMANDS:
-        args = _parser(name).parse_args()
+        with making_lasting_objects():  # The command's imports.
+            args = _parser(name).parse_args()
         import_module(f"semparse_cli.{name}").run(args)
     elif name.startswith("-"):
         _parser(None).parse_args(sys.argv[1:] or [name])

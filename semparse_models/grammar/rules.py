@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from semparse_models.structures.parts import Doubles, Indices
@@ -23,6 +24,32 @@ def first_states(sizes: Indices) -> Indices:
 
 def symbols_of_states(sizes: Indices) -> Indices:
     return np.repeat(np.arange(len(sizes)), sizes)
+
+
+@njit(cache=True, nogil=True)
+def _list_states(firsts: Indices, shapes: Indices, states: Indices) -> None:
+    entry = 0
+    for rule in range(len(shapes)):
+        for substates in np.ndindex(shapes[rule, 0], shapes[rule, 1], shapes[rule, 2]):
+            for axis in range(3):
+                states[axis, entry] = firsts[rule, axis] + substates[axis]
+            entry += 1
+
+
+@njit(cache=True, nogil=True)
+def _find_entries(
+    firsts: Indices,
+    shapes: Indices,
+    offsets: Indices,
+    owners: Indices,
+    states: Indices,
+    entries: Indices,
+) -> None:
+    for index, rule in enumerate(owners):
+        place = 0
+        for axis in range(3):
+            place = place * shapes[rule, axis] + states[axis, index] - firsts[rule, axis]
+        entries[index] = offsets[rule] + place
 
 
 class Rules:
@@ -60,6 +87,11 @@ class Rules:
         twin.weights = weights
         return twin
 
+    @property
+    def _first_states(self) -> Indices:
+        """(rules, 3): the first state of each rule's parent, left child and right child."""
+        return np.append(first_states(self.sizes)[:-1], NONE)[self.symbols]
+
     @cached_property
     def owners(self) -> Indices:
         """Each entry's rule."""
@@ -68,24 +100,20 @@ class Rules:
     @cached_property
     def states(self) -> Indices:
         """(3, entries): the parent, left and right state of each entry."""
-        firsts = np.append(first_states(self.sizes)[:-1], NONE)[self.symbols]
-        rest = np.arange(len(self.weights)) - self.offsets[self.owners]
-        states: NDArray[Any] = np.empty((3, len(rest)), np.int32)
-        for axis in (2, 1, 0):
-            rest, substates = np.divmod(rest, self.shapes[self.owners, axis])
-            states[axis] = firsts[self.owners, axis] + substates
+        states: NDArray[Any] = np.empty((3, len(self.weights)), np.int32)
+        _list_states(self._first_states, self.shapes, states)
         return states
 
     def entries(self, owners: Indices, states: Indices) -> Indices:
         """The inverse of `owners` and `states`."""
-        firsts = np.append(first_states(self.sizes)[:-1], NONE)[self.symbols]
-        places = np.zeros(len(owners), np.int64)
-        for axis in range(3):
-            places = places * self.shapes[owners, axis] + states[axis] - firsts[owners, axis]
-        return places + self.offsets[owners]
+        # One layout for all callers, so that the kernel is compiled once.
+        owners, states = (np.ascontiguousarray(array, np.int32) for array in (owners, states))
+        entries = np.empty(len(owners), np.int64)
+        _find_entries(self._first_states, self.shapes, self.offsets, owners, states, entries)
+        return entries
 
     def _entries_in(self, coarse: "Rules", groups: Indices) -> Indices:
-        return coarse.entries(self.owners, np.append(groups, NONE)[self.states])
+        return coarse.entries(self.owners, np.append(groups, NONE).astype(np.int32)[self.states])
 
     def merged(self, sizes: Indices, groups: Indices, shares: Doubles) -> "Rules":
         """Merges states.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numba import njit
 
+from semparse_models.grammar.cky.lanes import at, put
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import first_states
@@ -71,19 +72,20 @@ def _normalised(
         row, in_second = (offsets[rule + 1] - offsets[rule]) // size, 0
         for column in range(row):
             sums[0, column] = sums[1, column] = 0
-        for substate in range(size):
+        for substate in range(size if share else 0):
             start, branch = offsets[rule] + substate * row, branches[first + substate]
             in_second += branch
+            scale = scales[first + substate]
             for column in range(row):
-                sums[branch, column] += counts[start + column] * scales[first + substate]
+                sums[branch, column] += at(counts, start + column) * scale
         for substate in range(size):
             start, branch = offsets[rule] + substate * row, branches[first + substate]
             relatives = (in_second if branch else size - in_second) - 1
             share_each = share / relatives if relatives else 0.0
             kept = (1 - share_each * (relatives + 1)) * scales[first + substate]
             for column in range(row):
-                weight = kept * counts[start + column] + share_each * sums[branch, column]
-                weights[start + column] = max(weight, _FLOOR)
+                weight = kept * at(counts, start + column) + share_each * sums[branch, column]
+                put(weights, start + column, max(weight, _FLOOR))
     return weights
 
 
