@@ -104,7 +104,7 @@ class Rules:
         _list_states(self._first_states, self.shapes, states)
         return states
 
-    def entries(self, owners: Indices, states: Indices) -> Indices:
+    def entries(self, owners: NDArray[Any], states: NDArray[Any]) -> Indices:
         """The inverse of `owners` and `states`."""
         # One layout for all callers, so that the kernel is compiled once.
         owners, states = (np.ascontiguousarray(array, np.int32) for array in (owners, states))

@@ -72,7 +72,7 @@ def _normalised(
         row, in_second = (offsets[rule + 1] - offsets[rule]) // size, 0
         for column in range(row):
             sums[0, column] = sums[1, column] = 0
-        for substate in range(size if share else 0):
+        for substate in range(size if share else 0):  # Only smoothing needs these sums.
             start, branch = offsets[rule] + substate * row, branches[first + substate]
             in_second += branch
             scale = scales[first + substate]

@@ -88,7 +88,8 @@ class Treebank:
     def _shards(self) -> list[_Shard]:
         # A node's height is counted from its words. Nodes of one height and rule share weights.
         heights = [0] * (len(self._symbols) + 1)
-        for node, (left, right) in enumerate(zip(*self._children.T.tolist(), strict=True)):
+        lefts, rights = self._children.T.tolist()
+        for node, (left, right) in enumerate(zip(lefts, rights, strict=True)):
             heights[node] = 1 + max(heights[left], heights[right])
         trees = np.array_split(np.arange(len(self._firsts) - 1), _SHARDS)
         return [self._shard(indices, np.array(heights)) for indices in trees if len(indices)]
