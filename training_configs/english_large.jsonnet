@@ -7,7 +7,9 @@
     shares: { frames: 2, exemplars: 0.375, dm: 1, trees: 0.5, propbank: 1.5, factuality: 0.5 },
   },
   // The encoder is cased, and so needs no vectors for capitals.
-  model+: { encoder+: { model_name: 'FacebookAI/roberta-base', shapes: false, adapters: { rank: 32 } } },
+  model+: {
+    encoder+: { model_name: 'FacebookAI/roberta-base', shapes: false, adapters: { rank: 32, int8: true } },
+  },
   trainer+: {
     num_epochs: 4,
     checkpointer+: { save_every_num_batches: 100 },

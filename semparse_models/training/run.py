@@ -23,10 +23,11 @@ logger = logging.getLogger(__name__)
 
 #: What a run writes before it has learned anything.
 _PRELIMINARY = re.compile(r"(config|meta|metrics_epoch_0)\.json|out\w*\.log|vocabulary|log")
-#: What may differ when a run is recovered, so that it fits in another machine's memory.
+#: What may differ when a run is recovered, so that it suits another machine.
 _ADJUSTABLE = re.compile(
     r"(validation_)?data_loader\.(batch_words|batch_size|num_workers)"
     r"|trainer\.(num_gradient_accumulation_steps|cuda_device)"
+    r"|model\.encoder\.adapters\.int8"
 )
 
 

@@ -13,6 +13,8 @@ from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 from torch.nn import functional
 
+from semparse_models.modules.encoders.int8 import Int8Matrix, has_int8
+
 #: GPT-2's linear layers are of a class with this name, which stores its matrix transposed.
 _TRANSPOSED_LINEAR = "Conv1D"
 
@@ -22,7 +24,7 @@ class AdaptedLinear(nn.Module):
 
     _merged: Tensor | None
 
-    def __init__(self, layer: Any, rank: int, scale: float) -> None:
+    def __init__(self, layer: Any, rank: int, scale: float, int8: bool = False) -> None:
         super().__init__()
         self.weight, self.bias = layer.weight, layer.bias
         self._is_transposed, self._scale = not isinstance(layer, nn.Linear), scale
@@ -30,7 +32,9 @@ class AdaptedLinear(nn.Module):
         self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-1, 1) * inputs**-0.5)
         self.up = nn.Parameter(torch.zeros(outputs, rank))
         self.register_buffer("_merged", None, persistent=False)
-        self.register_load_state_dict_post_hook(AdaptedLinear._forget_merged)
+        self._wants_int8 = int8
+        self._int8_matrix: Int8Matrix | None = None
+        self.register_load_state_dict_post_hook(AdaptedLinear._forget_copies)
 
     @property
     def _matrix(self) -> Tensor:
@@ -38,15 +42,31 @@ class AdaptedLinear(nn.Module):
         matrix: Tensor = self.weight.T if self._is_transposed else self.weight
         return matrix
 
-    def _forget_merged(self, *_: object) -> None:
-        self._merged = None
+    def _forget_copies(self, *_: object) -> None:
+        self._merged = self._int8_matrix = None
 
     def train(self, mode: bool = True) -> Self:
-        self._forget_merged()
+        self._forget_copies()
         return super().train(mode)
+
+    def _can_use_int8(self, inputs: Tensor) -> bool:
+        """Where the encoder runs in bfloat16, it keeps to that."""
+        return has_int8(inputs.device) and not torch.is_autocast_enabled("cpu")
+
+    def _forward_in_int8(self, inputs: Tensor) -> Tensor:
+        if self._int8_matrix is None:
+            self._int8_matrix = Int8Matrix(self._matrix)
+        rows = inputs.flatten(0, -2)
+        outputs = self._int8_matrix.project(rows)
+        if self.bias is not None:
+            outputs.add_(self.bias)
+        outputs.addmm_(functional.linear(rows, self.down), self.up.T, alpha=self._scale)
+        return outputs.unflatten(0, inputs.shape[:-1])
 
     def forward(self, inputs: Tensor) -> Tensor:
         """Parsing pays nothing for the adapter, which is merged into a copy of the matrix once."""
+        if self.training and self._wants_int8 and self._can_use_int8(inputs):
+            return self._forward_in_int8(inputs)
         if self.training or torch.is_grad_enabled():
             change = functional.linear(functional.linear(inputs, self.down), self.up)
             return functional.linear(inputs, self._matrix, self.bias).add(change, alpha=self._scale)
@@ -57,10 +77,14 @@ class AdaptedLinear(nn.Module):
 
 @dataclass
 class Adapters(FromParams):
-    """The config's `model.encoder.adapters`. An adapter's output is multiplied by `scale`."""
+    """The config's `model.encoder.adapters`. An adapter's output is multiplied by `scale`.
+
+    With `int8`, training on a CPU multiplies by the fixed matrices in 8-bit integers.
+    """
 
     rank: int = 16
     scale: float = 2.0
+    int8: bool = False
 
     def __post_init__(self) -> None:
         if self.rank < 1:
@@ -73,4 +97,4 @@ class Adapters(FromParams):
         for parent in list(transformer.modules()):
             for name, layer in parent.named_children():
                 if isinstance(layer, nn.Linear) or type(layer).__name__ == _TRANSPOSED_LINEAR:
-                    parent.add_module(name, AdaptedLinear(layer, self.rank, self.scale))
+                    parent.add_module(name, AdaptedLinear(layer, self.rank, self.scale, self.int8))
