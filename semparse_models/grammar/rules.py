@@ -88,7 +88,7 @@ class Rules:
         return twin
 
     @property
-    def _first_states(self) -> Indices:
+    def _starts_of_symbols(self) -> Indices:
         """(rules, 3): the first state of each rule's parent, left child and right child."""
         return np.append(first_states(self.sizes)[:-1], NONE)[self.symbols]
 
@@ -101,7 +101,7 @@ class Rules:
     def states(self) -> Indices:
         """(3, entries): the parent, left and right state of each entry."""
         states: NDArray[Any] = np.empty((3, len(self.weights)), np.int32)
-        _list_states(self._first_states, self.shapes, states)
+        _list_states(self._starts_of_symbols, self.shapes, states)
         return states
 
     def entries(self, owners: NDArray[Any], states: NDArray[Any]) -> Indices:
@@ -109,7 +109,7 @@ class Rules:
         # One layout for all callers, so that the kernel is compiled once.
         owners, states = (np.ascontiguousarray(array, np.int32) for array in (owners, states))
         entries = np.empty(len(owners), np.int64)
-        _find_entries(self._first_states, self.shapes, self.offsets, owners, states, entries)
+        _find_entries(self._starts_of_symbols, self.shapes, self.offsets, owners, states, entries)
         return entries
 
     def _entries_in(self, coarse: "Rules", groups: Indices) -> Indices:

@@ -24,6 +24,8 @@ _TEMPLATES = [
     *((distance, "word") for distance in (-2, 2)),
 ]
 _DISTANCES = np.array([distance for distance, _ in _TEMPLATES])
+#: Training tags its whole corpus in every epoch, so this cache is larger than a parser's others.
+_CACHED_WORDS_OF_CORPUS = 2**17
 _RUNS = re.compile(r"(.)\1+")
 
 
@@ -57,7 +59,7 @@ def _histories(tags: Sequence[str]) -> list[str]:
 
 def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]:
     """A function from words to their features' numbers, as (tokens, templates)."""
-    of_word = lru_cache(2**17)(lambda word: [*map(number, _features(normalize(word)))])
+    of_word = lru_cache(_CACHED_WORDS_OF_CORPUS)(lambda word: [*map(number, _features(normalize(word)))])
 
     def encode(words: Sequence[str]) -> Indices:
         rows = np.array([of_word(word) for word in ("", "", *words, "", "")])

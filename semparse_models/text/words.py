@@ -11,7 +11,7 @@ from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
 
 ENGLISH = "en"
-#: How many words each cache holds: enough for most of a text, and few enough to keep memory flat.
+#: How many words each cache holds: enough for most of a text, with a small bound on memory.
 CACHED_WORDS = 2**14
 #: A hyphen between letters, with the line break after it.
 HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")

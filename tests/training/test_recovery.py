@@ -88,6 +88,21 @@ def test_a_kill_just_before_a_file_appears(tmp_path, unbroken, count):
     assert_recovers(tmp_path, unbroken)
 
 
+def test_a_run_that_averages_no_weights_recovers_too(tmp_path):
+    def run(folder, *flags, **env):
+        plain = command(tmp_path / folder, *flags, **{"trainer.moving_average": None})
+        return allennlp(*plain, cwd=tmp_path / folder, env=env).status
+
+    assert run("unbroken") == 0
+    assert run("killed", FAULT="os.kill(os.getpid(), 9)") == -9
+    assert run("killed", "--recover") == 0
+    unbroken, recovered = (
+        load(archived(tmp_path / folder / "run/model.tar.gz", "weights.safetensors"))
+        for folder in ("unbroken", "killed")
+    )
+    torch.testing.assert_close(recovered, unbroken, rtol=0, atol=0)
+
+
 def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, unbroken):
     fault = {"FAULT": "resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, -1))"}
     message = allennlp(*command(tmp_path), cwd=tmp_path, env=fault).refusal()
