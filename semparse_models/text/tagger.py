@@ -59,7 +59,9 @@ def _histories(tags: Sequence[str]) -> list[str]:
 
 def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]:
     """A function from words to their features' numbers, as (tokens, templates)."""
-    of_word = lru_cache(_CACHED_WORDS_OF_CORPUS)(lambda word: [*map(number, _features(normalize(word)))])
+    of_word = lru_cache(_CACHED_WORDS_OF_CORPUS)(
+        lambda word: [*map(number, _features(normalize(word)))]
+    )
 
     def encode(words: Sequence[str]) -> Indices:
         rows = np.array([of_word(word) for word in ("", "", *words, "", "")])

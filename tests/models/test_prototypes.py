@@ -1,16 +1,21 @@
-"""A found target loses confidence if it is unlike the examples of its frame."""
+"""A target's chance depends on how like the examples of its frames it is."""
 
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import scipy.linalg
 import torch
 from allennlp.models import load_archive
+from scipy.special import expit, logit
 
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Frame, Ontology, Sentence
-from semparse_models.tasks.frames.inventory import FrameInventory
-from semparse_models.tasks.frames.prototypes import Prototypes, Usage
+from semparse_models.tasks.frames.inventory import FrameInventory, Sense
+from semparse_models.tasks.frames.prototypes import Prototypes, _discriminant_axes
+from semparse_models.tasks.frames.target_finder import TargetFinder
+from semparse_models.tasks.frames.usages import Usage, sample_examples, usage_vectors
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, save
 
@@ -18,11 +23,15 @@ EVOKED = {
     "battery.n": ["Offenses"],
     "theft.n": ["Offenses"],
     "lamp.n": ["Gizmo"],
+    "bug.n": ["Gizmo", "Offenses"],
     "cell.n": ["Room"],
+    "chamber.n": ["Gizmo", "Room"],
 }
-INVENTORY = FrameInventory(Ontology({frames[0]: {} for frames in EVOKED.values()}, EVOKED))
+INVENTORY = FrameInventory(Ontology({"Offenses": {}, "Gizmo": {}, "Room": {}}, EVOKED))
 #: The vectors of contexts. A target's own vector is zero.
-VECTORS = {"court": [1.0, 0.0], "phone": [-1.0, 0.0], "pub": [0.28, 0.96]}
+VECTORS = {"court": [1.0, 0.0], "phone": [-1.0, 0.0], "pub": [0.6, 0.8]}
+#: The evidence of usages whose typicalities are 1 and -1.
+TYPICAL, OPPOSITE = 12 * (1 - 0.85), 12 * (-1 - 0.85)
 
 
 def encoder(sentences):
@@ -32,56 +41,110 @@ def encoder(sentences):
 
 def annotated(text, name):
     words = text.split()
-    return Sentence.from_words(words, frames=(Frame((0,), name, f"{words[0]}.n", confidence=0.8),))
+    return Sentence.from_words(words, frames=(Frame((0,), name, f"{words[0]}.n"),))
 
 
-def fitted(examples=15, **settings):
+def fitted():
     """Crimes lie in the direction of "court" from the centre, and gadgets in the opposite one."""
-    prototypes = Prototypes(INVENTORY, 2, **settings)
-    pairs = [("battery court", "Offenses"), ("lamp phone", "Gizmo")] * examples
+    prototypes = Prototypes(INVENTORY, 2)
+    pairs = [("battery court", "Offenses"), ("lamp phone", "Gizmo")] * 3
     prototypes.fit(encoder, [annotated(*pair) for pair in pairs])
     return prototypes
 
 
-def confidence(prototypes, text, name):
-    placed = PlacedSentence(sentence := annotated(text, name), 0)
-    batch = EncodedBatch(encoder([sentence]), [placed])
-    (frame,) = prototypes.doubted(batch, [Usage(placed, *sentence.frames)])
-    return frame.confidence
+def encoded(text):
+    sentence = Sentence.from_words(text.split())
+    return EncodedBatch(encoder([sentence]), [PlacedSentence(sentence, 0)])
 
 
-def usual_similarities(prototypes):
-    return dict(zip(prototypes.sense_labels(), prototypes.usual_similarities.tolist(), strict=True))
+def evidence(prototypes, text):
+    batch = encoded(text)
+    return prototypes.evidence(batch, [(batch.placed[0], (0,), f"{text.split()[0]}.n")])[0]
 
 
-def test_a_sense_with_no_example_takes_after_its_frame():
-    of_frame = 15 / (15 + 5)
-    of_sense = (15 + 3 * of_frame) / (15 + 3)
-    assert usual_similarities(fitted()) == pytest.approx(
-        {
-            "battery.n Offenses": of_sense,
-            "lamp.n Gizmo": of_sense,
-            "theft.n Offenses": of_frame,
-            "cell.n Room": 0,
-        }
-    )
+def test_a_usage_is_its_target_and_twice_its_nearby_words():
+    tokens, sense = torch.randn(41, 3), Sense(None, "")
+    alone, long = Sentence.from_words(["a"]), Sentence.from_words(["a"] * 40)
+    usages = [
+        Usage(PlacedSentence(alone, 0), (0,), sense),
+        Usage(PlacedSentence(long, 1), (20, 22), sense),
+    ]
+    words = tokens[1:]
+    context = torch.cat([words[8:20], words[21:22], words[23:35]]).mean(dim=0)
+    expected = torch.stack([3 * tokens[0], words[[20, 22]].mean(dim=0) + 2 * context])
+    torch.testing.assert_close(usage_vectors(tokens, usages), expected)
 
 
-def test_a_common_word_gives_only_twenty_examples():
-    assert usual_similarities(fitted(500))["theft.n Offenses"] == pytest.approx(20 / (20 + 5))
+def test_a_common_word_gives_only_six_examples():
+    sentences = [annotated("battery court", "Offenses") for _ in range(50)]
+    drawn = sample_examples([*sentences, annotated("theft court", "Offenses")])
+    assert sorted(sentence.words[0] for sentence, _ in drawn) == ["battery"] * 6 + ["theft"]
 
 
-def test_a_usage_at_the_threshold_keeps_half_of_its_confidence():
-    prototypes = fitted(threshold=0.28 / 0.75)
-    assert confidence(prototypes, "theft pub", "Offenses") == pytest.approx(0.4)
-    assert confidence(prototypes, "battery court", "Offenses") == 0.8
-    assert confidence(prototypes, "battery phone", "Offenses") == 0
+def test_the_axes_solve_the_generalised_eigenproblem():
+    random = np.random.default_rng(0)
+    frames = random.integers(0, 9, 300)
+    vectors = random.normal(size=(9, 5))[frames] + random.normal(size=(300, 5)) * [9, 1, 3, 1, 0.1]
+    vectors -= vectors.mean(axis=0)
+    means = np.array([vectors[frames == frame].mean(axis=0) for frame in frames])
+    within = np.cov((vectors - means).T, bias=True)
+    ridged = within + 0.2 * within.trace() / 5 * np.eye(5)
+    expected = scipy.linalg.eigh(means.T @ means, ridged)[1][:, -2:]
+    found = _discriminant_axes(torch.tensor(vectors), torch.tensor(frames), 2).numpy()
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-9)
 
 
-def test_nothing_is_doubted_without_evidence():
-    assert confidence(Prototypes(INVENTORY, 2), "battery phone", "Offenses") == 0.8  # Not fitted.
-    assert confidence(fitted(), "cell phone", "Room") == 0.8  # The frame has no example.
-    assert confidence(fitted(), "lamp phone", "Offenses") == 0.8  # The lexicon lacks the sense.
+def test_what_is_usual_for_a_sense_is_smoothed_toward_its_frame_and_all_frames():
+    prototypes = Prototypes(INVENTORY, 2)
+    pairs = [("battery court", "Offenses")] * 3 + [("lamp phone", "Gizmo")]
+    prototypes.fit(encoder, [annotated(*pair) for pair in pairs])
+    usual = dict(zip(prototypes.sense_labels(), prototypes.usual_similarities, strict=True))
+    # Each crime is just like the other two, and the one gadget has nothing to be like.
+    of_all = 3 / 4
+    offenses, gizmo = (3 + 2 * of_all) / (3 + 2), (0 + 2 * of_all) / (1 + 2)
+    assert usual["theft.n Offenses"] == pytest.approx(offenses)
+    assert usual["battery.n Offenses"] == pytest.approx((3 + 3 * offenses) / (3 + 3))
+    assert usual["lamp.n Gizmo"] == pytest.approx((0 + 3 * gizmo) / (1 + 3))
+    assert usual["cell.n Room"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("battery court", TYPICAL),
+        ("battery phone", OPPOSITE),
+        ("theft pub", 12 * (0.6 - 0.85)),
+        ("bug court", TYPICAL),  # The frame that fits best counts.
+        ("bug phone", TYPICAL),
+        ("cell phone", 0),  # Its only frame has no example.
+        ("chamber court", OPPOSITE),  # One of its frames has.
+    ],
+)
+def test_evidence(text, expected):
+    assert evidence(fitted(), text) == pytest.approx(expected, abs=1e-4)
+
+
+def test_there_is_no_evidence_before_the_prototypes_are_fitted():
+    assert evidence(Prototypes(INVENTORY, 2), "battery phone") == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "chance", "threshold", "is_target"),
+    [
+        ("battery phone", 0.9, 0.25, True),  # It is doubted, and kept.
+        ("battery court", 0.2, 0.25, True),
+        ("battery court", 0.13, 0.25, False),  # Its chance passes the threshold, but not a half.
+        ("battery court", 0.2, 0.7, False),
+        ("battery phone", 0.2, 0.25, False),
+    ],
+)
+def test_evidence_may_add_a_target_and_takes_none_away(text, chance, threshold, is_target):
+    finder = TargetFinder(INVENTORY, 2, threshold=threshold).requires_grad_(False)
+    finder.scorer.output[-1].weight.zero_()
+    finder.scorer.output[-1].bias.fill_(logit(chance))
+    (found,) = finder(encoded(text), fitted())
+    expected = expit(logit(chance) + (TYPICAL if "court" in text else OPPOSITE))
+    assert [frame.confidence for frame in found] == pytest.approx([expected] * is_target, rel=1e-3)
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +153,7 @@ def doubting_archive(made_once, archive):
 
     def train(folder):
         settings = {"model.start_from": archive, "trainer.num_epochs": 1, "trainer.optimizer.lr": 0}
-        settings["model.frames.prototypes"] = {"threshold": 0.99}
+        settings["model.frames.prototypes"] = {"threshold": 1}
         result = allennlp("train", CONFIGS / "sample.jsonnet", "-s", folder / "run", "-o", settings)
         assert result.status == 0, result.err
 

@@ -8,18 +8,21 @@ from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Frame, Sentence
 from semparse_models.tasks.frames.gates import Gates
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
+from semparse_models.tasks.frames.prototypes import Prototypes
 from semparse_models.tasks.frames.target_finder import TargetFinder
 
 
 @dataclass(frozen=True)
 class TargetChoice:
-    """The model's lexicon proposes and the `finder` filters. The gates of added frames overrule
-    those two, and the user's lexicon overrules them all.
+    """The model's lexicon proposes, and the `finder` filters with the help of the `prototypes`.
+
+    The gates of added frames overrule those, and the user's lexicon overrules them all.
     """
 
     inventory: FrameInventory
     finder: TargetFinder | None
     gates: Gates | None
+    prototypes: Prototypes | None = None
 
     def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
         if sentence.frames is not None:
@@ -36,7 +39,7 @@ class TargetChoice:
         """
         without_targets = batch.where(lambda sentence: sentence.frames is None)
         if self.finder:
-            found = iter(self.finder(without_targets))
+            found = iter(self.finder(without_targets, self.prototypes))
         else:
             matches = map(self.inventory.ungated_lexicon.targets, without_targets.sentences)
             found = (map(Frame, targets) for targets in matches)

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 from torch import Tensor, nn
 
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
@@ -20,6 +20,7 @@ from semparse_models.modules.layers import to_array
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Floats, Indices
 from semparse_models.tasks.frames.inventory import FrameInventory
+from semparse_models.tasks.frames.prototypes import Prototypes
 from semparse_models.tasks.frames.target_scorer import TargetScorer
 from semparse_models.text.lexicon import suffix_of
 
@@ -29,6 +30,10 @@ _SUFFIXES = {
 }
 #: The first of a token's options.
 _NO_TARGET = 0
+#: A candidate that the filter rejected is a target if evidence brings its chance above this.
+_LIKELY = 0.5
+#: A chance that was rounded to 1 has infinite log odds, which no evidence could change.
+_ALMOST_CERTAIN = 0.99999
 _PHRASAL = re.compile(r"\w+ (apart|away|back|down|off|out|together|up)\.v")
 
 
@@ -38,6 +43,16 @@ class _Start(NamedTuple):
     sentence: int
     candidates: list[tuple[tuple[int, ...], str]]
     rows: Sequence[tuple[int, ...]]
+
+
+class _Proposal(NamedTuple):
+    """The likeliest of the candidates that start at one token."""
+
+    sentence: int
+    target: tuple[int, ...]
+    unit: str
+    chance: float
+    is_target: bool
 
 
 class TargetFinder(nn.Module, FromParams):
@@ -149,20 +164,47 @@ class TargetFinder(nn.Module, FromParams):
                 if _PHRASAL.fullmatch(unit):
                     row[option] += self._particle_bonus
 
-    def forward(self, batch: EncodedBatch) -> list[list[Frame]]:
-        """Each sentence's targets, with their chances as confidences. None lies inside another."""
-        found: list[list[Frame]] = [[] for _ in batch.placed]
+    def _proposals(self, batch: EncodedBatch) -> list[_Proposal]:
         if not (starts := list(self._starts(batch.placed))):
-            return found
+            return []
         log_odds = to_array(batch.scores(self._score_options, starts))
         if self._particle_bonus:
             self._add_particle_bonus(log_odds, starts)
         chances = softmax(log_odds, axis=1)[:, 1:]  # (starts, candidates)
-        for index in np.flatnonzero(chances.sum(axis=1) > self._threshold).tolist():
-            start, best = starts[index], chances[index].argmax()
-            target, unit = start.candidates[best]
-            if not any(set(target) <= set(other.target) for other in found[start.sentence]):
-                found[start.sentence].append(
-                    Frame(target, None, unit, confidence=chances[index, best])
-                )
+        is_target = chances.sum(axis=1) > self._threshold
+        columns = starts, chances.argmax(axis=1), chances.max(axis=1), is_target
+        return [
+            _Proposal(start.sentence, *start.candidates[best], chance, accepted)
+            for start, best, chance, accepted in zip(*columns, strict=True)
+        ]
+
+    def _reconsidered(
+        self, batch: EncodedBatch, prototypes: Prototypes, proposals: Sequence[_Proposal]
+    ) -> list[_Proposal]:
+        """Evidence changes a chance, and may make a target, but takes none away.
+
+        Most of the targets that it doubts are right all the same, so that is left to the user.
+        """
+        needed = max(self._threshold, _LIKELY)
+        lowest_in_reach = expit(logit(needed) - prototypes.max_evidence)
+        proposals = [each for each in proposals if each.is_target or each.chance > lowest_in_reach]
+        targets = [(batch.placed[each.sentence], each.target, each.unit) for each in proposals]
+        log_odds = logit([min(proposal.chance, _ALMOST_CERTAIN) for proposal in proposals])
+        chances = expit(log_odds + prototypes.evidence(batch, targets))
+        return [
+            proposal._replace(chance=chance, is_target=proposal.is_target or chance > needed)
+            for proposal, chance in zip(proposals, chances.tolist(), strict=True)
+        ]
+
+    def forward(
+        self, batch: EncodedBatch, prototypes: Prototypes | None = None
+    ) -> list[list[Frame]]:
+        """Each sentence's targets, with their chances as confidences. None lies inside another."""
+        proposals = self._proposals(batch)
+        if prototypes:
+            proposals = self._reconsidered(batch, prototypes, proposals)
+        found: list[list[Frame]] = [[] for _ in batch.placed]
+        for sentence, target, unit, chance, is_target in proposals:
+            if is_target and not any(set(target) <= set(other.target) for other in found[sentence]):
+                found[sentence].append(Frame(target, None, unit, confidence=chance))
         return found

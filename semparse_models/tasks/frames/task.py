@@ -32,7 +32,7 @@ from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.frames.metrics import GoldTargetMetric
 from semparse_models.tasks.frames.ontology import observed_ontology
-from semparse_models.tasks.frames.prototypes import Prototypes, Usage
+from semparse_models.tasks.frames.prototypes import Prototypes
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.task import Metric, Parses, Task, TaskContext
 from semparse_models.text.lexicon import name_unit
@@ -74,9 +74,9 @@ class FrameTask(Task):
     trades precision for recall. With a `description_weight`, frames start that far apart by what
     their definitions say. `annotated_frames` are the only ones that the corpus marks, if it does
     not mark all, and `added_senses` are the frames that known words have gained, for which
-    there are `Gates`. Fine-tuning sets those two. With `prototypes`, a found target loses
-    confidence if it is unlike its frame's examples. `CrossTaskParts` explains the settings that
-    start with `cross`.
+    there are `Gates`. Fine-tuning sets those two. With `prototypes`, a target's chance depends on
+    how like its frames' examples it is. `CrossTaskParts` explains the settings that start with
+    `cross`.
     """
 
     standard_name = "frames"
@@ -139,10 +139,10 @@ class FrameTask(Task):
             self.cross_scorer = CrossScorer(self.cross_task.graphs.scorer.arc.in_features, rank)
         self.targets = targets and targets.construct(inventory=self.inventory, input_dim=input_dim)
         self.gates = Gates(added_senses, vocab.language, input_dim) if added_senses else None
-        self._choice = TargetChoice(self.inventory, self.targets, self.gates)
         self.prototypes = prototypes and prototypes.construct(
             inventory=self.inventory, input_dim=input_dim
         )
+        self._choice = TargetChoice(self.inventory, self.targets, self.gates, self.prototypes)
 
     @overrides
     def annotates(self, sentence: Sentence) -> bool:
@@ -314,25 +314,6 @@ class FrameTask(Task):
             self.cross_task.latent_arcs(target[0], solution) if self.cross_task else None,
         )
 
-    def _doubted(self, batch: EncodedBatch, frames: list[Frame]) -> list[Frame]:
-        """`frames`, the parses of the batch's targets, with less confidence in the atypical ones.
-
-        Only a target that the model found is judged. It is known by having a confidence and no
-        frame yet, which a target from the input or from the user's lexicon does not.
-        """
-        if not self.prototypes:
-            return frames
-        targets = [
-            (placed, given) for placed in batch.placed for given in placed.sentence.frames or ()
-        ]
-        found = {
-            index: Usage(placed, frames[index])
-            for index, (placed, given) in enumerate(targets)
-            if given.name is None and given.confidence is not None
-        }
-        doubted = dict(zip(found, self.prototypes.doubted(batch, [*found.values()]), strict=True))
-        return [doubted.get(index, frame) for index, frame in enumerate(frames)]
-
     @overrides
     def parse(self, batch: EncodedBatch) -> Parses:
         """Parses a sentence's targets, or those that it finds. Any frame given is kept."""
@@ -345,7 +326,7 @@ class FrameTask(Task):
                 frame = self._frame(problem, solution)
                 frames.append(_with_confidences(frame, problem.frame, confidences))
                 exact.append(solution.exact)
-        in_order = iter(self._doubted(batch, frames))
+        in_order = iter(frames)
         parsed = [
             replace(sentence, frames=tuple(next(in_order) for _ in sentence.frames or ()))
             for sentence in batch.sentences

@@ -1,0 +1,89 @@
+"""Vectors for usages. A usage is a word of a sentence, taken in one of its senses."""
+
+import logging
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import torch
+from more_itertools import chunked
+from torch import Tensor
+from torch.nn import functional
+
+from semparse_models.modules.batch import PlacedSentence
+from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.structures import Frame, Sentence
+from semparse_models.tasks.frames.inventory import Sense
+
+logger = logging.getLogger(__name__)
+
+#: A target's context is the tokens that are at most this far from it.
+_CONTEXT_WIDTH = 12
+#: The context counts more than the target, whose vector says mostly which word it is.
+_CONTEXT_WEIGHT = 2
+#: No sense gives its frame more examples than this, so that a common word does not define it.
+_EXAMPLES_OF_SENSE = 6
+_SENTENCES_IN_BATCH = 64
+
+
+class Usage(NamedTuple):
+    placed: PlacedSentence
+    target: tuple[int, ...]
+    sense: Sense
+
+
+def usage_vectors(tokens: Tensor, usages: Sequence[Usage]) -> Tensor:
+    """(usages, dim): the mean vector of the target, plus the weighted mean of its context."""
+    positions: list[int] = []
+    weights: list[float] = []
+    offsets = []
+    for (sentence, start), target, _ in usages:
+        first = max(0, target[0] - _CONTEXT_WIDTH)
+        end = min(len(sentence), target[-1] + 1 + _CONTEXT_WIDTH)
+        context = [token for token in range(first, end) if token not in target] or target
+        offsets.append(len(positions))
+        positions += [start + token for token in (*target, *context)]
+        weights += [1 / len(target)] * len(target) + [_CONTEXT_WEIGHT / len(context)] * len(context)
+    return functional.embedding_bag(
+        torch.tensor(positions, device=tokens.device),
+        tokens,
+        torch.tensor(offsets, device=tokens.device),
+        mode="sum",
+        per_sample_weights=tokens.new_tensor(weights),
+    )
+
+
+def sample_examples(sentences: Iterable[Sentence]) -> list[tuple[Sentence, list[Frame]]]:
+    """Sentences with those of their frames that were drawn, the shortest sentence first."""
+    by_sense = defaultdict(list)
+    for sentence in sentences:
+        for frame in sentence.frames or ():
+            by_sense[frame.lexical_unit, frame.name].append((sentence, frame))
+    drawn: dict[int, tuple[Sentence, list[Frame]]] = {}
+    generator = random.Random(0)
+    for examples in by_sense.values():
+        for sentence, frame in generator.sample(examples, min(len(examples), _EXAMPLES_OF_SENSE)):
+            drawn.setdefault(id(sentence), (sentence, []))[1].append(frame)
+    return sorted(drawn.values(), key=lambda example: len(example[0]))
+
+
+def encode_examples(
+    encoder: SentenceEncoder, examples: Sequence[tuple[Sentence, list[Frame]]]
+) -> tuple[Tensor, list[Sense]]:
+    """Each usage's vector, and its sense."""
+    logger.info("Computing the frames' prototypes from %s sentences.", f"{len(examples):,}")
+    vectors, senses = [], []
+    for chunk in chunked(examples, _SENTENCES_IN_BATCH):
+        usages, start = [], 0
+        for sentence, frames in chunk:
+            placed = PlacedSentence(sentence, start)
+            usages += [
+                Usage(placed, frame.target, Sense(frame.lexical_unit, frame.name or ""))
+                for frame in frames
+            ]
+            start += len(sentence)
+        tokens = encoder([sentence for sentence, _ in chunk]).float()
+        vectors.append(usage_vectors(tokens, usages))
+        senses += [usage.sense for usage in usages]
+    return torch.cat(vectors), senses
