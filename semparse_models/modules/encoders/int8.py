@@ -98,7 +98,7 @@ class Int8Matrix:
 
     def project(self, inputs: Tensor) -> Tensor:
         """About `inputs @ matrix.T`, from (rows, inputs) to (rows, outputs)."""
-        outputs: Tensor = _Projection.apply(inputs, self)  # type: ignore[no-untyped-call]
+        outputs: Tensor = _Projection.apply(inputs, self)
         return outputs
 
     def _forward(self, inputs: Tensor) -> Tensor:

@@ -114,7 +114,8 @@ class Prototypes(nn.Module, FromParams):
         self.axes.copy_(_discriminant_axes(vectors - self.centre, frame_ids, self.axes.shape[1]))
         directions = self._directions_of(vectors)
         sums = _sums_by_frame(directions, frame_ids)
-        self.directions.zero_()[frame_ids] = functional.normalize(sums)
+        self.directions.zero_()
+        self.directions[frame_ids] = functional.normalize(sums)
         # An example is always close to a mean that includes it, so each is compared with the rest.
         similarities = (directions * functional.normalize(sums - directions)).sum(dim=1)
         self._set_usual_similarities(senses, similarities.tolist())

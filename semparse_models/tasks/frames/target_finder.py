@@ -171,19 +171,21 @@ class TargetFinder(nn.Module, FromParams):
         if self._particle_bonus:
             self._add_particle_bonus(log_odds, starts)
         chances = softmax(log_odds, axis=1)[:, 1:]  # (starts, candidates)
-        is_target = chances.sum(axis=1) > self._threshold
-        columns = starts, chances.argmax(axis=1), chances.max(axis=1), is_target
-        return [
-            _Proposal(start.sentence, *start.candidates[best], chance, accepted)
-            for start, best, chance, accepted in zip(*columns, strict=True)
-        ]
+        likeliest = chances.argmax(axis=1).tolist()
+        is_target = (chances.sum(axis=1) > self._threshold).tolist()
+        proposals = []
+        for index, (start, best) in enumerate(zip(starts, likeliest, strict=True)):
+            target, unit = start.candidates[best]
+            chance = chances[index, best]
+            proposals.append(_Proposal(start.sentence, target, unit, chance, is_target[index]))
+        return proposals
 
     def _reconsidered(
         self, batch: EncodedBatch, prototypes: Prototypes, proposals: Sequence[_Proposal]
     ) -> list[_Proposal]:
-        """Evidence changes a chance, and may make a target, but takes none away.
+        """The prototypes' evidence changes each chance, and may turn a proposal into a target.
 
-        Most of the targets that it doubts are right all the same, so that is left to the user.
+        It rejects no target, because most of those that it doubts are right all the same.
         """
         needed = max(self._threshold, _LIKELY)
         lowest_in_reach = expit(logit(needed) - prototypes.max_evidence)
