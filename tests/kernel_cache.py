@@ -10,7 +10,13 @@ import shutil
 from pathlib import Path
 
 #: The kernels, and all that they may call or take constants from.
-_SOURCES = ["inference/**/*.py", "grammar/**/*.py", "text/tagger.py", "structures/parts.py"]
+_SOURCES = [
+    "inference/**/*.py",
+    "grammar/**/*.py",
+    "modules/encoders/int8.py",
+    "text/tagger.py",
+    "structures/parts.py",
+]
 
 
 def kernel_sources(root):
