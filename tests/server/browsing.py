@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 
 import pytest
+from playwright.sync_api import expect
 
 MARKUP = (
     """</noscript><img src=x onerror="document.title='run'"><script>document.title='run'</script>"""
@@ -34,6 +36,16 @@ def tab_to_and_press(control):
 by_mouse_and_keyboard = pytest.mark.parametrize(
     "activate", [click, tab_to_and_press], ids=["mouse", "keyboard"]
 )
+
+
+def wait_for_address(page, field):
+    """Returns the page's address once it holds this field, such as `sentence=4`.
+
+    The browser hears of a new address a moment after the key press or click that caused it.
+    Until then `page.url` is the old address, and a reload would load that one.
+    """
+    expect(page).to_have_url(re.compile(f"[#&]{re.escape(field)}(&|$)"))
+    return page.url
 
 
 def downloaded(page, name, activate=click):

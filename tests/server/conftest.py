@@ -2,7 +2,10 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+# The default of five seconds is too short when other tests keep every core busy.
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

@@ -18,7 +18,13 @@ from tests.server.analyses import (
     as_html,
     crowded,
 )
-from tests.server.browsing import MARKUP, by_mouse_and_keyboard, downloaded, downloaded_rows
+from tests.server.browsing import (
+    MARKUP,
+    by_mouse_and_keyboard,
+    downloaded,
+    downloaded_rows,
+    wait_for_address,
+)
 from tests.support import json_lines, save
 
 OPEN_EVERYTHING = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
@@ -135,6 +141,7 @@ def test_the_lists_count_and_filter_sentences(page, show, activate):
     expect_sentences(page, 1, 3)
     expect(actors.get_by_role("button", pressed=True)).to_be_focused()
     activate(frames.get_by_role("button", name="Commerce_buy 1"))
+    wait_for_address(page, "frame=Commerce_buy")
     page.reload()
     expect(page.get_by_role("status")).to_have_text("Showing 1 of 4 sentences: Kim, Commerce_buy.")
     expect(page.locator(".event:visible .target")).to_have_text(["buy"])
@@ -168,6 +175,7 @@ def test_the_threshold_hides_doubtful_events_and_roles_but_no_words(page, show, 
     else:
         for _ in range(10):
             page.get_by_role("slider").press("ArrowRight")
+    wait_for_address(page, "confidence=50")
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("at least 50% sure")
     expect(page.locator(".event:visible .target")).to_have_text(["sold", "fired", "sell", "buy"])
@@ -183,7 +191,7 @@ def test_a_sentence_has_a_link(page, show, activate):
     page.set_viewport_size({"width": 400, "height": 400})
     show(STORY)
     activate(page.get_by_role("link", name="4", exact=True))
-    link = page.url
+    link = wait_for_address(page, "sentence=4")
     page.goto("about:blank")
     page.goto(link)
     expect(page.locator(".linked h2")).to_have_text("Lee may buy it.")

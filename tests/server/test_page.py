@@ -9,7 +9,13 @@ from playwright.sync_api import expect
 
 from semparse_models.structures import Document
 from tests.server import analyses
-from tests.server.browsing import MARKUP, by_mouse_and_keyboard, downloaded, downloaded_rows
+from tests.server.browsing import (
+    MARKUP,
+    by_mouse_and_keyboard,
+    downloaded,
+    downloaded_rows,
+    wait_for_address,
+)
 from tests.server.firefox import started_firefox
 from tests.support import save
 
@@ -30,7 +36,7 @@ def parse(page, text):
 
 def expect_page(page, drawn, typed=None):
     """The result is that of `drawn`, and is marked as old if the box holds something else."""
-    expect(page.locator("#result")).to_have_attribute("aria-busy", "false", timeout=60_000)
+    expect(page.locator("#result")).to_have_attribute("aria-busy", "false")
     expect(page.locator("h2")).to_have_text([drawn] if drawn else [])
     expect(page.get_by_role("textbox")).to_have_value(typed or drawn)
     expect(page.get_by_text("Old result")).to_be_visible(visible=bool(drawn and typed))
@@ -52,10 +58,11 @@ def test_reload_back_and_a_copied_link_bring_back_the_result(page, address):
     page.on("request", lambda request: requests.append(request))
     page.goto(address)
     parse(page, SOLD)
-    link = page.url
+    link = wait_for_address(page, "text=Kim+sold+the+boat+to+Sam.")
     assert parse_qs(urlsplit(link).fragment) == {"text": [SOLD]}
     page.get_by_role("button", name="Kim 1").click()
     parse(page, ATE)
+    wait_for_address(page, "text=Lee+ate+an+apple.")
     page.reload()
     expect_page(page, ATE)
     page.go_back()
@@ -79,7 +86,7 @@ def test_a_sentences_link_holds_the_text_and_following_it_keeps_an_edit(page, ad
     page.get_by_role("textbox").fill("An edit")
     activate(number)
     expect(page.get_by_role("textbox")).to_have_value("An edit")
-    link = page.url
+    link = wait_for_address(page, "sentence=2")
     page.goto("about:blank")
     page.goto(link)
     expect(page.locator(".linked h2")).to_have_text(ATE)
