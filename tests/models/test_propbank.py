@@ -1,11 +1,13 @@
 """The task `propbank`, and the outputs that show it."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import spacy
 from allennlp.predictors import Predictor
 
+from semparse_models.structures import Frame, Sentence
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, assert_same, save
 
@@ -53,6 +55,15 @@ def test_given_predicates_and_rolesets_are_kept(predictor):
     given = [{"target": {"start": 12, "end": 16}, "frame": "give.01"}]
     found = propositions(predictor, {"text": "Kim did not sell the boat.", "propositions": given})
     assert [(entry["frame"], entry["confidence"]) for entry in found.values()] == [("give.01", 1)]
+
+
+@pytest.mark.parametrize("confidence", [None, 0.5])
+def test_only_a_predicate_that_was_found_gains_its_particle(predictor, confidence):
+    sentence = Sentence.from_words(["Lee", "gave", "the", "bike", "back", "."])
+    with_predicate = replace(sentence, propositions=(Frame((1,), confidence=confidence),))
+    found, given = predictor._model.parse([sentence, with_predicate], ["propbank"])
+    assert [proposition.target for proposition in found.propositions] == [(1, 4)]
+    assert [proposition.target for proposition in given.propositions] == [(1,)]
 
 
 def test_a_verb_that_the_frame_files_lack_gets_its_first_sense(predictor):

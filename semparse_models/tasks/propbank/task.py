@@ -302,6 +302,7 @@ class PropBankTask(Task):
     def _proposition(
         self,
         given: Frame,
+        was_found: bool,
         sense: Choice,
         sense_confidence: float,
         parse: Choice,
@@ -309,7 +310,6 @@ class PropBankTask(Task):
         factuality: float | None,
     ) -> Frame:
         """A given target or roleset is kept. A predicate that was found may gain particles."""
-        was_found = given.confidence is not None
         confidence = 1.0 if given.name else sense_confidence * (given.confidence or 1)
         proposition = arguments.with_particles_in_target(
             Frame(
@@ -327,14 +327,21 @@ class PropBankTask(Task):
 
     @overrides
     def parse(self, batch: EncodedBatch) -> Parses:
+        lacked_predicates = [sentence.propositions is None for sentence in batch.sentences]
         batch = self._with_predicates(batch)
         if not (predicates := predicates_of(batch)):
             return Parses(batch.sentences)
+        were_found = (
+            lacked
+            for sentence, lacked in zip(batch.sentences, lacked_predicates, strict=True)
+            for _ in sentence.propositions or ()
+        )
         senses = self._choose_senses(batch, predicates)
         parses = self._choose_arguments(batch, predicates)
         in_order = map(
             self._proposition,
             (given for _, given in predicates),
+            were_found,
             senses,
             (float(rated[0]) for rated in confidences_of(self.sense_calibrator, senses)),
             parses,
