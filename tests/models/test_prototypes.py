@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Frame, Ontology, Sentence
-from semparse_models.tasks.frames.inventory import FrameInventory, Sense
+from semparse_models.tasks.frames.inventory import FrameInventory
 from semparse_models.tasks.frames.prototypes import Prototypes, _discriminant_axes
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.frames.usages import Usage, sample_examples, usage_vectors
@@ -59,16 +59,13 @@ def encoded(text):
 
 def evidence(prototypes, text):
     batch = encoded(text)
-    return prototypes.evidence(batch, [(batch.placed[0], (0,), f"{text.split()[0]}.n")])[0]
+    return prototypes.evidence(batch, [Usage(batch.placed[0], (0,))], [f"{text.split()[0]}.n"])[0]
 
 
 def test_a_usage_is_its_target_and_twice_its_nearby_words():
-    tokens, sense = torch.randn(41, 3), Sense(None, "")
+    tokens = torch.randn(41, 3)
     alone, long = Sentence.from_words(["a"]), Sentence.from_words(["a"] * 40)
-    usages = [
-        Usage(PlacedSentence(alone, 0), (0,), sense),
-        Usage(PlacedSentence(long, 1), (20, 22), sense),
-    ]
+    usages = [Usage(PlacedSentence(alone, 0), (0,)), Usage(PlacedSentence(long, 1), (20, 22))]
     words = tokens[1:]
     context = torch.cat([words[8:20], words[21:22], words[23:35]]).mean(dim=0)
     expected = torch.stack([3 * tokens[0], words[[20, 22]].mean(dim=0) + 2 * context])

@@ -22,7 +22,7 @@ class TargetChoice:
     inventory: FrameInventory
     finder: TargetFinder | None
     gates: Gates | None
-    prototypes: Prototypes | None = None
+    prototypes: Prototypes | None
 
     def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
         if sentence.frames is not None:

@@ -10,15 +10,16 @@ annotators tend to leave unmarked.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain
 
 import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
+from more_itertools import split_into
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semparse_models.modules.batch import EncodedBatch, PlacedSentence
+from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.structures import Sentence
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
@@ -39,8 +40,8 @@ _FRAME_PRIOR_EXAMPLES = 2
 _SENSE_PRIOR_EXAMPLES = 3
 #: Where a sense's examples are less like their prototype than this, a ratio to that would be noise.
 _MIN_USUAL_SIMILARITY = 0.1
-#: The evidence, in log odds, of a typicality that is 1 higher.
-_SLOPE = 12
+#: Evidence is a usage's typicality, less the threshold, times this.
+_LOG_ODDS_PER_TYPICALITY = 12
 
 
 def _sums_by_frame(vectors: Tensor, frame_ids: Tensor) -> Tensor:
@@ -89,7 +90,7 @@ class Prototypes(nn.Module, FromParams):
             raise ConfigurationError(f"the prototypes' threshold is from 0 to 1, not {threshold}")
         self._frame_ids, self._threshold = inventory.frame_ids, threshold
         #: The evidence of a wholly typical usage, in log odds.
-        self.max_evidence = _SLOPE * (1 - threshold)
+        self.max_evidence = _LOG_ODDS_PER_TYPICALITY * (1 - threshold)
         self._evoked = evoked = inventory.ontology.evoked
         senses = sorted(Sense(unit, frame) for unit in evoked for frame in evoked[unit])
         self._sense_ids = {sense: index for index, sense in enumerate(senses)}
@@ -133,27 +134,31 @@ class Prototypes(nn.Module, FromParams):
                 usual = _smoothed_mean(of_senses[sense], of_frame, _SENSE_PRIOR_EXAMPLES)
                 self.usual_similarities[index] = max(_MIN_USUAL_SIMILARITY, usual)
 
-    def _score_usages(self, batch: EncodedBatch, usages: Sequence[Usage]) -> Tensor:
-        """(usages,): the evidence for each, or minus infinity if nothing is known of its sense."""
-        senses = [usage.sense for usage in usages]
+    def _score_senses(
+        self, batch: EncodedBatch, usages: Sequence[Usage], senses_of_usages: Sequence[list[Sense]]
+    ) -> Tensor:
+        """The evidence for each sense of each usage, end to end. An unknown one has -infinity."""
+        senses = list(chain.from_iterable(senses_of_usages))
+        owners = [index for index, own in enumerate(senses_of_usages) for _ in own]
+        directions = self._directions_of(usage_vectors(batch.tokens, usages))[owners]
         prototypes = self.directions[[self._frame_ids[sense.frame] for sense in senses]]
-        directions = self._directions_of(usage_vectors(batch.tokens, usages))
         usual = self.usual_similarities[[self._sense_ids[sense] for sense in senses]]
         typicalities = ((directions * prototypes).sum(dim=1) / usual).clamp(max=1)
-        return (_SLOPE * (typicalities - self._threshold)).where(usual > 0, -math.inf)
+        evidence = _LOG_ODDS_PER_TYPICALITY * (typicalities - self._threshold)
+        return evidence.where(usual > 0, -math.inf)
 
     def evidence(
-        self, batch: EncodedBatch, targets: Sequence[tuple[PlacedSentence, tuple[int, ...], str]]
+        self, batch: EncodedBatch, usages: Sequence[Usage], lexical_units: Sequence[str]
     ) -> list[float]:
-        """What to add to the log odds that each target evokes a frame of its lexical unit.
+        """What to add to the log odds that each usage evokes a frame of its lexical unit.
 
         It is the evidence for the frame that fits best, or 0 if nothing is known of any of them.
         """
-        usages = [
-            Usage(placed, target, Sense(unit, frame))
-            for placed, target, unit in targets
-            for frame in self._evoked[unit]
+        if not usages:
+            return []
+        senses_of_usages = [
+            [Sense(unit, frame) for frame in self._evoked[unit]] for unit in lexical_units
         ]
-        in_order = iter(batch.scores(self._score_usages, usages).tolist() if usages else ())
-        best = (max(islice(in_order, len(self._evoked[unit]))) for _, _, unit in targets)
+        scores = batch.scores(self._score_senses, usages, senses_of_usages).tolist()
+        best = map(max, split_into(scores, map(len, senses_of_usages)))
         return [evidence if math.isfinite(evidence) else 0.0 for evidence in best]

@@ -22,6 +22,7 @@ from semparse_models.structures.parts import Floats, Indices
 from semparse_models.tasks.frames.inventory import FrameInventory
 from semparse_models.tasks.frames.prototypes import Prototypes
 from semparse_models.tasks.frames.target_scorer import TargetScorer
+from semparse_models.tasks.frames.usages import Usage
 from semparse_models.text.lexicon import suffix_of
 
 _SUFFIXES = {
@@ -187,14 +188,15 @@ class TargetFinder(nn.Module, FromParams):
 
         It rejects no target, because most of those that it doubts are right all the same.
         """
-        needed = max(self._threshold, _LIKELY)
-        lowest_in_reach = expit(logit(needed) - prototypes.max_evidence)
-        proposals = [each for each in proposals if each.is_target or each.chance > lowest_in_reach]
-        targets = [(batch.placed[each.sentence], each.target, each.unit) for each in proposals]
+        needed_chance = max(self._threshold, _LIKELY)
+        hopeless_chance = expit(logit(needed_chance) - prototypes.max_evidence)
+        proposals = [each for each in proposals if each.is_target or each.chance > hopeless_chance]
+        usages = [Usage(batch.placed[each.sentence], each.target) for each in proposals]
+        evidence = prototypes.evidence(batch, usages, [each.unit for each in proposals])
         log_odds = logit([min(proposal.chance, _ALMOST_CERTAIN) for proposal in proposals])
-        chances = expit(log_odds + prototypes.evidence(batch, targets))
+        chances = expit(log_odds + evidence)
         return [
-            proposal._replace(chance=chance, is_target=proposal.is_target or chance > needed)
+            proposal._replace(chance=chance, is_target=proposal.is_target or chance > needed_chance)
             for proposal, chance in zip(proposals, chances.tolist(), strict=True)
         ]
 

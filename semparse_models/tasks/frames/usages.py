@@ -1,4 +1,4 @@
-"""Vectors for usages. A usage is a word of a sentence, taken in one of its senses."""
+"""Vectors for usages. A usage is a word or a phrase, as one sentence uses it."""
 
 import logging
 import random
@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from semparse_models.modules.batch import PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
+from semparse_models.modules.layers import offsets
 from semparse_models.structures import Frame, Sentence
 from semparse_models.tasks.frames.inventory import Sense
 
@@ -30,25 +31,24 @@ _SENTENCES_IN_BATCH = 64
 class Usage(NamedTuple):
     placed: PlacedSentence
     target: tuple[int, ...]
-    sense: Sense
 
 
 def usage_vectors(tokens: Tensor, usages: Sequence[Usage]) -> Tensor:
     """(usages, dim): the mean vector of the target, plus the weighted mean of its context."""
     positions: list[int] = []
     weights: list[float] = []
-    offsets = []
-    for (sentence, start), target, _ in usages:
+    bag_starts = []
+    for (sentence, start), target in usages:
         first = max(0, target[0] - _CONTEXT_WIDTH)
         end = min(len(sentence), target[-1] + 1 + _CONTEXT_WIDTH)
         context = [token for token in range(first, end) if token not in target] or target
-        offsets.append(len(positions))
+        bag_starts.append(len(positions))
         positions += [start + token for token in (*target, *context)]
         weights += [1 / len(target)] * len(target) + [_CONTEXT_WEIGHT / len(context)] * len(context)
     return functional.embedding_bag(
         torch.tensor(positions, device=tokens.device),
         tokens,
-        torch.tensor(offsets, device=tokens.device),
+        torch.tensor(bag_starts, device=tokens.device),
         mode="sum",
         per_sample_weights=tokens.new_tensor(weights),
     )
@@ -73,17 +73,17 @@ def encode_examples(
 ) -> tuple[Tensor, list[Sense]]:
     """Each usage's vector, and its sense."""
     logger.info("Computing the frames' prototypes from %s sentences.", f"{len(examples):,}")
-    vectors, senses = [], []
+    vectors = []
     for chunk in chunked(examples, _SENTENCES_IN_BATCH):
-        usages, start = [], 0
-        for sentence, frames in chunk:
-            placed = PlacedSentence(sentence, start)
-            usages += [
-                Usage(placed, frame.target, Sense(frame.lexical_unit, frame.name or ""))
-                for frame in frames
-            ]
-            start += len(sentence)
-        tokens = encoder([sentence for sentence, _ in chunk]).float()
-        vectors.append(usage_vectors(tokens, usages))
-        senses += [usage.sense for usage in usages]
+        sentences = [sentence for sentence, _ in chunk]
+        starts = offsets([len(sentence) for sentence in sentences]).tolist()
+        usages = [
+            Usage(PlacedSentence(sentence, start), frame.target)
+            for (sentence, frames), start in zip(chunk, starts, strict=True)
+            for frame in frames
+        ]
+        vectors.append(usage_vectors(encoder(sentences).float(), usages))
+    senses = [
+        Sense(frame.lexical_unit, frame.name or "") for _, frames in examples for frame in frames
+    ]
     return torch.cat(vectors), senses
