@@ -1,12 +1,9 @@
 import pytest
 import torch
-from allennlp.common import Params
 from torch import nn
 
-from semparse_models.errors import InputError
 from semparse_models.modules.encoders.adapters import AdaptedLinear
 from semparse_models.modules.encoders.int8 import Int8Matrix, has_int8
-from semparse_models.training.run import check_unchanged
 
 pytestmark = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="the CPU lacks AVX2")
 
@@ -77,13 +74,3 @@ def test_an_adapter_learns_as_in_floats_and_parses_in_them(bias):
         assert 0 < errors_of_rows(found.flatten(), expected.flatten()) < 0.03
     with torch.no_grad():
         assert torch.equal(rounded.eval()(states), exact.eval()(states))
-
-
-def test_a_recovered_run_may_switch_to_int8_but_not_to_another_rank(tmp_path):
-    def config(**adapters):
-        return Params({"model": {"encoder": {"adapters": adapters}}})
-
-    config(rank=2).to_file(tmp_path / "config.json")
-    check_unchanged(config(rank=2, int8=True), tmp_path)
-    with pytest.raises(InputError, match="rank was 2"):
-        check_unchanged(config(rank=3, int8=True), tmp_path)

@@ -7,10 +7,12 @@ import time
 
 import pytest
 import torch
-from allennlp.common import Tqdm
+from allennlp.common import Params, Tqdm
 from safetensors.torch import load
 
+from semparse_models.errors import InputError
 from semparse_models.files import claimed
+from semparse_models.training.run import check_unchanged
 from tests.command_line import allennlp, started
 from tests.support import CONFIGS, archived, save
 
@@ -126,6 +128,16 @@ def test_after_running_out_of_memory_a_run_goes_on_with_smaller_batches(tmp_path
     smaller = {"data_loader.batch_size": 8, "trainer.num_gradient_accumulation_steps": 2}
     assert allennlp(*command(tmp_path, "--recover", **smaller), cwd=tmp_path).status == 0
     assert json.loads((tmp_path / "run/metrics.json").read_text())["epoch"] == 2
+
+
+def test_a_recovered_run_may_switch_to_int8_but_not_to_another_rank(tmp_path):
+    def config(**adapters):
+        return Params({"model": {"encoder": {"adapters": adapters}}})
+
+    config(rank=2).to_file(tmp_path / "config.json")
+    check_unchanged(config(rank=2, int8=True), tmp_path)
+    with pytest.raises(InputError, match="rank was 2"):
+        check_unchanged(config(rank=3, int8=True), tmp_path)
 
 
 def test_a_failed_start_does_not_block_the_next_try(tmp_path):

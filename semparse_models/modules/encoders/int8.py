@@ -31,7 +31,11 @@ def has_int8(device: torch.device) -> bool:
 
 @njit(cache=True)
 def _largest_magnitude(values: np.ndarray) -> float:
-    """Magnitudes are in the order of their bits, and only a maximum of integers is vectorised."""
+    """The same as `abs(values).max()`.
+
+    Numba vectorises a maximum of integers, but not one of floats. So this compares the floats' bits
+    as integers, which are in the same order once the sign is removed.
+    """
     bits, largest = values.view(np.int32), np.int32(0)
     for index in range(len(bits)):
         largest = max(largest, np.int32(bits[index] & _WITHOUT_SIGN_BIT))
@@ -88,6 +92,29 @@ class _RoundedMatrix:
         return outputs.mul_(torch.from_numpy(scales))
 
 
+class _Projection(torch.autograd.Function):
+    """The product and its gradient. Only `inputs` has one, since the matrix does not learn."""
+
+    @staticmethod
+    def forward(
+        context: Any,
+        inputs: Tensor,
+        matrix: Tensor,
+        rounded: _RoundedMatrix,
+        rounded_transpose: _RoundedMatrix,
+    ) -> Tensor:
+        context.rounded_transpose = rounded_transpose
+        sizes = inputs.abs().amax(dim=0)
+        outliers = sizes.topk(min(_OUTLIERS, len(sizes))).indices
+        outputs = rounded.project(inputs, without_columns=outliers)
+        return outputs.addmm_(inputs[:, outliers], matrix[:, outliers].T)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
+        """A gradient is precise enough with all of its columns rounded."""
+        return context.rounded_transpose.project(gradient), None, None, None
+
+
 class Int8Matrix:
     """A matrix of shape (outputs, inputs) that does not learn. Gradients still pass through it."""
 
@@ -98,26 +125,7 @@ class Int8Matrix:
 
     def project(self, inputs: Tensor) -> Tensor:
         """About `inputs @ matrix.T`, from (rows, inputs) to (rows, outputs)."""
-        outputs: Tensor = _Projection.apply(inputs, self)
+        outputs: Tensor = _Projection.apply(
+            inputs, self._floats, self._rounded, self._rounded_transpose
+        )
         return outputs
-
-    def _forward(self, inputs: Tensor) -> Tensor:
-        sizes = inputs.abs().amax(dim=0)
-        outliers = sizes.topk(min(_OUTLIERS, len(sizes))).indices
-        outputs = self._rounded.project(inputs, without_columns=outliers)
-        return outputs.addmm_(inputs[:, outliers], self._floats[:, outliers].T)
-
-    def _backward(self, gradient: Tensor) -> Tensor:
-        """A gradient is precise enough with all of its columns rounded."""
-        return self._rounded_transpose.project(gradient)
-
-
-class _Projection(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, inputs: Tensor, matrix: Int8Matrix) -> Tensor:
-        context.matrix = matrix
-        return matrix._forward(inputs)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.matrix._backward(gradient), None
