@@ -36,6 +36,24 @@ def test_an_adapter_is_a_change_to_its_matrix(kind):
         torch.testing.assert_close(found, plain(PIECES)[0], atol=1e-4, rtol=1e-4)
 
 
+def test_in_bfloat16_an_adapter_learns_as_in_floats_and_follows_a_loaded_matrix():
+    torch.manual_seed(0)
+    adapted = AdaptedLinear(torch.nn.Linear(96, 64), rank=4, scale=2)
+    states = torch.randn(3, 5, 96, requires_grad=True)
+
+    def outputs_and_gradients(in_bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
+            outputs = adapted(states).float()
+        learned = states, adapted.up, adapted.down, adapted.bias
+        return outputs, *torch.autograd.grad(outputs.square().sum(), learned)
+
+    for _ in range(2):
+        weights = adapted.state_dict()
+        adapted.load_state_dict({name: torch.randn_like(weights[name]) for name in weights})
+        for found, expected in zip(*map(outputs_and_gradients, (True, False)), strict=True):
+            assert 0 < (found - expected).norm() / expected.norm() < 0.02
+
+
 def test_a_shrunk_archive_has_only_the_adapters_of_its_transformer(tiny_transformer, tmp_path):
     encoder = {"type": "transformer", "model_name": tiny_transformer, "adapters": {"rank": 2}}
     result = train(tmp_path, {"model.encoder": encoder, "trainer.num_epochs": 2})

@@ -23,6 +23,7 @@ class AdaptedLinear(nn.Module):
     """A linear layer whose matrix is `weight + scale · up @ down`. At first `up` is zero."""
 
     _merged: Tensor | None
+    _half_matrix: Tensor | None
 
     def __init__(self, layer: Any, rank: int, scale: float, int8: bool = False) -> None:
         super().__init__()
@@ -32,6 +33,7 @@ class AdaptedLinear(nn.Module):
         self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-1, 1) * inputs**-0.5)
         self.up = nn.Parameter(torch.zeros(outputs, rank))
         self.register_buffer("_merged", None, persistent=False)
+        self.register_buffer("_half_matrix", None, persistent=False)
         self._wants_int8 = int8
         self._int8_matrix: Int8Matrix | None = None
         self.register_load_state_dict_post_hook(AdaptedLinear._forget_copies)
@@ -43,33 +45,41 @@ class AdaptedLinear(nn.Module):
         return matrix
 
     def _forget_copies(self, *_: object) -> None:
-        self._merged = self._int8_matrix = None
+        self._merged = self._half_matrix = self._int8_matrix = None
 
     def train(self, mode: bool = True) -> Self:
         self._forget_copies()
         return super().train(mode)
 
-    def _can_use_int8(self, inputs: Tensor) -> bool:
-        """Where the encoder runs in bfloat16, it keeps to that."""
-        return has_int8(inputs.device) and not torch.is_autocast_enabled("cpu")
+    def _project_in_half_precision(self, rows: Tensor) -> Tensor:
+        """Autocast would convert the matrix at every call, as it keeps only weights that learn."""
+        if self._half_matrix is None:
+            self._half_matrix = self._matrix.detach().to(rows.dtype)
+        return functional.linear(rows, self._half_matrix, self.bias)
 
-    def _forward_in_int8(self, inputs: Tensor) -> Tensor:
+    def _project_in_int8(self, rows: Tensor) -> Tensor:
         if self._int8_matrix is None:
             self._int8_matrix = Int8Matrix(self._matrix)
-        rows = inputs.flatten(0, -2)
         outputs = self._int8_matrix.project(rows)
-        if self.bias is not None:
-            outputs.add_(self.bias)
-        outputs.addmm_(functional.linear(rows, self.down), self.up.T, alpha=self._scale)
+        return outputs if self.bias is None else outputs.add_(self.bias)
+
+    def _forward_unmerged(self, inputs: Tensor) -> Tensor:
+        rows, device = inputs.flatten(0, -2), inputs.device
+        if torch.is_autocast_enabled(device.type):
+            rows = rows.to(torch.get_autocast_dtype(device.type))
+            outputs = self._project_in_half_precision(rows)
+        elif self.training and self._wants_int8 and has_int8(device):
+            outputs = self._project_in_int8(rows)
+        else:
+            outputs = functional.linear(rows, self._matrix, self.bias)
+        reduced = functional.linear(rows, self.down)
+        outputs.addmm_(reduced, self.up.T.to(outputs.dtype), alpha=self._scale)
         return outputs.unflatten(0, inputs.shape[:-1])
 
     def forward(self, inputs: Tensor) -> Tensor:
         """Parsing pays nothing for the adapter, which is merged into a copy of the matrix once."""
-        if self.training and self._wants_int8 and self._can_use_int8(inputs):
-            return self._forward_in_int8(inputs)
         if self.training or torch.is_grad_enabled():
-            change = functional.linear(functional.linear(inputs, self.down), self.up)
-            return functional.linear(inputs, self._matrix, self.bias).add(change, alpha=self._scale)
+            return self._forward_unmerged(inputs)
         if self._merged is None:
             self._merged = torch.addmm(self._matrix, self.up, self.down, alpha=self._scale)
         return functional.linear(inputs, self._merged, self.bias)
