@@ -1,11 +1,11 @@
+from copy import deepcopy
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer, T5Config
+from transformers import AutoConfig, AutoModel, AutoTokenizer, T5Config
 
-from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.bert import Bert
 from semparse_models.modules.encoders.lstm import LstmEncoder
 from semparse_models.modules.encoders.transformer import TransformerEncoder
@@ -105,15 +105,39 @@ def test_shapes_tell_an_uncased_model_of_capitals(transformer, tiny_transformer)
     assert torch.pdist(transformer(sentences)).max() < 1e-5 < torch.pdist(shaped(sentences)).min()
 
 
-def test_an_archives_bert_is_that_of_transformers(tiny_transformer):
-    vocab, settings = SimpleNamespace(transformer=None), {"num_hidden_layers": 2}
-    theirs = TransformerEncoder(vocab, str(tiny_transformer), settings)
-    archived = SimpleNamespace(transformer=theirs.add_to_vocabulary(JointVocabulary()).transformer)
-    ours = TransformerEncoder(archived, str(tiny_transformer), settings, from_archive=True)
-    assert isinstance(ours.transformer, Bert) and not isinstance(theirs.transformer, Bert)
+@pytest.mark.parametrize("kind", ["bert", "roberta"])
+@pytest.mark.parametrize(("in_bfloat16", "tolerance"), [(False, 1e-5), (True, 0.05)])
+def test_our_bert_has_the_states_and_gradients_of_that_of_transformers(
+    kind, in_bfloat16, tolerance
+):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2, "vocab_size": 9}
+    config = AutoConfig.for_model(kind, num_hidden_layers=2, **sizes)
+    theirs, ours = AutoModel.from_config(config).eval(), Bert(config.to_dict()).eval()
     for weights in theirs.parameters():
-        torch.nn.init.normal_(weights, std=0.5)
+        torch.nn.init.normal_(weights, mean=1 if weights.ndim == 1 else 0, std=0.2)
     ours.load_state_dict(theirs.state_dict())
+    inputs, direction = torch.randn(3, 6, 16, requires_grad=True), torch.randn(12, 16)
+    mask = torch.arange(6) < torch.tensor([[4], [6], [2]])
+
+    def states_and_gradient(model):
+        states = model(inputs_embeds=inputs, attention_mask=mask.long()).last_hidden_state[mask]
+        return states, *torch.autograd.grad((states * direction).sum(), inputs)
+
+    with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
+        results = states_and_gradient(ours)
+    for found, expected in zip(results, states_and_gradient(theirs), strict=True):
+        assert (found - expected).norm() / expected.norm() < tolerance
+
+
+@pytest.mark.parametrize("settings", [{}, {"add_pooling_layer": False}])
+def test_our_bert_starts_from_the_pretrained_weights_and_trains_with_dropout(
+    tiny_transformer, settings
+):
+    ours = TransformerEncoder(SimpleNamespace(transformer=None), str(tiny_transformer), settings)
+    assert isinstance(ours.transformer, Bert)
+    theirs = deepcopy(ours)
+    theirs.transformer = AutoModel.from_pretrained(tiny_transformer)
     sentences = [Sentence.from_words(own.split()) for own in ("Kim sold a boat .", "Go !")]
     torch.testing.assert_close(ours.eval()(sentences), theirs.eval()(sentences))
     assert not ours.train()(sentences).allclose(theirs(sentences), atol=1e-3)

@@ -1,6 +1,7 @@
-"""BERT, for loading archives without transformers, whose BERT is slower to import than torch.
+"""BERT and RoBERTa, with no work done on padding outside attention.
 
-It has the same weights under the same names, and as much of the interface as our encoder uses.
+Archives load without transformers, whose BERT is slower to import than torch. This one has the same
+weights under the same names, and as much of the interface as our encoder uses.
 """
 
 from types import SimpleNamespace
@@ -13,7 +14,7 @@ from torch.nn import functional
 
 def is_plain_bert(config: dict[str, Any]) -> bool:
     is_absolute = config.get("position_embedding_type", "absolute") == "absolute"
-    is_bert = (config.get("model_type"), config.get("hidden_act")) == ("bert", "gelu")
+    is_bert = config.get("model_type") in ("bert", "roberta") and config.get("hidden_act") == "gelu"
     return is_bert and is_absolute and not config.get("is_decoder")
 
 
@@ -21,11 +22,21 @@ def _group(**members: nn.Module) -> Any:
     return nn.ModuleDict(members)
 
 
+def _attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, dropout: float) -> Tensor:
+    """In bfloat16 on a CPU, sentences go through the formula faster than through torch's kernel."""
+    if query.dtype != torch.bfloat16 or not query.is_cpu:
+        return functional.scaled_dot_product_attention(query, key, value, mask, dropout)
+    scores = (query @ key.mT).mul_(query.shape[-1] ** -0.5).masked_fill_(~mask, -torch.inf)
+    return functional.dropout(scores.softmax(dim=-1), dropout) @ value
+
+
 class Bert(nn.Module):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__()
         self.config = settings = SimpleNamespace(**config)
         size = settings.hidden_size
+        # RoBERTa numbers its positions from just after the number of its padding piece.
+        self._first_position = settings.pad_token_id + 1 if settings.model_type == "roberta" else 0
 
         def norm() -> nn.Module:
             return nn.LayerNorm(size, settings.layer_norm_eps)
@@ -76,14 +87,13 @@ class Bert(nn.Module):
             for project in attention.values()
         )
         dropout = self.config.attention_probs_dropout_prob * self.training
-        mask = is_piece[:, None, None]
-        heads = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
+        heads = _attention(query, key, value, is_piece[:, None, None], dropout)
         return heads.transpose(1, 2).flatten(2)[is_piece]
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> Any:
         """The inputs are (windows, pieces, size), and the mask (windows, pieces)."""
         tables, is_piece = self.embeddings, attention_mask.bool()
-        positions = tables.position_embeddings.weight[: inputs_embeds.shape[1]]
+        positions = tables.position_embeddings.weight[self._first_position :][: is_piece.shape[1]]
         states = (inputs_embeds + tables.token_type_embeddings.weight[0] + positions)[is_piece]
         states = self._dropout(tables.LayerNorm(states))
         for layer in self.encoder.layer:

@@ -49,7 +49,12 @@ def _from_hub(model_name: str, settings: dict[str, Any]) -> tuple[Any, dict[str,
     refuse_from_archive("its config would download an encoder")
     from semparse_models.modules.encoders import pretrained
 
-    return pretrained.download(model_name, settings)
+    model, description = pretrained.download(model_name, settings)
+    if not is_plain_bert(description["config"]):
+        return model, description
+    bert = Bert(description["config"])
+    bert.load_state_dict(bert.state_dict() | model.state_dict())  # `model` may have no pooler.
+    return bert, description
 
 
 @SentenceEncoder.register("transformer")
@@ -97,6 +102,12 @@ class TransformerEncoder(SentenceEncoder):
     def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
         return replace(vocab, transformer=self._description)
 
+    def _overhead_of_a_call(self) -> float:
+        """Infinite on a GPU, and for a training batch in our BERT, which skips the padding."""
+        is_training_bert = self.training and isinstance(self.transformer, Bert)
+        is_on_cpu = self.transformer.device.type == "cpu"
+        return _CPU_OVERHEAD if is_on_cpu and not is_training_bert else math.inf
+
     @overrides
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
         device = self.transformer.device
@@ -110,9 +121,7 @@ class TransformerEncoder(SentenceEncoder):
             shapes.flat[pieces.slots] = np.repeat(words, pieces.counts)
             inputs = inputs + rows(self.shapes, shapes.ravel()).view_as(inputs)
         states = torch.zeros(*ids.shape, self.output_dim, device=device)
-        for group in group_for_padding(
-            lengths, _CPU_OVERHEAD if device.type == "cpu" else math.inf
-        ):
+        for group in group_for_padding(lengths, self._overhead_of_a_call()):
             place = group, slice(lengths[group].max())
             with mixed_precision(device, self._bfloat16 and self.training):
                 output = self.transformer(inputs_embeds=inputs[place], attention_mask=mask[place])
