@@ -110,10 +110,12 @@ def main() -> None:
             f1 = frame_f1(model, gold, found)
             print(f"| {name} | {100 * f1:.2f} | {landing_cells(gold, found, reference)} |")
     for archive in args.archives:
+        threshold = load(archive).frames.cross_task.threshold
         sizes = magnitudes(load(archive, 0), gold)
         print(
-            f"\n{archive}: of {len(sizes):,} scores, {np.mean(sizes >= 0.01):.2%} reach 0.01 in "
-            f"size. The median is {np.median(sizes):.2g}, and the largest {sizes.max():.2g}."
+            f"\n{archive}: of {len(sizes):,} scores, {np.mean(sizes >= threshold):.3%} reach its "
+            f"threshold of {threshold}. The median size is {np.median(sizes):.2g}, and the largest "
+            f"{sizes.max():.2g}."
         )
 
 
