@@ -26,6 +26,7 @@ experiment(
     batch_words: 400,
     shares: { frames: 7, exemplars: 1, dm: 4, trees: 2, propbank: 4, factuality: 3 },
     periods: { frames: [0.15, 1], exemplars: [0, 0.85] },
+    substitutions: { exemplars: 0.2 },
     held_out+: { framenet+: [framenet + '#test'] },
   },
   model+: {

@@ -5,6 +5,7 @@
   data_loader+: {
     shares: { frames: 3, exemplars: 0.3, dm: 1.5, trees: 0.6, propbank: 5, factuality: 2.5 },
     periods: { frames: [0.15, 1], exemplars: [0, 0.85] },
+    substitutions: {},
   },
   model+: { start_from: std.extVar('ENGLISH_BASE') },
   trainer+: {

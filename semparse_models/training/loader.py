@@ -4,7 +4,7 @@ import logging
 import math
 import random
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,6 +20,7 @@ from semparse_models.errors import InputError, check_name
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler
+from semparse_models.training.substitution import TargetSubstitution
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,14 @@ def _check_names(names: Any, known: Any, what: str) -> None:
         check_name(name, known, f"{what} names {name!r}, and the readers are {', '.join(known)}")
 
 
+class _Corpus(NamedTuple):
+    instances: list[Instance]
+    sampler: CorpusSampler
+    #: The start and end of the part of an epoch in which it is used.
+    period: list[float]
+    substitution: TargetSubstitution | None
+
+
 @DataLoader.register("mixed")
 class MixedLoader(DataLoader):
     """Batches from the corpora of the `multitask` reader, each from one corpus, in random order.
@@ -67,6 +76,8 @@ class MixedLoader(DataLoader):
 
     Sentences with no annotation are kept only if `unannotated` is set. `periods` confines a corpus
     to part of each epoch: with `[0, 0.5]`, it is over when half of an unconfined one has been seen.
+    `substitutions` gives, for a corpus of exemplars, the chance that a target is swapped for
+    another word whenever its sentence is drawn. It applies only with `shuffle`.
 
     In distributed training, each worker reads everything, and they take the batches in turn.
     """
@@ -84,8 +95,10 @@ class MixedLoader(DataLoader):
         unannotated: bool = False,
         periods: dict[str, list[float]] | None = None,
         count_targets: bool = False,
+        substitutions: dict[str, float] | None = None,
     ) -> None:
-        readers, shares, periods = getattr(reader, "readers", None), shares or {}, periods or {}
+        shares, periods, substitutions = shares or {}, periods or {}, substitutions or {}
+        readers = getattr(reader, "readers", None)
         if readers is None:
             raise ConfigurationError("the mixed loader needs a dataset_reader of type multitask")
         if not isinstance(data_path, dict) or not all(
@@ -96,6 +109,7 @@ class MixedLoader(DataLoader):
         _check_names(data_path, readers, "the data")
         _check_names(shares, readers, "`shares`")
         _check_names(periods, readers, "`periods`")
+        _check_names(substitutions, readers, "`substitutions`")
         for period in periods.values():
             if len(period) != 2 or not 0 <= period[0] <= period[1] <= 1:
                 raise ConfigurationError(
@@ -105,12 +119,13 @@ class MixedLoader(DataLoader):
             raise ConfigurationError("batch_words and batch_size must be 1 or more")
         if min(shares.values(), default=0) < 0:
             raise ConfigurationError("a share cannot be negative")
+        if not all(0 <= chance <= 1 for chance in substitutions.values()):
+            raise ConfigurationError("the chance of a substitution is from 0 to 1")
 
         self._random = (
             np.random.default_rng(gathered(random.getrandbits(64))[0]) if shuffle else None
         )
-        self._corpora: list[tuple[list[Instance], CorpusSampler]] = []
-        self._periods = [periods.get(name, [0, 1]) for name in data_path]
+        self._corpora: list[_Corpus] = []
         forbidden = _fingerprints(held_out or {}, readers)
         for name, path in data_path.items():
             instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
@@ -118,7 +133,10 @@ class MixedLoader(DataLoader):
             lengths = list(map(len, sentences))
             counts = list(map(_count_targets, sentences)) if count_targets else None
             sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random, counts)
-            self._corpora.append((instances, sampler))
+            chance = substitutions.get(name)
+            substitution = TargetSubstitution(sentences, chance) if chance else None
+            period = periods.get(name, [0, 1])
+            self._corpora.append(_Corpus(instances, sampler, period, substitution))
         if not len(self):
             raise InputError("there is no data: name a corpus, with a share above 0")
 
@@ -160,30 +178,35 @@ class MixedLoader(DataLoader):
 
     @overrides
     def __len__(self) -> int:
-        return math.ceil(sum(sampler.batches for _, sampler in self._corpora) / rank_and_count()[1])
+        batch_count = sum(corpus.sampler.batches for corpus in self._corpora)
+        return math.ceil(batch_count / rank_and_count()[1])
 
     @overrides
     def __iter__(self) -> Iterator[TensorDict]:
-        batches = [
-            (instances, batch) for instances, sampler in self._corpora for batch in sampler.epoch()
-        ]
+        batches = [(corpus, batch) for corpus in self._corpora for batch in corpus.sampler.epoch()]
         if self._random:
             times = [
                 np.sort(self._random.uniform(start, end, sampler.batches))
-                for (start, end), (_, sampler) in zip(self._periods, self._corpora, strict=True)
+                for _, sampler, (start, end), _ in self._corpora
             ]
             batches = [batches[index] for index in np.concatenate(times).argsort(kind="stable")]
         rank, workers = rank_and_count()
         our_batches = batches[rank::workers]
-        for instances, indices in our_batches:
-            yield Batch([instances[index] for index in indices]).as_tensor_dict()
+        # Workers must draw alike from `_random`, so their substitutions draw from a child of it.
+        child = self._random.spawn(workers)[rank] if self._random else None
+        for (instances, _, _, substitution), indices in our_batches:
+            batch: Any = Batch([instances[index] for index in indices]).as_tensor_dict()
+            if substitution and child:
+                sentences = batch["sentences"]
+                batch["sentences"] = [substitution.apply(sentence, child) for sentence in sentences]
+            yield batch
         if len(our_batches) < len(self):
             yield {"sentences": []}  # Workers step together.
 
     @overrides
     def iter_instances(self) -> Iterator[Instance]:
-        for instances, _ in self._corpora:
-            yield from instances
+        for corpus in self._corpora:
+            yield from corpus.instances
 
     @overrides
     def index_with(self, vocab: Vocabulary) -> None:

@@ -19,6 +19,7 @@ from tests.support import CONFIGS, archived, save
 SHORT = {
     "trainer.num_epochs": 3,
     "data_loader.batch_size": 16,
+    "data_loader.substitutions": {"frames": 0.5},
     "trainer.checkpointer.save_every_num_batches": 3,
     "trainer.learning_rate_scheduler": {"type": "linear_with_warmup", "warmup_steps": 2},
     "trainer.moving_average": {"interval": 4},
