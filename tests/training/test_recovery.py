@@ -131,11 +131,11 @@ def test_after_running_out_of_memory_a_run_goes_on_with_smaller_batches(tmp_path
     assert json.loads((tmp_path / "run/metrics.json").read_text())["epoch"] == 2
 
 
-def test_a_recovered_run_may_switch_to_int8_but_not_to_another_rank(tmp_path):
-    def config(**adapters):
-        return Params({"model": {"encoder": {"adapters": adapters}}})
+def test_a_recovered_run_may_switch_from_bfloat16_to_int8_but_not_to_another_rank(tmp_path):
+    def config(bfloat16=False, **adapters):
+        return Params({"model": {"encoder": {"bfloat16": bfloat16, "adapters": adapters}}})
 
-    config(rank=2).to_file(tmp_path / "config.json")
+    config(bfloat16=True, rank=2).to_file(tmp_path / "config.json")
     check_unchanged(config(rank=2, int8=True), tmp_path)
     with pytest.raises(InputError, match="rank was 2"):
         check_unchanged(config(rank=3, int8=True), tmp_path)
