@@ -27,11 +27,6 @@ BATCH = 16
 NO_PARTS = 1e9
 
 
-def load(archive: str, threshold: float | None = None) -> Any:
-    changes = {} if threshold is None else {"model.frames.cross_threshold": threshold}
-    return load_archive(archive, overrides=changes).model.eval()
-
-
 def parsed(model: Any, gold: Sequence[Sentence], *tasks: str) -> list[Sentence]:
     batches = chunked(map(Sentence.without_answers, gold), BATCH)
     return [sentence for batch in batches for sentence in model.parse(batch, tasks)]
@@ -81,11 +76,13 @@ def landing_cells(*columns: Sequence[Sentence]) -> str:
     return " | ".join([str(len(rows)), *(f"{share:.0%}" for share in shares)])
 
 
-def frame_f1(model: Any, gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
+def parsing_cells(model: Any, gold: Sequence[Sentence], reference: Sequence[Sentence]) -> str:
+    """The model's frame F1, and where its latent arcs land."""
+    found = parsed(model, gold, "frames")
     scorer = model.tasks["frames"].new_metric()
     for pair in zip(gold, found, strict=True):
         scorer.add(*pair)
-    return float(scorer.results()["f1"])
+    return f"{100 * scorer.results()['f1']:.2f} | {landing_cells(gold, found, reference)}"
 
 
 def main() -> None:
@@ -98,23 +95,29 @@ def main() -> None:
     gold = [
         sentence for document in documents for sentence in document.sentences if sentence.frames
     ]
-    reference = parsed(load("english"), gold, "dm", "trees")
+    reference = parsed(load_archive("english").model.eval(), gold, "dm", "trees")
 
     print("| | frame F1 | arguments | entered by an arc | of those, at the head | by chance |")
     print("|---" * 6 + "|")
     ideal = list(map(with_arcs, gold, reference))
     print(f"| gold frames, the English model's arcs | | {landing_cells(gold, ideal, reference)} |")
+    thresholds, sizes_by_archive = [], {}
     for archive in args.archives:
-        for name, threshold in (archive, None), ("the same, without its parts", NO_PARTS):
-            found = parsed(model := load(archive, threshold), gold, "frames")
-            f1 = frame_f1(model, gold, found)
-            print(f"| {name} | {100 * f1:.2f} | {landing_cells(gold, found, reference)} |")
-    for archive in args.archives:
-        threshold = load(archive).frames.cross_task.threshold
-        sizes = magnitudes(load(archive, 0), gold)
+        model = load_archive(archive).model.eval()
+        parts = model.frames.cross_task
+        thresholds.append(parts.threshold)
+        print(f"| {archive} | {parsing_cells(model, gold, reference)} |")
+        parts.threshold = NO_PARTS
+        print(f"| the same, without its parts | {parsing_cells(model, gold, reference)} |")
+        parts.threshold = 0
+        sizes_by_archive[archive] = magnitudes(model, gold)
+
+    # A model without the penalty may have no threshold, so all are counted against the highest.
+    threshold = max(thresholds)
+    for archive, sizes in sizes_by_archive.items():
         print(
-            f"\n{archive}: of {len(sizes):,} scores, {np.mean(sizes >= threshold):.3%} reach its "
-            f"threshold of {threshold}. The median size is {np.median(sizes):.2g}, and the largest "
+            f"\n{archive}: of {len(sizes):,} scores, {np.mean(sizes >= threshold):.3%} reach "
+            f"{threshold}. The median size is {np.median(sizes):.2g}, and the largest "
             f"{sizes.max():.2g}."
         )
 
