@@ -59,8 +59,9 @@ def _check_names(names: Any, known: Any, what: str) -> None:
 class _Corpus(NamedTuple):
     instances: list[Instance]
     sampler: CorpusSampler
-    #: The start and end of the part of an epoch in which it is used.
-    period: list[float]
+    #: The corpus is used between these two points of an epoch, which runs from 0 to 1.
+    start: float
+    end: float
     substitution: TargetSubstitution | None
 
 
@@ -135,8 +136,8 @@ class MixedLoader(DataLoader):
             sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random, counts)
             chance = substitutions.get(name)
             substitution = TargetSubstitution(sentences, chance) if chance else None
-            period = periods.get(name, [0, 1])
-            self._corpora.append(_Corpus(instances, sampler, period, substitution))
+            start, end = periods.get(name, [0, 1])
+            self._corpora.append(_Corpus(instances, sampler, start, end, substitution))
         if not len(self):
             raise InputError("there is no data: name a corpus, with a share above 0")
 
@@ -186,19 +187,21 @@ class MixedLoader(DataLoader):
         batches = [(corpus, batch) for corpus in self._corpora for batch in corpus.sampler.epoch()]
         if self._random:
             times = [
-                np.sort(self._random.uniform(start, end, sampler.batches))
-                for _, sampler, (start, end), _ in self._corpora
+                np.sort(self._random.uniform(corpus.start, corpus.end, corpus.sampler.batches))
+                for corpus in self._corpora
             ]
             batches = [batches[index] for index in np.concatenate(times).argsort(kind="stable")]
         rank, workers = rank_and_count()
         our_batches = batches[rank::workers]
         # Workers must draw alike from `_random`, so their substitutions draw from a child of it.
-        child = self._random.spawn(workers)[rank] if self._random else None
-        for (instances, _, _, substitution), indices in our_batches:
-            batch: Any = Batch([instances[index] for index in indices]).as_tensor_dict()
-            if substitution and child:
-                sentences = batch["sentences"]
-                batch["sentences"] = [substitution.apply(sentence, child) for sentence in sentences]
+        substitution_random = self._random.spawn(workers)[rank] if self._random else None
+        for corpus, indices in our_batches:
+            batch: Any = Batch([corpus.instances[index] for index in indices]).as_tensor_dict()
+            if corpus.substitution and substitution_random:
+                batch["sentences"] = [
+                    corpus.substitution.apply(sentence, substitution_random)
+                    for sentence in batch["sentences"]
+                ]
             yield batch
         if len(our_batches) < len(self):
             yield {"sentences": []}  # Workers step together.

@@ -23,7 +23,11 @@ def _group(**members: nn.Module) -> Any:
 
 
 def _attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, dropout: float) -> Tensor:
-    """In bfloat16 on a CPU, sentences go through the formula faster than through torch's kernel."""
+    """Scaled dot-product attention.
+
+    In bfloat16 on a CPU, and at the length of a sentence, explicit matrix products and a softmax
+    are faster than torch's fused kernel.
+    """
     if query.dtype != torch.bfloat16 or not query.is_cpu:
         return functional.scaled_dot_product_attention(query, key, value, mask, dropout)
     scores = (query @ key.mT).mul_(query.shape[-1] ** -0.5).masked_fill_(~mask, -torch.inf)

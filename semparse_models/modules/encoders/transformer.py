@@ -103,7 +103,11 @@ class TransformerEncoder(SentenceEncoder):
         return replace(vocab, transformer=self._description)
 
     def _overhead_of_a_call(self) -> float:
-        """Infinite on a GPU, and for a training batch in our BERT, which skips the padding."""
+        """What one more call of the transformer costs, to weigh against the padding it saves.
+
+        An infinite overhead puts the whole batch in one group. That suits a GPU, where padding is
+        cheap, and a training batch in our BERT, which skips the padding.
+        """
         is_training_bert = self.training and isinstance(self.transformer, Bert)
         is_on_cpu = self.transformer.device.type == "cpu"
         return _CPU_OVERHEAD if is_on_cpu and not is_training_bert else math.inf
