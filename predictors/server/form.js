@@ -172,5 +172,8 @@ restoreButton.addEventListener("click", () => {
 result.addEventListener("pointerover", completeSentenceLink);
 result.addEventListener("focusin", completeSentenceLink);
 result.addEventListener("click", followSentenceLink);
+addEventListener("beforeunload", () => {
+  if (pauseTimer !== null) saveDraft();
+});
 addEventListener("popstate", followHistory);
 followHistory();

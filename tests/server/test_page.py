@@ -122,6 +122,15 @@ def test_an_edit_marks_the_result_as_old_and_outlasts_a_reload(page, address):
     expect_page(page, SOLD)
 
 
+def test_typing_outlasts_a_reload_that_comes_before_any_pause(page, address):
+    page.clock.install(time=0)
+    page.goto(address)
+    page.clock.pause_at(3600)  # The timer that waits for a pause in typing now never fires.
+    page.get_by_role("textbox").press_sequentially(ATE)
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value(ATE)
+
+
 @by_mouse_and_keyboard
 def test_a_failed_parse_says_why_and_keeps_the_old_result(page, address, activate):
     page.goto(address)
