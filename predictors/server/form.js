@@ -1,5 +1,6 @@
 // The served page's form. Each parsed text is a step in the browser's history, and is in its address.
-// Edits that are not parsed yet are that step's draft, so a reload or Back loses none of them.
+// Edits that are not parsed yet are that step's draft, so they outlast a reload or Back.
+// The draft is saved in each pause of the typing, so Back loses what was typed since the last pause.
 
 const form = document.querySelector("form");
 const box = document.getElementById("text");
