@@ -27,6 +27,8 @@ from semparse_models.threads import on_all_cores
 
 #: Rounding starts from the arguments whose posteriors pass 0.5, and then 0.2, 0.02 and 0.8.
 _ROUNDING_BIASES = 0.0, 0.3, 0.48, -0.3
+#: An answer does not use an arc whose posterior is at most 0.01. This is that posterior, centred.
+_UNUSED = 0.01 - 0.5
 
 
 def _reaches(score: float, bound: float) -> bool:
@@ -51,20 +53,16 @@ def round_arcs(
 ) -> list[ArcSolution]:
     """Rounds relaxed solutions to graphs that obey every constraint.
 
-    Each answer has the labelled arcs' centred posteriors, and an upper bound on the score.
+    Each answer has the labelled arcs' centred posteriors, and an upper bound on the score. The
+    result is the best graph among the arcs that the answer uses at all. The graph nearest to the
+    posteriors would often be worse, since two arcs that compete for a label tend to get half each.
     """
-    centred = [
-        ArcParts(
-            parts.heads,
-            np.zeros_like(parts.head_scores),
-            np.zeros_like(parts.arc_scores),
-            posteriors,
-            parts.deterministic,
-        )
-        for parts, (posteriors, _) in zip(batch, answers, strict=True)
+    used = [
+        replace(parts, label_scores=np.where(centred > _UNUSED, parts.label_scores, -np.inf))
+        for parts, (centred, _) in zip(batch, answers, strict=True)
     ]
     solutions = []
-    for parts, rounded, (_, bound) in zip(batch, decode_arcs(centred), answers, strict=True):
+    for parts, rounded, (_, bound) in zip(batch, decode_arcs(used), answers, strict=True):
         score = parts.score(rounded.labels)
         solutions.append(ArcSolution(rounded.labels, score, _reaches(score, bound)))
     return solutions

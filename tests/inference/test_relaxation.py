@@ -9,7 +9,7 @@ from semparse_models.inference.arcs import decode_arcs
 from semparse_models.inference.factor_graphs import add_frames
 from semparse_models.inference.joint import decode_frames
 from semparse_models.inference.relaxation import relax_arcs, relax_frames
-from semparse_models.structures.parts import RoleRules
+from semparse_models.structures.parts import NO_ARC, ArcParts, RoleRules
 from tests.inference import enumeration, integer_program
 from tests.inference.problems import arc_problem, frame_problem, frame_score, row_score
 
@@ -95,6 +95,21 @@ def test_rounded_answers_obey_every_constraint_and_say_whether_they_are_best(set
     for parts, ours in zip(graphs, relax_arcs(graphs, settings), strict=True):
         total = sum(row_score(parts, *row) for row in enumerate(ours.labels))
         assert total == pytest.approx(ours.score, abs=1e-4)
+
+
+def test_rounding_keeps_the_best_of_the_arcs_that_share_out_a_label():
+    # The relaxation takes a third of each arc, and so pays only a third of the head's cost.
+    parts = ArcParts(
+        heads=np.array([0]),
+        head_scores=np.float32([-1]),
+        arc_scores=np.float32([[0, 1.4, 1.5, 1.45]]),
+        label_scores=np.zeros((1, 4, 1), np.float32),
+        deterministic=np.array([True]),
+    )
+    (solution,) = relax_arcs([parts], ad3.Settings())
+    assert solution.labels.tolist() == [[NO_ARC, NO_ARC, 0, NO_ARC]]
+    assert solution.score == pytest.approx(0.5)
+    assert not solution.exact
 
 
 @pytest.mark.parametrize("decode", [decode_frames, lambda batch: relax_frames(batch, EXACT)])
