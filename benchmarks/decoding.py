@@ -10,6 +10,7 @@ import logging
 import pickle
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -139,6 +140,21 @@ def joined(runs: Sequence[Run]) -> Run:
     )
 
 
+def in_turns(
+    methods: dict[str, Callable[[Problems], Run]], batches: dict[str, list[Problems]]
+) -> dict[str, dict[str, Run]]:
+    """Runs each method on each model's batches, and returns the totals by model and by method.
+
+    They all take turns at every batch, so that a drift in the machine's speed favours none.
+    """
+    runs: dict[str, dict[str, list[Run]]] = {model: defaultdict(list) for model in batches}
+    for same_sentences in zip(*batches.values(), strict=True):
+        for name, method in methods.items():
+            for model, problems in zip(batches, same_sentences, strict=True):
+                runs[model][name].append(method(problems))
+    return {model: {name: joined(runs[model][name]) for name in methods} for model in batches}
+
+
 def comparison(found: list[Any], best: list[Any]) -> str:
     """How many solutions score below those of `dp`, and above those that it calls exact."""
     gaps = [(a.score - b.score, b.exact) for a, b in zip(found, best, strict=True)]
@@ -185,10 +201,8 @@ def main() -> None:
         methods["C++ package"] = lambda problems: by_solver(peer_solver(args.peer), problems)
     else:
         print("The C++ package is not compared: give --peer.")
-    results = {}
-    for name, problems in batches.items():
-        runs = [[method(batch) for method in methods.values()] for batch in problems]
-        results[name] = dict(zip(methods, map(joined, zip(*runs, strict=True)), strict=True))
+    results = in_turns(methods, batches)
+    for name in archives:
         f1 = frame_f1(archives[name], sentences)
         print(f"\n{name.capitalize()} the ℓ1 penalty: frame F1 {100 * f1:.2f} by the ad3 decoder.")
         report(results[name], len(sentences))
