@@ -10,8 +10,6 @@ import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
-from allennlp.data.data_loaders import MultiProcessDataLoader, WorkerError
-from more_itertools import consume
 from overrides import overrides
 
 from semparse_models.compat.workers import gathered, ignoring_other_workers, rank_and_count
@@ -20,6 +18,7 @@ from semparse_models.errors import InputError, check_name
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler
+from semparse_models.training.reading import read_instances
 from semparse_models.training.substitution import TargetSubstitution
 
 logger = logging.getLogger(__name__)
@@ -147,18 +146,11 @@ class MixedLoader(DataLoader):
         reader: DatasetReader, path: str, forbidden: set[str], workers: int, unannotated: bool
     ) -> list[Instance]:
         reader._set_distributed_info(None)
-        try:
-            loader = MultiProcessDataLoader(
-                reader, path, batch_size=1, num_workers=workers, quiet=True
-            )
-            annotated = [
-                instance
-                for instance in loader.iter_instances()
-                if unannotated or _is_annotated(sentence_of(instance))
-            ]
-        except WorkerError:  # It holds only a traceback's text. Reading here raises the cause.
-            consume(reader.read(path))
-            raise
+        annotated = [
+            instance
+            for instance in read_instances(reader, path, workers)
+            if unannotated or _is_annotated(sentence_of(instance))
+        ]
         if not annotated:
             raise InputError(
                 f"no sentence here{'' if unannotated else ' is annotated for this task'}", path
