@@ -27,8 +27,8 @@ from semparse_models.threads import on_all_cores
 
 #: Rounding starts from the arguments whose posteriors pass 0.5, and then 0.2, 0.02 and 0.8.
 _ROUNDING_BIASES = 0.0, 0.3, 0.48, -0.3
-#: An answer does not use an arc whose posterior is at most 0.01. This is that posterior, centred.
-_UNUSED = 0.01 - 0.5
+#: An arc counts as used by an answer if its posterior is over 0.01. Centring subtracts 0.5.
+_CENTRED_POSTERIOR_THRESHOLD = 0.01 - 0.5
 
 
 def _reaches(score: float, bound: float) -> bool:
@@ -57,10 +57,10 @@ def round_arcs(
     result is the best graph among the arcs that the answer uses at all. The graph nearest to the
     posteriors would often be worse, since two arcs that compete for a label tend to get half each.
     """
-    used = [
-        replace(parts, label_scores=np.where(centred > _UNUSED, parts.label_scores, -np.inf))
-        for parts, (centred, _) in zip(batch, answers, strict=True)
-    ]
+    used = []
+    for parts, (centred, _) in zip(batch, answers, strict=True):
+        is_used = centred > _CENTRED_POSTERIOR_THRESHOLD
+        used.append(replace(parts, label_scores=np.where(is_used, parts.label_scores, -np.inf)))
     solutions = []
     for parts, rounded, (_, bound) in zip(batch, decode_arcs(used), answers, strict=True):
         score = parts.score(rounded.labels)
