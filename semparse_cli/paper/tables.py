@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from statistics import mean, stdev
 from typing import Any
 
+from semparse_cli.comparisons import COMPARISON_HEADINGS, comparison_cells
+
 #: For each system, each seed's figures by corpus.
 Results = dict[str, list[dict[str, dict[str, float]]]]
 
@@ -95,13 +97,11 @@ def markdown(summary: dict[str, Any]) -> str:
         [
             f"{NAMES[comparison['system']]} against {NAMES[comparison['baseline']]}",
             comparison["corpus"],
-            f"{100 * comparison['difference']:+.2f}",
-            f"{100 * comparison['low']:+.2f} to {100 * comparison['high']:+.2f}",
-            f"{comparison['p']:.4f}",
+            *comparison_cells(comparison),
         ]
         for comparison in summary["comparisons"]
     ]
-    header = ["", "corpus", "difference in F1", "95% interval", "p"]
+    header = ["", "corpus", *COMPARISON_HEADINGS]
     parts = [
         f"# The paper's systems, at {summary['fraction']:g} of its schedule",
         f"Frames are scored on FrameNet's {split} set. A cell has the mean and the standard "

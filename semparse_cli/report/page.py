@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from semparse_cli.comparisons import COMPARISON_HEADINGS, comparison_cells
 from semparse_models.drawing.markup import Markup, tag
 from semparse_models.metrics.breakdown import ERRORS
 from semparse_models.metrics.tally import ratio
@@ -67,18 +68,11 @@ def _scores(systems: dict[str, Any]) -> Markup:
 
 def _comparisons(comparisons: list[dict[str, Any]]) -> Markup:
     rows = (
-        [
-            f"{comparison['system']} against {comparison['baseline']}",
-            f"{100 * comparison['difference']:+.2f}",
-            f"{100 * comparison['low']:+.2f} to {100 * comparison['high']:+.2f}",
-            f"{comparison['p']:.4f}",
-        ]
+        [f"{comparison['system']} against {comparison['baseline']}", *comparison_cells(comparison)]
         for comparison in comparisons
     )
     note = "A two-sided paired bootstrap test over sentences. It says nothing of other seeds."
-    return _section(
-        "Significance", note, _table(["", "difference in F1", "95% interval", "p"], rows)
-    )
+    return _section("Significance", note, _table(["", *COMPARISON_HEADINGS], rows))
 
 
 def _errors(systems: dict[str, Any]) -> Markup:

@@ -6,6 +6,7 @@ import pytest
 from lxml import etree, html
 from matplotlib.figure import Figure
 
+from semparse_cli.comparisons import comparison_cells
 from semparse_cli.paper import tables
 from semparse_cli.paper.runs import shorten
 from semparse_cli.report import plots
@@ -90,6 +91,11 @@ def test_the_papers_figures_stand_beside_those_of_their_release_and_split():
     assert "| 50.0 (75.3) | 60.0 |\n\n## Table 3" in old and "50.0 (76.3) |\n" in old
     assert "Table 4" in new and "| 50.0 (75.0) | 50.0 (88.6) |" in new
     assert "50.0 (" not in dev
+
+
+def test_a_difference_that_rounds_to_zero_has_no_minus():
+    comparison = {"difference": -0.00001, "low": -0.005, "high": 0.00512, "p": 0.99}
+    assert comparison_cells(comparison) == ["+0.00", "-0.50 to +0.51", "0.9900"]
 
 
 def test_one_command_runs_the_set_and_goes_on_where_it_stopped(tmp_path):
