@@ -12,7 +12,8 @@
   },
   trainer+: {
     num_epochs: 4,
-    checkpointer+: { save_every_num_batches: 100 },
+    // The best epoch has the highest sum of these. By frames alone, it could be early for the other tasks.
+    validation_metric: ['+frames_f1', '+dm_f1', '+trees_f1', '+propbank_f1'],
     optimizer+: {
       parameter_groups: [
         [['^encoder'], { lr: 5e-4, fused: true }],

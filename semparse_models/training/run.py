@@ -27,6 +27,7 @@ _PRELIMINARY = re.compile(r"(config|meta|metrics_epoch_0)\.json|out\w*\.log|voca
 _ADJUSTABLE = re.compile(
     r"(validation_)?data_loader\.(batch_words|batch_size|num_workers)"
     r"|trainer\.(num_gradient_accumulation_steps|cuda_device)"
+    r"|trainer\.checkpointer\.(save_every|keep_most_recent)_\w+"
     r"|model\.encoder\.(bfloat16|adapters\.int8)"
 )
 

@@ -63,8 +63,8 @@ def unbroken(tmp_path_factory):
     ), time.monotonic() - start
 
 
-def assert_recovers(folder, unbroken):
-    result = allennlp(*command(folder, "--recover"), cwd=folder)
+def assert_recovers(folder, unbroken, **changes):
+    result = allennlp(*command(folder, "--recover", **changes), cwd=folder)
     assert result.status == 0, result.err
     weights = load(archived(folder / "run/model.tar.gz", "weights.safetensors"))
     torch.testing.assert_close(weights, unbroken[0], rtol=0, atol=0)
@@ -139,6 +139,17 @@ def test_a_recovered_run_may_switch_from_bfloat16_to_int8_but_not_to_another_ran
     check_unchanged(config(rank=2, int8=True), tmp_path)
     with pytest.raises(InputError, match="rank was 2"):
         check_unchanged(config(rank=3, int8=True), tmp_path)
+
+
+def test_a_recovered_run_may_save_at_other_times_and_still_ends_the_same(tmp_path, unbroken):
+    kill = {"FAULT": "os.kill(os.getpid(), 9)"}
+    assert allennlp(*command(tmp_path), cwd=tmp_path, env=kill).status == -9
+    changes = {
+        "trainer.checkpointer.save_every_num_batches": 5,
+        "trainer.checkpointer.keep_most_recent_by_count": 2,
+    }
+    assert_recovers(tmp_path, unbroken, **changes)
+    assert len(list(tmp_path.glob("run/training_state_*"))) == 2
 
 
 def test_a_failed_start_does_not_block_the_next_try(tmp_path):
