@@ -12,8 +12,12 @@
   },
   trainer+: {
     num_epochs: 4,
-    // The best epoch has the highest sum of these. By frames alone, it could be early for the other tasks.
-    validation_metric: ['+frames_f1', '+dm_f1', '+trees_f1', '+propbank_f1'],
+    // The best epoch has the highest sum of the tasks' F1, since frames may peak before the others.
+    validation_metric: [
+      '+%s_f1' % task
+      for task in ['frames', 'dm', 'trees', 'propbank']
+      if task in $.validation_data_path
+    ],
     optimizer+: {
       parameter_groups: [
         [['^encoder'], { lr: 5e-4, fused: true }],
