@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from allennlp.common import Params
+from allennlp.common import Params, Tqdm
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import remove_keys_from_params
 from allennlp.data import Vocabulary
@@ -187,7 +187,7 @@ class Parser(Model):
     def _questions_for(
         self, task: Task, batches: Iterable[Sequence[Sentence]]
     ) -> Iterator[tuple[list[Sentence], EncodedBatch]]:
-        for sentences in batches:
+        for sentences in Tqdm.tqdm(batches, desc=f"calibrating {task.name}", unit="batch"):
             if gold := list(filter(task.annotates, sentences)):
                 questions = [sentence.without_answers() for sentence in gold]
                 yield gold, self._tagged(self.encode(questions))

@@ -53,21 +53,22 @@ def command(folder, *flags, **changes):
     return "train", CONFIGS / "sample.jsonnet", *options, *flags
 
 
+def weights_of(folder):
+    return load(archived(folder / "run/model.tar.gz", "weights.safetensors"))
+
+
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     """Its weights, and how long it took."""
     folder, start = tmp_path_factory.mktemp("unbroken"), time.monotonic()
     assert allennlp(*command(folder), cwd=folder).status == 0
-    return load(
-        archived(folder / "run/model.tar.gz", "weights.safetensors")
-    ), time.monotonic() - start
+    return weights_of(folder), time.monotonic() - start
 
 
 def assert_recovers(folder, unbroken, **changes):
     result = allennlp(*command(folder, "--recover", **changes), cwd=folder)
     assert result.status == 0, result.err
-    weights = load(archived(folder / "run/model.tar.gz", "weights.safetensors"))
-    torch.testing.assert_close(weights, unbroken[0], rtol=0, atol=0)
+    torch.testing.assert_close(weights_of(folder), unbroken[0], rtol=0, atol=0)
     assert not list((folder / "run").glob(".*"))
 
 
@@ -99,10 +100,27 @@ def test_a_run_that_averages_no_weights_recovers_too(tmp_path):
     assert run("unbroken") == 0
     assert run("killed", FAULT="os.kill(os.getpid(), 9)") == -9
     assert run("killed", "--recover") == 0
-    unbroken, recovered = (
-        load(archived(tmp_path / folder / "run/model.tar.gz", "weights.safetensors"))
-        for folder in ("unbroken", "killed")
+    unbroken, recovered = (weights_of(tmp_path / folder) for folder in ("unbroken", "killed"))
+    torch.testing.assert_close(recovered, unbroken, rtol=0, atol=0)
+
+
+def test_a_kill_during_the_prototypes_costs_no_training_step(tmp_path):
+    def run(folder, *flags, **env):
+        arguments = command(tmp_path / folder, *flags, **{"model.frames.prototypes": {}})
+        return allennlp(*arguments, cwd=tmp_path / folder, env=env)
+
+    kill_when_the_fit_is_announced = (
+        "import logging; logging.getLogger('semparse_models.tasks.frames.usages')"
+        ".addFilter(lambda record: os.kill(os.getpid(), 9))"
     )
+    assert run("unbroken").status == 0
+    killed = run("killed", FAULT=kill_when_the_fit_is_announced)
+    assert killed.status == -9 and "batch_loss" in killed.err
+    recovery = run("killed", "--recover")
+    assert recovery.status == 0, recovery.err
+    assert "batch_loss" not in recovery.err
+    assert "prototypes: 100%" in recovery.err and "calibrating frames: 100%" in recovery.err
+    unbroken, recovered = (weights_of(tmp_path / folder) for folder in ("unbroken", "killed"))
     torch.testing.assert_close(recovered, unbroken, rtol=0, atol=0)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
+from allennlp.common import Tqdm
 from more_itertools import chunked
 from torch import Tensor
 from torch.nn import functional
@@ -74,7 +75,8 @@ def encode_examples(
     """Each usage's vector, and its sense."""
     logger.info("Computing the frames' prototypes from %s sentences.", f"{len(examples):,}")
     vectors = []
-    for chunk in chunked(examples, _SENTENCES_IN_BATCH):
+    progress = Tqdm.tqdm(examples, desc="prototypes", unit="sentence")
+    for chunk in chunked(progress, _SENTENCES_IN_BATCH):
         sentences = [sentence for sentence, _ in chunk]
         starts = offsets([len(sentence) for sentence in sentences]).tolist()
         usages = [
