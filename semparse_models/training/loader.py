@@ -117,6 +117,8 @@ class MixedLoader(DataLoader):
                 )
         if min(batch_words, 1 if batch_size is None else batch_size) < 1:
             raise ConfigurationError("batch_words and batch_size must be 1 or more")
+        if num_workers < 0:
+            raise ConfigurationError("num_workers cannot be negative")
         if min(shares.values(), default=0) < 0:
             raise ConfigurationError("a share cannot be negative")
         if not all(0 <= chance <= 1 for chance in substitutions.values()):

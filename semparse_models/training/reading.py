@@ -1,46 +1,106 @@
-"""Reads a corpus, in this process or in several worker processes."""
+"""Reads a corpus, in this process or in several worker processes.
+
+The workers of AllenNLP's own loader share a queue, which waits for ever if one of them is killed.
+Here each has a pipe to itself, so that its death is seen as the end of that pipe.
+"""
 
 import multiprocessing
+import pickle
 import signal
-from multiprocessing.process import BaseProcess
-from typing import Any
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection, wait
 
 from allennlp.common.tqdm import Tqdm
 from allennlp.data import DatasetReader, Instance
-from allennlp.data.data_loaders import MultiProcessDataLoader, WorkerError
-from more_itertools import consume
-from overrides import overrides
+from allennlp.data.data_loaders import WorkerError
+from allennlp.data.dataset_readers import WorkerInfo
+from more_itertools import chunked, consume
+
+_INSTANCES_PER_MESSAGE = 100
 
 
-class _LoaderWithQuietWorkers(MultiProcessDataLoader):
-    """Its workers end at once and print nothing, whether reading succeeds, fails or is stopped.
+def _messages(reader: DatasetReader, path: str) -> Iterator[bytes]:
+    """Lists of instances, and last of all either None or the `repr` and traceback of an error.
 
-    AllenNLP's own inherit the command's signal handlers, which raise exceptions. So each prints a
-    traceback when the user interrupts it, or when the loader terminates it after an error.
+    A pipe's own pickler would put tensors in shared memory, which needs their sender alive.
     """
+    try:
+        yield from map(pickle.dumps, chunked(reader.read(path), _INSTANCES_PER_MESSAGE))
+        yield pickle.dumps(None)
+    except Exception as error:
+        yield pickle.dumps((repr(error), traceback.format_exc()))
 
-    @overrides(check_signature=False)
-    def _instance_worker(self, *arguments: Any) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets it too, and ends this one.
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        super()._instance_worker(*arguments)
 
-    @overrides(check_signature=False)
-    def _join_workers(self, workers: list[BaseProcess], *_channels: Any) -> None:
-        """Every instance has arrived or reading has failed, so no worker has more to give."""
-        for worker in workers:
-            worker.kill()
-            worker.join()
-        Tqdm.set_lock(multiprocessing.RLock())  # A worker may have died holding the old one.
+def _send_share(
+    reader: DatasetReader, path: str, share: WorkerInfo, receiver: Connection, sender: Connection
+) -> None:
+    """A worker's job. It prints nothing, whether reading succeeds, fails or is stopped."""
+    # The command's handlers of these signals raise exceptions, which would print tracebacks.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets it too, and ends this process.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Tqdm.set_lock(threading.RLock())  # It must not be ended while it holds the parent's lock.
+    receiver.close()  # So the pipe breaks if the parent dies.
+    reader._set_worker_info(share)
+    with suppress(BrokenPipeError):
+        for message in _messages(reader, path):
+            sender.send_bytes(message)
+
+
+def _start_worker(
+    reader: DatasetReader, path: str, share: WorkerInfo, cleanup: ExitStack
+) -> Connection:
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    cleanup.enter_context(receiver)
+    worker = multiprocessing.get_context("fork").Process(
+        target=_send_share, args=(reader, path, share, receiver, sender), daemon=True
+    )
+    with sender:
+        worker.start()
+    cleanup.callback(worker.join)
+    cleanup.callback(worker.kill)
+    return receiver
+
+
+def _next_instances(receiver: Connection, path: str) -> list[Instance] | None:
+    """None once the worker has sent its whole share."""
+    try:
+        pickled = receiver.recv_bytes()
+    except (EOFError, OSError):  # The pipe ended between two messages, or within one.
+        remedy = "if memory ran out, lower data_loader.num_workers"
+        raise ChildProcessError(f"a worker died while reading {path}; {remedy}") from None
+    message: list[Instance] | tuple[str, str] | None = pickle.loads(pickled)
+    if isinstance(message, tuple):
+        raise WorkerError(*message)
+    return message
+
+
+def _read_in_workers(reader: DatasetReader, path: str, workers: int) -> list[Instance]:
+    instances: list[Instance] = []
+    with ExitStack() as cleanup:
+        unfinished = [
+            _start_worker(reader, path, WorkerInfo(workers, index), cleanup)
+            for index in range(workers)
+        ]
+        while unfinished:
+            ready = wait(unfinished)
+            for receiver in [receiver for receiver in unfinished if receiver in ready]:
+                if (received := _next_instances(receiver, path)) is None:
+                    unfinished.remove(receiver)
+                else:
+                    instances += received
+    return instances
 
 
 def read_instances(reader: DatasetReader, path: str, workers: int) -> list[Instance]:
     """With workers, the instances come in no fixed order."""
     try:
-        loader = _LoaderWithQuietWorkers(
-            reader, path, batch_size=1, num_workers=workers, quiet=True
-        )
-        return list(loader.iter_instances())
+        instances = _read_in_workers(reader, path, workers) if workers else list(reader.read(path))
     except WorkerError:  # It holds only a traceback's text. Reading here raises the cause.
         consume(reader.read(path))
         raise
+    for instance in instances:
+        reader.apply_token_indexers(instance)
+    return instances

@@ -2,6 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from allennlp.common.checks import ConfigurationError
 from allennlp.data.dataset_readers import MultiTaskDatasetReader
 
 from dataset_readers.readers import FrameNetReader, SdpReader, TreebankReader
@@ -50,6 +51,11 @@ def test_a_batch_may_count_targets_in_place_of_sentences():
 
 def test_workers_read_each_sentence_once():
     assert texts(loader(num_workers=2)) == texts(loader())
+
+
+def test_a_negative_number_of_workers_is_refused():
+    with pytest.raises(ConfigurationError, match="num_workers cannot be negative"):
+        loader(num_workers=-1)
 
 
 def test_held_out_sentences_leave_the_corpora_of_other_tasks(tmp_path):
