@@ -1,7 +1,7 @@
 """Fills in what a corpus lacks with a model's confident analyses, for another model to learn."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -32,29 +32,41 @@ def _is_confident(analysis: Frame, least: float) -> bool:
     return all((confidence or 0) >= least for confidence in confidences)
 
 
+def _additions(given: Sequence[Frame], offered: Sequence[Frame], least: float) -> list[Frame]:
+    """The teacher's confident frames or propositions, on words that are in no given target."""
+    marked = {token for analysis in given for token in analysis.target}
+    return [
+        replace(analysis, latent_arcs=None)
+        for analysis in offered
+        if marked.isdisjoint(analysis.target) and _is_confident(analysis, least)
+    ]
+
+
+def _in_order(*analyses: Frame) -> tuple[Frame, ...]:
+    return tuple(sorted(analyses, key=lambda analysis: analysis.target))
+
+
 def _with_frames(given: Sentence, parsed: Sentence, least: float) -> Sentence:
     """The result is `partial`, so that the targets which were left out are not taken for none."""
     if given.frames is not None and not given.partial:
         return given
-    marked = {token for frame in given.frames or () for token in frame.target}
-    added = [
-        replace(frame, latent_arcs=None)
-        for frame in parsed.frames or ()
-        if marked.isdisjoint(frame.target) and _is_confident(frame, least)
-    ]
-    if not added:
+    known = given.frames or ()
+    if not (added := _additions(known, parsed.frames or (), least)):
         return given
-    frames = sorted([*(given.frames or ()), *added], key=lambda frame: frame.target)
-    return replace(given, frames=tuple(frames), partial=True)
+    return replace(given, frames=_in_order(*known, *added), partial=True)
 
 
 def _with_propositions(given: Sentence, parsed: Sentence, least: float) -> Sentence:
-    """All of them or none, since training takes every other word for no predicate."""
-    propositions = parsed.propositions or ()
-    is_confident = all(_is_confident(proposition, least) for proposition in propositions)
-    if given.propositions is not None or not propositions or not is_confident:
+    """The result is partial, unless it has a proposition for each predicate the teacher found."""
+    if given.propositions is not None and not given.partial_propositions:
         return given
-    return replace(given, propositions=propositions)
+    known, offered = given.propositions or (), parsed.propositions or ()
+    if not (added := _additions(known, offered, least)):
+        return given
+    propositions = _in_order(*known, *added)
+    predicates = {proposition.target[0] for proposition in propositions}
+    is_partial = any(proposition.target[0] not in predicates for proposition in offered)
+    return replace(given, propositions=propositions, partial_propositions=is_partial)
 
 
 def _filled_in(given: Sentence, parsed: Sentence, task: str, least: float) -> Sentence:

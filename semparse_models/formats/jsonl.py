@@ -213,6 +213,7 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
         tree_fallback=entry.tree_fallback,
         partial=entry.partial,
+        partial_propositions=entry.partial_propositions,
         annotations=entry.model_extra or {},
         sent_id=entry.sent_id,
         multiword_tokens=tuple(_multiword_tokens(entry, sentence)),
@@ -299,6 +300,8 @@ def _sentence_json(sentence: Sentence) -> Json:
         entry["tree_fallback"] = True
     if sentence.partial:
         entry["partial"] = True
+    if sentence.partial_propositions:
+        entry["partial_propositions"] = True
     if sentence.sent_id is not None:
         entry["sent_id"] = sentence.sent_id
     if sentence.multiword_tokens:

@@ -125,6 +125,7 @@ class SentenceObject(JsonObject):
     tree: str | None = None
     tree_fallback: bool = False
     partial: bool = False
+    partial_propositions: bool = False
     sent_id: Any = None
     multiword_tokens: list[MultiwordTokenObject] = []
     space_after: bool = True

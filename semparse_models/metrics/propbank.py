@@ -47,10 +47,17 @@ def has_role_annotation(sentence: Sentence) -> bool:
     """False if propositions are not annotated, or are bare targets as in a factuality corpus."""
     if sentence.propositions is None:
         return False
-    return not sentence.propositions or any(
+    if not sentence.propositions:
+        return not sentence.partial_propositions
+    return any(
         proposition.name is not None or proposition.arguments
         for proposition in sentence.propositions
     )
+
+
+def marks_every_predicate(sentence: Sentence) -> bool:
+    """Whether a word that has no proposition is known to be no predicate."""
+    return has_role_annotation(sentence) and not sentence.partial_propositions
 
 
 class PropBankMetric:
@@ -58,7 +65,8 @@ class PropBankMetric:
 
     Where both sides have the same predicates, the headline figures are the official scorer's. The
     arguments of a predicate that the system lacks are missed, as they are there. Those of a
-    predicate that the system adds are spurious, whereas the official scorer ignores them.
+    predicate that the system adds are spurious, whereas the official scorer ignores them. They
+    are ignored here too if the gold sentence may leave predicates out.
 
     Roleset accuracy is over the gold predicates that have a roleset and that the system found.
     """
@@ -82,6 +90,8 @@ class PropBankMetric:
         if not has_role_annotation(gold):
             return
         expected, found = _by_predicate(gold), _by_predicate(system)
+        if gold.partial_propositions:
+            found = {predicate: found[predicate] for predicate in found.keys() & expected.keys()}
         self._counts["sentences"] += 1
         self._predicates.add(expected.keys(), found.keys())
         for predicate in expected.keys() | found.keys():

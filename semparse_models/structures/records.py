@@ -114,6 +114,8 @@ class Sentence:
     sent_id: Any = None
     multiword_tokens: tuple[MultiwordToken, ...] = ()
     space_after: bool = True
+    #: Whether `propositions` may leave predicates out, as those that a model has taught do.
+    partial_propositions: bool = False
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":

@@ -7,7 +7,7 @@ import pytest
 from predictors.teaching import Teacher
 from semparse_models.structures import Argument, Document, Frame, Graph, Sentence
 from tests.command_line import allennlp, shell
-from tests.support import SAMPLE, examples, read, sentences
+from tests.support import SAMPLE, examples, read, save, sentences, written
 
 WORDS = Sentence.from_words(["Kim", "sold", "and", "Lee", "ate"])
 
@@ -34,10 +34,25 @@ def taught(given, task, answer):
 
 
 @pytest.mark.parametrize("doubtful", [rated(4, "eat", 0.7, 1.0), rated(4, "eat", 1.0, 0.7)])
-def test_a_doubt_costs_a_frame_only_itself_and_a_proposition_its_sentence(doubtful):
+def test_a_doubt_costs_an_analysis_only_itself(doubtful):
     assert taught(WORDS, "frames", (SURE, doubtful)) == replace(WORDS, frames=(SURE,), partial=True)
-    assert taught(WORDS, "propbank", (SURE, doubtful)) == WORDS
-    assert taught(WORDS, "propbank", (SURE, ALSO_SURE)).propositions == (SURE, ALSO_SURE)
+    partial = replace(WORDS, propositions=(SURE,), partial_propositions=True)
+    assert taught(WORDS, "propbank", (SURE, doubtful)) == partial
+    assert taught(WORDS, "propbank", (doubtful,)) == WORDS
+
+
+def test_propositions_are_whole_once_no_predicate_is_left_out():
+    whole = replace(WORDS, propositions=(SURE, ALSO_SURE))
+    assert taught(WORDS, "propbank", (SURE, ALSO_SURE)) == whole
+    partial = replace(WORDS, propositions=(ALSO_SURE,), partial_propositions=True)
+    assert taught(partial, "propbank", (SURE, rated(4, "dine", 0.5, 0.5))) == whole
+
+
+def test_a_student_is_told_which_sentences_lack_predicates(tmp_path):
+    doubtful = rated(4, "eat", 0.7, 1.0)
+    lessons = [taught(WORDS, "propbank", (SURE, other)) for other in (doubtful, ALSO_SURE)]
+    path = save(tmp_path / "taught.jsonl", written(map(Document.of, lessons), "jsonl"))
+    assert [lesson.partial_propositions for lesson in sentences(path, "jsonl")] == [True, False]
 
 
 def test_what_a_corpus_has_is_kept():

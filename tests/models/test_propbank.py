@@ -9,7 +9,7 @@ from allennlp.predictors import Predictor
 
 from semparse_models.structures import Frame, Sentence
 from tests.command_line import allennlp
-from tests.support import CONFIGS, SAMPLE, assert_same, save
+from tests.support import CONFIGS, SAMPLE, assert_same, save, sentences
 
 ALONE = f"""
 local sample = import '{CONFIGS}/sample.jsonnet';
@@ -41,6 +41,19 @@ def test_it_learns_alone_under_either_loss(tmp_path, loss):
     assert metrics["validation_propbank_predicate_f1"] > 0.8
     (sale,) = propositions(Predictor.from_path(tmp_path / "run"), {"text": "Kim sold it."}).values()
     assert "factuality" not in sale
+
+
+@pytest.mark.parametrize("is_partial", [False, True])
+def test_partial_propositions_teach_roles_but_not_which_words_are_predicates(archive, is_partial):
+    model = Predictor.from_path(archive, overrides={"model.loss.type": "marginal"})._model.train()
+    gold = sentences(SAMPLE / "propbank/dev.gold_conll", "propbank")
+    model([replace(one, partial_propositions=is_partial) for one in gold])["loss"].backward()
+    task = model.tasks["propbank"]
+    learning = [
+        any(weights.grad is not None for weights in scorer.parameters())
+        for scorer in (task.sense_scorer, task.argument_scorer, task.predicate_scorer)
+    ]
+    assert learning == [True, True, not is_partial]
 
 
 def test_a_negated_event_has_a_low_factuality(predictor):

@@ -3,13 +3,14 @@ from collections import Counter
 import numpy as np
 import pytest
 from allennlp.common.checks import ConfigurationError
-from allennlp.data.dataset_readers import MultiTaskDatasetReader
+from allennlp.data.dataset_readers import DatasetReader, MultiTaskDatasetReader
 
 from dataset_readers.readers import FrameNetReader, SdpReader, TreebankReader
 from semparse_models.data.sentence_field import sentence_of
+from semparse_models.structures import Document, Sentence
 from semparse_models.training.corpus import CorpusSampler
 from semparse_models.training.loader import MixedLoader
-from tests.support import SAMPLE, save
+from tests.support import SAMPLE, save, written
 
 PATHS = {
     "frames": f"{SAMPLE}/framenet#train",
@@ -56,6 +57,22 @@ def test_workers_read_each_sentence_once():
 def test_a_negative_number_of_workers_is_refused():
     with pytest.raises(ConfigurationError, match="num_workers cannot be negative"):
         loader(num_workers=-1)
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_kept"),
+    [
+        ({"frames": (), "partial": True}, False),
+        ({"frames": (), "partial_propositions": True}, True),
+        ({"propositions": (), "partial_propositions": True}, False),
+        ({"propositions": (), "partial": True}, True),
+    ],
+)
+def test_an_empty_list_is_an_annotation_unless_it_is_partial(tmp_path, fields, is_kept):
+    corpus = [Sentence.from_words(["Yes"], frames=()), Sentence.from_words(["No"], **fields)]
+    path = save(tmp_path / "own.jsonl", written(map(Document.of, corpus), "jsonl"))
+    reader = MultiTaskDatasetReader({"own": DatasetReader.by_name("jsonl")()})
+    assert ("No" in texts(MixedLoader(reader, {"own": str(path)}))) == is_kept
 
 
 def test_held_out_sentences_leave_the_corpora_of_other_tasks(tmp_path):

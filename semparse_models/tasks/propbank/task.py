@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from semparse_models.compat.workers import gathered
 from semparse_models.losses.loss import LossValue
-from semparse_models.metrics.propbank import has_role_annotation
+from semparse_models.metrics.propbank import has_role_annotation, marks_every_predicate
 from semparse_models.metrics.tally import merged
 from semparse_models.modules.batch import EncodedBatch, chunks
 from semparse_models.modules.calibrator import Calibrator
@@ -166,9 +166,10 @@ class PropBankTask(Task):
 
     @overrides
     def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:
-        """A factuality corpus rates only some predicates, so it does not teach what is none."""
+        """Only a sentence that marks all its predicates can teach which words are predicates."""
+        if (with_every_predicate := batch.where(marks_every_predicate)).placed:
+            yield self._predicate_loss(with_every_predicate)
         if (with_roles := batch.where(has_role_annotation)).placed:
-            yield self._predicate_loss(with_roles)
             yield from self._sense_losses(with_roles)
             yield from self._argument_losses(with_roles)
         rated = [
