@@ -226,22 +226,28 @@ def test_only_a_connection_that_sends_no_whole_request_is_closed(predictor, monk
 
 
 @pytest.mark.parametrize("route", ["/predict", "/predict_batch"])
-@pytest.mark.parametrize("mode", schemathesis.GenerationMode)
-def test_requests_from_the_schema_get_answers_that_fit_it(address, route, mode):
+@pytest.mark.parametrize(
+    ("mode", "count"),  # Negative cases are slow to draw.
+    [(schemathesis.GenerationMode.POSITIVE, 10), (schemathesis.GenerationMode.NEGATIVE, 5)],
+)
+def test_requests_from_the_schema_get_answers_that_fit_it(address, route, mode, count):
     operation, statuses = (
         schemathesis.openapi.from_url(f"{address}/openapi.json")[route]["POST"],
         set(),
     )
     checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
+    # Many negative cases are random bytes, which are refused before they meet the schema.
+    cases = operation.as_strategy(generation_mode=mode)
+    cases_in_json = cases.filter(lambda case: not isinstance(case.body, bytes))
 
     @settings(
-        max_examples=10,
+        max_examples=count,
         derandomize=True,
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
-    @given(operation.as_strategy(generation_mode=mode))
+    @given(cases_in_json)
     def check(case):
         response = case.call()
         case.validate_response(response, checks=checks)
