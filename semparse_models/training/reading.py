@@ -11,7 +11,9 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
+from typing import cast
 
 from allennlp.common.tqdm import Tqdm
 from allennlp.data import DatasetReader, Instance
@@ -22,16 +24,36 @@ from more_itertools import chunked, consume
 _INSTANCES_PER_MESSAGE = 100
 
 
+@dataclass
+class _Read:
+    """The next instances of a worker's share."""
+
+    instances: list[Instance]
+
+
+class _Finished:
+    """The worker has sent its whole share."""
+
+
+@dataclass
+class _Failed:
+    """The worker's error, as text, because not every exception can be pickled."""
+
+    error: str
+    traceback: str
+
+
 def _messages(reader: DatasetReader, path: str) -> Iterator[bytes]:
-    """Lists of instances, and last of all either None or the `repr` and traceback of an error.
+    """What a worker sends, pickled. The last message is `_Finished` or `_Failed`.
 
     A pipe's own pickler would put tensors in shared memory, which needs their sender alive.
     """
     try:
-        yield from map(pickle.dumps, chunked(reader.read(path), _INSTANCES_PER_MESSAGE))
-        yield pickle.dumps(None)
+        for instances in chunked(reader.read(path), _INSTANCES_PER_MESSAGE):
+            yield pickle.dumps(_Read(instances))
+        yield pickle.dumps(_Finished())
     except Exception as error:
-        yield pickle.dumps((repr(error), traceback.format_exc()))
+        yield pickle.dumps(_Failed(repr(error), traceback.format_exc()))
 
 
 def _send_share(
@@ -64,17 +86,13 @@ def _start_worker(
     return receiver
 
 
-def _next_instances(receiver: Connection, path: str) -> list[Instance] | None:
-    """None once the worker has sent its whole share."""
+def _receive(receiver: Connection, path: str) -> _Read | _Finished | _Failed:
     try:
         pickled = receiver.recv_bytes()
     except (EOFError, OSError):  # The pipe ended between two messages, or within one.
         remedy = "if memory ran out, lower data_loader.num_workers"
         raise ChildProcessError(f"a worker died while reading {path}; {remedy}") from None
-    message: list[Instance] | tuple[str, str] | None = pickle.loads(pickled)
-    if isinstance(message, tuple):
-        raise WorkerError(*message)
-    return message
+    return pickle.loads(pickled)
 
 
 def _read_in_workers(reader: DatasetReader, path: str, workers: int) -> list[Instance]:
@@ -85,12 +103,14 @@ def _read_in_workers(reader: DatasetReader, path: str, workers: int) -> list[Ins
             for index in range(workers)
         ]
         while unfinished:
-            ready = wait(unfinished)
-            for receiver in [receiver for receiver in unfinished if receiver in ready]:
-                if (received := _next_instances(receiver, path)) is None:
-                    unfinished.remove(receiver)
-                else:
-                    instances += received
+            for receiver in cast(list[Connection], wait(unfinished)):
+                match _receive(receiver, path):
+                    case _Read(received):
+                        instances += received
+                    case _Finished():
+                        unfinished.remove(receiver)
+                    case _Failed() as failure:
+                        raise WorkerError(failure.error, failure.traceback)
     return instances
 
 
