@@ -47,9 +47,7 @@ def _in_order(*analyses: Frame) -> tuple[Frame, ...]:
 
 
 def _with_frames(given: Sentence, parsed: Sentence, least: float) -> Sentence:
-    """The result is `partial`, so that the targets which were left out are not taken for none."""
-    if given.frames is not None and not given.partial:
-        return given
+    """The result is `partial`, since the teacher may have doubted or missed other targets."""
     known = given.frames or ()
     if not (added := _additions(known, parsed.frames or (), least)):
         return given
@@ -58,8 +56,6 @@ def _with_frames(given: Sentence, parsed: Sentence, least: float) -> Sentence:
 
 def _with_propositions(given: Sentence, parsed: Sentence, least: float) -> Sentence:
     """The result is partial, unless it has a proposition for each predicate the teacher found."""
-    if given.propositions is not None and not given.partial_propositions:
-        return given
     known, offered = given.propositions or (), parsed.propositions or ()
     if not (added := _additions(known, offered, least)):
         return given
@@ -70,11 +66,13 @@ def _with_propositions(given: Sentence, parsed: Sentence, least: float) -> Sente
 
 
 def _filled_in(given: Sentence, parsed: Sentence, task: str, least: float) -> Sentence:
+    if given.is_fully_annotated(task):
+        return given
     if task == "frames":
         return _with_frames(given, parsed, least)
     if task == "propbank":
         return _with_propositions(given, parsed, least)
-    if given.annotation(task) is not None or parsed.annotation(task) is None:
+    if parsed.annotation(task) is None:
         return given
     return given.with_annotation(task, parsed.annotation(task))
 

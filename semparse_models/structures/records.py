@@ -143,6 +143,11 @@ class Sentence:
         names = [*STANDARD_FIELDS, *self.annotations]
         return [name for name in names if self.annotation(name) is not None]
 
+    def is_fully_annotated(self, task: str) -> bool:
+        """Whether the sentence has the task's annotation, and that annotation is not partial."""
+        is_partial = {"frames": self.partial, "propbank": self.partial_propositions}
+        return self.annotation(task) is not None and not is_partial.get(task)
+
     def with_only(self, task: str) -> "Sentence":
         """The sentence without the annotations of other tasks."""
         if self.annotated_tasks() in ([], [task]):

@@ -26,9 +26,10 @@ logger = logging.getLogger(__name__)
 
 def _is_annotated(sentence: Sentence) -> bool:
     """An empty list of targets says nothing if the sentence is only partly annotated."""
-    is_partial = {"frames": sentence.partial, "propbank": sentence.partial_propositions}
-    tasks = sentence.annotated_tasks()
-    return any(sentence.annotation(task) != () or not is_partial.get(task) for task in tasks)
+    return any(
+        sentence.is_fully_annotated(task) or sentence.annotation(task) != ()
+        for task in sentence.annotated_tasks()
+    )
 
 
 def _reader_of_held_out(name: str, readers: Mapping[str, DatasetReader]) -> DatasetReader:
