@@ -56,7 +56,7 @@ def has_role_annotation(sentence: Sentence) -> bool:
 
 
 def marks_every_predicate(sentence: Sentence) -> bool:
-    """Whether a word that has no proposition is known to be no predicate."""
+    """Whether each of the sentence's predicates has a proposition with its roles."""
     return has_role_annotation(sentence) and not sentence.partial_propositions
 
 
