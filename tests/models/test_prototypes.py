@@ -10,6 +10,7 @@ import torch
 from allennlp.models import load_archive
 from scipy.special import expit, logit
 
+from semparse_models.archives.writing import write_archive
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.tasks.frames.inventory import FrameInventory
@@ -183,3 +184,24 @@ def test_added_frames_leave_the_prototypes_as_they_were(doubting_archive, tmp_pa
 def test_all_members_of_an_ensemble_have_prototypes_or_none(archive, doubting_archive, tmp_path):
     mixed = allennlp("ensemble", doubting_archive, archive, "--output", tmp_path / "mixed.tar.gz")
     assert "prototypes of frames differ" in mixed.refusal()
+
+
+def test_averaging_weights_does_not_depend_on_the_order_or_signs_of_axes(
+    doubting_archive, tmp_path
+):
+    """Two fits of the same examples may find the same axes in another order, or reversed."""
+    opened = load_archive(doubting_archive)
+    prototypes = opened.model.tasks["frames"].prototypes
+    for table in (prototypes.axes, prototypes.directions):
+        table.copy_(-table.roll(1, dims=1))
+    reordered, mean = tmp_path / "reordered.tar.gz", tmp_path / "mean.tar.gz"
+    write_archive(opened.model, opened.config.as_dict(quiet=True), reordered)
+    result = allennlp(
+        "ensemble", doubting_archive, reordered, "--average-weights", "--output", mean
+    )
+    assert result.status == 0, result.err
+
+    expected = [frame.confidence for frame in frames_by(doubting_archive)]
+    for archive in (reordered, mean):
+        confidences = [frame.confidence for frame in frames_by(archive)]
+        assert confidences == pytest.approx(expected, abs=1e-3)

@@ -134,6 +134,17 @@ class Prototypes(nn.Module, FromParams):
                 usual = _smoothed_mean(of_senses[sense], of_frame, _SENSE_PRIOR_EXAMPLES)
                 self.usual_similarities[index] = max(_MIN_USUAL_SIMILARITY, usual)
 
+    def align_with(self, other: "Prototypes") -> None:
+        """Rotates the axes to lie as close to another model's as they can, for averaging the two.
+
+        The order and the signs of fitted axes are arbitrary, so their plain mean could cancel out.
+        The rotation solves the orthogonal Procrustes problem, and changes no similarity.
+        """
+        left, _, right = torch.linalg.svd((self.axes.T @ other.axes).double())
+        rotation = (left @ right).to(self.axes.dtype)
+        self.axes.copy_(self.axes @ rotation)
+        self.directions.copy_(self.directions @ rotation)
+
     def _score_senses(
         self, batch: EncodedBatch, usages: Sequence[Usage], senses_of_usages: Sequence[list[Sense]]
     ) -> Tensor:
@@ -141,7 +152,9 @@ class Prototypes(nn.Module, FromParams):
         senses = list(chain.from_iterable(senses_of_usages))
         owners = [index for index, own in enumerate(senses_of_usages) for _ in own]
         directions = self._directions_of(usage_vectors(batch.tokens, usages))[owners]
-        prototypes = self.directions[[self._frame_ids[sense.frame] for sense in senses]]
+        frame_ids = [self._frame_ids[sense.frame] for sense in senses]
+        # In an average of several models, the directions are a little shorter than 1.
+        prototypes = functional.normalize(self.directions[frame_ids])
         usual = self.usual_similarities[[self._sense_ids[sense] for sense in senses]]
         typicalities = ((directions * prototypes).sum(dim=1) / usual).clamp(max=1)
         evidence = _LOG_ODDS_PER_TYPICALITY * (typicalities - self._threshold)
