@@ -1,5 +1,5 @@
 // The English model on a larger encoder, which learns by adapters, and with every exemplar whole.
-// It has not been trained to its end, so its settings are a starting point.
+// Its settings are untuned.
 // On a GPU, give --overrides '{"trainer.cuda_device": 0}'.
 (import 'english.jsonnet') {
   dataset_reader+: { readers+: { exemplars: { type: 'framenet' } } },
