@@ -25,7 +25,7 @@ _INSTANCES_PER_MESSAGE = 100
 
 
 @dataclass
-class _Read:
+class _Instances:
     """The next instances of a worker's share."""
 
     instances: list[Instance]
@@ -50,7 +50,7 @@ def _messages(reader: DatasetReader, path: str) -> Iterator[bytes]:
     """
     try:
         for instances in chunked(reader.read(path), _INSTANCES_PER_MESSAGE):
-            yield pickle.dumps(_Read(instances))
+            yield pickle.dumps(_Instances(instances))
         yield pickle.dumps(_Finished())
     except Exception as error:
         yield pickle.dumps(_Failed(repr(error), traceback.format_exc()))
@@ -86,7 +86,7 @@ def _start_worker(
     return receiver
 
 
-def _receive(receiver: Connection, path: str) -> _Read | _Finished | _Failed:
+def _receive(receiver: Connection, path: str) -> _Instances | _Finished | _Failed:
     try:
         pickled = receiver.recv_bytes()
     except (EOFError, OSError):  # The pipe ended between two messages, or within one.
@@ -105,7 +105,7 @@ def _read_in_workers(reader: DatasetReader, path: str, workers: int) -> list[Ins
         while unfinished:
             for receiver in cast(list[Connection], wait(unfinished)):
                 match _receive(receiver, path):
-                    case _Read(received):
+                    case _Instances(received):
                         instances += received
                     case _Finished():
                         unfinished.remove(receiver)
