@@ -145,6 +145,15 @@ def test_evidence_may_add_a_target_and_takes_none_away(text, chance, threshold, 
     assert [frame.confidence for frame in found] == pytest.approx([expected] * is_target, rel=1e-3)
 
 
+def test_a_usage_midway_between_two_averaged_prototypes_is_wholly_typical():
+    """The mean of two directions is shorter than either, which must not count against a usage."""
+    prototypes = fitted()
+    turn = torch.tensor([[0.6, -0.8], [0.8, 0.6]])
+    to_the_left, to_the_right = prototypes.directions @ turn, prototypes.directions @ turn.T
+    prototypes.directions.copy_((to_the_left + to_the_right) / 2)
+    assert evidence(prototypes, "battery court") == pytest.approx(TYPICAL, abs=1e-4)
+
+
 @pytest.fixture(scope="module")
 def doubting_archive(made_once, archive):
     """The sample model, given prototypes and nothing else."""
