@@ -8,6 +8,7 @@ import spacy
 from allennlp.predictors import Predictor
 
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.rolesets import Role, Roleset
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, assert_same, save, sentences
 
@@ -68,6 +69,22 @@ def test_given_predicates_and_rolesets_are_kept(predictor):
     given = [{"target": {"start": 12, "end": 16}, "frame": "give.01"}]
     found = propositions(predictor, {"text": "Kim did not sell the boat.", "propositions": given})
     assert [(entry["frame"], entry["confidence"]) for entry in found.values()] == [("give.01", 1)]
+
+
+def test_a_role_that_the_roleset_lacks_is_doubted(archive):
+    predictor = Predictor.from_path(archive)
+    predictor._model.tasks["propbank"].rolesets.add(
+        Roleset("sell.99", roles={"ARG1": Role("ware")})
+    )
+
+    def confidence_of_agent(roleset):
+        given = [{"target": {"start": 4, "end": 8}, "frame": roleset}]
+        sale = propositions(predictor, {"text": "Kim sold the boat.", "propositions": given})[
+            "sold"
+        ]
+        return sum(entry["confidence"] for entry in sale["arguments"] if entry["role"] == "ARG0")
+
+    assert confidence_of_agent("sell.99") < confidence_of_agent("sell.01")
 
 
 @pytest.mark.parametrize("confidence", [None, 0.5])

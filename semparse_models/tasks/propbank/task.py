@@ -34,6 +34,7 @@ from semparse_models.tasks.propbank.choices import (
 )
 from semparse_models.tasks.propbank.labels import learn_labels
 from semparse_models.tasks.propbank.metrics import FoundPredicateMetric, GivenPredicateMetric
+from semparse_models.tasks.propbank.numbered_roles import NumberedRoles
 from semparse_models.tasks.propbank.predicates import Predicate, predicates_of, vectors_of
 from semparse_models.tasks.propbank.senses import (
     SenseInventory,
@@ -84,6 +85,7 @@ class PropBankTask(Task):
         self._role_ids = {role: index for index, role in enumerate(self._roles)}
         self.rolesets = Rolesets.from_json(self.labels["rolesets"])
         self._senses = SenseInventory(self.rolesets, self.labels["trained"], self.vocab.language)
+        self._numbered_roles = NumberedRoles(self._roles, self.rolesets, context.decoder)
         self._end_to_end: FoundPredicateMetric | None = None
 
         dim = context.input_dim
@@ -245,7 +247,7 @@ class PropBankTask(Task):
                 [frame.name == name] for frame, (*_, name) in zip(expected, senses, strict=True)
             )
             of_senses += calibration_examples(senses, right)
-            parses = self._choose_arguments(batch, predicates)
+            parses = self._choose_arguments(batch, predicates, senses)
             right = (
                 [True, *(argument in frame.arguments for argument in found)]
                 for frame, (*_, found) in zip(expected, parses, strict=True)
@@ -278,15 +280,19 @@ class PropBankTask(Task):
         ]
 
     def _choose_arguments(
-        self, batch: EncodedBatch, predicates: Sequence[Predicate]
+        self, batch: EncodedBatch, predicates: Sequence[Predicate], senses: Sequence[Choice]
     ) -> list[Choice]:
+        role_biases = (
+            self._bias - self._numbered_roles.costs(given.name or sense.chosen)
+            for (_, given), sense in zip(predicates, senses, strict=True)
+        )
         choices = []
         for chunk in self._candidate_arguments(batch, predicates):
             biased = [
-                replace(parts, argument_scores=parts.argument_scores + self._bias)
+                replace(parts, argument_scores=parts.argument_scores + next(role_biases))
                 for parts in batch.scores(self._score_arguments, chunk)
             ]
-            solutions = self._decoder.frames(biased)
+            solutions = self._numbered_roles.decode(biased)
             for candidates, parts, solution in zip(chunk, biased, solutions, strict=True):
                 found = arguments.arguments_of(solution, candidates, self._roles)
                 choices.append(Choice(parts, solution, found))
@@ -338,7 +344,7 @@ class PropBankTask(Task):
             for _ in sentence.propositions or ()
         )
         senses = self._choose_senses(batch, predicates)
-        parses = self._choose_arguments(batch, predicates)
+        parses = self._choose_arguments(batch, predicates, senses)
         in_order = map(
             self._proposition,
             (given for _, given in predicates),
