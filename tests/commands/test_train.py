@@ -51,7 +51,7 @@ def test_the_sample_config_learns_every_task(run_folder):
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
     grammars = {f"grammar/{name}" for name in GRAMMARS}
-    assert names == {"sample", "custom", "english_continued", *SHIPPED, *grammars}
+    assert names == {"sample", "custom", "english_continued", "english_taught", *SHIPPED, *grammars}
 
 
 def test_the_shipped_model_is_continued(tmp_path, variables):
@@ -60,6 +60,24 @@ def test_the_shipped_model_is_continued(tmp_path, variables):
     assert result.status == 0, result.err
     metrics = json.loads((tmp_path / "run/metrics.json").read_text())
     assert metrics["validation_trees_f1"] > 0.8  # So few steps could not have taught that.
+
+
+def test_the_student_keeps_the_tasks_that_only_its_taught_corpora_have(tmp_path, variables):
+    corpora = {
+        "full_text": (f"{SAMPLE}/framenet#train", "framenet"),
+        "exemplars": (f"{SAMPLE}/framenet#exemplars", "framenet"),
+        "dm": (variables["SDP_TRAIN"], "sdp"),
+        "web": (variables["PROPBANK_TRAIN"], "propbank"),
+        "gum": (variables["TREEBANK_TRAIN"], "brackets"),
+    }
+    for name, (path, source_format) in corpora.items():
+        output = tmp_path / f"{name}.jsonl"
+        assert allennlp("teach", path, "--from", source_format, "--output", output).status == 0
+    env = variables | {"ENGLISH_BASE": "english", "TAUGHT_DIR": tmp_path}
+    result = train(tmp_path, {}, CONFIGS / "english_taught.jsonnet", env)
+    assert result.status == 0, result.err
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert min(metrics["validation_dm_f1"], metrics["validation_propbank_f1"]) > 0.5
 
 
 @pytest.mark.parametrize(("name", "tasks"), SHIPPED.items())
