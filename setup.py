@@ -50,7 +50,7 @@ setup(
     package_dir={"allennlp": (UNPACKED / "allennlp").as_posix()},
     package_data={
         "allennlp": ["LICENSE"],
-        "semparse_models": ["english.tar.gz"],
+        "semparse_models": ["english.tar.gz", "english-large.tar.gz"],
         "semparse_models.compat": ["edits/*.py"],
         "": [
             "py.typed",

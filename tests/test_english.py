@@ -1,11 +1,11 @@
-"""The shipped model. Its first use downloads the encoder's public weights."""
+"""The shipped models. The first use of each downloads its encoder's public weights."""
 
 import re
 
 import pytest
 
 import predictors
-from semparse_models.archives.names import SHIPPED, find_archive
+from semparse_models.archives.names import SHIPPED, SHIPPED_NAMES, find_archive
 from tests.command_line import allennlp
 from tests.support import CONFIGS, ROOT, SAMPLE, archived, assert_same, json_lines, save
 
@@ -15,13 +15,24 @@ def english():
     return predictors.load()
 
 
-def test_it_is_small_and_names_no_machine():
-    assert find_archive(SHIPPED).stat().st_size <= 30e6
-    assert not re.search(rb'"[/~]', archived(find_archive(SHIPPED), "config.json"))
+@pytest.fixture(scope="module", params=SHIPPED_NAMES)
+def shipped_model(request):
+    return predictors.load(request.param)
 
 
-def test_it_knows_who_sold_what_to_whom(english):
-    (sentence,) = english.predict_json({"text": "Kim sold the car to Lee."})["sentences"]
+def test_the_archives_are_small():
+    sizes = {name: find_archive(name).stat().st_size for name in SHIPPED_NAMES}
+    assert sizes[SHIPPED] <= 30e6 and sum(sizes.values()) < 56e6
+
+
+@pytest.mark.parametrize("name", SHIPPED_NAMES)
+@pytest.mark.parametrize("member", ["config.json", "format.json"])
+def test_an_archive_names_no_path_of_the_machine_that_made_it(name, member):
+    assert not re.search(rb'"[/~]', archived(find_archive(name), member))
+
+
+def test_it_knows_who_sold_what_to_whom(shipped_model):
+    (sentence,) = shipped_model.predict_json({"text": "Kim sold the car to Lee."})["sentences"]
     (sale,) = (own for own in sentence["frames"] if own["frame"] == "Commerce_sell")
     roles = {own["role"]: own["text"] for own in sale["arguments"]}
     assert roles == {"Seller": "Kim", "Goods": "the car", "Buyer": "to Lee"}
@@ -37,9 +48,9 @@ def test_the_readme_shows_what_it_prints():
         assert numbers.sub("", printed).split() == numbers.sub("", shown).split()
 
 
-def test_nine_in_ten_model_labelled_events_are_right(english):
+def test_nine_in_ten_model_labelled_events_are_right(shipped_model):
     expected = json_lines((ROOT / "tests/english/events.jsonl").read_text())
-    rows = list(english.events(event.pop("text") for event in expected))
+    rows = list(shipped_model.events(event.pop("text") for event in expected))
     right = [
         any(row["id"] == place and event.items() <= row.items() for row in rows)
         for place, event in enumerate(expected)

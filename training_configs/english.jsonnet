@@ -1,5 +1,5 @@
-// The shipped model: all the tasks, with cross-task parts, on a small pretrained transformer.
-// docs/model-card.md has the command that rebuilds it.
+// The English model: all the tasks, with cross-task parts, on a small pretrained transformer.
+// docs/model-card.md has the commands that make the shipped models from the configs that extend it.
 local experiment = import 'lib/experiment.libsonnet';
 local framenet = std.extVar('FRAMENET_DIR');
 

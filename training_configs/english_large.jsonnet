@@ -1,5 +1,5 @@
 // The English model on a larger encoder, which learns by adapters, and with every exemplar whole.
-// Its settings are untuned.
+// docs/model-card.md has the commands that make the shipped `english-large` from it.
 // On a GPU, give --overrides '{"trainer.cuda_device": 0}'.
 (import 'english.jsonnet') {
   dataset_reader+: { readers+: { exemplars: { type: 'framenet' } } },

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from predictors.cluster.shards import Shard, Shards
 from predictors.cluster.worker import Settings, parse_shard
-from semparse_models.archives.names import SHIPPED, find_archive
+from semparse_models.archives.names import SHIPPED_NAMES, find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import claimed
 
@@ -100,7 +100,7 @@ def parse_in_shards(
     shards: Shards, cluster: Cluster, archive: str, overrides: str, batch_size: int
 ) -> int:
     """Returns how many inputs were bad. No worker starts if no shard is missing."""
-    if archive != SHIPPED:
+    if archive not in SHIPPED_NAMES:
         archive = str(find_archive(archive).absolute())
     threads = _threads_for_each_worker(cluster)
     settings = Settings(

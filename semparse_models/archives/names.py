@@ -5,13 +5,16 @@ from pathlib import Path
 
 from semparse_models.errors import InputError
 
+#: The model that is used where none is named.
 SHIPPED = "english"
+SHIPPED_LARGE = "english-large"
+SHIPPED_NAMES = (SHIPPED, SHIPPED_LARGE)
 
 
 def find_archive(name: str | PathLike[str]) -> Path:
-    """Only the bare name is the shipped model: `./english` is a path like any other."""
-    if name == SHIPPED:
-        return Path(__file__).parents[1] / f"{SHIPPED}.tar.gz"
+    """Only a bare name is a shipped model: `./english` is a path like any other."""
+    if name in SHIPPED_NAMES:
+        return Path(__file__).parents[1] / f"{name}.tar.gz"
     if not (path := Path(name).expanduser()).exists():
         raise InputError("no such archive", name)
     return path
