@@ -7,8 +7,7 @@ from semparse_models.errors import InputError
 
 #: The model that is used where none is named.
 SHIPPED = "english"
-SHIPPED_LARGE = "english-large"
-SHIPPED_NAMES = (SHIPPED, SHIPPED_LARGE)
+SHIPPED_NAMES = (SHIPPED, "english-large")
 
 
 def find_archive(name: str | PathLike[str]) -> Path:
