@@ -14,7 +14,7 @@ from pathlib import Path
 
 from more_itertools import chunked
 
-from semparse_models.files import read_lines
+from benchmarks.workload import even_sample, sentences_in
 
 #: For each list of lines that it reads, it prints the seconds that parsing them took.
 _PROGRAM = """
@@ -42,9 +42,8 @@ def main() -> None:
     options.add_argument("python", help="an interpreter that has the other checkout installed")
     options.add_argument("--lines", type=int, default=1024, help="how many to time")
     args = options.parse_args()
-    lines = [line for _, line in read_lines(args.text) if line.strip()]
-    wanted = args.lines + _WINDOW
-    warm_up, *windows = chunked(lines[:: max(len(lines) // wanted, 1)][:wanted], _WINDOW)
+    lines = even_sample(sentences_in(args.text), args.lines + _WINDOW)
+    warm_up, *windows = chunked(lines, _WINDOW)
 
     with ExitStack() as stack:
         # With -P, an interpreter does not import from the current folder.

@@ -21,11 +21,10 @@ import numpy as np
 import torch
 from more_itertools import chunked
 
+from benchmarks.workload import even_sample, sentences_in, warm_up
 from predictors.joint_parser import batches_by_length
 from predictors.loading import open_for_whole_process
-from semparse_models.files import read_lines
 from semparse_models.formats import jsonl
-from semparse_models.inference.interpreting import stop_interpreting
 from semparse_models.structures import Document
 from semparse_models.text.segmentation import as_one_sentence
 
@@ -38,8 +37,7 @@ def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None
     choices = {"every task": predictor.select()}
     choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}
     choices |= {f"--frames {frames}": predictor.select(frames=frames)} if frames else {}
-    stop_interpreting()
-    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    warm_up(predictor)
     for window in chunked(lines, _WINDOW):
         for name, selection in choices.items():
             start = time.perf_counter()
@@ -68,8 +66,7 @@ def report_lengths(archive: str) -> None:
     """Every other word is a verb, and so has a frame and a proposition."""
     predictor, random = open_for_whole_process(archive), np.random.default_rng(0)
     verbs, others = "bought sold took gave made ran said broke", "Kim Lee it them cars and then"
-    stop_interpreting()
-    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    warm_up(predictor)
     seconds = {}
     for length in 50, 500:
         words = [random.choice((verbs if n % 2 else others).split()) for n in range(2000)]
@@ -99,21 +96,19 @@ def report_memory(archive: str, lines: Sequence[str], counts: Sequence[int]) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive")
-    parser.add_argument("text", help="a sentence on each line")
+    parser.add_argument("text", type=Path, help="a sentence on each line")
     parser.add_argument("--lines", type=int, default=1024, help="how many to time")
     parser.add_argument("--frames", help="also time this value of --frames")
     parser.add_argument("--memory", type=int, nargs="+", metavar="LINES", help="measure only this")
     parser.add_argument("--long", action="store_true", help="only time very long sentences")
     args = parser.parse_args()
-    lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
+    lines = sentences_in(args.text)
     if args.long:
         report_lengths(args.archive)
     elif args.memory:
         report_memory(args.archive, lines, args.memory)
     else:
-        report_speed(
-            args.archive, lines[:: max(len(lines) // args.lines, 1)][: args.lines], args.frames
-        )
+        report_speed(args.archive, even_sample(lines, args.lines), args.frames)
 
 
 if __name__ == "__main__":

@@ -22,10 +22,9 @@ from select import select
 import numpy as np
 from more_itertools import chunked
 
+from benchmarks.workload import even_sample, sentences_in, warm_up
 from predictors.loading import open_for_whole_process
-from semparse_models.files import read_lines
 from semparse_models.formats import jsonl
-from semparse_models.inference.interpreting import stop_interpreting
 from semparse_models.structures import Document
 
 _WINDOW = 256
@@ -61,8 +60,7 @@ def load(port: int, lines: Sequence[str], clients: int) -> Log:
 def report_speed(archive: str, port: int, lines: Sequence[str], clients: int) -> None:
     """The two take turns on the same lines."""
     predictor, log, parsing, serving = open_for_whole_process(archive), Log(), 0.0, 0.0
-    stop_interpreting()
-    list(predictor.pipe(["The first sentence loads the kernels that he bought."]))
+    warm_up(predictor)
     for window in chunked(lines, _WINDOW):
         start = time.perf_counter()
         answers = predictor.stream(({"sentence": line} for line in window), _WINDOW)
@@ -117,13 +115,12 @@ def report_overload(process: int, port: int, lines: Sequence[str], clients: int)
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive")
-    parser.add_argument("text", help="a sentence on each line")
+    parser.add_argument("text", type=Path, help="a sentence on each line")
     parser.add_argument("--lines", type=int, default=1024, help="how many to time")
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--overload", type=int, default=512, metavar="CLIENTS", help="0 skips it")
     args = parser.parse_args()
-    lines = [line for _, line in read_lines(Path(args.text)) if line.strip()]
-    lines = lines[:: max(len(lines) // args.lines, 1)][: args.lines]
+    lines = even_sample(sentences_in(args.text), args.lines)
     command = [
         str(Path(sys.executable).with_name("allennlp")),
         "serve",

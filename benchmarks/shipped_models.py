@@ -13,9 +13,8 @@ import torch
 from more_itertools import chunked, consume
 
 import predictors
+from benchmarks.workload import even_sample, sentences_in, warm_up
 from semparse_models.archives.names import SHIPPED, SHIPPED_NAMES
-from semparse_models.files import read_lines
-from semparse_models.inference.interpreting import stop_interpreting
 
 _LINES_IN_TURN = 256
 
@@ -25,13 +24,11 @@ def main() -> None:
     parser.add_argument("text", type=Path, help="a sentence on each line")
     parser.add_argument("--lines", type=int, default=512, help="how many to time")
     args = parser.parse_args()
-    all_lines = [line for _, line in read_lines(args.text) if line.strip()]
-    lines = all_lines[:: max(len(all_lines) // args.lines, 1)][: args.lines]
+    lines = even_sample(sentences_in(args.text), args.lines)
 
     models = {name: predictors.load(name) for name in SHIPPED_NAMES}
-    stop_interpreting()
     for model in models.values():
-        consume(model.pipe(["The first sentence loads the kernels that he bought."]))
+        warm_up(model)
     seconds = dict.fromkeys(models, 0.0)
     for turn in chunked(lines, _LINES_IN_TURN):
         for name, model in models.items():
