@@ -11,13 +11,13 @@ from tests.support import CONFIGS, ROOT, SAMPLE, archived, assert_same, json_lin
 
 
 @pytest.fixture(scope="module")
-def english():
-    return predictors.load()
+def shipped_models():
+    return {name: predictors.load(name) for name in SHIPPED_NAMES}
 
 
-@pytest.fixture(scope="module", params=SHIPPED_NAMES)
-def shipped_model(request):
-    return predictors.load(request.param)
+@pytest.fixture(params=SHIPPED_NAMES)
+def shipped_model(request, shipped_models):
+    return shipped_models[request.param]
 
 
 def test_the_archives_are_small():
@@ -63,7 +63,7 @@ def test_a_frame_is_shown_with_its_roles_and_its_family():
     assert re.search(r"Assailant The person .* With --family .*Invading", shown)
 
 
-def test_an_added_frame_learns_from_negative_examples(english, tmp_path):
+def test_an_added_frame_learns_from_negative_examples(shipped_models, tmp_path):
     library, annotations = CONFIGS / "lib/custom.libsonnet", SAMPLE / "custom/recalls.marked"
     config = f"(import '{library}')('{annotations}', base='english', epochs=2)"
     result = allennlp("train", save(tmp_path / "a.jsonnet", config), "-s", tmp_path / "added")
@@ -80,4 +80,4 @@ def test_an_added_frame_learns_from_negative_examples(english, tmp_path):
     )
     assert len(found) >= 0.9 * len(positives) and len(false_alarms) <= 0.1 * len(negatives)
     others = [text for place, text in enumerate(negatives) if place not in false_alarms]
-    assert_same(list(added.pipe(others)), list(english.pipe(others)))
+    assert_same(list(added.pipe(others)), list(shipped_models["english"].pipe(others)))

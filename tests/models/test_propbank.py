@@ -79,9 +79,8 @@ def test_a_role_that_the_roleset_lacks_is_doubted(archive):
 
     def confidence_of_agent(roleset):
         given = [{"target": {"start": 4, "end": 8}, "frame": roleset}]
-        sale = propositions(predictor, {"text": "Kim sold the boat.", "propositions": given})[
-            "sold"
-        ]
+        request = {"text": "Kim sold the boat.", "propositions": given}
+        sale = propositions(predictor, request)["sold"]
         return sum(entry["confidence"] for entry in sale["arguments"] if entry["role"] == "ARG0")
 
     assert confidence_of_agent("sell.99") < confidence_of_agent("sell.01")

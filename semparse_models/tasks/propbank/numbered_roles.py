@@ -27,7 +27,10 @@ class NumberedRoles:
         self._is_unique = np.array([role == numbered_role(role) for role in roles])
 
     def costs(self, roleset_name: str) -> Floats:
-        """(roles,): nothing costs anything if the frame files do not list the roleset's roles."""
+        """(roles,): `UNDEFINED_ROLE_COST` for each numbered role that the roleset lacks, else 0.
+
+        If the frame files list no roles for the roleset, then none is known to be lacking.
+        """
         defined = self._rolesets[roleset_name].roles if roleset_name in self._rolesets else {}
         is_undefined = [
             bool(defined) and role is not None and role not in defined for role in self._numbered
