@@ -25,7 +25,10 @@ local taught_corpora = ['full_text', 'exemplars', 'dm', 'web', 'gum'];
     },
     periods+: { taught_exemplars: [0, 0.9] },
   },
-  model+: { start_from: std.extVar('ENGLISH_BASE') },
+  model+: {
+    start_from: std.extVar('ENGLISH_BASE'),
+    frames+: { prototypes+: { evidence_weight: 20 } },
+  },
   trainer+: {
     optimizer+: {
       parameter_groups: [

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from scipy.special import expit, logit
 
@@ -45,9 +46,9 @@ def annotated(text, name):
     return Sentence.from_words(words, frames=(Frame((0,), name, f"{words[0]}.n"),))
 
 
-def fitted():
+def fitted(**settings):
     """Crimes lie in the direction of "court" from the centre, and gadgets in the opposite one."""
-    prototypes = Prototypes(INVENTORY, 2)
+    prototypes = Prototypes(INVENTORY, 2, **settings)
     pairs = [("battery court", "Offenses"), ("lamp phone", "Gizmo")] * 3
     prototypes.fit(encoder, [annotated(*pair) for pair in pairs])
     return prototypes
@@ -120,6 +121,19 @@ def test_what_is_usual_for_a_sense_is_smoothed_toward_its_frame_and_all_frames()
 )
 def test_evidence(text, expected):
     assert evidence(fitted(), text) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_settings_scale_and_shift_the_evidence():
+    prototypes = fitted(threshold=0.7, evidence_weight=20)
+    assert evidence(prototypes, "theft pub") == pytest.approx(-2, abs=1e-4)
+    assert evidence(prototypes, "battery court") == pytest.approx(6, abs=1e-4)
+    assert prototypes.max_evidence == pytest.approx(6)
+
+
+@pytest.mark.parametrize(("setting", "value"), [("threshold", 85), ("evidence_weight", 0)])
+def test_a_setting_out_of_range_is_named(setting, value):
+    with pytest.raises(ConfigurationError, match=f"{setting} .* not {value}"):
+        Prototypes(INVENTORY, 2, **{setting: value})
 
 
 def test_there_is_no_evidence_before_the_prototypes_are_fitted():

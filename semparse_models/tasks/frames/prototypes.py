@@ -40,8 +40,6 @@ _FRAME_PRIOR_EXAMPLES = 2
 _SENSE_PRIOR_EXAMPLES = 3
 #: Where a sense's examples are less like their prototype than this, a ratio to that would be noise.
 _MIN_USUAL_SIMILARITY = 0.1
-#: Evidence is a usage's typicality, less the threshold, times this.
-_LOG_ODDS_PER_TYPICALITY = 12
 
 
 def _sums_by_frame(vectors: Tensor, frame_ids: Tensor) -> Tensor:
@@ -71,7 +69,8 @@ class Prototypes(nn.Module, FromParams):
     """The config's `model.frames.prototypes`. A frame's prototype is the mean of its examples.
 
     A usage's typicality is its similarity to the prototype, divided by what is usual for its sense,
-    and at most 1. Above `threshold` it is evidence for the sense, and below it against.
+    and at most 1. Above `threshold` it is evidence for the sense, and below it against. The
+    evidence, in log odds, is the distance from the threshold times `evidence_weight`.
     """
 
     #: (dim,): the mean of all examples, from which the direction of a usage is measured.
@@ -84,13 +83,24 @@ class Prototypes(nn.Module, FromParams):
     #: nothing is known: for a frame with no example, and for a sense that fine-tuning added.
     usual_similarities: Tensor
 
-    def __init__(self, inventory: FrameInventory, input_dim: int, threshold: float = 0.85) -> None:
+    def __init__(
+        self,
+        inventory: FrameInventory,
+        input_dim: int,
+        threshold: float = 0.85,
+        evidence_weight: float = 12,
+    ) -> None:
         super().__init__()
         if not 0 <= threshold <= 1:
             raise ConfigurationError(f"the prototypes' threshold is from 0 to 1, not {threshold}")
-        self._frame_ids, self._threshold = inventory.frame_ids, threshold
+        if evidence_weight <= 0:
+            raise ConfigurationError(
+                f"the prototypes' evidence_weight is above 0, not {evidence_weight}"
+            )
+        self._frame_ids = inventory.frame_ids
+        self._threshold, self._evidence_weight = threshold, evidence_weight
         #: The evidence of a wholly typical usage, in log odds.
-        self.max_evidence = _LOG_ODDS_PER_TYPICALITY * (1 - threshold)
+        self.max_evidence = evidence_weight * (1 - threshold)
         self._evoked = evoked = inventory.ontology.evoked
         senses = sorted(Sense(unit, frame) for unit in evoked for frame in evoked[unit])
         self._sense_ids = {sense: index for index, sense in enumerate(senses)}
@@ -157,7 +167,7 @@ class Prototypes(nn.Module, FromParams):
         prototypes = functional.normalize(self.directions[frame_ids])
         usual = self.usual_similarities[[self._sense_ids[sense] for sense in senses]]
         typicalities = ((directions * prototypes).sum(dim=1) / usual).clamp(max=1)
-        evidence = _LOG_ODDS_PER_TYPICALITY * (typicalities - self._threshold)
+        evidence = self._evidence_weight * (typicalities - self._threshold)
         return evidence.where(usual > 0, -math.inf)
 
     def evidence(
