@@ -5,6 +5,7 @@ import re
 import pytest
 
 import predictors
+from benchmarks.senses import shares_right
 from semparse_models.archives.names import SHIPPED, SHIPPED_NAMES, find_archive
 from tests.command_line import allennlp
 from tests.support import CONFIGS, ROOT, SAMPLE, archived, assert_same, json_lines, save
@@ -36,6 +37,12 @@ def test_it_knows_who_sold_what_to_whom(shipped_model):
     (sale,) = (own for own in sentence["frames"] if own["frame"] == "Commerce_sell")
     roles = {own["role"]: own["text"] for own in sale["arguments"]}
     assert roles == {"Seller": "Kim", "Goods": "the car", "Buyer": "to Lee"}
+
+
+def test_most_senses_that_framenet_lacks_are_doubted_and_most_true_ones_kept(shipped_model):
+    examples = json_lines((ROOT / "tests/english/senses.dev.jsonl").read_text())
+    left_alone, kept = shares_right(shipped_model, examples)
+    assert left_alone >= 0.75 and kept >= 0.8
 
 
 def test_the_readme_shows_what_it_prints():

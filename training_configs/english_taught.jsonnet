@@ -1,4 +1,4 @@
-// The small English model as the student of the large one. It starts from the archive ENGLISH_BASE.
+// The shipped `english`, a student of the large model. It starts from the archive ENGLISH_BASE.
 // TAUGHT_DIR has the corpora that `allennlp teach` filled in, each with its own annotations too.
 // docs/teaching.md has the commands that make them.
 local taught_corpora = ['full_text', 'exemplars', 'dm', 'web', 'gum'];
@@ -27,6 +27,7 @@ local taught_corpora = ['full_text', 'exemplars', 'dm', 'web', 'gum'];
   },
   model+: {
     start_from: std.extVar('ENGLISH_BASE'),
+    // This model's filter is surer of wrong senses than its teacher's, so prototypes count for more.
     frames+: { prototypes+: { evidence_weight: 20 } },
   },
   trainer+: {

@@ -51,15 +51,7 @@ def test_the_sample_config_learns_every_task(run_folder):
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
     grammars = {f"grammar/{name}" for name in GRAMMARS}
-    assert names == {"sample", "custom", "english_continued", "english_taught", *SHIPPED, *grammars}
-
-
-def test_the_shipped_model_is_continued(tmp_path, variables):
-    config, env = CONFIGS / "english_continued.jsonnet", variables | {"ENGLISH_BASE": "english"}
-    result = train(tmp_path, {}, config, env)
-    assert result.status == 0, result.err
-    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
-    assert metrics["validation_trees_f1"] > 0.8  # So few steps could not have taught that.
+    assert names == {"sample", "custom", "english_taught", *SHIPPED, *grammars}
 
 
 def test_the_student_keeps_the_tasks_that_only_its_taught_corpora_have(tmp_path, variables):
@@ -78,6 +70,7 @@ def test_the_student_keeps_the_tasks_that_only_its_taught_corpora_have(tmp_path,
     assert result.status == 0, result.err
     metrics = json.loads((tmp_path / "run/metrics.json").read_text())
     assert min(metrics["validation_dm_f1"], metrics["validation_propbank_f1"]) > 0.5
+    assert metrics["validation_trees_f1"] > 0.8  # So few steps could not have taught that.
 
 
 @pytest.mark.parametrize(("name", "tasks"), SHIPPED.items())
