@@ -10,6 +10,9 @@ _CONTRACTED_AUXILIARIES = {"'s", "'re", "'m", "'ve", "'d"}
 _FINITE_TAGS = {"VBD", "VBP", "VBZ", "MD"}
 _ADVERB_LABELS = {"RB", "ADVP", "CONJP", "CC", "INTJ", "UH"}
 _SUBJECT_LABELS = {"NP", "S", "SBAR"}
+#: After these, a gerund has the subject of the verb that it modifies. After others it may have the
+#: object, as in "thanked her for coming".
+_SAME_SUBJECT_MARKERS = {"after", "before", "by", "despite", "since", "when", "while", "without"}
 
 
 @dataclass(frozen=True)
@@ -186,3 +189,23 @@ def voice_of(token: int, syntax: Syntax) -> str | None:
         # tense that was tagged wrongly.
         is_passive = verb.label == "VBN" and clause.subject is None
     return "passive" if is_passive else "active"
+
+
+def active_subject(token: int, syntax: Syntax) -> Phrase | None:
+    """The subject of an active verb, whether it is stated or, as for some gerunds, understood.
+
+    In "They left without paying", "They" is the subject of both verbs.
+    """
+    if voice_of(token, syntax) != "active":
+        return None
+    clause = clause_of(syntax.leaves[token], syntax)
+    if clause.is_finite:
+        return clause.subject
+    if clause.subject or clause.first_verb.label != "VBG":
+        return None
+    governor, markers, _ = embedding_of(clause.phrase, syntax)
+    # The subject of "be" seldom acts, as in "It is hard without knowing the town".
+    if governor is None or syntax.lemma(governor.head) == "be":
+        return None
+    shares_subject = bool(markers) and syntax.lemma(markers[-1].head) in _SAME_SUBJECT_MARKERS
+    return active_subject(governor.head, syntax) if shares_subject else None

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from semparse_models.events.clauses import clause_of, is_auxiliary, voice_of
+from semparse_models.events.clauses import active_subject, is_auxiliary, voice_of
 from semparse_models.events.heads import head_token
 from semparse_models.events.pronouns import resolved_head
 from semparse_models.events.status import Statuses
@@ -15,6 +15,8 @@ from semparse_models.structures.rolesets import Rolesets, numbered_role
 #: PropBank's rolesets for the auxiliaries "be", "get", "have" and "do", and for those that serve as
 #: modals: "have to" and "going to".
 _AUXILIARY_ROLESETS = {"be.03", "get.03", "have.01", "do.01", "have.02", "go.13"}
+#: A frame with less confidence than this is usually of another sense of its word.
+_LEAST_PLAUSIBLE_CONFIDENCE = 0.1
 
 
 class Participant(NamedTuple):
@@ -64,6 +66,12 @@ def _agent_and_patient(
     return agent, next(patients, None)
 
 
+def _is_implausible(frame: Frame | None) -> bool:
+    if frame is None or frame.confidence is None:
+        return False
+    return frame.confidence < _LEAST_PLAUSIBLE_CONFIDENCE
+
+
 class _Finder:
     def __init__(self, syntax: Syntax, rolesets: Rolesets, min_confidence: float) -> None:
         self._syntax, self._rolesets = syntax, rolesets
@@ -97,17 +105,15 @@ class _Finder:
     ) -> Participant | None:
         """The subject of an active verb, where the analysis has no argument with the agent's role.
 
-        A frame names no agent, and the model misses some in headlines and after brackets.
+        A frame names no agent. The model misses some in headlines and after brackets, and most of
+        those that a gerund only implies.
         """
-        syntax = self._syntax
-        if voice_of(verb, syntax) != "active":
+        subject = active_subject(verb, self._syntax)
+        if subject is None or subject.label != "NP":
             return None
-        clause = clause_of(syntax.leaves[verb], syntax)
-        if not clause.is_finite or clause.subject is None or clause.subject.label != "NP":
+        if proposition and not self._may_lack_agent(proposition, role, subject):
             return None
-        if proposition and not self._may_lack_agent(proposition, role, clause.subject):
-            return None
-        return Participant((clause.subject.tokens,), resolved_head(clause.subject.tokens, syntax))
+        return Participant((subject.tokens,), resolved_head(subject.tokens, self._syntax))
 
     def _may_lack_agent(self, proposition: Frame, role: str, subject: Phrase) -> bool:
         """Without an object, the subject may be the patient, as in "the hinge broke"."""
@@ -180,7 +186,9 @@ def find_events(
         frame = next((frame for frame in unjoined if proposition.target[0] in frame.target), None)
         rated = proposition if frames is None else frame
         if rated and is_sure(rated):
-            events.append(finder.event(proposition, frame, rated))
+            # An event that has its roleset's confidence would hide the doubt about its frame.
+            hides_doubt = rated is proposition and _is_implausible(frame)
+            events.append(finder.event(proposition, None if hides_doubt else frame, rated))
             unjoined = [other for other in unjoined if other is not frame]
     events += [
         finder.event(None, frame, frame)

@@ -75,6 +75,14 @@ def test_a_frame_that_is_asked_for_is_an_event_with_a_column_for_each_role():
     assert rows(sentence, frames={"Vehicle"}, min_confidence=0.7) == []
 
 
+@pytest.mark.parametrize(("confidence", "named"), [(0.09, None), (0.1, "Trade"), (None, "Trade")])
+def test_an_implausible_frame_is_named_only_on_request(confidence, named):
+    sentence = replace(PASSIVE, frames=(Frame((4,), "Trade", confidence=confidence),))
+    assert [(row["roleset"], row["frame"]) for row in rows(sentence)] == [("sell.01", named)]
+    (requested,) = rows(sentence, frames={"Trade"})
+    assert (requested["frame"], requested["confidence"]) == ("Trade", confidence)
+
+
 def test_a_status_selects_rows():
     assert [len(rows(PASSIVE, statuses=[status])) for status in ("asserted", "negated")] == [0, 1]
 
@@ -91,6 +99,28 @@ def test_a_status_selects_rows():
 )
 def test_the_subject_stands_in_for_an_agent_that_the_model_missed(brackets, found, agent):
     (row,) = rows(analysed(brackets, ("sell.01", "sells", found)))
+    assert row["agent"] == agent
+
+
+SELLING = "(S (VP selling/VBG (NP mills/NNS)))"
+
+
+@pytest.mark.parametrize(
+    ("brackets", "agent"),
+    [
+        (f"(S (NP Acme/NNP) (VP grew/VBD (PP by/IN {SELLING})))", "Acme"),
+        (f"(S (PP After/IN {SELLING}) (NP Acme/NNP) (VP has/VBZ (VP grown/VBN)))", "Acme"),
+        (f"(S (NP Acme/NNP) (VP grew/VBD (SBAR while/IN {SELLING})))", "Acme"),
+        (f"(S (NP Kim/NNP) (VP thanked/VBD (NP Acme/NNP) (PP for/IN {SELLING})))", None),
+        (f"(S (NP Cash/NN) (VP was/VBD (VP raised/VBN (PP by/IN {SELLING}))))", None),
+        (f"(S (NP It/PRP) (VP is/VBZ (ADJP hard/JJ) (PP without/IN {SELLING})))", None),
+        (f"(S (NP Kim/NNP) (VP saw/VBD (NP (NP gains/NNS) (PP after/IN {SELLING}))))", None),
+        (f"(PP After/IN {SELLING})", None),
+    ],
+    ids=["by", "fronted", "while", "for", "passive", "be", "on a noun", "fragment"],
+)
+def test_a_gerund_may_have_the_subject_of_the_verb_that_it_modifies(brackets, agent):
+    (row,) = rows(analysed(brackets, ("sell.01", "selling", {"ARG1": "mills"})))
     assert row["agent"] == agent
 
 
