@@ -27,7 +27,7 @@ local taught_corpora = ['full_text', 'exemplars', 'dm', 'web', 'gum'];
   },
   model+: {
     start_from: std.extVar('ENGLISH_BASE'),
-    // This model's filter is surer of wrong senses than its teacher's, so prototypes count for more.
+    // The model card shows what this weight gains and costs on development data.
     frames+: { prototypes+: { evidence_weight: 20 } },
   },
   trainer+: {
