@@ -22,6 +22,6 @@ def even_sample(lines: Sequence[str], count: int) -> Sequence[str]:
 
 
 def warm_up(predictor: JointPredictor) -> None:
-    """Loads the compiled kernels, so that no timing includes that."""
+    """Parses one sentence, so that no timing includes the loading of the compiled kernels."""
     stop_interpreting()
     consume(predictor.pipe(["She sold the boat that he bought."]))

@@ -10,8 +10,8 @@ _CONTRACTED_AUXILIARIES = {"'s", "'re", "'m", "'ve", "'d"}
 _FINITE_TAGS = {"VBD", "VBP", "VBZ", "MD"}
 _ADVERB_LABELS = {"RB", "ADVP", "CONJP", "CC", "INTJ", "UH"}
 _SUBJECT_LABELS = {"NP", "S", "SBAR"}
-#: After these, a gerund has the subject of the verb that it modifies. After others it may have the
-#: object, as in "thanked her for coming".
+#: After these words, a gerund's understood subject is the subject of the verb that it modifies.
+#: After other words it may be that verb's object, as in "thanked her for coming".
 _SAME_SUBJECT_MARKERS = {"after", "before", "by", "despite", "since", "when", "while", "without"}
 
 

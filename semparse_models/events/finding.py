@@ -186,9 +186,10 @@ def find_events(
         frame = next((frame for frame in unjoined if proposition.target[0] in frame.target), None)
         rated = proposition if frames is None else frame
         if rated and is_sure(rated):
-            # An event that has its roleset's confidence would hide the doubt about its frame.
-            hides_doubt = rated is proposition and _is_implausible(frame)
-            events.append(finder.event(proposition, None if hides_doubt else frame, rated))
+            # Unless frames were asked for, the event shows only its roleset's confidence, beside
+            # which an implausible frame would look sure.
+            omits_frame = frames is None and _is_implausible(frame)
+            events.append(finder.event(proposition, None if omits_frame else frame, rated))
             unjoined = [other for other in unjoined if other is not frame]
     events += [
         finder.event(None, frame, frame)
