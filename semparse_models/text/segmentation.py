@@ -12,6 +12,7 @@ from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.boundaries import sentence_starts
 from semparse_models.text.tokenizer import Span, token_spans
 from semparse_models.text.tokenizer import tokenizer_for as tokenizer_for
+from semparse_models.text.visible import VisibleText
 from semparse_models.text.words import ENGLISH
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -35,14 +36,17 @@ def check_length(tokens: int) -> None:
 
 def as_one_sentence(text: str, language: str = ENGLISH) -> list[Sentence]:
     """The text's one sentence, or none if it has no token. Reading stops just past the limit."""
-    spans = list(islice(token_spans(text, language), MAX_SENTENCE_LENGTH + 1))
+    visible = VisibleText(text)
+    spans = list(islice(token_spans(visible.text, language), MAX_SENTENCE_LENGTH + 1))
     check_length(len(spans))
-    return [sentence_over(text, spans)] if spans else []
+    return [sentence_over(text, visible.written_spans(spans))] if spans else []
 
 
 def split_sentences(text: str, language: str = ENGLISH) -> list[Sentence]:
-    groups = group_tokens(text, token_spans(text, language), language)
-    return [sentence_over(text, spans) for spans in groups]
+    """Tokens and sentences are found in the visible text, and keep the written text's offsets."""
+    visible = VisibleText(text)
+    groups = group_tokens(visible.text, token_spans(visible.text, language), language)
+    return [sentence_over(text, visible.written_spans(spans)) for spans in groups]
 
 
 def group_tokens(text: str, spans: Iterable[Span], language: str = ENGLISH) -> list[list[Span]]:

@@ -9,6 +9,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
+from semparse_models.text.visible import visible
 
 ENGLISH = "en"
 #: How many words each cache holds: enough for most of a text, with a small bound on memory.
@@ -39,7 +40,8 @@ def is_in_dictionary(word: str, language: str) -> bool:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def normalize(word: str) -> str:
-    encodable = unbroken(word).encode(errors="replace").decode()  # JSON allows a lone surrogate.
+    whole = unbroken(visible(word))
+    encodable = whole.encode(errors="replace").decode()  # JSON allows a lone surrogate.
     plain = _QUOTATION_MARKS.get(word) or with_plain_brackets(encodable)
     return unicodedata.normalize("NFKC", plain).translate(_CHARACTERS)
 

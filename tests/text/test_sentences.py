@@ -1,6 +1,7 @@
 """Where sentences and tokens end, in text that was scraped, listed or copied from a page."""
 
 import json
+import re
 import textwrap
 from dataclasses import replace
 from pathlib import Path
@@ -156,6 +157,10 @@ def test_hashtags_and_addresses_are_whole_tokens():
     assert words(text) == [*expected, "https://a.example/b.Html#top", "or", "Kim.Lee@example.com"]
 
 
+#: White space, soft hyphens and marks of emphasis belong to no token.
+_UNSEEN = re.compile(r"[\s\u00ad*]")
+
+
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_any_text_keeps_its_characters_and_offsets(language):
     pieces = [*'.!?"”)(:#*•-¹。¨\u00ad\u0301\ud800', "[1]", "1.", "The", "ran", "U.S.", "12"]
@@ -169,7 +174,7 @@ def test_any_text_keeps_its_characters_and_offsets(language):
                 start, end = sentence.characters(token, token + 1)
                 assert text[sentence.offset + start : sentence.offset + end] == word
                 kept += word
-        assert "".join(kept.split()) == "".join(text.split())
+        assert _UNSEEN.sub("", kept) == _UNSEEN.sub("", text)
 
 
 @pytest.fixture
