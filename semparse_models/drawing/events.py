@@ -8,7 +8,8 @@ from semparse_models.drawing import explanations, labels, quoting, statuses
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import Markup, joined, tag
-from semparse_models.events.finding import Event, Participant
+from semparse_models.events.finding import Event
+from semparse_models.events.participants import Participant
 from semparse_models.events.rows import head_words, words_at, words_of
 from semparse_models.structures import Sentence
 from semparse_models.structures.rolesets import numbered_role
@@ -58,7 +59,7 @@ def _parts_by_proposition(event: Event) -> Iterator[_Part]:
 
 def _is_agent(participant: Participant, event: Event) -> bool:
     """A frame's role may have other edges than the agent, but it overlaps it and has its head."""
-    if event.agent is None or participant.head != event.agent.head:
+    if event.agent is None or participant.heads != event.agent.heads:
         return False
     return any(token in event.agent.pieces[0] for token in participant.pieces[0])
 
@@ -77,7 +78,7 @@ def _chip(sentence: Sentence, part: _Part) -> Markup:
     participant = part.participant
     head = head_words(sentence, participant) or ""
     words = [words_of(sentence, participant) or ""]
-    if not any(participant.head.start in piece for piece in participant.pieces):
+    if participant.is_named_elsewhere:
         words.append(tag("i", "", f" ({head})"))
     return tag(
         "mark",

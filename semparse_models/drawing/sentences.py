@@ -1,6 +1,7 @@
 """A sentence: its events, and folded under them its frames, propositions, graph and tree."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from semparse_models.drawing import arcs, events, frames, quoting, trees
@@ -83,8 +84,9 @@ def draw(sentence: Sentence, glossary: Glossary, table: EventTable) -> Iterator[
         yield events.draw(sentence, event, glossary, prefers_frame=bool(table.roles))
     if found == []:
         yield tag("p", "note", "No event was found.")
+    predicates = replace(table, every_predicate=True).events(sentence) if found is not None else ()
     views = (
         _folded(view, is_open=found is None and place == 0)
-        for place, view in enumerate(_views(sentence, found or (), glossary))
+        for place, view in enumerate(_views(sentence, predicates, glossary))
     )
     yield tag("div", "views", *views)

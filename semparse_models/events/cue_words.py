@@ -25,14 +25,15 @@ CONDITIONS = _words("if unless whether provided providing assuming lest in_case 
 TIMES = _words("when whenever once after before until till")
 #: Of those, the ones whose clause may tell of a habit, which does happen: "when it rains".
 HABITUAL_TIMES = _words("when whenever")
+#: Their object is an event that took place: "after the sale".
+TIME_PREPOSITIONS = _words("after since following during")
 #: Prepositions and conjunctions whose clause did not happen.
 EXCLUSIONS = _words("without instead_of rather_than")
 
+#: "completed the sale": these tell of a stage of an event.
+ASPECTUALS = _words("happen begin start continue proceed finish complete resume end")
 #: "managed to buy": the event happened if, and only if, its governor did.
-IMPLICATIVES = _words(
-    "manage happen begin start continue proceed dare bother succeed finish complete keep resume "
-    "end force compel cause make able"
-)
+IMPLICATIVES = ASPECTUALS | _words("manage dare bother succeed keep force compel cause make able")
 #: "failed to buy": if the governor happened, the event did not.
 NEGATIVE_IMPLICATIVES = _words(
     "fail failure refuse refusal decline forget neglect avoid prevent refrain unable deny cancel "

@@ -1,9 +1,13 @@
-"""The head of an argument: the one word, or the whole name, by which to count it."""
+"""The heads of an argument: for each conjunct, the one word or the whole name to count it by."""
 
 from itertools import takewhile
 
+from more_itertools import split_at
+
 from semparse_models.events.clauses import main_word
+from semparse_models.events.support_verbs import complement_of_copula, predicative_adjectives
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
+from semparse_models.text.words import normalize
 
 _INTRODUCING_TAGS = {"IN", "TO"}
 #: What may stand between two parts of one name.
@@ -17,6 +21,15 @@ INSTITUTIONS = {
     *("department", "house", "institute", "league", "ministry", "museum", "office", "republic"),
     *("school", "society", "state", "states", "union", "university"),
 }
+#: Before "of", these only count or measure what follows, as any number does.
+_QUANTIFIERS = {
+    *("all", "any", "both", "each", "either", "few", "many", "more", "most", "much", "neither"),
+    *("none", "one", "several", "some", "half", "third", "thirds", "%", "pct", "percent", "cent"),
+    *("tens", "dozens", "scores", "hundreds", "thousands", "millions", "billions", "bunch"),
+    *("couple", "handful", "lot", "lots", "majority", "pair", "plenty", "remainder", "rest"),
+}
+#: These do so only after "a": "a number of banks", but not "the number of banks".
+_INDEFINITE_QUANTIFIERS = {"group", "number", "series", "total", "variety"}
 
 
 def _has_letter(token: int, syntax: Syntax) -> bool:
@@ -57,23 +70,44 @@ def _is_nominal(phrase: Phrase) -> bool:
     return phrase.label.startswith(("NN", "NP", "NML", "PRP"))
 
 
+def _head_of_clause(clause: Phrase, syntax: Syntax) -> int:
+    """Its main verb, or what follows a copula: "old" for "that it is old"."""
+    if clause.label == "SBAR" and syntax.words[clause.start] in ("whoever", "whatever"):
+        return clause.start
+    verb = main_word(clause, syntax)
+    if adjectives := predicative_adjectives(verb, syntax):
+        return adjectives[0]
+    return (complement_of_copula(verb, syntax) or verb).head
+
+
 def head_token(span: range, syntax: Syntax) -> int:
     """For a span that is no phrase, that of its first run of nouns, which ends in its head."""
     phrases = _largest_phrases_inside(_without_asides(span, syntax), syntax)
     if [phrase.label for phrase in phrases[:2]] == ["NP", "VP"]:
         verb = main_word(phrases[1], syntax)
         if verb.label not in ("VBN", "VBG") or verb.head != phrases[1].start:
-            return verb.head  # The span is a clause, and no noun with a participle.
+            return _head_of_clause(phrases[1], syntax)  # It is no noun with a participle.
     place = next((place for place, phrase in enumerate(phrases) if _is_nominal(phrase)), 0)
     while phrases[place].label != "NP" and phrases[place + 1 :]:
         if not _is_nominal(phrases[place + 1]) and phrases[place + 1].label != "HYPH":
             break
         place += 1
     phrase = phrases[place]
+    if syntax.tags[phrase.head] == "WP$" and syntax.tags[phrase.end - 1].startswith("NN"):
+        return phrase.end - 1  # As in "whose taxes".
     if phrase.label in ("VP", "SBAR", "", *CLAUSE_LABELS):
-        return main_word(phrase, syntax).head
+        return _head_of_clause(phrase, syntax)
     is_possessor = syntax.tags[phrase.head] == "POS" and phrase.head > span.start
     return phrase.head - 1 if is_possessor else phrase.head
+
+
+def acts(token: int, syntax: Syntax) -> bool:
+    """Whether it heads the `ARG0` of any predicate, which is PropBank's number for an agent."""
+    return any(
+        role == "ARG0" and start <= token < end and head_token(range(start, end), syntax) == token
+        for proposition in syntax.sentence.propositions or ()
+        for role, start, end in proposition.arguments
+    )
 
 
 def _is_name(token: int, span: range, syntax: Syntax) -> bool:
@@ -101,18 +135,25 @@ def _joins_name(token: int, span: range, syntax: Syntax) -> bool:
 
 
 def _is_inside_company_name(conjunction: int, span: range, syntax: Syntax) -> bool:
-    """In "Marks and Spencer Plc" one legal form ends a flat phrase, and so serves all its words."""
+    """In "Marks and Spencer Plc" one legal form ends a flat phrase, and so serves all its words.
+
+    So does the noun of an institution, as in "Ways and Means Committee".
+    """
     word = syntax.leaves[conjunction]
     later = [sibling for sibling in word.later_siblings() if sibling.start in span]
     name = list(takewhile(lambda sibling: sibling.label.startswith("NNP"), later))
-    ends_in_suffix = bool(name) and is_company_suffix(syntax.words[name[-1].head])
-    return ends_in_suffix and not is_company_suffix(syntax.words[conjunction - 1])
+    ends_name = bool(name) and _ends_name(syntax.words[name[-1].head])
+    return ends_name and not _ends_name(syntax.words[conjunction - 1])
+
+
+def _ends_name(word: str) -> bool:
+    return is_company_suffix(word) or word in INSTITUTIONS - {"state", "states", "republic"}
 
 
 def _is_capitalised_modifier(token: int, span: range, syntax: Syntax) -> bool:
     """A company's name may start with an ordinary word, as in "Northern Paper Ltd"."""
     is_modifier = token in span and syntax.tags[token].startswith(("JJ", "NN"))
-    return is_modifier and syntax.sentence.words[token].istitle()
+    return is_modifier and normalize(syntax.sentence.words[token]).istitle()
 
 
 def whole_head(token: int, span: range, syntax: Syntax) -> range:
@@ -147,3 +188,55 @@ def _name_in_apposition(token: int, span: range, syntax: Syntax) -> int | None:
 def head_of(span: range, syntax: Syntax) -> range:
     token = head_token(span, syntax)
     return whole_head(_name_in_apposition(token, span, syntax) or token, span, syntax)
+
+
+def _what_is_counted(span: range, syntax: Syntax) -> range:
+    """The "farmers" of "hundreds of farmers". A span that is no such phrase is returned whole."""
+    while (token := head_token(span, syntax)) + 2 in span and syntax.words[token + 1] == "of":
+        word, is_indefinite = syntax.words[token], "a" in syntax.words[span.start : token]
+        is_quantifier = word in _QUANTIFIERS or (is_indefinite and word in _INDEFINITE_QUANTIFIERS)
+        if not (is_quantifier or syntax.tags[token] == "CD"):
+            break
+        span = range(token + 2, span.stop)
+    return span
+
+
+def _shares_last_noun(conjuncts: list[list[Phrase]]) -> bool:
+    """As in "oil and gas prices", where only modifiers are joined."""
+    first, last = (
+        [word for word in conjunct if word.label.startswith("NN")]
+        for conjunct in (conjuncts[0], conjuncts[-1])
+    )
+    if len(last) < 2 or len(first) >= len(last) or (first[-1:] and first[-1].label == "NNS"):
+        return False
+    return not last[-1].label.startswith("NNP")
+
+
+def _conjuncts(span: range, syntax: Syntax) -> list[range]:
+    """Those of the noun phrase that has the span's head. With none, the span is the only one."""
+    head = head_token(span, syntax)
+    phrases = _largest_phrases_inside(_without_asides(span, syntax), syntax)
+    while not any(phrase.label in ("CC", "CONJP") for phrase in phrases):
+        inner = next((phrase for phrase in phrases if head in phrase.tokens), None)
+        if inner is None or inner.label not in ("NP", "NML", ""):
+            return [span]
+        phrases = inner.children
+    parts = split_at(phrases, lambda phrase: phrase.label in ("CC", "CONJP", ","))
+    conjuncts = [part for part in parts if part]
+    nominal = [part for part in conjuncts if any(map(_is_nominal, part))]
+    if len(nominal) < 2 or _shares_last_noun(nominal):
+        return [span]
+    return [range(part[0].start, part[-1].end) for part in nominal]
+
+
+def heads_of(span: range, syntax: Syntax) -> tuple[range, ...]:
+    """A name that has a conjunction in it, as "Smith & Sons" does, is one head."""
+    if len(span) == 1:
+        return (span,)
+    counted = _what_is_counted(span, syntax)
+    whole, conjuncts = head_of(counted, syntax), _conjuncts(counted, syntax)
+    heads = [
+        whole if set(conjunct) & set(whole) else head_of(_what_is_counted(conjunct, syntax), syntax)
+        for conjunct in conjuncts
+    ]
+    return tuple(dict.fromkeys(heads))

@@ -1,13 +1,21 @@
 """What a pronoun stands for, where the grammar of its own sentence settles it.
 
-A wrong name in a count is worse than a pronoun, so every doubt leaves the pronoun as it is.
+A wrong name in a count is worse than a pronoun, so every doubt leaves the pronoun as it is. After a
+change, check with benchmarks/pronouns.py that nine in ten answers are still right.
 """
 
 from enum import Enum, auto
 
 from semparse_models.events import cue_words
-from semparse_models.events.clauses import Clause, clause_of, embedding_of, main_word
-from semparse_models.events.heads import INSTITUTIONS, head_of, head_token, is_company_suffix
+from semparse_models.events.clauses import Clause, clause_of, main_word
+from semparse_models.events.heads import (
+    INSTITUTIONS,
+    acts,
+    head_of,
+    head_token,
+    heads_of,
+    is_company_suffix,
+)
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
 from semparse_models.structures.rolesets import numbered_role
 
@@ -20,14 +28,19 @@ class _Kind(Enum):
 
 _KINDS = {
     **dict.fromkeys(["it", "its", "itself"], _Kind.THING),
-    **dict.fromkeys(["he", "his", "himself", "she", "her", "herself"], _Kind.PERSON),
-    **dict.fromkeys(["they", "their", "themselves"], _Kind.SEVERAL),
+    **dict.fromkeys(["he", "him", "his", "himself", "she", "her", "herself"], _Kind.PERSON),
+    **dict.fromkeys(["they", "them", "their", "themselves"], _Kind.SEVERAL),
 }
 _RELATIVE_PRONOUNS = {"which", "who", "whom", "that"}
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "prof", "sir", "president", "chairman", "senator"}
 _ORGANISATIONS = INSTITUTIONS | {
     *("administration", "airline", "army", "business", "club", "firm", "fund", "government"),
     *("group", "holdings", "industries", "party", "subsidiary", "team", "unit"),
+}
+_INDEFINITES = {
+    quantifier + noun
+    for quantifier in ("", "any", "every", "no", "some")
+    for noun in ("body", "one", "thing")
 }
 _PERSON_ENDINGS = ("man", "person", "ist", "ian", "yst")
 
@@ -53,7 +66,7 @@ def _possible_kinds(span: range, syntax: Syntax) -> set[_Kind]:
     if tag in ("NNS", "NNPS"):
         # A name such as "United Airlines" is plural only in form.
         return {_Kind.SEVERAL, _Kind.THING} if tag == "NNPS" else {_Kind.SEVERAL}
-    if tag not in ("NN", "NNP"):
+    if tag not in ("NN", "NNP") or word in _INDEFINITES:
         return set()
     has_title = syntax.words[head_of(span, syntax).start].rstrip(".") in _TITLES
     if has_title or (tag == "NN" and word.endswith(_PERSON_ENDINGS)):
@@ -66,13 +79,10 @@ def _is_organisation(span: range, syntax: Syntax) -> bool:
     return is_company_suffix(name[-1]) or not _ORGANISATIONS.isdisjoint(name)
 
 
-def _acts(pronoun: Phrase, syntax: Syntax) -> bool:
-    """Whether it is the `ARG0` of any predicate, which is PropBank's number for an agent."""
-    return any(
-        argument == ("ARG0", pronoun.start, pronoun.end)
-        for proposition in syntax.sentence.propositions or ()
-        for argument in proposition.arguments
-    )
+def _is_object(word: Phrase, syntax: Syntax) -> bool:
+    """Such a pronoun never stands for its clause's subject. A possessive "her" precedes a noun."""
+    spelled, is_alone = syntax.words[word.head], not word.later_siblings()
+    return spelled in ("him", "them") or (spelled == "her" and (word.label == "PRP" or is_alone))
 
 
 def _has_rival(clause: Clause, pronoun: Phrase, syntax: Syntax) -> bool:
@@ -99,25 +109,21 @@ def _nearest_clause_with_subject(word: Phrase, syntax: Syntax) -> Clause | None:
     return None
 
 
-def _subject_it_repeats(pronoun: Phrase, syntax: Syntax) -> Phrase | None:
-    """For the subject of a clause: that of the clause before it, or of the one that it is in."""
-    noun_phrase = pronoun.parent
-    if not noun_phrase or not noun_phrase.parent or not noun_phrase.is_under(*CLAUSE_LABELS):
+def _parallel_subject(pronoun: Phrase, syntax: Syntax) -> range | None:
+    """For the subject of a clause: that of the clause before it, if the two have the same verb."""
+    clause = _clause_of_subject(pronoun)
+    earlier = [each for each in clause.earlier_siblings() if each.label == "S"] if clause else []
+    if clause is None or not earlier:
         return None
-    verb = main_word(noun_phrase.parent, syntax)
-    earlier = [phrase for phrase in noun_phrase.parent.earlier_siblings() if phrase.label == "S"]
-    if earlier:
-        other = clause_of(main_word(earlier[-1], syntax), syntax)
-        if syntax.lemma(other.verb.head) == syntax.lemma(verb.head):
-            return other.subject  # Two clauses with one verb are parallel.
-    else:
-        embedding = embedding_of(noun_phrase.parent, syntax)
-        outer = _nearest_clause_with_subject(pronoun, syntax)
-        # In "It rose, Acme said", the pronoun's antecedent is in an earlier sentence.
-        if outer is None or (pronoun.start < outer.verb.start and not embedding.markers):
-            return None
-        other = outer
-    return None if _has_rival(other, pronoun, syntax) else other.subject
+    other = clause_of(main_word(earlier[-1], syntax), syntax)
+    lemmas = {syntax.lemma(verb.head) for verb in (other.verb, main_word(clause, syntax))}
+    is_parallel = len(lemmas) == 1 and lemmas != {"be"}
+    return other.subject.tokens if is_parallel and other.subject else None
+
+
+def _clause_of_subject(pronoun: Phrase) -> Phrase | None:
+    noun_phrase = pronoun.parent if pronoun.label == "PRP" else None
+    return noun_phrase.parent if noun_phrase and noun_phrase.is_under(*CLAUSE_LABELS) else None
 
 
 def _speaker(pronoun: Phrase, syntax: Syntax) -> range | None:
@@ -130,37 +136,68 @@ def _speaker(pronoun: Phrase, syntax: Syntax) -> range | None:
     return next((speaker for speaker in speakers if speaker.stop <= verb), None)
 
 
-def _candidate(pronoun: Phrase, syntax: Syntax) -> range | None:
-    """The noun phrase that the grammar points to, whether or not it agrees with the pronoun."""
+def _is_only_one_of_its_kind(subject: Phrase, pronoun: Phrase, syntax: Syntax) -> bool:
+    """Whether no other name, plural or pronoun before the pronoun would fit it as well."""
+    kind, head = _KINDS[syntax.words[pronoun.head]], head_of(subject.tokens, syntax)
+    rival_tags = ("NNS", "NNPS") if kind is _Kind.SEVERAL else ("NNP",)
+    for token in range(pronoun.start):
+        is_rival_pronoun = _KINDS.get(syntax.words[token]) is kind and (
+            token < head.start or _is_object(syntax.leaves[token], syntax)
+        )
+        if token not in head and (is_rival_pronoun or syntax.tags[token] in rival_tags):
+            return False
+    return True
+
+
+def _is_likely_antecedent(subject: Phrase, pronoun: Phrase, syntax: Syntax) -> bool:
+    """It must act, and unless it is plural it must be a name or an organisation.
+
+    A name does not show its gender, so it is never the "he" or "she" of an inner clause.
+    """
+    token, kind = head_token(subject.tokens, syntax), _KINDS[syntax.words[pronoun.head]]
+    if syntax.words[token] in _KINDS:
+        return True
+    if not acts(token, syntax) or (kind is _Kind.PERSON and _clause_of_subject(pronoun)):
+        return False
+    is_name = syntax.tags[token].startswith("NNP")
+    return kind is _Kind.SEVERAL or is_name or _is_organisation(subject.tokens, syntax)
+
+
+def _enclosing_subject(pronoun: Phrase, syntax: Syntax) -> range | None:
+    """For a possessive, a reflexive or an inner clause's subject: the subject of the clause."""
     is_reflexive = syntax.words[pronoun.head].endswith(("self", "selves"))
-    if is_reflexive or pronoun.label == "PRP$":
-        clause = _nearest_clause_with_subject(pronoun, syntax)
-        is_settled = clause and (is_reflexive or not _has_rival(clause, pronoun, syntax))
-        subject = clause.subject if clause and is_settled else None
-    elif _acts(pronoun, syntax) and (speaker := _speaker(pronoun, syntax)):
-        return speaker
-    else:
-        subject = _subject_it_repeats(pronoun, syntax)
-    return subject.tokens if subject and subject.label == "NP" else None
-
-
-def _is_coordinated(span: range, syntax: Syntax) -> bool:
-    """Whether "and" joins its head to another, as it does not in "a maker of nuts and bolts"."""
-    head = syntax.largest_phrase(head_token(span, syntax))
-    conjunctions = (syntax.leaves[token] for token in span if syntax.words[token] == "and")
-    return any(word.parent in (head, head.parent) for word in conjunctions)
+    if not (is_reflexive or pronoun.label == "PRP$" or _clause_of_subject(pronoun)):
+        return None
+    clause = _nearest_clause_with_subject(pronoun, syntax)
+    subject = clause and clause.subject
+    if not clause or not subject or subject.label != "NP" or subject.end > pronoun.start:
+        return None
+    is_settled = (
+        not any(word.label in (",", ":") for word in syntax.leaves[subject.end : pronoun.start])
+        and _is_likely_antecedent(subject, pronoun, syntax)
+        and _is_only_one_of_its_kind(subject, pronoun, syntax)
+        and not _has_rival(clause, pronoun, syntax)
+    )
+    return subject.tokens if is_settled else None
 
 
 def _personal_antecedent(pronoun: Phrase, syntax: Syntax) -> range | None:
-    word, subject = syntax.words[pronoun.head], _candidate(pronoun, syntax)
+    word = syntax.words[pronoun.head]
+    if _is_object(pronoun, syntax):
+        return None
+    # An "it" that does not act may be a mere thing, as in "Kim said it broke".
+    if word == "it" and not acts(pronoun.head, syntax):
+        speaker = _speaker(pronoun, syntax)
+        subject = speaker if speaker and _is_organisation(speaker, syntax) else None
+    else:
+        subject = (
+            _speaker(pronoun, syntax)
+            or _parallel_subject(pronoun, syntax)
+            or _enclosing_subject(pronoun, syntax)
+        )
     if subject is None or _KINDS[word] not in _possible_kinds(subject, syntax):
         return None
-    is_organisation = _is_organisation(subject, syntax)
-    if _is_coordinated(subject, syntax) and not is_organisation:
-        return None
-    # A bare name may be a person's, as in "Kim said it broke". An "it" that acts is no mere thing.
-    is_in_doubt = word == "it" and syntax.words[head_token(subject, syntax)] not in _KINDS
-    return None if is_in_doubt and not (_acts(pronoun, syntax) or is_organisation) else subject
+    return subject if len(heads_of(subject, syntax)) == 1 else None
 
 
 def _antecedent(head: range, syntax: Syntax) -> range | None:
@@ -173,14 +210,14 @@ def _antecedent(head: range, syntax: Syntax) -> range | None:
     return None
 
 
-def resolved_head(span: range, syntax: Syntax) -> range:
-    """The head of the span, or for a pronoun that of the noun phrase which it stands for."""
-    as_written = head = head_of(span, syntax)
-    seen = {head}
-    while antecedent := _antecedent(head, syntax):
-        if (head := head_of(antecedent, syntax)) in seen:
+def resolved_heads(span: range, syntax: Syntax) -> tuple[range, ...]:
+    """The heads of the span, or for a pronoun those of the noun phrase which it stands for."""
+    as_written = heads = heads_of(span, syntax)
+    seen = {heads}
+    while len(heads) == 1 and (antecedent := _antecedent(heads[0], syntax)):
+        if (heads := heads_of(antecedent, syntax)) in seen:
             break
-        seen.add(head)
-    is_another_pronoun = syntax.words[head.start] in _KINDS
-    is_relative = syntax.words[as_written.start] in _RELATIVE_PRONOUNS
-    return as_written if is_another_pronoun and not is_relative else head
+        seen.add(heads)
+    is_another_pronoun = len(heads) == 1 and syntax.words[heads[0].start] in _KINDS
+    is_relative = syntax.words[as_written[0].start] in _RELATIVE_PRONOUNS
+    return as_written if is_another_pronoun and not is_relative else heads

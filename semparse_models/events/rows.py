@@ -4,9 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from semparse_models.events.finding import Event, Participant, find_events
+from semparse_models.events.finding import Event, find_events
+from semparse_models.events.participants import Participant
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.structures.rolesets import Rolesets
+from semparse_models.text.visible import visible
+from semparse_models.text.words import unbroken
 
 Row = dict[str, Any]
 
@@ -17,10 +20,14 @@ COLUMNS = (
 )
 
 
+def _one_line(written: str) -> str:
+    return " ".join(unbroken(visible(written)).split())
+
+
 def _text(sentence: Sentence, pieces: Iterable[range]) -> str | None:
-    """The words as written, on one line, with an ellipsis for each gap."""
+    """The words as a reader sees them, on one line, with an ellipsis for each gap."""
     spans = (sentence.characters(piece.start, piece.stop) for piece in pieces)
-    return " … ".join(" ".join(sentence.text[start:end].split()) for start, end in spans) or None
+    return " … ".join(_one_line(sentence.text[start:end]) for start, end in spans) or None
 
 
 def words_at(sentence: Sentence, tokens: tuple[int, ...]) -> str | None:
@@ -32,7 +39,11 @@ def words_of(sentence: Sentence, participant: Participant | None) -> str | None:
 
 
 def head_words(sentence: Sentence, participant: Participant | None) -> str | None:
-    return _text(sentence, [participant.head]) if participant else None
+    """Each head once. The "'s" of "let's" is spelled out."""
+    if participant is None:
+        return None
+    heads = (str(_text(sentence, [head])) for head in participant.heads)
+    return "; ".join(dict.fromkeys("us" if head in ("'s", "’s") else head for head in heads))
 
 
 def _role_columns(role: str) -> tuple[str, str]:
@@ -51,13 +62,17 @@ class EventTable:
     roles: Sequence[str] = ()
     statuses: Collection[str] | None = None
     min_confidence: float = 0.0
+    #: Whether the predicates that are no events get rows too.
+    every_predicate: bool = False
 
     @property
     def columns(self) -> list[str]:
         return [*COLUMNS, *(column for role in self.roles for column in _role_columns(role))]
 
     def events(self, sentence: Sentence) -> list[Event]:
-        found = find_events(sentence, self.rolesets, self.frames, self.min_confidence)
+        found = find_events(
+            sentence, self.rolesets, self.frames, self.min_confidence, self.every_predicate
+        )
         return [event for event in found if self.statuses is None or event.status in self.statuses]
 
     def rows(self, document: Document) -> Iterator[Row]:
@@ -73,7 +88,7 @@ class EventTable:
         others = (f"{role}: {words_of(sentence, other)}" for role, other in event.others)
         row = {
             "event": number,
-            "sentence": " ".join(sentence.text.split()),
+            "sentence": _one_line(sentence.text),
             "predicate": event.predicate,
             "target": words_at(sentence, event.target),
             "target_start": sentence.offset + start,

@@ -256,7 +256,7 @@ class Statuses:
         if not word.label.startswith("NN"):
             return governing if embedding.phrase.is_under("VP", "S", "SQ") else _PLAIN
         words = {self._syntax.spelled(marker) for marker in embedding.markers}
-        if words & {"after", "since", "following", "during", "despite"}:
+        if words & {*cue_words.TIME_PREPOSITIONS, "despite"}:
             return _PLAIN
         is_subject = embedding.phrase.is_under("S") and not self._is_passive(embedding)
         is_governed = not is_subject and not self._is_rejected_prospect(word, embedding)

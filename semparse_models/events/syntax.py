@@ -1,12 +1,13 @@
 """A sentence's tree as linked phrases, which can be climbed from any word."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from semparse_models.events.lemmas import predicate_lemma
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Frame, Sentence, Tree
-from semparse_models.structures.rolesets import lemma_of_roleset
-from semparse_models.text.words import lemmatize, normalize
+from semparse_models.structures.rolesets import Alias, Role, Roleset, Rolesets
+from semparse_models.text.words import normalize
 
 CLAUSE_LABELS = ("S", "SQ", "SINV")
 _OPENING_BRACKETS = {"(", "[", "{", "<"}
@@ -60,16 +61,17 @@ class Phrase:
 class Syntax:
     """What the rules for events ask about a sentence."""
 
-    def __init__(self, sentence: Sentence, tree: Tree) -> None:
-        self.sentence = sentence
+    def __init__(self, sentence: Sentence, tree: Tree, rolesets: Rolesets) -> None:
+        self.sentence, self._rolesets = sentence, rolesets
         #: The words in lower case, with one spelling of each quotation mark and bracket.
         self.words = [normalize(word).lower() for word in sentence.words]
-        self.is_in_capitals = sentence.text.isupper()
+        self.is_in_capitals = "".join(map(normalize, sentence.words)).isupper()
         self.tags = tree.stripped().tags
         self.leaves = [Phrase(tag, token, token + 1, token) for token, tag in enumerate(self.tags)]
         self._propositions = {
             proposition.target[0]: proposition for proposition in sentence.propositions or ()
         }
+        self._lemmas: dict[int, str] = {}
         self._link_phrases(tree)
 
     def _link_phrases(self, tree: Tree) -> None:
@@ -97,12 +99,30 @@ class Syntax:
         """The one whose predicate is this token."""
         return self._propositions.get(token)
 
-    def lemma(self, token: int) -> str:
-        """In lower case. A contraction such as `'s` is spelled out, if its roleset tells how."""
+    def _roleset(self, token: int) -> Roleset:
+        """It is empty for a word that is no predicate, or whose roleset is not known."""
         proposition = self.proposition(token)
-        if self.words[token].startswith("'") and proposition and proposition.name:
-            return lemma_of_roleset(proposition.name)
-        return lemmatize(self.words[token], self.tags[token]).lower()
+        name = (proposition and proposition.name) or ""
+        return self._rolesets[name] if name in self._rolesets else Roleset(name)
+
+    def roles(self, token: int) -> Mapping[str, Role]:
+        """The numbered roles of the word's roleset."""
+        return self._roleset(token).roles
+
+    def description(self, token: int, label: str) -> str | None:
+        role = self._roleset(token).role(label)
+        return role.description if role else None
+
+    def aliases(self, token: int) -> tuple[Alias, ...]:
+        """The lemmas that can express the word's roleset."""
+        return self._roleset(token).aliases
+
+    def lemma(self, token: int) -> str:
+        """In lower case."""
+        if token not in self._lemmas:
+            word, tag = self.words[token], self.tags[token]
+            self._lemmas[token] = predicate_lemma(word, tag, self._roleset(token), self._rolesets)
+        return self._lemmas[token]
 
     def spelled(self, phrase: Phrase) -> str:
         """The phrase's words in lower case, joined by spaces."""

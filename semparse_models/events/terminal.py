@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN
-from semparse_models.events.finding import Event, Participant
+from semparse_models.events.finding import Event
+from semparse_models.events.participants import Participant
 from semparse_models.events.rows import EventTable, head_words, words_at, words_of
 from semparse_models.formats.table import BOLD, DIM, printable, styled, wrapped
 from semparse_models.structures import Document, Sentence
@@ -22,8 +23,9 @@ def _participant(sentence: Sentence, participant: Participant | None) -> str:
     if participant is None:
         return ""
     words = words_of(sentence, participant) or ""
-    is_elsewhere = not any(participant.head.start in piece for piece in participant.pieces)
-    return f"{words} ({head_words(sentence, participant)})" if is_elsewhere else words
+    if participant.is_named_elsewhere:
+        return f"{words} ({head_words(sentence, participant)})"
+    return words
 
 
 def _cut(cell: str) -> str:

@@ -1,11 +1,14 @@
+import re
+
 import pytest
 
-from semparse_models.events.pronouns import resolved_head
+from semparse_models.events.pronouns import resolved_heads
 from tests.events.trees import analysed, span_of, syntax_of, words_at
 
 
 def head(words, sentence):
-    return words_at(resolved_head(span_of(words, sentence), syntax_of(sentence)), sentence)
+    heads = resolved_heads(span_of(words, sentence), syntax_of(sentence))
+    return "; ".join(words_at(tokens, sentence) for tokens in heads)
 
 
 @pytest.mark.parametrize(
@@ -17,9 +20,21 @@ def head(words, sentence):
         ("(NP the/DT Northern/JJ Paper/NNP Ltd/NNP)", "Northern Paper Ltd"),
         ("(NP Smith/NNP &/CC Sons/NNP)", "Smith & Sons"),
         ("(NP Smith/NNP and/CC Sons/NNP Plc/NNP)", "Smith and Sons Plc"),
-        ("(NP (NP Acme/NNP Inc/NNP) and/CC (NP Zenith/NNP Corp/NNP))", "Acme Inc"),
+        ("(NP (NP Acme/NNP Inc/NNP) and/CC (NP Zenith/NNP Corp/NNP))", "Acme Inc; Zenith Corp"),
+        ("(NP Peru/NNP ,/, Chile/NNP or/CC Ecuador/NNP)", "Peru; Chile; Ecuador"),
+        ("(PP by/IN (NP the/DT doctors/NNS and/CC night/NN nurses/NNS))", "doctors; nurses"),
+        ("(NP tea/NN and/CC coffee/NN prices/NNS)", "prices"),
+        ("(NP the/DT Food/NNP and/CC Drug/NNP Agency/NNP)", "Food and Drug Agency"),
+        ("(NP (NP makers/NNS) (PP of/IN (NP nuts/NNS and/CC bolts/NNS)))", "makers"),
+        ("(NP (NP dozens/NNS) (PP of/IN (NP nuts/NNS and/CC bolts/NNS)))", "nuts; bolts"),
+        ("(NP (NP two/CD) (PP of/IN (NP the/DT pilots/NNS)))", "pilots"),
+        ("(NP (NP tens/NNS) (PP of/IN (NP (NP thousands/NNS) (PP of/IN (NP fans/NNS)))))", "fans"),
+        ("(NP (NP a/DT number/NN) (PP of/IN (NP banks/NNS)))", "banks"),
+        ("(NP (NP the/DT number/NN) (PP of/IN (NP banks/NNS)))", "number"),
+        ("(WHNP whose/WP$ taxes/NNS)", "taxes"),
+        ("(S (NP it/PRP) (VP is/VBZ (ADJP quite/RB normal/JJ)))", "normal"),
         ("(NP (NP its/PRP$ parent/NN) ,/, (NP Acme/NNP Ltd/NNP) ,/,)", "Acme Ltd"),
-        ("(NP (NP a/DT bank/NN) ,/, (NP Acme/NNP) and/CC (NP Kim/NNP))", "bank"),
+        ("(NP (NP a/DT bank/NN) ,/, (NP Acme/NNP) and/CC (NP Kim/NNP))", "bank; Acme; Kim"),
         ("(NP THE/DT NORTHERN/JJ PAPER/NN)", "NORTHERN PAPER"),
         ("(NP (NP Acme/NNP 's/POS) shares/NNS)", "shares"),
         ("(NP Acme/NNP 's/POS)", "Acme"),
@@ -28,14 +43,16 @@ def head(words, sentence):
     ],
 )
 def test_a_head_is_one_word_or_a_whole_name(brackets, expected):
-    sentence = analysed(brackets)
+    sentence = analysed(f"(TOP {brackets})")
     assert head(sentence.text, sentence) == expected
 
 
 def said(subject, pronoun, verb="bought", role="ARG0"):
     clause = f"(SBAR (S (NP {pronoun}/PRP) (VP {verb}/VBD)))"
     brackets = f"(S (NP {subject}) (VP said/VBD {clause}))"
-    return analysed(brackets, ("say.01", "said", {}), ("x.01", verb, {role: pronoun}))
+    speaker = " ".join(re.findall(r"([^\s(]+)/", subject))
+    saying = ("say.01", "said", {"ARG0": speaker})
+    return analysed(brackets, saying, ("x.01", verb, {role: pronoun}))
 
 
 @pytest.mark.parametrize(
@@ -82,3 +99,45 @@ def test_a_pronoun_of_an_earlier_sentence_is_kept():
     brackets = "(S (S (NP It/PRP) (VP grew/VBD)) ,/, (NP Acme/NNP Corp./NNP) (VP said/VBD))"
     sentence = analysed(brackets, ("say.01", "said", {}), ("grow.01", "grew", {"ARG0": "It"}))
     assert head("It", sentence) == "It"
+
+
+def inner(subject, pronoun, between=""):
+    """A sentence such as "Ana left because she won"."""
+    clause = f"(SBAR because/IN (S (NP {pronoun}/PRP) (VP won/VBD)))"
+    first = subject.split()[-1].partition("/")[0]
+    return analysed(
+        f"(S (NP {subject}) (VP left/VBD {between} {clause}))",
+        ("leave.01", "left", {"ARG0": first}),
+        ("win.01", "won", {"ARG0": pronoun}),
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "pronoun", "expected"),
+    [
+        (inner("Acme/NNP", "it"), "it", "Acme"),
+        (inner("rebels/NNS", "they"), "they", "rebels"),
+        (inner("rebels/NNS", "they", "(PP with/IN (NP guns/NNS))"), "they", "they"),
+        (inner("Acme/NNP", "it", "(PP for/IN (NP Zenith/NNP))"), "it", "it"),
+        (inner("The/DT train/NN", "she"), "she", "she"),
+        (inner("The/DT train/NN", "it"), "it", "it"),
+        (inner("Philippa/NNP", "he"), "he", "he"),
+    ],
+    ids=["company", "plural", "other plural", "other name", "thing", "common noun", "gender"],
+)
+def test_an_inner_subject_is_the_outer_one_only_if_nothing_else_fits(sentence, pronoun, expected):
+    assert head(pronoun, sentence) == expected
+
+
+@pytest.mark.parametrize(
+    ("brackets", "pronoun", "expected"),
+    [
+        ("(S (NP Ana/NNP) (VP hurt/VBD (NP her/PRP$ knee/NN)))", "her", "Ana"),
+        ("(S (NP Ana/NNP) (VP hurt/VBD (NP herself/PRP)))", "herself", "Ana"),
+        ("(S (NP Ana/NNP) (VP hurt/VBD (NP her/PRP)))", "her", "her"),
+        ("(S (PP To/IN (NP her/PRP$ joy/NN)) (NP Ana/NNP) (VP hurt/VBD))", "her", "her"),
+    ],
+    ids=["possessive", "reflexive", "object", "before the name"],
+)
+def test_only_a_later_possessive_or_reflexive_is_its_own_subject(brackets, pronoun, expected):
+    assert head(pronoun, analysed(brackets, ("hurt.01", "hurt", {"ARG0": "Ana"}))) == expected

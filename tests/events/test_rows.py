@@ -56,15 +56,34 @@ def test_a_row_is_a_proposition_that_is_no_auxiliary_joined_with_its_frame():
     }
 
 
-def test_the_frame_files_say_which_role_is_the_agent():
-    swapped = rolesets("sell.01", ARG2=Role("", "PAG"), ARG0=Role("", "PPT"))
+def test_arg0_is_the_agent_however_the_frame_files_mark_it():
+    swapped = rolesets("sell.01", ARG0=Role("", "PPT"), ARG1=Role("", "PAG"), ARG2=Role("", "PPT"))
     (row,) = rows(PASSIVE, rolesets=swapped)
-    assert (row["agent_head"], row["patient_head"]) == ("Lee", "Kim")
-
-
-def test_arg0_and_arg1_stand_in_where_the_frame_files_mark_no_better_role():
-    (row,) = rows(PASSIVE, rolesets=rolesets("sell.01", ARG0=Role("", "PPT"), ARG3=Role("", "PPT")))
     assert (row["agent_head"], row["patient_head"]) == ("Kim", "boat")
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"), [("PAG", ("Kim", "figs")), ("PPT", (None, "Kim"))]
+)
+def test_with_no_arg0_the_agent_is_an_arg1_that_is_marked_as_one(function, expected):
+    brackets = "(S (NP Kim/NNP) (VP gorged/VBD (NP figs/NNS)))"
+    sentence = analysed(brackets, ("gorge.01", "gorged", {"ARG1": "Kim", "ARG2": "figs"}))
+    (row,) = rows(sentence, rolesets=rolesets("gorge.01", ARG1=Role("", function), ARG2=Role("")))
+    assert (row["agent"], row["patient"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("brackets", "found", "patient"),
+    [
+        ("(S (NP Kim/NNP) (VP paid/VBD (NP Lee/NNP)))", {"ARG2": "Lee"}, "Lee"),
+        ("(S (NP Lee/NNP) (VP was/VBD (VP paid/VBN)))", {"ARG2": "Lee"}, "Lee"),
+        ("(S (NP Kim/NNP) (VP paid/VBD (PP for/IN (NP tea/NN))))", {"ARG3": "for tea"}, None),
+    ],
+    ids=["object", "passive", "oblique"],
+)
+def test_with_no_arg1_the_patient_is_the_verbs_object(brackets, found, patient):
+    (row,) = rows(analysed(brackets, ("pay.01", "paid", found)))
+    assert row["patient"] == patient
 
 
 def test_a_frame_that_is_asked_for_is_an_event_with_a_column_for_each_role():
@@ -73,14 +92,6 @@ def test_a_frame_that_is_asked_for_is_an_event_with_a_column_for_each_role():
     assert (row["roleset"], row["Possessor"], row["Possessor_head"]) == (None, "by Kim", "Kim")
     assert row["Use"] is None
     assert rows(sentence, frames={"Vehicle"}, min_confidence=0.7) == []
-
-
-@pytest.mark.parametrize(("confidence", "named"), [(0.09, None), (0.1, "Trade"), (None, "Trade")])
-def test_an_implausible_frame_is_named_only_on_request(confidence, named):
-    sentence = replace(PASSIVE, frames=(Frame((4,), "Trade", confidence=confidence),))
-    assert [(row["roleset"], row["frame"]) for row in rows(sentence)] == [("sell.01", named)]
-    (requested,) = rows(sentence, frames={"Trade"})
-    assert (requested["frame"], requested["confidence"]) == ("Trade", confidence)
 
 
 def test_a_status_selects_rows():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.brackets import parse_tree, sentence_under
 from semparse_models.structures import Argument, Frame
+from semparse_models.structures.rolesets import Rolesets
 
 
 def analysed(brackets, *propositions):
@@ -35,7 +36,7 @@ def arguments(roles, sentence):
 
 
 def syntax_of(sentence):
-    return Syntax(sentence, sentence.tree)
+    return Syntax(sentence, sentence.tree, Rolesets())
 
 
 def words_at(tokens, sentence):

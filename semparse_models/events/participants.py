@@ -1,0 +1,116 @@
+"""Who and what take part in an event: its arguments, and which are its agent and its patient."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from semparse_models.events.clauses import active_subject, clause_of, voice_of
+from semparse_models.events.heads import head_token
+from semparse_models.events.pronouns import resolved_heads
+from semparse_models.events.syntax import Phrase, Syntax
+from semparse_models.structures import Frame
+from semparse_models.structures.rolesets import Role, numbered_role
+
+
+class Participant(NamedTuple):
+    """An argument's pieces, and the head of each of its conjuncts, as ranges of tokens."""
+
+    pieces: tuple[range, ...]
+    heads: tuple[range, ...]
+
+    @classmethod
+    def over(cls, pieces: list[range], syntax: Syntax) -> "Participant":
+        return cls(tuple(pieces), resolved_heads(pieces[0], syntax))
+
+    @property
+    def is_named_elsewhere(self) -> bool:
+        """Whether it is a pronoun, with the head of the phrase that it stands for."""
+        return not any(self.heads[0].start in piece for piece in self.pieces)
+
+
+def frame_participants(
+    frame: Frame, syntax: Syntax, min_confidence: float
+) -> dict[str, Participant]:
+    pieces = _pieces_by_role(frame, min_confidence)
+    return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
+
+
+def proposition_participants(
+    proposition: Frame, syntax: Syntax, min_confidence: float
+) -> dict[str, Participant]:
+    """A relative pronoun stands in only where its antecedent was not found."""
+    pieces = _pieces_by_role(proposition, min_confidence)
+    for role in [role for role in pieces if role.startswith("C-")]:
+        continuation = pieces.pop(role)
+        pieces.setdefault(role.removeprefix("C-"), []).extend(continuation)
+    for role in [role for role in pieces if role.startswith("R-")]:
+        pieces.setdefault(role.removeprefix("R-"), pieces.pop(role))
+    return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
+
+
+def _pieces_by_role(analysis: Frame, min_confidence: float) -> dict[str, list[range]]:
+    pieces: dict[str, list[range]] = {}
+    for (role, start, end), confidence in analysis.rated_arguments():
+        if confidence is None or confidence >= min_confidence:
+            pieces.setdefault(role, []).append(range(start, end))
+    return pieces
+
+
+def agent_role(roles: Mapping[str, Role], is_adjective: bool = False) -> str:
+    """`ARG0`, even where the frame files mark it as a proto-patient, as they do one who perceives.
+
+    In a roleset with no `ARG0`, it is the `ARG1` if that is marked as a proto-agent. What an
+    adjective describes is no agent.
+    """
+    is_proto_agent = "ARG1" in roles and roles["ARG1"].function.upper() == "PAG"
+    return "ARG1" if "ARG0" not in roles and is_proto_agent and not is_adjective else "ARG0"
+
+
+def patient_role(
+    agent: str, arguments: Mapping[str, Participant], verb: Phrase, syntax: Syntax
+) -> str | None:
+    """`ARG1`, or else the role of the verb's object, as of the `ARG2` in "helped the farmers"."""
+    if agent != "ARG1" and "ARG1" in arguments:
+        return "ARG1"
+    undergoer = _object_or_passive_subject(verb, syntax)
+    others = (role for role in arguments if numbered_role(role) or role == "ARGM-PRR")
+    return next(
+        (
+            role
+            for role in others
+            if role != agent and undergoer and undergoer.head in arguments[role].pieces[0]
+        ),
+        None,
+    )
+
+
+def _object_or_passive_subject(verb: Phrase, syntax: Syntax) -> Phrase | None:
+    if voice_of(verb.head, syntax) == "passive":
+        return clause_of(verb, syntax).subject
+    objects = (phrase for phrase in verb.later_siblings() if phrase.label == "NP")
+    return next(objects, None) if verb.is_verb else None
+
+
+def subject_as_agent(verb: int, role: str, syntax: Syntax) -> Participant | None:
+    """The subject of an active verb, where the analysis has no argument with the agent's role.
+
+    A frame names no agent, and nor does a light verb. The model misses some in headlines and after
+    brackets, and most of those that a gerund only implies.
+    """
+    subject = active_subject(verb, syntax)
+    if subject is None or subject.label != "NP":
+        return None
+    proposition = syntax.proposition(verb)
+    if proposition and not _may_lack_agent(proposition, role, subject, syntax):
+        return None
+    return Participant.over([subject.tokens], syntax)
+
+
+def _may_lack_agent(proposition: Frame, role: str, subject: Phrase, syntax: Syntax) -> bool:
+    """Without an object, the subject may be the patient, as in "the hinge broke"."""
+    verb, head = syntax.leaves[proposition.target[0]], head_token(subject.tokens, syntax)
+    roles = syntax.roles(verb.head)
+    has_object = any(phrase.label == "NP" for phrase in verb.later_siblings())
+    is_settled = any(
+        label == role or start <= head < end for label, start, end in proposition.arguments
+    )
+    return (not roles or role in roles) and has_object and not is_settled
