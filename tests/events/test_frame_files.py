@@ -13,7 +13,7 @@ SIGN_OF_PASSIVE = re.compile(r"\b(be|is|are|was|were|been|being|get|gets|got|'s|
 
 
 def subjects_of_transitive_examples(folder):
-    """Each roleset with the role just before its verb, if another numbered role follows the verb."""
+    """Each roleset with the role just before its verb, if another role follows the verb."""
     for path in sorted(folder.glob("*.xml")):
         tree = etree.parse(path, etree.XMLParser(recover=True, resolve_entities=False))
         for example in tree.iter("example"):
