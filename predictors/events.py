@@ -14,7 +14,7 @@ from semparse_models.events import terminal
 from semparse_models.events.cues import STATUSES
 from semparse_models.events.rows import EventTable, Row
 from semparse_models.formats import cells, jsonl
-from semparse_models.formats.input_columns import InputColumns
+from semparse_models.formats.input_columns import InputColumns, input_cells
 from semparse_models.structures import Document, Ontology
 from semparse_models.text.words import ENGLISH
 
@@ -76,15 +76,10 @@ class EventQuery(NamedTuple):
 
         A bad input gets one row, with an `error`.
         """
-        name = place if answer.id is None else answer.id
         if isinstance(answer, Failure):
-            return iter([{"id": name} | answer.to_json()])
-        is_spread = isinstance(answer.meta, dict)
-        columns = InputColumns(
-            meta_keys=tuple(answer.meta) if is_spread else (),
-            has_meta=not is_spread and answer.meta is not None,
-        )
-        return _whole_rows([replace(answer, id=name)], self.table, columns)
+            return iter([answer.to_row(place)])
+        given = input_cells(answer, place, self.table.columns)
+        return (given | row for row in self.table.rows(answer))
 
 
 def _whole_rows(
@@ -100,7 +95,7 @@ def _whole_rows(
 class EventWriter(Writer):
     """One row an event, as `allennlp events` writes them."""
 
-    formats = ("table", *cells.FORMATS, "jsonl", "html")
+    formats = ("table", *cells.FORMATS, "jsonl", "json", "html")
     default_format = "csv"
 
     status: str | None

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, lines_or_errors
-from semparse_models.formats import cells, conllu, json_inputs, jsonl, prose
-from semparse_models.formats.codecs import READERS
-from semparse_models.formats.source import Report, Source
+from semparse_models.formats import cells, conllu, documents, json_array, jsonl, prose
+from semparse_models.formats.codecs import READERS, read_documents
+from semparse_models.formats.source import Source
 
 #: Each input or answer with its line, if its format has lines. An unreadable input is its error.
 Feed = Iterator[tuple[int | None, Any]]
@@ -17,7 +17,8 @@ Place = TypeVar("Place")
 
 #: The formats that hold nothing but text.
 PLAIN = ("text", "lines", "tokens")
-FORMATS = tuple(dict.fromkeys([*PLAIN, *cells.FORMATS, "json", "conllu", *READERS]))
+JSON = ("json", "jsonl")
+FORMATS = tuple(dict.fromkeys([*PLAIN, *documents.FORMATS, *cells.FORMATS, "conllu", *READERS]))
 
 _LINE_READERS: dict[str, Callable[[str], Any]] = {
     "text": lambda paragraph: {"text": paragraph},
@@ -50,19 +51,30 @@ def of_text(text: str, format_name: str) -> Feed:
     return of_lines(enumerate(lines, start=1), _LINE_READERS[format_name])
 
 
+def _of_json(lines: NumberedLines, source: Source, format_name: str) -> Feed:
+    """Arrays and JSON Lines are often saved under each other's names."""
+    if format_name == "json":
+        is_json_lines, lines = json_array.has_an_object_a_line(lines)
+    else:
+        is_array, lines = json_array.opens_an_array(lines)
+        is_json_lines = not is_array
+    yield from (
+        of_lines(lines, jsonl.loads) if is_json_lines else json_array.items(lines, source.path)
+    )
+
+
 def of_file(source: Source, format_name: str) -> Feed:
     """For any format but a table's, whose rows a `Sheet` gives."""
+    if format_name in documents.FORMATS:
+        return ((None, {"text": text}) for text in documents.texts(source, format_name))
     if format_name not in (*_LINE_READERS, "json", "conllu"):
-        return ((None, document) for document in READERS[format_name](source, Report()))
+        return ((None, document) for document in read_documents(source, format_name, quiet=True))
     source.allow_selectors()
     lines = lines_or_errors(source.path, source.encoding)
     if format_name == "conllu":
         return conllu.inputs(lines)
-    if format_name == "json":
-        is_json_lines, lines = json_inputs.has_an_object_a_line(lines)
-        return (
-            of_lines(lines, jsonl.loads) if is_json_lines else json_inputs.items(lines, source.path)
-        )
+    if format_name in JSON:
+        return _of_json(lines, source, format_name)
     pieces = prose.passages(lines) if format_name == "text" else lines
     return of_lines(pieces, _LINE_READERS[format_name])
 

@@ -23,6 +23,10 @@ class Failure(NamedTuple):
     def to_json(self) -> jsonl.Json:
         return {"error": self.error.problem} | ({} if self.id is None else {"id": self.id})
 
+    def to_row(self, place: int) -> jsonl.Json:
+        """`place` is the input's position, which stands in for a missing id."""
+        return {"id": place} | self.to_json()
+
 
 Entry = TypeVar("Entry", Document, Document | Failure)
 
@@ -77,6 +81,22 @@ class InputObject(schema.JsonObject):
     def may_be_misspelt(cls, meant: str, value: Any) -> bool:
         """Only given spans could be lost unnoticed. Without its text, an input is refused."""
         return _are_spans(value)
+
+
+def other_keys(value: jsonl.Json) -> jsonl.Json:
+    """What an input object or an analysis has under keys of the user's own."""
+    shape = schema.DocumentObject if "sentences" in value else InputObject
+    return {key: item for key, item in value.items() if key not in shape.__pydantic_fields__}
+
+
+def meta_of(value: jsonl.Json) -> Any:
+    """An object's `meta`, together with its other keys."""
+    meta, others = value.get("meta"), other_keys(value)
+    if not others:
+        return meta
+    if isinstance(meta, dict) and meta.keys().isdisjoint(others):
+        return meta | others
+    return others if meta is None else {"meta": meta} | others
 
 
 def _check_text(text: str) -> str:
@@ -177,7 +197,7 @@ def _from_analysis(value: dict[str, Any]) -> Document:
         _check_text(value["text"])
     if value.get("targets") is not None:
         raise InputError("an input with `sentences` takes its targets from their `frames`")
-    return jsonl.from_json(value)
+    return replace(jsonl.from_json(value), meta=meta_of(value))
 
 
 def _from_text(value: Any, frames: Container[str] | None, language: str) -> Document:
@@ -187,7 +207,7 @@ def _from_text(value: Any, frames: Container[str] | None, language: str) -> Docu
         sentences = _with_targets(entry, text, sentences, frames)
     if entry.propositions is not None:
         sentences = _with_predicates(entry, text, sentences)
-    return Document(text, tuple(sentences), entry.id, entry.meta)
+    return Document(text, tuple(sentences), entry.id, meta_of(value))
 
 
 def read_input(value: Any, frames: Container[str] | None, language: str = ENGLISH) -> Document:

@@ -11,7 +11,7 @@ from predictors.input_files import Place
 from predictors.inputs import Failure
 from predictors.writers import Writer
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl
+from semparse_models.formats import json_array, jsonl
 from semparse_models.formats.input_columns import InputColumns
 from semparse_models.formats.table import printable
 from semparse_models.structures import Document
@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 BATCH_SIZE = 256
 
 Answers = Iterator[tuple[Place, Document | Failure]]
+
+
+def describe_failure(failure: Failure, place: Place) -> str:
+    named = "" if failure.id is None else f" (id {failure.id})"
+    return printable(str(InputError(failure.error.problem + named, place.name, place.line)))
 
 
 class Job(NamedTuple):
@@ -65,9 +70,7 @@ class Job(NamedTuple):
                     stream.write(
                         jsonl.dumps(feeds.error_object(answer.to_json() | file, place.line))
                     )
-                named = "" if answer.id is None else f" (id {answer.id})"
-                error = InputError(answer.error.problem + named, place.name, place.line)
-                report(printable(str(error)))
+                report(describe_failure(answer, place))
             if stream is sys.stdout:
                 stream.flush()
 
@@ -78,5 +81,11 @@ class Job(NamedTuple):
         stream: IO[str],
         report: Callable[[str], None],
     ) -> None:
-        """`report` gets a line for each bad input. JSON Lines also has its error in place."""
-        self.writer.write(self._documents(answers, stream, report), stream, predictor, self.columns)
+        """`report` gets a line for each bad input. JSON output also has its error in place."""
+        if self.writer.to == "json":
+            with json_array.from_lines(stream) as lines:
+                job = self._replace(writer=replace(self.writer, to="jsonl"))
+                job.write(predictor, answers, lines, report)
+        else:
+            documents = self._documents(answers, stream, report)
+            self.writer.write(documents, stream, predictor, self.columns)

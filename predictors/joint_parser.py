@@ -207,14 +207,10 @@ class JointPredictor(Predictor):
         """
         answers = self.stream(_objects(texts), batch_size, self.select(["frames"], **options))
         for place, answer in enumerate(answers):
-            given = {"id": place if answer.id is None else answer.id}
             if isinstance(answer, Failure):
-                yield given | answer.to_json()
+                yield answer.to_row(place)
             else:
-                meta = (
-                    answer.meta if isinstance(answer.meta, dict | None) else {"meta": answer.meta}
-                )
-                yield from spreadsheet.rows(answer, given | (meta or {}))
+                yield from spreadsheet.rows(answer, place)
 
     def events(
         self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any

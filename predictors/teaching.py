@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from more_itertools import chunked
 
+from predictors.inputs import Failure, meta_of
+from semparse_models.errors import InputError
+from semparse_models.formats import jsonl
+from semparse_models.formats.source import Report
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.text.segmentation import MAX_SENTENCE_LENGTH
 
@@ -17,6 +21,25 @@ if TYPE_CHECKING:
 RATED_TASKS = ("frames", "propbank")
 
 _DOCUMENTS_AT_ONCE = 256
+
+
+def read_lesson(value: Any, predictor: "JointPredictor", report: Report) -> Document | Failure:
+    """Any input of `parse` as a corpus entry, which keeps the annotations that it has."""
+    if isinstance(value, Document):
+        return value
+    if jsonl.is_corpus_entry(value):
+        try:
+            document = jsonl.corpus_entry(value, report, predictor._model.vocab.language)
+        except InputError as error:
+            return Failure(error, value.get("id"))
+        is_short_form = "sentences" not in value
+        rest = {key: item for key, item in value.items() if not (is_short_form and key == "frames")}
+        return replace(document, meta=meta_of(rest))
+    if isinstance(entry := predictor.read(value), Failure):
+        return entry
+    # An input object's targets are questions. As annotations, they would teach "no arguments".
+    bare = (replace(sentence, frames=None, propositions=None) for sentence in entry.sentences)
+    return replace(entry, sentences=tuple(bare))
 
 
 def _question(sentence: Sentence) -> Sentence:

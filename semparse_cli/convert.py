@@ -28,5 +28,6 @@ def run(args: argparse.Namespace) -> None:
     check_format_suits_output(args.output_format, args.output)
     release = chosen_release(args.framenet, args.output_format, source.path)
     write = partial(framenet.write, release=release) if release else WRITERS[args.output_format]
-    with results_to(args.output, source.path) as stream, located(source.path):
+    indexes = release.glob("*Index.xml") if release else ()
+    with results_to(args.output, source.path, *indexes) as stream, located(source.path):
         write(read_documents(source, args.source_format), stream)

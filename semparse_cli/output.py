@@ -30,6 +30,10 @@ def check_output_file(output: Path, *inputs: str | Path) -> None:
     refuse_overwriting(output, *inputs)
 
 
+def output_path(output: str | None) -> Path:
+    return Path("/dev/stdout" if output in (None, "-") else str(output)).expanduser()
+
+
 def check_format_suits_output(format_name: str, output: str | None) -> None:
     if format_name == "xlsx" and output in (None, "-") and sys.stdout.isatty():
         raise InputError("a terminal cannot show xlsx; give --output FILE.xlsx")
@@ -37,12 +41,16 @@ def check_format_suits_output(format_name: str, output: str | None) -> None:
 
 @contextmanager
 def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
-    """Standard output, or a file that is left as it was unless the whole block succeeds."""
+    """Standard output, or a file that is left as it was unless the whole block succeeds.
+
+    `inputs` are the files and folders that the command reads, which it must not overwrite.
+    """
+    inputs = tuple("/dev/stdin" if str(path) == "-" else path for path in inputs)
+    path = output_path(output)
     if output in (None, "-"):
-        refuse_overwriting("/dev/stdout", *inputs)
+        refuse_overwriting(path, *inputs)
         yield sys.stdout
         return
-    path = Path(str(output)).expanduser()
     check_output_file(path, *inputs)
     with writing_unseen(path) as stream:
         yield stream

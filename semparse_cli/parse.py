@@ -16,4 +16,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     release = chosen_release(args.framenet, args.to, *map(Path, args.files))
     args.framenet = release and str(release)
-    text_commands.run(args, AnalysisWriter)
+    indexes = release.glob("*Index.xml") if release else ()
+    text_commands.run(args, AnalysisWriter, *indexes)

@@ -72,10 +72,11 @@ def run(args: argparse.Namespace) -> None:
     is_typed = args.input_file == "-" and sys.stdin.isatty()
     batch_size = args.batch_size or (1 if is_typed else _BATCH_SIZE)
 
+    model_files = filter(None, [args.archive_file, args.weights_file])
     failures = 0
     with (
         in_framework(args.include_package),
-        results_to(args.output_file, source.path, args.archive_file) as stream,
+        results_to(args.output_file, source.path, *model_files) as stream,
     ):
         predictor = _get_predictor(args)
         if args.use_dataset_reader:

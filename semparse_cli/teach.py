@@ -2,44 +2,70 @@
 
 import argparse
 import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
+from predictors.input_files import open_inputs
+from predictors.inputs import Failure
+from predictors.job import describe_failure
+from predictors.listing import list_files
 from predictors.selection import listed
-from predictors.teaching import RATED_TASKS, Teacher
+from predictors.teaching import RATED_TASKS, Teacher, read_lesson
 from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_model_options, load_predictor
-from semparse_cli.output import results_to
-from semparse_models.archives.names import SHIPPED
-from semparse_models.errors import InputError, located
+from semparse_cli.output import end_with_failures, output_path, results_to
+from semparse_cli.reading_options import add_reading_options, name_of, reading_options
+from semparse_models.archives.names import SHIPPED, find_archive
+from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
-from semparse_models.formats.codecs import READERS, read_documents
-from semparse_models.formats.source import Source
+from semparse_models.formats.source import Report, Source
+from semparse_models.structures import Document
 
 logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", metavar="CORPUS", help="a path, with any #selector, or - for stdin")
-    add("--from", dest="source_format", required=True, choices=READERS)
+    add("files", metavar="FILE", nargs="+", help="files and folders, or - for standard input")
+    add_reading_options(parser)
     add("--model", default=SHIPPED, metavar="ARCHIVE", help="the teacher; default: %(default)s")
     add("--tasks", metavar="A,B", action=JoinWithCommas, help="default: frames,propbank")
     add("--min-confidence", type=float, default=0.8, metavar="P", help="default: %(default)s")
-    add("--output", metavar="FILE", help="JSON Lines; the default is standard output")
-    add("--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8")
+    add("--output", metavar="FILE", help="JSON Lines, or an array if named .json; default: stdout")
     add_model_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if not 0 <= args.min_confidence <= 1:
         raise InputError(f"--min-confidence is from 0 to 1, not {args.min_confidence}")
-    source = Source.parse(args.input, args.encoding)
-    with results_to(args.output, source.path, args.model) as stream:
+    sources = [Source.parse(location, args.encoding) for location in args.files]
+    options, output = reading_options(args), output_path(args.output)
+    listing = list_files(sources, options, output, [find_archive(args.model)])
+    write = jsonl.write_array if Source(output).suffix == ".json" else jsonl.write
+    repairs, failures = Report(), 0
+
+    def lessons() -> Iterator[Document]:
+        """A bad input is reported and left out, so that the output can be trained on."""
+        nonlocal failures
+        for place, value in chain.from_iterable(file.inputs() for file in files):
+            lesson = read_lesson(value, predictor, repairs)
+            if isinstance(lesson, Failure):
+                failures += 1
+                logger.warning("%s", describe_failure(lesson, place))
+            else:
+                yield replace(lesson, file=place.name) if listing.names_files else lesson
+
+    with results_to(args.output, *listing.protected) as stream:
+        files = open_inputs(listing.files, options)
         predictor = load_predictor(args.model, args)
         rated = [task for task in RATED_TASKS if task in predictor._model.tasks]
         if not (tasks := listed(args.tasks) or rated):
             raise InputError("this model gives no confidences; name what it teaches with --tasks")
         teacher = Teacher(predictor, tasks, args.min_confidence)
-        with located(source.path):
-            jsonl.write(teacher(read_documents(source, args.source_format)), stream)
+        write(teacher(lessons()), stream)
+    if repairs.counts:
+        repairs.log(sources[0], teacher.sentences, targets=0)
     for task in tasks:
         logger.info("%s: taught %d of %d sentences", task, teacher.taught[task], teacher.sentences)
+    end_with_failures(name_of(sources), failures)

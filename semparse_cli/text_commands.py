@@ -9,27 +9,33 @@ from functools import partial
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from tqdm import tqdm
 
 from predictors import feeds
-from predictors.input_files import InputFile, ReadingOptions, columns_of, open_inputs
+from predictors.earlier_outputs import check_output_is_recognisable
+from predictors.input_files import InputFile, columns_of, open_inputs
 from predictors.job import BATCH_SIZE, Answers, Job
+from predictors.listing import list_files
 from predictors.writers import Writer
 from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_model_options, load_predictor
-from semparse_cli.output import check_format_suits_output, end_with_failures, results_to
-from semparse_models.archives.names import SHIPPED
+from semparse_cli.output import (
+    check_format_suits_output,
+    end_with_failures,
+    output_path,
+    results_to,
+)
+from semparse_cli.reading_options import add_reading_options, name_of, reading_options
+from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
-from semparse_models.formats import suffixes
+from semparse_models.formats import documents, suffixes
 from semparse_models.formats.lexicon_file import read_lexicon
 from semparse_models.formats.source import Source
 
 logger = logging.getLogger(__name__)
-
-Options = TypeVar("Options", ReadingOptions, Writer)
 
 
 def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) -> None:
@@ -38,21 +44,13 @@ def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) ->
     add("files", metavar="FILE", nargs="*", help="files and folders; the default is standard input")
     add("--text", action="append", help="the text itself, in place of a file")
     add("--model", metavar="ARCHIVE", default=SHIPPED, help="default: the shipped %(default)s")
-    add(
-        "--from",
-        dest="source_format",
-        choices=feeds.FORMATS,
-        help="default: by FILE's name, or text",
-    )
+    add_reading_options(parser)
     add(
         "--to",
         choices=writer_type.formats,
         help=f"default: by --output's name, table on a terminal, or {writer_type.default_format}",
     )
     add("--output", metavar="FILE", help="the default is standard output")
-    add("--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8")
-    add("--text-field", metavar="COLUMN", help="the column or JSON key to read; default: text")
-    add("--delimiter", help=r"between the input's columns, \t for a tab; default: as in the header")
     add_list("--tasks", help="compute only these of the model's tasks, such as frames,trees")
     add_list("--frames", help="keep only these, and skip sentences that cannot have them")
     add_list("--family", help="as --frames, with all their kinds, under one set of role names")
@@ -70,21 +68,11 @@ def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) ->
     many.add_argument("--shard-size", type=int, metavar="N", help="inputs a shard; default: 2048")
 
 
-def _from_flags(kind: type[Options], args: argparse.Namespace, **settled: Any) -> Options:
-    flags = vars(args) | settled
-    return kind(**{option.name: flags[option.name] for option in fields(kind)})
-
-
 def _writer(writer_type: type[Writer], args: argparse.Namespace, to: str) -> Writer:
     """It holds the lexicon itself, since a worker may not see the file."""
     lexicon = read_lexicon(Path(args.lexicon).expanduser()) if args.lexicon else None
-    return _from_flags(writer_type, args, to=to, lexicon=lexicon)
-
-
-def _job(writer: Writer, sources: Sequence[Source], files: Sequence[InputFile]) -> Job:
-    """A folder's output has `file` even if it holds only one, so that its columns never vary."""
-    is_from_a_folder = len(sources) == 1 and files[0].source != sources[0]
-    return Job(writer, columns_of(files, has_file=len(sources) > 1 or is_from_a_folder))
+    flags: dict[str, Any] = vars(args) | {"to": to, "lexicon": lexicon}
+    return writer_type(**{option.name: flags[option.name] for option in fields(writer_type)})
 
 
 def _count_lines(files: Sequence[InputFile]) -> int | None:
@@ -94,7 +82,8 @@ def _count_lines(files: Sequence[InputFile]) -> int | None:
         if (
             isinstance(file.source, str)
             or not file.source.path.is_file()
-            or file.format_name == "xlsx"
+            or file.format_name in ("xlsx", *documents.FORMATS)
+            or file.fault
         ):
             return None
         with open_bytes(file.source.path) as stream:
@@ -120,16 +109,15 @@ def _output_format(args: argparse.Namespace, writer_type: type[Writer]) -> str:
     if args.output in (None, "-"):
         return "table" if sys.stdout.isatty() else writer_type.default_format
     suffixes.refuse_other_programs_file(args.output)
-    implied = suffixes.format_of(args.output, suffixes.SUFFIXES) or writer_type.default_format
-    if implied == "json":  # No format is one array, and JSON Lines often goes by this name.
-        return "jsonl"
+    implied = suffixes.format_of(args.output, [*suffixes.SUFFIXES, *documents.BINARY_FORMATS])
+    implied = implied or writer_type.default_format
     if implied not in writer_type.formats:
         remedy = f"rename it, or give --to with one of {', '.join(writer_type.formats)}"
         raise InputError(f"this command does not write {implied}; {remedy}", args.output)
     return implied
 
 
-def _run_here(args: argparse.Namespace, writer_type: type[Writer]) -> None:
+def _run_here(args: argparse.Namespace, writer_type: type[Writer], also_read: list[Path]) -> None:
     locations = [] if args.text else args.files or ["-"]
     sources = [Source.parse(location, args.encoding) for location in locations]
     writer = _writer(writer_type, args, _output_format(args, writer_type))
@@ -140,25 +128,21 @@ def _run_here(args: argparse.Namespace, writer_type: type[Writer]) -> None:
     def report(message: str) -> None:
         nonlocal failures
         failures += 1
-        if writer.to != "jsonl":
+        if writer.to not in feeds.JSON:
             tqdm.write(message, sys.stderr)
 
-    with results_to(args.output, args.model, *(source.path for source in sources)) as stream:
-        files = open_inputs(args.text or sources, _from_flags(ReadingOptions, args))
-        job = _job(writer, sources, files)
+    listing = list_files(sources, reading_options(args), output_path(args.output), also_read)
+    check_output_is_recognisable(writer.to, output_path(args.output), sources)
+    with results_to(args.output, *listing.protected) as stream:
+        files = open_inputs(args.text or listing.files, reading_options(args))
+        job = Job(writer, columns_of(files, listing.names_files))
         predictor = load_predictor(args.model, args)
         inputs = chain.from_iterable(file.inputs() for file in files)
         answers = job.answers(predictor, inputs, args.batch_size or (1 if is_typed else BATCH_SIZE))
         if is_typed:
             logger.info("Type the input. A blank line ends a paragraph, and Ctrl-D the run.")
         job.write(predictor, _with_progress(answers, files, stream), stream, report)
-    end_with_failures(_name_of(sources), failures)
-
-
-def _name_of(sources: Sequence[Source]) -> str:
-    if len(sources) > 1:
-        return f"{sources[0]} and {len(sources) - 1} more"
-    return str(sources[0]) if sources else "--text"
+    end_with_failures(name_of(sources), failures)
 
 
 def _devices(args: argparse.Namespace) -> tuple[int, ...]:
@@ -168,7 +152,9 @@ def _devices(args: argparse.Namespace) -> tuple[int, ...]:
         raise InputError(f"--gpus takes numbers, as in 0,1, not {args.gpus!r}") from None
 
 
-def _run_on_cluster(args: argparse.Namespace, writer_type: type[Writer]) -> None:
+def _run_on_cluster(
+    args: argparse.Namespace, writer_type: type[Writer], also_read: list[Path]
+) -> None:
     if not find_spec("distributed"):
         raise InputError("many processes need Dask; pip install 'semparse-models[cluster]'")
     if not args.files or "-" in args.files or args.output in (None, "-"):
@@ -177,15 +163,16 @@ def _run_on_cluster(args: argparse.Namespace, writer_type: type[Writer]) -> None
     from predictors.cluster.shards import SHARD_SIZE, Shards, check_places
 
     sources = [Source.parse(location, args.encoding) for location in args.files]
-    folder, options = Path(args.output).expanduser(), _from_flags(ReadingOptions, args)
+    folder, options = Path(args.output).expanduser(), reading_options(args)
     writer = _writer(writer_type, args, args.to or writer_type.default_format)
     check_places(sources, folder)
-    files = open_inputs(sources, options)
+    listing = list_files(sources, options, folder, also_read)
+    files = open_inputs(listing.files, options)
     shards = Shards(
         files,
         sources[0].path if len(sources) == 1 else None,
         options,
-        _job(writer, sources, files),
+        Job(writer, columns_of(files, listing.names_files)),
         folder,
         args.model,
         args.overrides,
@@ -194,10 +181,11 @@ def _run_on_cluster(args: argparse.Namespace, writer_type: type[Writer]) -> None
     cluster = Cluster(args.cluster, args.workers, _devices(args))
     batch_size = args.batch_size or BATCH_SIZE
     failures = parse_in_shards(shards, cluster, args.model, args.overrides, batch_size)
-    end_with_failures(_name_of(sources), failures)
+    end_with_failures(name_of(sources), failures)
 
 
-def run(args: argparse.Namespace, writer_type: type[Writer]) -> None:
+def run(args: argparse.Namespace, writer_type: type[Writer], *other_files: Path) -> None:
+    """`other_files` are any that the command reads besides its inputs, model and lexicon."""
     if args.text and args.files:
         raise InputError("give --text or files to read, not both")
     for name in ("batch_size", "workers", "shard_size"):
@@ -205,9 +193,11 @@ def run(args: argparse.Namespace, writer_type: type[Writer]) -> None:
             raise InputError(f"--{name.replace('_', '-')} must be 1 or more, not {value}")
     if args.gpus and not args.workers:
         raise InputError("--gpus goes with --workers; elsewhere, give --cuda-device")
+    lexicon = [Path(args.lexicon).expanduser()] if args.lexicon else []
+    also_read = [find_archive(args.model), *lexicon, *other_files]
     if args.workers or args.cluster:
-        _run_on_cluster(args, writer_type)
+        _run_on_cluster(args, writer_type, also_read)
     elif args.shard_size:
         raise InputError("--shard-size goes with --workers or --cluster")
     else:
-        _run_here(args, writer_type)
+        _run_here(args, writer_type, also_read)

@@ -2,21 +2,23 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from predictors.input_files import InputFile, Place, ReadingOptions, files_under
+from predictors.earlier_outputs import MANIFEST
+from predictors.input_files import InputFile, Place, ReadingOptions
 from predictors.job import Job
 from predictors.writers import AnalysisWriter
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import contents_of, replacing
+from semparse_models.files.folders import files_under
 from semparse_models.formats.source import Source
 from semparse_models.formats.suffixes import SUFFIXES
 
-MANIFEST = "manifest.json"
 SHARD_SIZE = 2048
 
 #: A shard of long inputs ends early, so that it takes a worker minutes and not hours.
@@ -96,10 +98,8 @@ class Shards:
 
     def _describe_input(self, source: Source) -> dict[str, str]:
         path = source.path.relative_to(self._root) if self._root else source.path
-        return {
-            "path": str(source._replace(path=path)),
-            "sha256": _digest(files_under(source.path)),
-        }
+        readable = [file for file in files_under(source.path) if os.access(file, os.R_OK)]
+        return {"path": str(source._replace(path=path)), "sha256": _digest(readable)}
 
     def _describe_run(self) -> dict[str, Any]:
         sources = [file.source for file in self._files if isinstance(file.source, Source)]

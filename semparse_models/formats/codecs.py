@@ -25,6 +25,7 @@ from semparse_models.structures import Document
 
 READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "jsonl": jsonl.read,
+    "json": jsonl.read,
     "marked": marked.read,
     "framenet": framenet.read,
     "semeval": semeval.read,
@@ -39,6 +40,7 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "jsonl": jsonl.write,
+    "json": jsonl.write_array,
     "marked": marked.write,
     "framenet": framenet.write,
     "semeval": semeval.write,
@@ -55,12 +57,16 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
 }
 
 
-def read_documents(source: Source, format_name: str) -> Iterator[Document]:
-    """Streams a corpus, and at its end logs what was repaired or left out."""
+def read_documents(source: Source, format_name: str, *, quiet: bool = False) -> Iterator[Document]:
+    """Streams a corpus, and at its end logs its size and what was repaired or left out.
+
+    If `quiet`, a corpus that needed no repair is not logged.
+    """
     report, sentences, targets = Report(), 0, 0
     for document in READERS[format_name](source, report):
         sentences += len(document.sentences)
         for sentence in document.sentences:
             targets += len(sentence.frames or ()) + len(sentence.propositions or ())
         yield document
-    report.log(source, sentences, targets)
+    if report.counts or not quiet:
+        report.log(source, sentences, targets)

@@ -1,16 +1,14 @@
 """JSON Lines: the predictor's output, and a corpus format that holds every kind of annotation."""
 
-import json
-import math
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any, TypeVar
 
 from semparse_models.errors import InputError, located
-from semparse_models.files import read_lines
-from semparse_models.formats import offsets, schema
+from semparse_models.files import lines_or_errors
+from semparse_models.formats import json_array, offsets, schema
 from semparse_models.formats.brackets import format_tree, parse_tree, with_words
+from semparse_models.formats.json_text import dumps, loads
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
 from semparse_models.structures.records import MultiwordToken
@@ -19,48 +17,6 @@ from semparse_models.text.words import ENGLISH
 
 Json = dict[str, Any]
 Value = TypeVar("Value")
-
-_MAX_DEPTH = 900
-# Line breaks to some readers, and halves of characters, which UTF-8 cannot hold.
-_MUST_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
-
-
-def _check_depth(value: Any, line: str) -> None:
-    """Refuses a value nested so deeply that Python, having just read it, could not write it."""
-    level = [value] if line.count("[") + line.count("{") > _MAX_DEPTH else []
-    for _ in range(_MAX_DEPTH):
-        groups = (nested.values() if isinstance(nested, dict) else nested for nested in level)
-        level = [item for group in groups for item in group if isinstance(item, dict | list)]
-        if not level:
-            return
-    raise RecursionError
-
-
-def loads(line: str, remedy: str = "put one object on each line") -> Any:
-    def refuse(constant: str) -> None:
-        raise InputError(f"not JSON: {constant} is no JSON value; write null in its place")
-
-    def finite(number: str) -> float:
-        if math.isinf(value := float(number)):
-            raise InputError(f"the number {number[:40]} is too large")
-        return value
-
-    try:
-        value = json.loads(line.removeprefix("\ufeff"), parse_constant=refuse, parse_float=finite)
-        _check_depth(value, line)
-        return value
-    except json.JSONDecodeError as error:
-        problem = f"not JSON ({error.msg} at column {error.colno}); {remedy}"
-        raise InputError(problem, line=error.lineno if "\n" in line.strip() else None) from None
-    except InputError:
-        raise
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or has too long a number") from None
-
-
-def dumps(value: Any) -> str:
-    line = json.dumps(value, ensure_ascii=False)
-    return _MUST_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
 def _within(sentence: Sentence, token: int, what: str) -> int:
@@ -320,20 +276,41 @@ def to_json(document: Document) -> Json:
     return origin | {"text": document.text, "sentences": sentences}
 
 
+def is_corpus_entry(value: Any) -> bool:
+    return isinstance(value, dict) and ("sentences" in value or "frames" in value)
+
+
+def corpus_entry(value: Any, report: Report, language: str = ENGLISH) -> Document:
+    """An analysis, or an entry in the short form, whose text is tokenized as `language`."""
+    if is_corpus_entry(value) and "sentences" not in value:
+        entry = schema.validated(schema.MarkedTextObject, value)
+        return offsets.document_of(entry, language, report)
+    return from_json(value)
+
+
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
-    """`language` is for entries in the short form, which have no tokens."""
+    """The file may also be one array. `language` is for entries in the short form."""
     source.allow_selectors()
-    for number, line in read_lines(source.path, source.encoding):
+    is_array, lines = json_array.opens_an_array(lines_or_errors(source.path, source.encoding))
+    if is_array:
+        for number, item in json_array.items(lines, source.path):
+            with located(source.path, number):
+                document = corpus_entry(item, report, language)
+            yield document
+        return
+    for number, line in lines:
+        if isinstance(line, InputError):
+            raise line
         if line.strip():
             with located(source.path, number):
-                value = loads(line)
-                if isinstance(value, dict) and "frames" in value and "sentences" not in value:
-                    entry = schema.validated(schema.MarkedTextObject, value)
-                    document = offsets.document_of(entry, language, report)
-                else:
-                    document = from_json(value)
+                document = corpus_entry(loads(line), report, language)
             yield document
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
     stream.writelines(dumps(to_json(document)) for document in documents)
+
+
+def write_array(documents: Iterable[Document], stream: IO[str]) -> None:
+    with json_array.from_lines(stream) as lines:
+        write(documents, lines)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from semparse_models.formats import cells
-from semparse_models.formats.input_columns import InputColumns, without_clash
+from semparse_models.formats.input_columns import InputColumns, input_cells
 from semparse_models.formats.jsonl import Json
 from semparse_models.structures import Document, Frame, Sentence
 
@@ -46,9 +46,9 @@ def _document_rows(document: Document) -> Iterator[Json]:
             yield from _frame_rows(sentence, frame)
 
 
-def rows(document: Document, given: Json) -> Iterator[Json]:
-    """The document's output rows, each of which starts with the `given` columns."""
-    given = {without_clash(str(name), COLUMNS): value for name, value in given.items()}
+def rows(document: Document, place: int) -> Iterator[Json]:
+    """The rows for programs. `place` is the input's position, which stands in for a missing id."""
+    given = input_cells(document, place, COLUMNS)
     return (given | row for row in _document_rows(document))
 
 

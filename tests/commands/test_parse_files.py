@@ -46,13 +46,13 @@ def folder(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "in/e.xlsx")
     save(tmp_path / "in/~$e.xlsx", "Excel's lock")
-    save(tmp_path / "in/f.pdf", "%PDF")
+    save(tmp_path / "in/f.xls", "An old workbook")
     return [f"in/{name}" for name in ("a.CSV", "b.tsv", "c.json", "d.NDJSON", "e.xlsx")]
 
 
 def test_each_file_of_a_folder_is_read_by_its_name(parse, folder):
     result = parse("in")
-    assert result.status == 0 and "f.pdf: left out" in result.err
+    assert result.status == 0 and "f.xls: left out" in result.err
     assert [
         (answer["file"], answer["id"], answer["text"]) for answer in json_lines(result.out)
     ] == [(file, *row) for file in folder for row in (("a", SOLD), ("b", ATE))]
@@ -62,9 +62,9 @@ def test_each_kind_of_table_has_the_same_cells(parse, folder, tmp_path):
     for name in ("out.csv", "out.tsv", "out.xlsx"):
         assert parse(folder[0], folder[2], "--output", name).status == 0
     header, *rows = table_in(tmp_path / "out.csv")
-    assert header[:5] == ["meta", "id", "input_file", "file", "sentence"]
-    assert rows[0][:5] == ["", "a", "x", "in/a.CSV", SOLD]
-    assert rows[-1][:5] == ["", "b", "", "in/c.json", ATE]
+    assert header[:6] == ["id", "input_file", "post", "input_target", "file", "sentence"]
+    assert rows[0][:6] == ["a", "x", "", "", "in/a.CSV", SOLD]
+    assert rows[-1][:6] == ["b", "", "", "Zoë", "in/c.json", ATE]
     assert table_in(tmp_path / "out.tsv") == [header, *rows]
     assert [row[:7] for row in table_in(tmp_path / "out.xlsx")] == [
         row[:7] for row in [header, *rows]
@@ -129,7 +129,7 @@ def test_a_tree_file_is_read_as_trees_and_markup_gets_a_warning(parse, tmp_path)
 def test_an_output_has_the_format_of_its_name_or_is_refused(archive, tmp_path):
     events = "events", "--model", archive, "--text", SOLD, "--output"
     assert allennlp(*events, tmp_path / "a.json").status == 0
-    assert json_lines((tmp_path / "a.json").read_text())[0]["target"] == "sold"
+    assert json.loads((tmp_path / "a.json").read_text())[0]["target"] == "sold"
     assert "does not write conllu" in allennlp(*events, tmp_path / "a.conllu").refusal()
 
 

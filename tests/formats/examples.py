@@ -111,6 +111,7 @@ def _productions(own):
 #: What each format of sentences keeps, beside their words.
 KEPT = {
     "jsonl": ("tags", "frames", "propositions", "graph", "tree"),
+    "json": ("tags", "frames", "propositions", "graph", "tree"),
     "framenet": ("tags", "frames"),
     "semeval": ("frames",),
     "sdp": ("tags", "graph"),

@@ -67,7 +67,8 @@ def test_another_encoding_is_named(folder, name, encoding):
 
 @pytest.mark.parametrize("name", sorted({*FORMATS} - {"marked", "tokens", "lines", "text"}))
 def test_a_file_of_another_format_is_refused(folder, name):
-    for other in sorted({*FORMATS} - {name}):
+    same = {"json", "jsonl"} if name.startswith("json") else {name}  # Each reads the other.
+    for other in sorted({*FORMATS} - same):
         text, _ = example(other, random.Random(0), folder / other)
         example(name, random.Random(0), path := folder / name)
         path.write_text(text, "utf-8")

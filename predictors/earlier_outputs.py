@@ -1,0 +1,96 @@
+"""Recognises our own outputs by their content, so that a folder's text is not counted twice."""
+
+import json
+from collections.abc import Collection, Iterable
+from enum import Enum, auto
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from predictors import feeds
+from semparse_models.errors import InputError
+from semparse_models.files import open_bytes
+from semparse_models.formats import cells, suffixes
+from semparse_models.formats.sheet import Sheet
+from semparse_models.formats.source import Source
+
+#: The file that describes a folder of shards.
+MANIFEST = "manifest.json"
+
+#: The other formats that we write look just like a corpus or a text.
+_RECOGNISABLE_FORMATS = (*feeds.JSON, *cells.FORMATS, "html", "conllu")
+#: So much of a file is looked at.
+_HEAD_SIZE, _HEAD_OBJECTS = 2**16, 20
+
+
+class Kind(Enum):
+    #: These may be inputs again.
+    ANALYSES = auto()
+    #: A table of events or of frames, or a page.
+    REPORT = auto()
+
+
+def _kind_of_columns(names: Collection[str]) -> Kind | None:
+    has_sense = "roleset" in names or "frame_confidence" in names
+    is_ours = has_sense and {"sentence", "frame", "target", "target_end"} <= set(names)
+    return Kind.REPORT if is_ours else None
+
+
+def _kind_of_object(value: Any) -> Kind | None:
+    """An annotated corpus has the shape of analyses too, but no `file` and no confidences."""
+    if not isinstance(value, dict):
+        return None
+    sentences = json.dumps(value.get("sentences"))
+    if '"tokens": ' in sentences and ("file" in value or '"confidence": ' in sentences):
+        return Kind.ANALYSES
+    return _kind_of_columns(value)
+
+
+def _kind_of_content(source: Source) -> Kind | None:
+    if suffixes.format_of(source.path, ["xlsx"]):
+        return _kind_of_columns(Sheet(source, "xlsx", "target_start").others)
+    with open_bytes(source.path) as stream:
+        head = stream.read(_HEAD_SIZE)
+    if head == b"[\n]\n" or b'</head><body><main class="semparse page">' in head:
+        return Kind.REPORT
+    if head.startswith((b"# sent_id = ", b"# newdoc id = ")) and b"\n# file = " in head:
+        return Kind.ANALYSES
+    if head.startswith((b"{", b"[")):
+        values = [value for _, value in islice(feeds.of_file(source, "json"), _HEAD_OBJECTS)]
+        if values and all(map(_is_our_error, values)):
+            return Kind.REPORT
+        return next(filter(None, map(_kind_of_object, values)), None)
+    if b"target_start" in head:
+        return _kind_of_columns(Sheet(source, "csv", "target_start").others)
+    return None
+
+
+def _is_our_error(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() - {"line", "id"} == {"error", "file"}
+
+
+def kind_of_output(path: Path) -> Kind | None:
+    """`None` if the file is no output of ours."""
+    try:
+        return _kind_of_content(Source(path))
+    except InputError:  # Whatever is wrong with it is reported when it is read as an input.
+        return None
+
+
+def is_our_manifest(path: Path) -> bool:
+    if path.name != MANIFEST:
+        return False
+    try:
+        return {"model", "input", "options", "finished"} <= set(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return False
+
+
+def check_output_is_recognisable(format_name: str, output: Path, sources: Iterable[Source]) -> None:
+    """Refuses to put into an input folder what the next run would take for an input."""
+    if format_name in _RECOGNISABLE_FORMATS:
+        return
+    for source in sources:
+        if source.path.resolve() in output.resolve().parents:
+            problem = f"the next run would read this {format_name} file as an input"
+            raise InputError(f"{problem}; write it outside {source.path}", output)
