@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from predictors.inputs import Failure
-from predictors.selection import LexiconOrPath, Names, Selection, listed
+from predictors.selection import DEFAULT_MIN_CONFIDENCE, LexiconOrPath, Names, Selection, listed
 from predictors.writers import Writer
 from semparse_models.drawing import page
 from semparse_models.drawing.results import Search
@@ -52,7 +52,8 @@ class EventQuery(NamedTuple):
         family: Names | None = None,
         lexicon: LexiconOrPath | None = None,
         status: Names | None = None,
-        min_confidence: float = 0.0,
+        min_confidence: float | None = None,
+        all: bool | None = False,
     ) -> "EventQuery":
         model = predictor._model
         task_names = listed(tasks) or [name for name in model.tasks if name in _TASKS]
@@ -66,10 +67,13 @@ class EventQuery(NamedTuple):
             selection.frames,
             _roles_with_core_first(named_frames, model.vocab.ontology),
             statuses,
-            min_confidence,
+            min_confidence or 0.0,
+            every_predicate=bool(all),
         )
-        # The table applies the threshold, since a status needs the whole analysis.
-        return cls(replace(selection, min_confidence=0.0), table)
+        if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:
+            # The table applies a higher threshold, since a status needs the doubtful parts too.
+            selection = replace(selection, min_confidence=None)
+        return cls(selection, table)
 
     def rows(self, answer: Document | Failure, place: int) -> Iterator[Row]:
         """For programs: a row has its input's `id`, or else its place, and the keys of its `meta`.
@@ -99,6 +103,7 @@ class EventWriter(Writer):
     default_format = "csv"
 
     status: str | None
+    all: bool | None
 
     def _query(self, predictor: "JointPredictor") -> EventQuery:
         return EventQuery.checked(
@@ -109,6 +114,7 @@ class EventWriter(Writer):
             lexicon=self.lexicon,
             status=self.status,
             min_confidence=self.min_confidence,
+            all=self.all,
         )
 
     def selection(self, predictor: "JointPredictor") -> Selection:

@@ -22,7 +22,7 @@ from semparse_models.formats.jsonl import Json
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.rolesets import Rolesets
 
-_ALL = Selection()
+_DEFAULT = Selection()
 #: Inputs are held until they have this many characters, however few they are.
 _WINDOW = 100_000
 #: Past this many tokens, memory goes mostly to pairs of tokens, so a batch gets fewer words.
@@ -82,7 +82,7 @@ class JointPredictor(Predictor):
         self,
         tasks: Names | None = None,
         frames: Names | None = None,
-        min_confidence: float = 0.0,
+        min_confidence: float | None = None,
         family: Names | None = None,
         lexicon: LexiconOrPath | None = None,
     ) -> Selection:
@@ -132,7 +132,9 @@ class JointPredictor(Predictor):
             return True
         return wanted.lexicon is not None and wanted.lexicon.may_evoke(sentence, wanted.frames)
 
-    def analyse(self, documents: Sequence[Document], wanted: Selection = _ALL) -> list[Document]:
+    def analyse(
+        self, documents: Sequence[Document], wanted: Selection = _DEFAULT
+    ) -> list[Document]:
         model = self._model
         sentences = [
             _without_other_tasks(sentence, wanted.tasks or model.tasks)
@@ -159,11 +161,11 @@ class JointPredictor(Predictor):
         parsed = [*model.map_batches(parse, short), *map(parse, batches[len(short) :])]
         for batch, answers in zip(batches, parsed, strict=True):
             for index, answer in zip(batch, answers, strict=True):
-                sentences[index] = wanted.filtered(answer)
+                sentences[index] = wanted.filtered(answer, sentences[index])
         return with_sentences(documents, sentences)
 
     def stream(
-        self, values: Iterable[Any], batch_size: int, wanted: Selection = _ALL
+        self, values: Iterable[Any], batch_size: int, wanted: Selection = _DEFAULT
     ) -> Iterator[Document | Failure]:
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
@@ -217,7 +219,8 @@ class JointPredictor(Predictor):
     ) -> Iterator[Json]:
         """Streams a row for each event, as `allennlp events` writes them, ready for a DataFrame.
 
-        Ids, `meta` and errors are as in `rows`. The options are those of `pipe`, and `status`.
+        Ids, `meta` and errors are as in `rows`.
+        It takes `status`, `all` and the options of `pipe`.
         """
         query = EventQuery.checked(self, **options)
         for place, answer in enumerate(self.stream(_objects(texts), batch_size, query.selection)):

@@ -18,14 +18,21 @@ Names = Collection[str] | str
 #: Lexical units with their frames, or the path of a JSON file of those.
 LexiconOrPath = Mapping[str, Collection[str]] | str | PathLike[str]
 
+#: The model itself rejects a frame or a proposition that it found with less confidence than this.
+DEFAULT_MIN_CONFIDENCE = 0.2
+
 
 @dataclass(frozen=True)
 class Selection:
-    """`None` stands for all the tasks, or all the frames, that the model has."""
+    """`None` stands for all the tasks, or all the frames, that the model has.
+
+    With no `min_confidence`, the default applies to the frames and propositions that the model
+    finds, and no argument is dropped: those of a model that is not calibrated all look doubtful.
+    """
 
     tasks: Collection[str] | None = None
     frames: Collection[str] | None = None
-    min_confidence: float = 0.0
+    min_confidence: float | None = None
     #: For each frame that was asked for through its family: the family's names for its roles.
     role_names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     lexicon: UserLexicon | None = None
@@ -37,7 +44,7 @@ class Selection:
         known_frames: Collection[str],
         tasks: Names | None = None,
         frames: Names | None = None,
-        min_confidence: float = 0.0,
+        min_confidence: float | None = None,
     ) -> "Selection":
         """Naming frames asks for no other task by default."""
         task_names, frame_names = listed(tasks), listed(frames)
@@ -47,7 +54,7 @@ class Selection:
             if name not in known_tasks:
                 raise InputError(f"the model has no task {name!r}, only {', '.join(known_tasks)}")
         _check_frames(frame_names or (), known_frames)
-        if not 0 <= min_confidence <= 1:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"a confidence is from 0 to 1, not {min_confidence}")
         return cls(task_names and set(task_names), frame_names and set(frame_names), min_confidence)
 
@@ -72,11 +79,9 @@ class Selection:
         _check_frames((frame for frames in evoked.values() for frame in frames), known_frames)
         return replace(self, lexicon=UserLexicon(evoked, language))
 
-    def _is_sure(self, confidence: float | None) -> bool:
-        return confidence is None or confidence >= self.min_confidence
-
     def _with_sure_arguments(self, frame: Frame) -> Frame:
-        if all(kept := list(map(self._is_sure, frame.argument_confidences or ()))):
+        kept = [_reaches(each, self.min_confidence) for each in frame.argument_confidences or ()]
+        if all(kept):
             return frame
         return replace(
             frame,
@@ -85,9 +90,13 @@ class Selection:
             argument_descriptions=tuple(compress(frame.argument_descriptions or (), kept)) or None,
         )
 
-    def _sure_ones(self, frames: tuple[Frame, ...] | None) -> tuple[Frame, ...] | None:
-        sure = (frame for frame in frames or () if self._is_sure(frame.confidence))
-        return frames and tuple(map(self._with_sure_arguments, sure))
+    def _sure_ones(
+        self, answers: tuple[Frame, ...] | None, given: tuple[Frame, ...] | None
+    ) -> tuple[Frame, ...] | None:
+        """A target that was `given` keeps its frame, however doubtful."""
+        least = DEFAULT_MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence
+        sure = (frame for frame in answers or () if given or _reaches(frame.confidence, least))
+        return answers and tuple(map(self._with_sure_arguments, sure))
 
     def _with_family_roles(self, frame: Frame) -> Frame:
         """A role that the family lacks keeps its own name."""
@@ -98,14 +107,18 @@ class Selection:
         )
         return replace(frame, arguments=tuple(arguments))
 
-    def filtered(self, sentence: Sentence) -> Sentence:
-        if self.frames is not None and sentence.frames:
-            wanted = (frame for frame in sentence.frames if frame.name in self.frames)
-            sentence = replace(sentence, frames=tuple(map(self._with_family_roles, wanted)))
-        if not self.min_confidence:
-            return sentence
-        frames, propositions = map(self._sure_ones, (sentence.frames, sentence.propositions))
-        return replace(sentence, frames=frames, propositions=propositions)
+    def filtered(self, answer: Sentence, question: Sentence) -> Sentence:
+        """`question` is the sentence as the model got it."""
+        frames = self._sure_ones(answer.frames, question.frames)
+        if self.frames is not None and frames:
+            wanted = (frame for frame in frames if frame.name in self.frames)
+            frames = tuple(map(self._with_family_roles, wanted))
+        propositions = self._sure_ones(answer.propositions, question.propositions)
+        return replace(answer, frames=frames, propositions=propositions)
+
+
+def _reaches(confidence: float | None, least: float | None) -> bool:
+    return confidence is None or least is None or confidence >= least
 
 
 def _check_frames(names: Iterable[str], known_frames: Collection[str]) -> None:

@@ -112,7 +112,7 @@ class Teacher:
     taught: Counter[str] = field(default_factory=Counter)
 
     def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
-        selection = self.predictor.select(list(self.tasks))
+        selection = self.predictor.select(list(self.tasks), min_confidence=0)
         for window in chunked(documents, _DOCUMENTS_AT_ONCE):
             questions = [
                 replace(document, sentences=tuple(map(_question, document.sentences)))

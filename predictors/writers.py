@@ -44,7 +44,7 @@ class Writer(ABC):
     to: str
     tasks: str | None
     frames: str | None
-    min_confidence: float
+    min_confidence: float | None
     family: str | None
     lexicon: dict[str, list[str]] | None
 

@@ -15,6 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=JoinWithCommas,
         help="keep only events that are asserted, negated or uncertain",
     )
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        default=None,
+        help="list every predicate, with nouns that name things, copulas and light verbs",
+    )
 
 
 def run(args: argparse.Namespace) -> None:

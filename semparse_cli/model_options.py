@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from predictors.loading import open_for_whole_process
+from predictors.selection import DEFAULT_MIN_CONFIDENCE
 from semparse_models.archives.names import find_archive
 
 if TYPE_CHECKING:
@@ -14,6 +15,11 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--cuda-device", type=int, default=-1, metavar="N", help="the default is the CPU")
     add("--overrides", default="", metavar="JSON", help="changes to the model's config")
+
+
+def add_min_confidence_option(parser: argparse.ArgumentParser) -> None:
+    meaning = f"drop what is less sure; default: {DEFAULT_MIN_CONFIDENCE}, and 0 shows everything"
+    parser.add_argument("--min-confidence", type=float, metavar="P", help=meaning)
 
 
 def load_predictor(archive: str, args: argparse.Namespace) -> "JointPredictor":

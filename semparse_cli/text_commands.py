@@ -20,7 +20,7 @@ from predictors.job import BATCH_SIZE, Answers, Job
 from predictors.listing import list_files
 from predictors.writers import Writer
 from semparse_cli.list_flags import JoinWithCommas
-from semparse_cli.model_options import add_model_options, load_predictor
+from semparse_cli.model_options import add_min_confidence_option, add_model_options, load_predictor
 from semparse_cli.output import (
     check_format_suits_output,
     end_with_failures,
@@ -55,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser, writer_type: type[Writer]) ->
     add_list("--frames", help="keep only these, and skip sentences that cannot have them")
     add_list("--family", help="as --frames, with all their kinds, under one set of role names")
     add("--lexicon", metavar="FILE", help='JSON such as {"acquire.v": ["Commerce_buy"]}')
-    add("--min-confidence", type=float, default=0.0, metavar="P", help="drop what is less sure")
+    add_min_confidence_option(parser)
     add("--batch-size", type=int, metavar="N", help=f"inputs read at once; default: {BATCH_SIZE}")
     add_model_options(parser)
     many = parser.add_argument_group("many processes", "--output is then a folder of shards.")
