@@ -9,6 +9,7 @@ import io
 import os
 import re
 import shutil
+import stat
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -56,15 +57,33 @@ def open_for_writing(path: Path) -> IO[str]:
     return text_stream(gzip.open(path, "wb") if _is_gzipped(path) else path.open("wb"))
 
 
+def _copy_permissions(original: Path, copy: Path) -> None:
+    """Copies the mode and any access control list, and the owner and group where allowed."""
+    wanted = original.stat()
+    with suppress(OSError):
+        if copy.stat().st_gid != wanted.st_gid:
+            os.chown(copy, -1, wanted.st_gid)
+        if copy.stat().st_uid != wanted.st_uid:
+            os.chown(copy, wanted.st_uid, -1)
+    with suppress(PermissionError):  # A file system such as FAT has one mode for all its files.
+        shutil.copystat(original, copy)
+        if copy.stat().st_gid != wanted.st_gid:
+            copy.chmod(stat.S_IMODE(wanted.st_mode) & ~stat.S_IRWXG)
+        os.utime(copy)  # `copystat` copied the times too.
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` if the block succeeds."""
+    """A temporary path that takes the place of `path` if the block succeeds.
+
+    If `path` exists, the new file is private while it is written, and then gets its permissions.
+    """
     if _is_device_or_pipe(path):
         yield path
         return
     temporary = path.resolve().with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
-        temporary.touch()
+        temporary.touch(0o600 if path.exists() else 0o666)
     except OSError as error:
         raise _unwritable(path, error) from None
     try:
@@ -74,6 +93,8 @@ def replacing(path: Path) -> Iterator[Path]:
             # only a file that is open for writing.
             with temporary.open("r+b") as written:
                 os.fsync(written.fileno())
+            if path.exists():
+                _copy_permissions(path, temporary)
             os.replace(temporary, path.resolve())
     finally:
         temporary.unlink(missing_ok=True)
@@ -123,8 +144,9 @@ def claimed(folder: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise InputError("another run is writing to this folder", folder) from None
-    except OSError:
-        pass  # Some shared file systems have no locks.
+    except OSError as error:
+        remedy = "choose one that you may write to, on a file system that has locks"
+        raise InputError(f"cannot lock this folder ({error.strerror}); {remedy}", folder) from None
     try:
         for path in contents_of(folder):
             if _TEMPORARY.fullmatch(path.name) and path.is_file():

@@ -1,10 +1,13 @@
 """Output that appears whole or not at all, by calls that every system has."""
 
+import errno
 import gzip
 import os
+import stat
 import subprocess
 import sys
 
+import filelock
 import pytest
 
 from semparse_models.errors import InputError
@@ -49,3 +52,55 @@ with claimed(output.parent), writing_unseen(output) as stream:
     with claimed(tmp_path):
         assert contents_of(tmp_path) == [output]
     assert list(tmp_path.iterdir()) == [output] and output.read_text() == "earlier"
+
+
+def mode_of(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
+def test_a_replaced_file_keeps_its_mode_and_is_private_until_then(tmp_path, mode):
+    (path := save(tmp_path / "a", "old")).chmod(mode)
+    os.utime(path, (0, 0))
+    (link := tmp_path / "link").symlink_to(path)
+    with replacing(link) as temporary:
+        assert mode_of(temporary) == 0o600
+        temporary.write_text("new")
+    assert (path.read_text(), mode_of(path)) == ("new", mode) and path.stat().st_mtime > 0
+    with writing_unseen(path) as stream:
+        stream.write("newer")
+    assert (path.read_text(), mode_of(path)) == ("newer", mode)
+
+
+def test_a_new_file_has_the_usual_mode(tmp_path):
+    with writing_unseen(tmp_path / "a") as stream:
+        stream.write("new")
+    assert mode_of(tmp_path / "a") == mode_of(save(tmp_path / "b", ""))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root may give a file to anyone")
+def test_a_replaced_file_is_not_opened_to_another_group(tmp_path, monkeypatch):
+    def overwritten():
+        with replacing(path):
+            pass
+        return path.stat().st_uid, path.stat().st_gid, mode_of(path)
+
+    def refuse(*_):
+        raise PermissionError
+
+    (path := save(tmp_path / "a", "old")).chmod(0o640)
+    os.chown(path, 4321, 8765)
+    assert overwritten() == (4321, 8765, 0o640)
+    monkeypatch.setattr(os, "chown", refuse)
+    assert overwritten() == (0, os.getegid(), 0o600)
+
+
+def test_a_folder_that_cannot_be_locked_is_refused_and_left_alone(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    anothers_file = save(tmp_path / f".{'0' * 32}.th", "half written")
+    monkeypatch.setattr(filelock.FileLock, "acquire", fail)
+    with pytest.raises(InputError, match=r"cannot lock .*No locks"), claimed(tmp_path):
+        pass
+    assert anothers_file.exists()
