@@ -14,7 +14,7 @@ _DELIMITERS = {"csv": ",", "tsv": "\t"}
 FORMATS = (*_DELIMITERS, "xlsx")
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?%?", re.ASCII)
 
 
 def _flattened(value: Any) -> Any:

@@ -12,6 +12,7 @@ from semparse_models.formats import delimited, workbook
 from semparse_models.formats.delimited import Rows
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.source import Source
+from semparse_models.formats.typed_cells import with_date_type
 from semparse_models.text.words import composed
 
 _DELIMITERS = ",;\t|"
@@ -132,12 +133,15 @@ def _open_delimited(
 
 
 def _open_workbook(source: Source, text_field: str) -> tuple[_Header, Rows]:
-    """Reads the sheet that the selector names, or else the only one that has the text's column."""
+    """Reads the sheet that the selector names, or else the only one that has the text's column.
+
+    A hidden sheet counts only if no visible one has that column.
+    """
     sheets = workbook.read_sheets(source.path)
     source.allow_selectors(sheets)
     tops = {
-        name: list(islice(rows, _TOP_ROWS))
-        for name, rows in sheets.items()
+        name: list(islice(sheet.rows, _TOP_ROWS))
+        for name, sheet in sheets.items()
         if source.selector in (None, name)
     }
     headers = {
@@ -145,12 +149,13 @@ def _open_workbook(source: Source, text_field: str) -> tuple[_Header, Rows]:
     }
     if not headers:
         raise _no_header_error(tops.values(), text_field, source)
+    headers = {name: headers[name] for name in headers if not sheets[name].is_hidden} or headers
     (name, header), *others = headers.items()
     if others:
         problem = f"the sheets {', '.join(map(repr, headers))} each have a column {text_field!r}"
         raise InputError(f"{problem}; name one, as in '{source.path}#{name}'", source.path)
     blank_row = [""] * len(header.names)  # A workbook leaves out the empty cells at a row's end.
-    body = chain(tops[name][header.line :], sheets[name])
+    body = chain(tops[name][header.line :], sheets[name].rows)
     return header, ((number, cells + blank_row[len(cells) :]) for number, cells in body)
 
 
@@ -174,7 +179,7 @@ class Sheet:
                 source, text_field, delimiter, format_name == "tsv"
             )
             self._remedy = "give it a cell for each column, and quote a text that has the delimiter"
-        self._path = source.path
+        self._path, self._is_workbook = source.path, format_name == "xlsx"
         self._written_names = [name.strip() for name in header.names]
         self._names: list[str] = []
         for place, name in enumerate(self._written_names, start=1):
@@ -191,7 +196,12 @@ class Sheet:
             return InputError(f"{counts}; {self._remedy}")
         meta = dict(zip(self._names, cells, strict=False))
         text = meta.pop(self._text_field)
-        return {"text": text, "id": meta.get("id"), "meta": meta or None}
+        if isinstance(text, workbook.UnsavedFormula):
+            remedy = "open the workbook in Excel or LibreOffice, recalculate it and save it"
+            return InputError(f"the text is a formula with no saved value ({text[:60]}); {remedy}")
+        if not self._is_workbook:
+            meta = {name: with_date_type(cell) for name, cell in meta.items()}
+        return {"text": str(text), "id": meta.get("id"), "meta": meta or None}
 
     def _repeats_the_header(self, cells: list[str]) -> bool:
         """As where files were joined end to end."""

@@ -5,6 +5,8 @@ import datetime
 import gzip
 import io
 import json
+import pickle
+import zipfile
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -164,6 +166,122 @@ def test_what_excel_cannot_hold_is_not_lost_in_silence(tmp_path, monkeypatch, ca
         ["a", "x" * 32_766 + "…"],
     ]
     assert "is cut" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("😀" * 16_383 + "a", "😀" * 16_383 + "a"),
+        ("😀" * 16_384, "😀" * 16_383 + "…"),
+        ("a" + "😀" * 16_384, "a" + "😀" * 16_382 + "…"),
+        ("a" * 32_763 + "\x01", "a" * 32_763 + "…"),
+    ],
+    ids=["fits", "too long", "half an emoji", "half an escape"],
+)
+def test_a_cell_is_measured_in_utf_16_and_cut_between_characters(tmp_path, text, kept):
+    ((_, row),) = rows_in(write_cells(tmp_path / "a.xlsx", ["text"], [[text]]), "xlsx")
+    assert row["text"] == kept
+
+
+def test_a_workbook_with_no_rows_has_its_header(tmp_path):
+    path = write_cells(tmp_path / "a.xlsx", ["text"], [])
+    assert list(load_workbook(path).active.values) == [("text",)]
+
+
+def copied_cell(path, format_name):
+    """The cell of the column `other`, once it has gone to a worker and into a new workbook."""
+    ((_, row),) = pickle.loads(pickle.dumps(rows_in(path, format_name)))
+    copy = write_cells(path.with_name("copy.xlsx"), ["other"], [[row["meta"]["other"]]])
+    return load_workbook(copy).active["A2"]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (501, "00000", "00501"),
+        (1234567, "00000", "1234567"),
+        (5011234, "00000\\-0000", "00501-1234"),
+        (42, '"No. "0000', "No. 0042"),
+        (2025550143, "(###) ###-####", "(202) 555-0143"),
+        (0.07, "0%", "7%"),
+        (-0.1234, "0%;[Red]-0%", "-12.34%"),
+        (7, '0"%"', "7"),
+        (1234.567, '"$"#,##0.00', "1234.567"),
+        (2.5, "00", "2.5"),
+        (True, "General", "True"),
+        (datetime.datetime(2021, 3, 4), "d/m/yy", "2021-03-04"),
+        (datetime.datetime(2021, 3, 4, 5, 6), "m/d/yy h:mm", "2021-03-04 05:06:00"),
+        (datetime.time(5, 6), "h:mm", "05:06:00"),
+        (datetime.timedelta(hours=26), "[h]:mm:ss", "26:00:00"),
+        ("2021-03-04", "General", "2021-03-04"),
+    ],
+)
+def test_a_cell_is_text_in_json_and_itself_in_a_workbook(tmp_path, value, number_format, text):
+    book = Workbook()
+    book.active.append(["text", "other"])
+    book.active.append(["a", value])
+    book.active["B2"].number_format = number_format
+    book.save(path := tmp_path / "a.xlsx")
+    ((_, row),) = rows_in(path, "xlsx")
+    assert json.loads(json.dumps(row["meta"])) == {"other": text}
+    cell = copied_cell(path, "xlsx")
+    assert (cell.value, cell.number_format) == (value, number_format)
+
+
+@pytest.mark.parametrize("text", ["00501", "7%", "3/4/2021", "2021-02-30", "1850-03-04"])
+def test_a_cell_of_csv_stays_text_in_a_workbook(tmp_path, text):
+    assert copied_cell(save(tmp_path / "a", f"text,other\na,{text}"), "csv").value == text
+
+
+def test_an_iso_date_in_csv_is_a_date_in_a_column_that_is_wide_enough(tmp_path):
+    cell = copied_cell(save(tmp_path / "a", "text,other\na,2021-03-04"), "csv")
+    assert (cell.value, cell.number_format) == (datetime.datetime(2021, 3, 4), "yyyy-mm-dd")
+    assert cell.parent.column_dimensions["A"].width >= len("2021-03-04 05:06:00")
+
+
+def test_a_negative_percentage_is_no_formula():
+    cells.write(["a", "b"], [["-7%", "-7%+A1"]], stream := io.StringIO(), "csv")
+    assert stream.getvalue().split()[1] == "-7%,'-7%+A1"
+
+
+def test_an_escaped_emoji_is_one_character(tmp_path):
+    path = save_workbook(tmp_path / "a.xlsx", Data=[["text"], ["Yes _xD83C__xDF89_"]])
+    assert [row["text"] for _, row in rows_in(path, "xlsx")] == ["Yes 🎉"]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_read_only_if_it_is_named(tmp_path, state):
+    path = save_workbook(tmp_path / "a.xlsx", Old=[["text"], ["a"]], New=[["text"], ["b"]])
+    book = load_workbook(path)
+    book["Old"].sheet_state = state
+    book.save(path)
+    assert [row["text"] for _, row in rows_in(path, "xlsx")] == ["b"]
+    assert [row["text"] for _, row in rows_in(f"{path}#Old", "xlsx")] == ["a"]
+
+
+def workbook_with_formula(folder, text_cell, is_calculated):
+    """A2 is `text_cell`, as XML, and B2 is a formula with no value."""
+    plain = save_workbook(folder / "plain.xlsx", Data=[["text", "n"], [1, "=1+1"]])
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(folder / "a.xlsx", "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode().replace('<c r="A2" t="n"><v>1</v></c>', text_cell)
+            new.writestr(name, xml.replace('fullCalcOnLoad="1"', "") if is_calculated else xml)
+    return folder / "a.xlsx"
+
+
+@pytest.mark.parametrize("value", ["", "<v/>", "<v>0</v>"])
+def test_a_text_that_is_a_formula_with_no_saved_value_is_an_error(tmp_path, value):
+    path = workbook_with_formula(tmp_path, f'<c r="A2"><f>C2</f>{value}</c>', False)
+    ((line, error),) = rows_in(path, "xlsx")
+    assert line == 2 and "a formula with no saved value (=C2)" in error.problem
+
+
+@pytest.mark.parametrize(("kind", "value"), [("str", "Go"), ("str", ""), ("n", "0")])
+def test_a_formula_gives_its_saved_value_or_else_itself(tmp_path, kind, value):
+    path = workbook_with_formula(
+        tmp_path, f'<c r="A2" t="{kind}"><f>C2</f><v>{value}</v></c>', True
+    )
+    assert rows_in(path, "xlsx") == [(2, {"text": value, "id": None, "meta": {"n": "=1+1"}})]
 
 
 def test_the_keys_of_every_meta_become_columns():
