@@ -62,6 +62,51 @@ def test_a_faulty_mark_is_refused_with_its_line(tmp_path, line, message):
         read(save(tmp_path / "a.marked", f"Fine.\n{line}\n"), "marked")
 
 
+@pytest.mark.parametrize(
+    ("line", "events"),
+    [
+        (
+            "[A: Ana] [*F: sold] [B: a van] and [A: Bo] [*F: leased] [B: a bus].",
+            [("sold", {"A": "Ana", "B": "a van"}), ("leased", {"A": "Bo", "B": "a bus"})],
+        ),
+        (
+            "[A: Ana] [*F: sold] [B: a van] as [A: Bo] [*F: leased] [B: a bus].",
+            [("sold", {"A": "Ana", "B": "a van"}), ("leased", {"A": "Bo", "B": "a bus"})],
+        ),
+        (
+            "[A: Ana] [*F: sold] it [*F: off], [A: Bo] [*F: gave] it [*F: away].",
+            [("sold off", {"A": "Ana"}), ("gave away", {"A": "Bo"})],
+        ),
+        (
+            "They [*F: sell] or [*F: lease] and [*F: rent].",
+            [("sell", {}), ("lease", {}), ("rent", {})],
+        ),
+    ],
+)
+def test_two_events_on_one_line_stay_apart(tmp_path, caplog, line, events):
+    documents = read(save(tmp_path / "a.marked", f"\n{line}"), "marked")
+    assert [event[1:] for event in frames_in(documents[0].sentences[0])] == events
+    assert f"a.marked:2: read as {len(events)} events of F" in caplog.text
+    assert read(save(tmp_path / "b.marked", written(documents, "marked")), "marked") == documents
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ana [*F: sold] [B: the van] and [B: the bus] [*F: off].",
+        "Ana [*F: sold] [B: the van, and the bus] [*F: off] [B: that she owned].",
+        "[T: Today] Ana [*F: sold] it [*F: off] [T: at noon].",
+        "[A: Ana] [*F: kommt], wie gesagt, [*F: an].",
+        "[B: [*F: post]] and telegraph [B: [*F: offices]]",
+        "Ana [*F: turned] it on and [**F: off].",
+    ],
+)
+def test_a_target_with_a_gap_is_one_event_and_is_written_back(tmp_path, caplog, line):
+    documents = read(save(tmp_path / "a.marked", line), "marked")
+    assert len(documents[0].sentences[0].frames) == 1 and not caplog.text
+    assert written(documents, "marked") == line + "\n"
+
+
 def with_device(folder, text, device):
     argument = {"role": "Device", "text": device}
     frame = {"frame": "Repair", "target": {"text": "fixed"}, "arguments": [argument]}
