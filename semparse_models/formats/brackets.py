@@ -4,12 +4,13 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import IO
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
+from semparse_models.formats.malformed import Entries, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Bracket, Document, Sentence, Tree
 from semparse_models.text.words import unbroken
@@ -22,6 +23,10 @@ _TOKEN = re.compile(r"[()]|[^()\s]+", re.ASCII)
 SEPARATOR = re.compile(r"\s", re.ASCII)
 _ANY_SPACE = re.compile(r"\s")
 _SECTIONS = re.compile(r"\d+(-\d+)?(,\d+(-\d+)?)*", re.ASCII)
+#: The start of a bracket that is never inside another.
+_ROOT = re.compile(r"\s*\(\s*(\(|(TOP|ROOT)[\s(])")
+
+_Lines = list[tuple[int, str]]
 
 
 class _Builder:
@@ -174,8 +179,55 @@ def sentence_under(tree: Tree) -> Sentence:
     return Sentence.from_words(compress(tree.leaves, overt), tags=tags, tree=tree)
 
 
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _blocks(lines: Iterable[tuple[int, str]]) -> Iterator[_Lines]:
+    """The lines of each tree, found so that a missing or extra bracket spoils no other tree."""
+    block: _Lines = []
+    depth = 0
+    for number, line in lines:
+        if not line.strip():
+            continue
+        is_outermost = block and _indent(line) <= _indent(block[0][1])
+        if is_outermost and (_ROOT.match(line) or (depth <= 0 and line.lstrip()[0] != ")")):
+            yield block
+            block, depth = [], 0
+        block.append((number, line))
+        depth += line.count("(") - line.count(")")
+    if block:
+        yield block
+
+
+def _entries_of(block: _Lines, path: Path) -> list[Document | InputError]:
+    try:
+        with located(path):
+            return [
+                Document.of(sentence_under(tree)) for _, tree in _parse(block) if tree is not None
+            ]
+    except InputError as error:
+        first_line = block[0][1]
+        starts = [
+            index
+            for index, (_, line) in enumerate(block)
+            if _indent(line) <= _indent(first_line) and line.lstrip().startswith("(")
+        ]
+        if _ROOT.match(first_line) or len(starts) < 2:
+            return [error]
+    # A tree with no root lacks a `)`, so the block has the later trees too.
+    parts = (block[start:end] for start, end in pairwise([*starts, len(block)]))
+    return [entry for part in parts for entry in _entries_of(part, path)]
+
+
+def entries(source: Source, report: Report) -> Entries:
+    for path in files_of(source):
+        for block in _blocks(read_lines(path, source.encoding)):
+            yield from _entries_of(block, path)
+
+
 def read(source: Source, report: Report) -> Iterator[Document]:
-    return (Document.of(sentence_under(tree)) for tree in read_trees(source) if tree is not None)
+    return well_formed(entries(source, report), report)
 
 
 def with_words(tree: Tree, words: tuple[str, ...]) -> Tree:

@@ -1,6 +1,7 @@
 """CoNLL-U: a tree's head-rule dependencies, the DM graph in DEPS, frames and propositions in MISC.
 
-Of an input, the words are read, with `sent_id`, multiword tokens and `SpaceAfter`.
+Of an input, the words are read, with `sent_id`, multiword tokens and `SpaceAfter`. It may have more
+columns, as Universal Propositions has, or name its own in `# global.columns`, as CoNLL-U Plus does.
 """
 
 import re
@@ -17,6 +18,8 @@ from semparse_models.structures.records import MAX_SENTENCE_LENGTH, MAX_TEXT_LEN
 
 _SPACE = re.compile(r"\s+")
 _SENTENCE_ID = re.compile(r"# *sent_id *=(.*)")
+_COLUMN_NAMES = re.compile(r"# *global\.columns *=(.*)")
+_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 #: A word's number, a multiword token's range, or an empty node's decimal.
 _WORD_ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 #: Room for a longest sentence, with its comments, multiword tokens and empty nodes.
@@ -30,13 +33,16 @@ def _has_space_after(misc: str) -> bool:
     return "SpaceAfter=No" not in misc.strip().split("|")
 
 
-def _word_id(cells: Sequence[str]) -> re.Match[str]:
-    if len(cells) == 10 and cells[1] and (word_id := _WORD_ID.fullmatch(cells[0].strip())):
-        return word_id
-    raise InputError("not CoNLL-U: a word's line has ten columns, with tabs between them")
+def _cells(line: str, columns: Sequence[str]) -> dict[str, str]:
+    """By the names of their columns. Any further cells are dropped."""
+    cells = dict(zip(columns, line.rstrip(" ").split("\t"), strict=False))
+    if cells.keys() != set(columns) or not cells["FORM"]:
+        count = "ten" if columns == _COLUMNS else len(columns)
+        raise InputError(f"not CoNLL-U: a word's line has {count} columns, with tabs between them")
+    return cells
 
 
-def _sentence(lines: Sequence[str]) -> Sentence:
+def _sentence(lines: Sequence[str], columns: Sequence[str]) -> Sentence:
     """The text has a multiword token's form if that is just its words, or else those words."""
     words, spaces_after, sent_id = list[str](), list[bool](), None
     multiword_tokens: dict[MultiwordToken, bool] = {}  # With whether a space follows each.
@@ -44,14 +50,17 @@ def _sentence(lines: Sequence[str]) -> Sentence:
         if line.startswith("#"):
             sent_id = match[1].strip() if (match := _SENTENCE_ID.match(line)) else sent_id
             continue
-        cells = line.rstrip().split("\t")
-        first, separator, last = _word_id(cells).groups()
+        cells = _cells(line, columns)
+        word_id = cells.get("ID", str(len(words) + 1)).strip()
+        if not (id_parts := _WORD_ID.fullmatch(word_id)):
+            raise InputError(f"not CoNLL-U: {word_id[:20]!r} is not the number of a word")
+        first, separator, last = id_parts.groups()
         if separator == ".":  # An empty node is no word of the text.
             continue
         if int(first) != len(words) + 1:
             remedy = "number the words from 1, and put a blank line between sentences"
-            raise InputError(f"word {cells[0]} follows word {len(words)}; {remedy}")
-        form, has_space_after = cells[1], _has_space_after(cells[9])
+            raise InputError(f"word {word_id} follows word {len(words)}; {remedy}")
+        form, has_space_after = cells["FORM"], _has_space_after(cells.get("MISC", "_"))
         if separator == "-":
             multiword_tokens[MultiwordToken(len(words), int(last), form)] = has_space_after
         else:
@@ -76,7 +85,7 @@ def _sentence(lines: Sequence[str]) -> Sentence:
     )
 
 
-def _document(block: Sequence[str | InputError]) -> Document:
+def _document(block: Sequence[str | InputError], columns: Sequence[str]) -> Document:
     lines = []
     for line in block:
         if isinstance(line, InputError):
@@ -85,7 +94,7 @@ def _document(block: Sequence[str | InputError]) -> Document:
     if len(lines) > _MAX_LINES or sum(map(len, lines)) > MAX_TEXT_LENGTH:
         remedy = "put a blank line between sentences"
         raise InputError(f"the sentence is over the limit of {MAX_SENTENCE_LENGTH} words; {remedy}")
-    sentence = _sentence(lines)
+    sentence = _sentence(lines, columns)
     return Document.of(sentence, sentence.sent_id)
 
 
@@ -95,12 +104,20 @@ def inputs(lines: NumberedLines) -> Iterator[tuple[int, Document | InputError]]:
     def is_blank(numbered_line: tuple[int, str | InputError]) -> bool:
         return isinstance(numbered_line[1], str) and not numbered_line[1].strip()
 
+    columns: Sequence[str] = _COLUMNS
     for are_blank, group in groupby(lines, is_blank):
         if are_blank:
             continue
         numbers, block = zip(*islice(group, _MAX_LINES + 1), strict=True)
+        for line in block:
+            if isinstance(line, str) and (named := _COLUMN_NAMES.match(line)):
+                columns = named[1].upper().split()
+        if "FORM" not in columns:
+            problem = "global.columns has no FORM, so the file has no words to parse"
+            yield numbers[0], InputError(f"{problem}; merge it with its treebank first")
+            return
         try:
-            document = _document(block)
+            document = _document(block, columns)
         except InputError as error:
             yield error.line or numbers[0], error
         else:

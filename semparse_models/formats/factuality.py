@@ -7,12 +7,14 @@ rates only some of a sentence's predicates, so a token without a rating may stil
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
-from semparse_models.errors import InputError, located
+from semparse_models.errors import InputError
 from semparse_models.files import read_lines
 from semparse_models.formats import jsonl, schema
+from semparse_models.formats.malformed import Entries, document_or_error, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Frame, Sentence
 
@@ -38,14 +40,20 @@ def _sentence(entry: schema.RatedSentenceObject) -> Sentence:
     return Sentence.from_words(entry.tokens, propositions=events or None)
 
 
-def read(source: Source, report: Report) -> Iterator[Document]:
+def _document(line: str) -> Document:
+    entry = schema.validated(schema.RatedSentenceObject, jsonl.loads(line))
+    return Document.of(_sentence(entry), entry.id)
+
+
+def entries(source: Source, report: Report) -> Entries:
     source.allow_selectors()
     for number, line in read_lines(source.path, source.encoding):
         if line.strip():
-            with located(source.path, number):
-                entry = schema.validated(schema.RatedSentenceObject, jsonl.loads(line))
-                document = Document.of(_sentence(entry), entry.id)
-            yield document
+            yield document_or_error(partial(_document, line), source.path, number)
+
+
+def read(source: Source, report: Report) -> Iterator[Document]:
+    return well_formed(entries(source, report), report)
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:

@@ -14,14 +14,16 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from semparse_models.errors import InputError, located
+from semparse_models.errors import InputError
 from semparse_models.files import read_lines
 from semparse_models.formats.bracket_columns import EMPTY_CELL, format_column, read_column
 from semparse_models.formats.brackets import SEPARATOR, unescape
+from semparse_models.formats.malformed import Entries, document_or_error, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Argument, Bracket, Document, Frame, Sentence, Tree
 from semparse_models.structures.records import Column
@@ -173,6 +175,30 @@ def _propositions(
         yield _proposition(rows, predicate, name, column, place, report)
 
 
+def _document(
+    rows: list[_Row], path: Path, report: Report, rolesets: Container[str] | None
+) -> Document:
+    _check_rows(rows)
+    words = tuple(sys.intern(unescape(row.cells[_WORD])) for row in rows)
+    sentence = Sentence.from_words(
+        words,
+        lemmas=_values(
+            _NO_VALUE if cells[_ROLESET] == _NO_VALUE else cells[_LEMMA] for _, cells in rows
+        ),
+        tags=_values(row.cells[_TAG] for row in rows),
+        tree=_tree(rows, words),
+        propositions=tuple(_propositions(rows, path, report, rolesets)),
+    )
+    return Document.of(sentence, f"{rows[0].cells[_DOCUMENT]}:{rows[0].cells[_PART]}")
+
+
+def entries(source: Source, report: Report, rolesets: Container[str] | None = None) -> Entries:
+    for path in files_of(source):
+        for rows in _rows_by_sentence(path, source.encoding):
+            parse = partial(_document, rows, path, report, rolesets)
+            yield document_or_error(parse, path, rows[0].line)
+
+
 def read(
     source: Source, report: Report, rolesets: Container[str] | None = None
 ) -> Iterator[Document]:
@@ -180,22 +206,7 @@ def read(
 
     If the names of the known `rolesets` are given, predicates with another are kept and counted.
     """
-    for path in files_of(source):
-        with located(path):
-            for rows in _rows_by_sentence(path, source.encoding):
-                _check_rows(rows)
-                words = tuple(sys.intern(unescape(row.cells[_WORD])) for row in rows)
-                sentence = Sentence.from_words(
-                    words,
-                    lemmas=_values(
-                        _NO_VALUE if cells[_ROLESET] == _NO_VALUE else cells[_LEMMA]
-                        for _, cells in rows
-                    ),
-                    tags=_values(row.cells[_TAG] for row in rows),
-                    tree=_tree(rows, words),
-                    propositions=tuple(_propositions(rows, path, report, rolesets)),
-                )
-                yield Document.of(sentence, f"{rows[0].cells[_DOCUMENT]}:{rows[0].cells[_PART]}")
+    return well_formed(entries(source, report, rolesets), report)
 
 
 def _cell(value: str | None) -> str:

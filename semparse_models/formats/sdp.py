@@ -1,17 +1,19 @@
 """The tab-separated graphs of the SemEval 2014 and 2015 tasks on semantic dependency parsing.
 
 The columns are id, form, lemma, tag, top, predicate, sense (2015 only), and then one column of
-labels for each predicate.
+labels for each predicate. The columns of the tasks' companion data, which is syntax, are skipped.
 """
 
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import count
 from typing import IO
 
-from semparse_models.errors import InputError, located
+from semparse_models.errors import InputError
 from semparse_models.files import read_lines
+from semparse_models.formats.malformed import Entries, document_or_error, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Document, Graph, Sentence
 from semparse_models.structures.records import Column
@@ -21,6 +23,9 @@ _HEADER = "#SDP 2015"
 _DEVELOPMENT_PREFIX = "220"  # Section 20 of the Wall Street Journal.
 _META_2014 = {"sdp_version": 2014}
 _BREAKS = re.compile("[\t\n\r]")
+_SIGNS = re.compile("[-+]")
+_HEAD_NUMBER = re.compile("[0-9]+")
+_PIECE_OF_A_TREE = re.compile(r"(\([^*]+)?\*\)*")
 
 _Row = tuple[int, list[str]]
 
@@ -38,9 +43,37 @@ def _blocks(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[str | None, list
             yield name, rows
             name, rows = None, []
         if line and not line.startswith("#SDP "):
-            name = line[1:]
+            name = line[1:].partition("\t")[0]  # A pasted companion file repeats it.
     if rows:
         yield name, rows
+
+
+def _without_companions(rows: list[_Row]) -> list[_Row]:
+    """Drops columns of syntax, which are told from a graph's labels by their values.
+
+    AllenNLP's layout has a head and a relation after the tag. A companion file that is pasted to
+    the right adds a tag, a head and a relation, or a tag and a piece of a tree.
+    """
+    widths = {len(cells) for _, cells in rows}
+    if len(widths) > 1 or max(widths) <= 7:
+        return rows
+    columns = list(zip(*(cells for _, cells in rows), strict=True))
+
+    def holds(index: int, pattern: re.Pattern[str]) -> bool:
+        return all(map(pattern.fullmatch, columns[index]))
+
+    if not holds(4, _SIGNS) and holds(6, _SIGNS) and holds(7, _SIGNS):
+        del columns[4:6]
+    widest_graph = 7 + columns[5].count("+")
+    while len(columns) > widest_graph:
+        if holds(-2, _HEAD_NUMBER):
+            del columns[-3:]
+        elif holds(-1, _PIECE_OF_A_TREE):
+            del columns[-2:]
+        else:
+            break
+    kept = zip(*columns, strict=True)
+    return [(number, list(cells)) for (number, _), cells in zip(rows, kept, strict=True)]
 
 
 def _check(rows: list[_Row]) -> None:
@@ -66,6 +99,9 @@ def _column(rows: list[_Row], index: int) -> Column | None:
 
 
 def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
+    if (graph_rows := _without_companions(rows)) != rows:
+        report.note("graphs whose companion columns were skipped", f"#{name}")
+        rows = graph_rows
     _check(rows)
     heads = [token for token, (_, cells) in enumerate(rows) if cells[5] == "+"]
     widths = [len(cells) - len(heads) for _, cells in rows]
@@ -98,13 +134,16 @@ def _document(name: str | None, rows: list[_Row], report: Report) -> Document:
     return Document.of(sentence, name, dict(_META_2014) if fixed == 6 else None)
 
 
-def read(source: Source, report: Report) -> Iterator[Document]:
+def entries(source: Source, report: Report) -> Entries:
     source.allow_selectors(["train", "dev"])
-    with located(source.path):
-        for name, rows in _blocks(read_lines(source.path, source.encoding)):
-            in_development = (name or "").startswith(_DEVELOPMENT_PREFIX)
-            if source.selector in (None, "dev" if in_development else "train"):
-                yield _document(name, rows, report)
+    for name, rows in _blocks(read_lines(source.path, source.encoding)):
+        in_development = (name or "").startswith(_DEVELOPMENT_PREFIX)
+        if source.selector in (None, "dev" if in_development else "train"):
+            yield document_or_error(partial(_document, name, rows, report), source.path)
+
+
+def read(source: Source, report: Report) -> Iterator[Document]:
+    return well_formed(entries(source, report), report)
 
 
 def _cell(value: str | None) -> str:

@@ -1,3 +1,5 @@
+import re
+
 import nltk
 import pytest
 
@@ -78,6 +80,17 @@ def test_depth_up_to_the_limit():
         ("plain text", "outside any tag"),
     ],
 )
-def test_a_broken_tree_is_named_by_its_line(tmp_path, text, problem):
-    with pytest.raises(InputError, match=f"a.mrg:2: .*{problem}"):
-        read(save(tmp_path / "a.mrg", f"{TREE}\n{text}\n"), "brackets")
+@pytest.mark.parametrize("good", [TREE, "(NP (NN b))"])
+def test_a_broken_tree_is_named_and_costs_only_itself(tmp_path, caplog, good, text, problem):
+    found = sentences(save(tmp_path / "a.mrg", f"{good}\n{text}\n{good}\n{good}\n"), "brackets")
+    assert [sentence.tree for sentence in found] == [parse_tree(good)] * 3
+    assert len(caplog.messages) == 1 and re.search(f"a.mrg:2: .*{problem}", caplog.text)
+
+
+@pytest.mark.parametrize("ending", ["", "))", ")))"])
+def test_no_piece_of_a_broken_tree_on_several_lines_is_read(tmp_path, caplog, ending):
+    spread = TREE.replace(" (", "\n  (")
+    broken = spread.replace("Kim)", f"Kim{ending}")
+    found = sentences(save(tmp_path / "a.mrg", f"{spread}\n{broken}\n{spread}"), "brackets")
+    assert [sentence.tree for sentence in found] == [parse_tree(TREE)] * 2
+    assert len(caplog.messages) == 1

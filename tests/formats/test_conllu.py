@@ -134,6 +134,29 @@ def test_a_bad_sentence_costs_only_itself(bad, message):
     assert message in error.problem and document.id == "mail-7"
 
 
+def rearranged(change):
+    rows = (line.split("\t") for line in TREEBANK.split("\n"))
+    return "\n".join("\t".join(change(cells) if cells[1:] else cells) for cells in rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "change"),
+    [
+        ("", lambda cells: [*cells, "drink.01", "ARG1", ""]),
+        ("# global.columns = ID FORM MISC OUR:TAG\n", lambda cells: [*cells[:2], cells[9], "*"]),
+        ("# global.columns = misc form id\n", lambda cells: [cells[9], cells[1], cells[0]]),
+    ],
+)
+def test_other_columns_make_no_difference(header, change):
+    documents = [document for _, document in read_back(header + rearranged(change) * 2)]
+    assert documents == [document for _, document in read_back(TREEBANK * 2)]
+
+
+def test_columns_with_no_words_are_refused_once():
+    ((line, error),) = read_back("# global.columns = ID UP:PRED\n1\t_\n\n1\t_\n")
+    assert line == 1 and "no FORM" in error.problem
+
+
 def test_a_corpus_keeps_its_own_keys_for_a_sentences_id():
     line = jsonl.to_json(Document.of(Sentence.from_words(["Go"])))
     line["sentences"][0] |= {"sent_id": 0, "space_after_it": 3, "sent_idx": 4}

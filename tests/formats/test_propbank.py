@@ -161,9 +161,14 @@ def test_a_folder_is_read_in_order_at_any_depth(tmp_path):
         ("(C-V*)\n\n", "(C-V*)\n", "7: expected token number 6"),
     ],
 )
-def test_a_fault_is_named_with_its_file_and_line(tmp_path, old, new, message):
-    with pytest.raises(InputError, match=re.escape(f"a.gold_conll:{message}")):
-        read_columns(tmp_path, RELEASE.replace(old, new))
+def test_a_malformed_sentence_is_named_and_the_rest_is_read(tmp_path, caplog, old, new, message):
+    save(tmp_path / "a.gold_conll", RELEASE.replace(old, new))
+    save(tmp_path / "b.gold_conll", RELEASE.replace("mail", "next"))
+    report = Report()
+    ids = [document.id for document in read(tmp_path, "propbank", report)]
+    assert ids[-2:] == ["next:7", "next:8"] and len(ids) < 4
+    assert f"a.gold_conll:{message}" in caplog.text
+    assert report.counts["sentences left out, as they are malformed"] == 1
 
 
 def test_columns_in_the_wrong_order_are_refused(tmp_path):

@@ -46,10 +46,32 @@ def test_section_20_is_the_development_set(tmp_path):
         ("\tARG2\tcompound", "\tARG2", "6: expected 9 columns"),
         ("4\t5", "7\t5", "6: expected token number 4"),
         ("VBD\t+", "VBD\tyes", "4: the top and predicate columns take"),
-        ("\t", " ", "3: expected 6 or more columns with tabs"),
+        ("3\t#\t#\tNN\t-\t+", "3\t#\t#\tNN\t-\t-", "3: expected 8 columns"),
         ("\tsell", "\t", "4: column 3 is empty"),
     ],
 )
-def test_a_broken_row_is_named_by_its_line(tmp_path, old, new, problem):
-    with pytest.raises(InputError, match=f"a.sdp:{problem}"):
-        read(save(tmp_path / "a.sdp", SDP_2015.replace(old, new)), "sdp")
+def test_a_broken_row_is_named_and_costs_only_its_graph(tmp_path, caplog, old, new, problem):
+    (document,) = read(save(tmp_path / "a.sdp", SDP_2015.replace(old, new)), "sdp")
+    assert document.id == "22001001" and f"a.sdp:{problem}" in caplog.text
+
+
+def test_a_file_whose_graphs_are_mostly_broken_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"a\.sdp:3: expected 6 or more columns with tabs"):
+        read(save(tmp_path / "a.sdp", SDP_2015.replace("\t", " ") + SDP_2014), "sdp")
+
+
+@pytest.mark.parametrize("text", [SDP_2015, SDP_2014], ids=["2015", "2014"])
+@pytest.mark.parametrize(
+    "widen",
+    [
+        lambda cells: [*cells[:4], "2", "nsubj", *cells[4:]],
+        lambda cells: [*cells, "NN", "2", "nsubj"],
+        lambda cells: [*cells, "NN", "(S(NP*)"],
+        lambda cells: [*cells, "NN", "*))", "NN", "0", "root"],
+    ],
+)
+def test_companion_columns_make_no_difference(tmp_path, text, widen):
+    rows = [line.split("\t") for line in text.splitlines()]
+    wide = "\n".join("\t".join(widen(cells) if cells[1:] else cells * 2) for cells in rows)
+    expected = read(save(tmp_path / "a.sdp", text), "sdp")
+    assert read(save(tmp_path / "b.sdp", wide), "sdp") == expected
