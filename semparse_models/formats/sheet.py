@@ -185,9 +185,13 @@ class Sheet:
         for place, name in enumerate(self._written_names, start=1):
             # A spreadsheet may save several nameless columns.
             self._names.append(f"{name}.{place}" if name in self._names else name)
-        alike = [name for name in self._names if _comparable(name) == _comparable(text_field)]
-        self._text_field = text_field if text_field in alike else alike[0]
+        self._text_field, self._id_field = self._column(text_field), self._column("id")
         self.others = [name for name in self._names if name != self._text_field]
+
+    def _column(self, wanted: str) -> str:
+        """The header's spelling of a name, which may be in another letter case."""
+        alike = [name for name in self._names if _comparable(name) == _comparable(wanted)]
+        return alike[0] if alike and wanted not in alike else wanted
 
     def _input(self, cells: list[str]) -> Json | InputError:
         width = len(self._names)
@@ -201,7 +205,7 @@ class Sheet:
             return InputError(f"the text is a formula with no saved value ({text[:60]}); {remedy}")
         if not self._is_workbook:
             meta = {name: with_date_type(cell) for name, cell in meta.items()}
-        return {"text": str(text), "id": meta.get("id"), "meta": meta or None}
+        return {"text": str(text), "id": meta.get(self._id_field), "meta": meta or None}
 
     def _repeats_the_header(self, cells: list[str]) -> bool:
         """As where files were joined end to end."""

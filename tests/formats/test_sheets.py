@@ -51,7 +51,7 @@ def save_workbook(path, **sheets):
         'id|text\n7|It broke; sadly, twice.\n8|"Né a|b"\n',
         "sep=^\nid^text\n7^It broke; sadly, twice.\n8^Né a|b\n",
         'Notes, May\n,\nid,text\n7,"It broke; sadly, twice."\n,\n\n8,Né a|b\n',
-        'Text\nid,TEXT\n7,"It broke; sadly, twice."\n8,Né a|b\n',
+        'Text\nID,TEXT\n7,"It broke; sadly, twice."\n8,Né a|b\n',
         'id, text\n7, "It broke; sadly, twice."\n8, Né a|b\n',
         'id,text \n7,"It broke; sadly, twice." \n8,Né a|b \n',
         'id,text,"a\r\nb"\n7,"It broke; sadly, twice.",\n8,Né a|b,,,\n',
