@@ -9,15 +9,12 @@ from typing import Any, NamedTuple
 from allennlp.common import Params
 
 from semparse_cli.framework import read_config
+from semparse_models.archives.runs import ARCHIVE, is_finished
 from semparse_models.training.ensembles import write_ensemble
 from semparse_models.training.run import check_unchanged, train
 
 logger = logging.getLogger(__name__)
 
-ARCHIVE = "model.tar.gz"
-
-#: This file marks a run as finished. Its archive does not, since Ctrl-C writes one too.
-_FINISHED = "finished"
 #: AllenNLP's default seeds, which our seed 1 keeps.
 _SEEDS = {"random_seed": 13370, "numpy_seed": 1337, "pytorch_seed": 133}
 
@@ -61,12 +58,11 @@ class Runs(NamedTuple):
 
     def _train(self, config: dict[str, Any], run: Path) -> Path:
         params = Params(json.loads(json.dumps(config)))
-        if (run / _FINISHED).exists() and (run / ARCHIVE).exists():
+        if is_finished(run):
             check_unchanged(params, run)
         else:
             logger.info("Training %s", run)
             train(params, run, recover=run.exists())
-            (run / _FINISHED).touch()
         return run
 
     def trained(self, system: str, seed: int) -> Path:

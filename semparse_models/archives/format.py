@@ -5,6 +5,7 @@ the folder `vocabulary`. The folder of a training run serves in its place.
 
 Version 2 brought shrunk archives, whose `format.json` lists the tensors that come from an encoder's
 public weights. Version 3 keeps the vocabulary's labels by task, and is shrunk if it has that list.
+The `format.json` of an archive whose training had not finished says `"interrupted": true`.
 """
 
 import gzip
@@ -25,6 +26,7 @@ from more_itertools import consume
 
 from semparse_models.archives.configs import CONFIG, ordinary_config
 from semparse_models.archives.damage import damaged
+from semparse_models.archives.runs import ARCHIVE, INTERRUPTED_ARCHIVE, is_still_training
 from semparse_models.errors import InputError
 from semparse_models.files import replacing
 
@@ -82,14 +84,19 @@ def archive_model(
 
     run = Path(serialization_dir)
     destination = Path(archive_path or run)
+    header: dict[str, Any] = {"version": FORMAT_VERSION}
+    if is_interrupted := is_still_training(run):
+        header["interrupted"] = True
     if destination.is_dir():
-        destination /= "model.tar.gz"
+        destination /= INTERRUPTED_ARCHIVE if is_interrupted else ARCHIVE
     state = torch.load(run / weights, map_location="cpu", weights_only=True)
     patterns = ["meta.json", "vocabulary", *(include_in_archive or [])]
     paths = (path for pattern in patterns for path in sorted(run.glob(pattern)))
     files: dict[str, Path | bytes] = {str(path.relative_to(run)): path for path in paths}
     files[CONFIG] = json.dumps(ordinary_config(run), indent=4).encode()
-    write_files(destination, {"version": FORMAT_VERSION}, state, files)
+    write_files(destination, header, state, files)
+    if is_interrupted:
+        logger.warning("Training has not finished. Give the same command --recover to go on.")
     return str(destination)
 
 

@@ -13,6 +13,7 @@ from allennlp.common import logging as run_logging
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_in_archive
 
+from semparse_models.archives.runs import ARCHIVE, FINAL_METRICS, INTERRUPTED_ARCHIVE, is_finished
 from semparse_models.errors import InputError
 from semparse_models.files import claimed, contents_of, replacing
 from semparse_models.training.checkpoints import delete_incomplete_checkpoints
@@ -64,6 +65,9 @@ def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
         Meta.new().to_file(folder / META_NAME)
     elif recover:
         check_unchanged(params, folder)
+        (folder / FINAL_METRICS).unlink(missing_ok=True)  # The run stopped before its archive.
+        if (folder / ARCHIVE).exists():  # An earlier release wrote it on Ctrl-C.
+            (folder / ARCHIVE).replace(folder / INTERRUPTED_ARCHIVE)
     else:
         remedy = "--recover continues its run, and --force deletes it"
         raise InputError(f"this folder is not empty; {remedy}", folder)
@@ -88,6 +92,10 @@ def train(
         raise InputError("give --recover or --force, and not both")
     run_logging.FILE_FRIENDLY_LOGGING = options.get("file_friendly_logging", False)
     with claimed(folder):
+        if recover and is_finished(folder):
+            check_unchanged(params, folder)
+            logger.info("This run has already finished, and wrote %s", folder / ARCHIVE)
+            return
         _prepare(params, folder, recover, force)
         params.pop("evaluation", None)
         verify_include_in_archive(included := params.pop("include_in_archive", None))
@@ -98,3 +106,5 @@ def train(
             stock._train_worker(0, params, str(folder), **options)
         if not options.get("dry_run"):
             archive_model(folder, include_in_archive=included)
+            if is_finished(folder):
+                (folder / INTERRUPTED_ARCHIVE).unlink(missing_ok=True)

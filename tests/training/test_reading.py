@@ -57,7 +57,7 @@ def kill_this_process():
 
 
 def test_workers_end_in_silence_when_one_of_them_meets_an_error(tmp_path, capfd, caplog):
-    path = save(tmp_path / "broken.mrg", TREES + "(S (NN c)\n")
+    path = save(tmp_path / "broken.mrg", TREES + "(S (NN c)\n" * 3)
     earlier_children = set(multiprocessing.active_children())
     with caplog.at_level("WARNING"), pytest.raises(InputError, match=r"broken\.mrg:3: the tree"):
         read_instances(TreebankReader(), str(path), workers=2)

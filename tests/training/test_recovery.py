@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import shutil
 import time
 
 import pytest
@@ -32,7 +33,7 @@ from allennlp.training import TrainerCallback
 @TrainerCallback.register("fault")
 class Fault(TrainerCallback):
     def on_backward(self, trainer, *args, **kwargs):
-        if trainer._total_batches_completed == 10:
+        if trainer._total_batches_completed == int(os.environ.get("STEP", 10)):
             exec(os.environ.get("FAULT", ""))
         return False
 
@@ -132,9 +133,36 @@ def test_a_full_disk_is_named_and_costs_no_checkpoint(tmp_path, unbroken):
     assert_recovers(tmp_path, unbroken)
 
 
-def test_a_request_to_end_is_met_quietly(tmp_path):
-    result = allennlp(*command(tmp_path), cwd=tmp_path, env={"FAULT": "os.kill(os.getpid(), 15)"})
-    assert result.status == 143 and "Traceback" not in result.err
+@pytest.mark.parametrize(
+    ("stop", "status"), [("raise KeyboardInterrupt", 130), ("os.kill(os.getpid(), 15)", 143)]
+)
+def test_an_interrupted_run_does_not_pass_for_a_finished_one(tmp_path, unbroken, stop, status):
+    def is_doubted(model):
+        result = allennlp("parse", "--text", "Kim left.", "--model", model)
+        assert result.status == 0, result.err
+        return "its training has not finished" in result.err
+
+    run, fault = tmp_path / "run", {"FAULT": stop, "STEP": 20}  # In the second epoch.
+    result = allennlp(*command(tmp_path), cwd=tmp_path, env=fault)
+    assert result.status == status and "Traceback" not in result.err and "--recover" in result.err
+    assert [path.name for path in run.glob("*.tar.gz")] == ["interrupted.tar.gz"]
+    assert is_doubted(run)
+    assert is_doubted(shutil.copy(run / "interrupted.tar.gz", tmp_path / "model.tar.gz"))
+    assert_recovers(tmp_path, unbroken)
+    assert [path.name for path in run.glob("*.tar.gz")] == ["model.tar.gz"]
+    assert not is_doubted(run / "model.tar.gz")
+    again = allennlp(*command(tmp_path, "--recover"), cwd=tmp_path)
+    assert again.status == 0 and "already finished" in again.err
+
+
+def test_the_archive_that_an_earlier_release_wrote_on_ctrl_c_is_set_aside(tmp_path, archive):
+    kill, old = {"FAULT": "os.kill(os.getpid(), 9)"}, tmp_path / "run/model.tar.gz"
+    assert allennlp(*command(tmp_path), cwd=tmp_path, env=kill).status == -9
+    shutil.copy(archive, old)
+    assert "has not finished" in allennlp("parse", "--text", "Kim left.", "--model", old).err
+    assert allennlp(*command(tmp_path, "--recover"), cwd=tmp_path, env=kill).status == -9
+    assert old.with_name("interrupted.tar.gz").read_bytes() == archive.read_bytes()
+    assert not old.exists()
 
 
 def test_after_running_out_of_memory_a_run_goes_on_with_smaller_batches(tmp_path):
