@@ -35,7 +35,7 @@ class CorpusReader(DatasetReader):
         )
 
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
-        read = jsonl.read if source.suffix == ".jsonl" else self.codec
+        read = jsonl.read if source.has_json_name else self.codec
         return read(source, report)
 
     def _for_training(self, sentence: Sentence) -> Sentence:

@@ -81,7 +81,7 @@ class _RenamingReader(CorpusReader):
     @overrides
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
         documents = super().documents(source, report)
-        if self._task == self.usual_task or source.suffix == ".jsonl":
+        if self._task == self.usual_task or source.has_json_name:
             return documents  # JSON Lines name each annotation's task themselves.
         return (
             replace(document, sentences=tuple(map(self._renamed, document.sentences)))
@@ -131,7 +131,7 @@ class PropBankReader(CorpusReader):
 
     @overrides
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
-        if source.suffix == ".jsonl":
+        if source.has_json_name:
             return jsonl.read(source, report)
         known = read_rolesets(Path(self._frame_files).expanduser()) if self._frame_files else None
         return propbank.read(source, report, known)

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, lines_or_errors
 from semparse_models.formats import cells, conllu, documents, json_array, jsonl, prose
-from semparse_models.formats.codecs import READERS, read_documents
-from semparse_models.formats.source import Source
+from semparse_models.formats.codecs import ENTRY_READERS, READERS, read_documents
+from semparse_models.formats.malformed import unless_mostly_malformed
+from semparse_models.formats.source import Report, Source
 
 #: Each input or answer with its line, if its format has lines. An unreadable input is its error.
 Feed = Iterator[tuple[int | None, Any]]
@@ -67,6 +68,9 @@ def of_file(source: Source, format_name: str) -> Feed:
     """For any format but a table's, whose rows a `Sheet` gives."""
     if format_name in documents.FORMATS:
         return ((None, {"text": text}) for text in documents.texts(source, format_name))
+    if format_name in ENTRY_READERS:
+        entries = unless_mostly_malformed(ENTRY_READERS[format_name](source, Report()))
+        return ((entry.line if isinstance(entry, InputError) else None, entry) for entry in entries)
     if format_name not in (*_LINE_READERS, "json", "conllu"):
         return ((None, document) for document in read_documents(source, format_name, quiet=True))
     source.allow_selectors()

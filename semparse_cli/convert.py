@@ -1,15 +1,17 @@
 """`allennlp convert`: a corpus or predictions in another format."""
 
 import argparse
+import sys
 from functools import partial
 
 from predictors.writers import WRITERS
 from semparse_cli.framenet_option import add_framenet_option, chosen_release
-from semparse_cli.output import check_format_suits_output, results_to
+from semparse_cli.output import SOME_INPUTS_FAILED, check_format_suits_output, results_to
 from semparse_models.errors import located
 from semparse_models.formats import framenet
 from semparse_models.formats.codecs import READERS, read_documents
-from semparse_models.formats.source import Source
+from semparse_models.formats.malformed import LEFT_OUT
+from semparse_models.formats.source import Report, Source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,5 +31,8 @@ def run(args: argparse.Namespace) -> None:
     release = chosen_release(args.framenet, args.output_format, source.path)
     write = partial(framenet.write, release=release) if release else WRITERS[args.output_format]
     indexes = release.glob("*Index.xml") if release else ()
+    report = Report()
     with results_to(args.output, source.path, *indexes) as stream, located(source.path):
-        write(read_documents(source, args.source_format), stream)
+        write(read_documents(source, args.source_format, report=report), stream)
+    if report.counts[LEFT_OUT]:
+        sys.exit(SOME_INPUTS_FAILED)

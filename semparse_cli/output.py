@@ -12,7 +12,7 @@ from semparse_models.files import refuse_overwriting, writing_unseen
 
 logger = logging.getLogger(__name__)
 
-_SOME_INPUTS_FAILED = 3
+SOME_INPUTS_FAILED = 3
 
 
 def end_with_failures(source: object, failures: int) -> None:
@@ -21,7 +21,7 @@ def end_with_failures(source: object, failures: int) -> None:
             "%s: %d of the inputs have an error in place of an analysis", source, failures
         )
         sys.stdout.flush()
-        sys.exit(_SOME_INPUTS_FAILED)
+        sys.exit(SOME_INPUTS_FAILED)
 
 
 def check_output_file(output: Path, *inputs: str | Path) -> None:

@@ -78,7 +78,7 @@ def _format_name(kind: str, source: Source) -> str:
     """
     if has_factuality_name(source.path):
         return "factuality"
-    if source.suffix == ".jsonl" or str(source.path) == "-":
+    if source.has_json_name or str(source.path) == "-":
         return "jsonl"
     if source.path.is_file():
         if _first_character(source) == "{":

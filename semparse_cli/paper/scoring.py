@@ -35,7 +35,7 @@ class Corpus(NamedTuple):
         if not path.exists():
             predictor = open_predictor(str(run / ARCHIVE), device)
             task, codec = ("frames", "framenet") if self.kind == "frames" else ("dm", "sdp")
-            gold = read_documents(self.source, "jsonl" if self.source.suffix == ".jsonl" else codec)
+            gold = read_documents(self.source, "jsonl" if self.source.has_json_name else codec)
             with results_to(str(path)) as stream:
                 for answer in predictor.stream(gold, BATCH_SIZE, predictor.select([task])):
                     if isinstance(answer, Failure):

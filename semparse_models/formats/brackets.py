@@ -10,6 +10,7 @@ from typing import IO
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
+from semparse_models.files.folders import files_under
 from semparse_models.formats.malformed import Entries, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Bracket, Document, Sentence, Tree
@@ -157,8 +158,8 @@ def files_of(source: Source) -> list[Path]:
     files = [
         path
         for folder in ([source.path] if source.selector is None else _sections(source))
-        for path in sorted(folder.rglob("[!.]*"))
-        if Source(path).suffix in SUFFIXES and path.is_file()
+        for path in files_under(folder)
+        if Source(path).suffix in SUFFIXES
     ]
     if not files:
         raise InputError(f"no file of trees ({', '.join(SUFFIXES)}) is here", str(source))

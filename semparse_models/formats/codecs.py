@@ -20,6 +20,7 @@ from semparse_models.formats import (
     table,
     tokens,
 )
+from semparse_models.formats.malformed import Entries
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document
 
@@ -36,6 +37,14 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "tokens": tokens.read,
     "text": prose.read_text,
     "lines": prose.read_sentences,
+}
+
+#: The readers that can give a malformed sentence's error in its place.
+ENTRY_READERS: dict[str, Callable[[Source, Report], Entries]] = {
+    "sdp": sdp.entries,
+    "brackets": brackets.entries,
+    "propbank": propbank.entries,
+    "factuality": factuality.entries,
 }
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
@@ -57,12 +66,14 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
 }
 
 
-def read_documents(source: Source, format_name: str, *, quiet: bool = False) -> Iterator[Document]:
+def read_documents(
+    source: Source, format_name: str, *, quiet: bool = False, report: Report | None = None
+) -> Iterator[Document]:
     """Streams a corpus, and at its end logs its size and what was repaired or left out.
 
     If `quiet`, a corpus that needed no repair is not logged.
     """
-    report, sentences, targets = Report(), 0, 0
+    report, sentences, targets = report or Report(), 0, 0
     for document in READERS[format_name](source, report):
         sentences += len(document.sentences)
         for sentence in document.sentences:

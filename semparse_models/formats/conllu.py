@@ -220,10 +220,17 @@ def _word_lines(sentence: Sentence, spaces_after: Sequence[bool]) -> Iterator[st
 
 
 def _text_as_written(sentence: Sentence) -> str:
+    """It must spell the tokens, so any markup between two of them becomes a space."""
     text = sentence.text
-    for start, end, form in reversed(sentence.multiword_tokens):
-        first, last = sentence.characters(start, end)
-        text = text[:first] + form + text[last:]
+    multiword_tokens = {start: (end, form) for start, end, form in sentence.multiword_tokens}
+    for token in reversed(range(len(sentence))):
+        if token in multiword_tokens:
+            end, form = multiword_tokens[token]
+            first, last = sentence.characters(token, end)
+            text = text[:first] + form + text[last:]
+        gap_start = sentence.characters(token - 1, token)[1] if token else sentence.starts[0]
+        if text[gap_start : sentence.starts[token]].strip():
+            text = f"{text[:gap_start]} {text[sentence.starts[token] :]}"
     return text
 
 

@@ -21,6 +21,7 @@ from typing import IO, NamedTuple
 
 from semparse_models.errors import InputError
 from semparse_models.files import read_lines
+from semparse_models.files.folders import files_under
 from semparse_models.formats.bracket_columns import EMPTY_CELL, format_column, read_column
 from semparse_models.formats.brackets import SEPARATOR, unescape
 from semparse_models.formats.malformed import Entries, document_or_error, well_formed
@@ -56,8 +57,7 @@ def files_of(source: Source) -> list[Path]:
     source.allow_selectors()
     if not source.path.is_dir():
         return [source.path]
-    paths = sorted(source.path.rglob("[!.]*"))
-    files = [path for path in paths if has_propbank_name(path) and path.is_file()]
+    files = list(filter(has_propbank_name, files_under(source.path)))
     if not files:
         raise InputError("no .gold_conll file is here", source.path)
     return files

@@ -41,6 +41,10 @@ class Source(NamedTuple):
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
 
     @property
+    def has_json_name(self) -> bool:
+        return self.suffix in (".jsonl", ".ndjson", ".json")
+
+    @property
     def can_be_read_again(self) -> bool:
         """Standard input and other pipes cannot."""
         return str(self.path) != "-" and (self.path.is_file() or self.path.is_dir())

@@ -15,7 +15,7 @@ SUFFIXES = {
     "tsv": (".tsv", ".tab"),
     "xlsx": (".xlsx", ".xlsm"),
     "marked": (".marked",),
-    "conllu": (".conllu",),
+    "conllu": (".conllu", ".conllup", ".cupt"),
     "sdp": (".sdp",),
     "brackets": brackets.SUFFIXES,
     "propbank": (".gold_conll",),

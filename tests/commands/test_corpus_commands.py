@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.command_line import allennlp
-from tests.support import SAMPLE, save
+from tests.support import SAMPLE, json_lines, save
 
 DM, TREES = SAMPLE / "dm/dev.sdp", SAMPLE / "trees/dev.mrg"
 
@@ -72,3 +72,13 @@ def test_a_blank_line_is_a_failed_parse(tmp_path):
 )
 def test_score_refuses_files_that_do_not_match(arguments, message):
     assert message in allennlp("score", *arguments).refusal()
+
+
+def test_a_malformed_sentence_is_reported_in_the_exit_status(archive, tmp_path):
+    first, second, *rest = TREES.read_text().splitlines()
+    trees = save(tmp_path / "a.mrg", "\n".join([first, "(S (NP Kim) left)", second, *rest]))
+    converted = allennlp("convert", trees, "--from", "brackets", "--to", "tokens")
+    assert (converted.status, len(converted.out.splitlines())) == (3, 2 + len(rest))
+    parsed = allennlp("parse", trees, "--model", archive)
+    assert parsed.status == 3
+    assert [answer.get("line") for answer in json_lines(parsed.out)][:3] == [None, 2, None]

@@ -5,9 +5,11 @@ import random
 
 import pytest
 
+from semparse_models.structures import Document
 from semparse_models.text.segmentation import as_one_sentence, split_sentences
 from semparse_models.text.visible import visible
 from semparse_models.text.words import normalize
+from tests.support import written as written_as
 
 PLAIN = "AT&T didn't sell the café."
 
@@ -71,3 +73,8 @@ def test_offsets_stay_in_the_written_text():
         for sentence in split_sentences(written):
             for word, start in zip(sentence.words, sentence.starts, strict=True):
                 assert written.startswith(word, sentence.offset + start)
+
+
+def test_conllu_has_a_text_that_its_tokens_spell():
+    (sentence,) = split_sentences("Kim did <b>not</b>, alas.")
+    assert "# text = Kim did not , alas.\n" in written_as([Document.of(sentence)], "conllu")
