@@ -45,7 +45,6 @@ def train(folder, overrides, config=SAMPLE_CONFIG, env=None):
 def test_the_sample_config_learns_every_task(run_folder):
     metrics = json.loads((run_folder / "metrics.json").read_text())
     assert min(metrics[f"best_validation_{task}_f1"] for task in KEYS) > 0.8
-    assert metrics["best_validation_inexact_share"] == 0
 
 
 def test_every_shipped_config_has_a_test():

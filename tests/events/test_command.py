@@ -1,4 +1,4 @@
-"""`allennlp events` and `predictor.events`, with the sample model."""
+"""`allennlp events` and `predictor.events`."""
 
 import csv
 import io
@@ -7,10 +7,14 @@ import openpyxl
 import pytest
 from distributed import LocalCluster
 
+import predictors
+from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError
 from tests.command_line import allennlp
 from tests.support import assert_same, json_lines, save
 
+#: A status rests on the tree, and the sample's treebank has no negation to learn from. So tests of
+#: statuses use the shipped model, whose weights are fixed.
 TEXTS = ["Kim sold the boat to Sam.", "Lee did not sell the car."]
 
 
@@ -24,14 +28,14 @@ def events(archive, *arguments):
     return result.out
 
 
-def test_the_command_and_the_predictor_give_the_same_rows(archive, predictor, tmp_path):
-    rows = list(predictor.events(TEXTS))
+def test_the_command_and_the_predictor_give_the_same_rows(tmp_path):
+    rows = list(predictors.load(SHIPPED).events(TEXTS))
     assert [(row["id"], row["agent"], row["predicate"], row["status"]) for row in rows] == [
         (0, "Kim", "sell", "asserted"),
         (1, "Lee", "sell", "negated"),
     ]
     texts = save(tmp_path / "texts.txt", "\n".join(TEXTS))
-    written = json_lines(events(archive, texts, "--from", "lines", "--to", "jsonl"))
+    written = json_lines(events(SHIPPED, texts, "--from", "lines", "--to", "jsonl"))
     assert_same(written, [row | {"id": row["id"] + 1, "meta": None} for row in rows])
 
 
@@ -43,14 +47,14 @@ def test_the_predictor_streams(predictor):
     assert next(predictor.events(texts(), batch_size=1))["target"] == "sold"
 
 
-def test_frames_and_a_status_select_rows_and_add_columns(archive):
+def test_frames_and_a_status_select_rows_and_add_columns():
     options = "--frames", "Commerce_sell", "--status", "asserted"
-    (row,) = table(events(archive, "--text", " ".join(TEXTS), *options))
+    (row,) = table(events(SHIPPED, "--text", " ".join(TEXTS), *options))
     assert (row["Seller"], row["Buyer"], row["Buyer_head"]) == ("Kim", "to Sam", "Sam")
 
 
-def test_the_table_for_a_terminal(archive):
-    sentence, _, row = events(archive, "--text", TEXTS[1], "--to", "table").strip().splitlines()
+def test_the_table_for_a_terminal():
+    sentence, _, row = events(SHIPPED, "--text", TEXTS[1], "--to", "table").strip().splitlines()
     assert (sentence, " ".join(row.split())) == (TEXTS[1], "negated (not) Lee sell the car")
 
 
@@ -65,17 +69,17 @@ def test_spreadsheets_keep_a_users_columns_as_text(archive, tmp_path):
     assert [(cell.value, cell.data_type) for cell in notes] == [("=1+1", "s"), ("café", "s")]
 
 
-def test_a_cluster_gives_the_same_rows(archive, tmp_path):
+def test_a_cluster_gives_the_same_rows(tmp_path):
     texts = save(tmp_path / "texts.txt", "\n".join(TEXTS * 2))
     options = texts, "--from", "lines", "--to", "jsonl", "--status", "negated"
     places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
     with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **places) as cluster:
         on_cluster = "--cluster", cluster.scheduler_address, "--shard-size", 2
-        events(archive, *options, *on_cluster, "--output", tmp_path / "out")
+        events(SHIPPED, *options, *on_cluster, "--output", tmp_path / "out")
     shards = sorted((tmp_path / "out").glob("*.jsonl"))
     rows = json_lines("".join(shard.read_text() for shard in shards))
     assert len(shards) == len(rows) == 2
-    assert_same(rows, json_lines(events(archive, *options)))
+    assert_same(rows, json_lines(events(SHIPPED, *options)))
 
 
 def test_a_lexicon_sends_a_word_to_a_frame_or_silences_it(predictor):

@@ -3,12 +3,16 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import spacy
 from allennlp.predictors import Predictor
+from scipy.special import expit
 
+from semparse_models.modules.calibrator import Calibrator
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import Role, Roleset
+from semparse_models.tasks.propbank.numbered_roles import UNDEFINED_ROLE_COST
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, assert_same, save, sentences
 
@@ -71,19 +75,44 @@ def test_given_predicates_and_rolesets_are_kept(predictor):
     assert [(entry["frame"], entry["confidence"]) for entry in found.values()] == [("give.01", 1)]
 
 
-def test_a_role_that_the_roleset_lacks_is_doubted(archive):
-    predictor = Predictor.from_path(archive)
+def with_fixed_agents(archive, spans):
+    """An uncalibrated predictor in which only these spans can be arguments: ARG0, scoring 5."""
+    predictor = Predictor.from_path(archive, overrides={"model.sieve.threshold": 0})
+    task = predictor._model.tasks["propbank"]
+    score_arguments = task._score_arguments
+
+    def fixed(parts):
+        scores = np.full_like(parts.argument_scores, -50)
+        scores[[span in spans for span in parts.spans.tolist()], task._role_ids["ARG0"]] = 5
+        return replace(parts, argument_scores=scores)
+
+    task._score_arguments = lambda *arguments: list(map(fixed, score_arguments(*arguments)))
+    task.argument_calibrator = Calibrator()
+    return predictor
+
+
+def sale_as(roleset):
+    given = [{"target": {"text": "sold"}, "frame": roleset}]
+    return {"text": "Kim sold the boat.", "propositions": given}
+
+
+@pytest.mark.parametrize(
+    ("roleset", "score"), [("sell.01", 5), ("sell.99", 5 - UNDEFINED_ROLE_COST)]
+)
+def test_a_role_that_the_roleset_lacks_is_doubted(archive, roleset, score):
+    predictor = with_fixed_agents(archive, [[0, 1]])
     predictor._model.tasks["propbank"].rolesets.add(
         Roleset("sell.99", roles={"ARG1": Role("ware")})
     )
+    (agent,) = propositions(predictor, sale_as(roleset))["sold"]["arguments"]
+    assert (agent["role"], agent["confidence"]) == ("ARG0", pytest.approx(expit(score), abs=1e-4))
 
-    def confidence_of_agent(roleset):
-        given = [{"target": {"start": 4, "end": 8}, "frame": roleset}]
-        request = {"text": "Kim sold the boat.", "propositions": given}
-        sale = propositions(predictor, request)["sold"]
-        return sum(entry["confidence"] for entry in sale["arguments"] if entry["role"] == "ARG0")
 
-    assert confidence_of_agent("sell.99") < confidence_of_agent("sell.01")
+@pytest.mark.parametrize(("agents", "share"), [([[0, 1]], 0), ([[0, 1], [2, 4]], 1)])
+def test_only_an_answer_that_gave_up_a_repeated_role_counts_as_inexact(archive, agents, share):
+    predictor = with_fixed_agents(archive, agents)
+    list(predictor.pipe([sale_as("sell.01")], tasks=["propbank"]))
+    assert predictor._model.get_metrics()["inexact_share"] == share
 
 
 @pytest.mark.parametrize("confidence", [None, 0.5])
