@@ -39,7 +39,12 @@ class CupyCkyDecoder(CkyDecoder):
         super().__init__(grammar, method, threshold, max_width, memory_mb)
         if kernels not in ("tables", "compiled"):
             raise ConfigurationError(f"kernels are tables or compiled, not {kernels!r}")
-        self._cupy, self._compiled = open_cupy(), kernels == "compiled"
+        self._compiled = kernels == "compiled"
+        open_cupy()  # So that a missing device is reported before any work is done.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The engines hold kernels and arrays on a device, so a copy makes its own."""
+        return self.__dict__ | {"_engines": {}}
 
     @overrides
     def _viterbi(self, grammar: Grammar, chains: Chains) -> Viterbi:
@@ -47,7 +52,7 @@ class CupyCkyDecoder(CkyDecoder):
 
     @overrides
     def _place(self) -> int:
-        return int(self._cupy.cuda.runtime.getDevice())
+        return int(open_cupy().cuda.runtime.getDevice())
 
     @overrides
     def _without_grammar(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
@@ -60,13 +65,13 @@ class CupyCkyDecoder(CkyDecoder):
     def _array(self, scores: Any) -> Any:
         # DLPack shares the memory, and makes CuPy's current stream wait for torch's.
         if getattr(scores, "is_cuda", False):
-            return self._cupy.from_dlpack(scores)
-        return self._cupy.asarray(np.asarray(scores))
+            return open_cupy().from_dlpack(scores)
+        return open_cupy().asarray(np.asarray(scores))
 
     @overrides
     def trees(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
         scores: Any = batch[0].span_scores if batch else None
-        with self._cupy.cuda.Device(
+        with open_cupy().cuda.Device(
             scores.device.index if getattr(scores, "is_cuda", False) else None
         ):
             return super().trees(

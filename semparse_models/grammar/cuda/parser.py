@@ -21,6 +21,10 @@ class CudaGrammarParser(GrammarParser):
         super().__init__(grammars, search)
         self._compiled = compiled
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The engines hold kernels and arrays on a device, so a copy makes its own."""
+        return type(self), (self.grammars, self.search, self._compiled)
+
     @cached_property
     def viterbi(self) -> Any:
         if self.search.max_width is not None:
