@@ -4,9 +4,11 @@ The archive lists each by its own name, with its public name and a checksum. It 
 encoder's revision, which is a commit on Hugging Face, so that no later change there can break it.
 """
 
+import glob
 import logging
 import os
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +18,9 @@ logger = logging.getLogger(__name__)
 
 _FILE = "model.safetensors"
 _VARIABLE = "SEMPARSE_ENCODER"
+
+#: For each tensor that is left out: its public name and its checksum.
+Listing = dict[str, list[Any]]
 
 
 class PublicEncoder(NamedTuple):
@@ -29,15 +34,32 @@ def _checksum(tensor: Any) -> int:
     return zlib.crc32(tensor.float().contiguous().numpy())
 
 
-def _local_folder(model_name: str) -> str | None:
-    return os.environ.get(_VARIABLE) or (model_name if os.path.isdir(model_name) else None)
+def _supplied_files() -> list[Path]:
+    """The files in the variable's folders. Any of them may belong to another encoder."""
+    folders = os.environ.get(_VARIABLE, "").split(os.pathsep)
+    return [Path(folder, _FILE).expanduser() for folder in folders if folder]
 
 
-def _locate(encoder: PublicEncoder) -> Path:
+def _cached_files(encoder: PublicEncoder) -> list[Path]:
+    """The file of each revision in Hugging Face's cache, starting with the encoder's own.
+
+    The owner is ignored, since `roberta-base` and `FacebookAI/roberta-base` are cached apart.
+    """
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    name = glob.escape(encoder.name.rpartition("/")[2])
+    files = Path(HF_HUB_CACHE).glob(f"models*--{name}/snapshots/*/{_FILE}")
+    return sorted(filter(Path.exists, files), key=lambda path: path.parent.name != encoder.revision)
+
+
+def _published_file(encoder: PublicEncoder) -> Path:
+    """The file in the encoder's folder, or that of its revision, downloaded if need be."""
     model_name, revision = encoder
-    if folder := _local_folder(model_name):
-        return Path(folder, _FILE).expanduser()
+    if os.path.isdir(model_name):
+        return Path(model_name, _FILE)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    from semparse_models.archives.hub_errors import cause_of
 
     try:
         if isinstance(cached := try_to_load_from_cache(model_name, _FILE, revision=revision), str):
@@ -45,9 +67,22 @@ def _locate(encoder: PublicEncoder) -> Path:
         logger.warning("Downloading the encoder %s from Hugging Face, once.", model_name)
         return Path(hf_hub_download(model_name, _FILE, revision=revision))
     except Exception as error:  # The hub's client lets through those of its HTTP library.
-        reason = str(error).partition("\n")[0]
-        remedy = f"set {_VARIABLE} to a folder that holds its {_FILE}"
-        raise InputError(f"cannot fetch the encoder {model_name} ({reason}); {remedy}") from None
+        problem = f"cannot fetch the encoder {model_name} ({cause_of(error)})"
+        raise InputError(f"{problem}; {_remedy()}") from None
+
+
+def _remedy() -> str:
+    if folders := os.environ.get(_VARIABLE):
+        return f"{_VARIABLE} ({folders}) has other weights, so add a folder with its {_FILE}"
+    return f"set {_VARIABLE} to a folder that holds its {_FILE}"
+
+
+def _candidate_files(encoder: PublicEncoder) -> Iterator[Path]:
+    """Nothing is downloaded until the files on this machine have been tried."""
+    yield from _supplied_files()
+    if not os.path.isdir(encoder.name):
+        yield from _cached_files(encoder)
+    yield _published_file(encoder)
 
 
 def _opened(path: Path, model_name: str) -> Any:
@@ -59,17 +94,8 @@ def _opened(path: Path, model_name: str) -> Any:
         raise InputError(f"cannot read the weights of {model_name} ({error})", path) from None
 
 
-def pinned(encoder: PublicEncoder) -> PublicEncoder:
-    """The encoder at the commit that its revision stands for on this machine. A folder has none."""
-    if _local_folder(encoder.name):
-        return encoder
-    # The cache keeps a commit's files in a folder of its name.
-    return encoder._replace(revision=_locate(encoder).parent.name)
-
-
-def find_public(state: dict[str, Any], encoder: PublicEncoder) -> dict[str, list[Any]]:
-    """Those of the tensors that training left as the encoder published them."""
-    with _opened(_locate(encoder), encoder.name) as weights:
+def _unchanged_tensors(state: dict[str, Any], path: Path, model_name: str) -> Listing:
+    with _opened(path, model_name) as weights:
         public = {name: weights.get_tensor(name) for name in weights.keys()}  # noqa: SIM118
     return {
         name: [public_name, _checksum(other)]
@@ -79,13 +105,44 @@ def find_public(state: dict[str, Any], encoder: PublicEncoder) -> dict[str, list
     }
 
 
-def read_public(listing: dict[str, list[Any]], encoder: PublicEncoder) -> dict[str, Any]:
-    path, model_name, state = _locate(encoder), encoder.name, {}
+def find_public(state: dict[str, Any], encoder: PublicEncoder) -> tuple[PublicEncoder, Listing]:
+    """Lists the tensors that training left as the encoder published them.
+
+    If they are from Hugging Face, the encoder is returned with their commit as its revision.
+    """
+    for path in _supplied_files():
+        if listing := _unchanged_tensors(state, path, encoder.name):
+            return encoder, listing
+    try:
+        path = _published_file(encoder)
+    except InputError as error:
+        if not _supplied_files():
+            raise
+        # The supplied file may be the right one, if training changed every matrix.
+        logger.warning("No weights are left out: %s", error)
+        return encoder, {}
+    if not os.path.isdir(encoder.name):
+        # The cache keeps a commit's files in a folder of its name.
+        encoder = encoder._replace(revision=path.parent.name)
+    return encoder, _unchanged_tensors(state, path, encoder.name)
+
+
+def _listed_tensors(listing: Listing, path: Path, model_name: str) -> dict[str, Any] | None:
+    """Returns `None` if the file lacks a tensor, or has one with another checksum."""
+    state = {}
     with _opened(path, model_name) as weights:
         names = set(weights.keys())
         for name, (public_name, checksum) in listing.items():
             state[name] = weights.get_tensor(public_name) if public_name in names else None
             if state[name] is None or _checksum(state[name]) != checksum:
-                problem = f"these are not the weights of {model_name} that the model started from"
-                raise InputError(f"{problem}; set {_VARIABLE} to a folder that holds those", path)
+                return None
     return state
+
+
+def read_public(listing: Listing, encoder: PublicEncoder) -> dict[str, Any]:
+    """Reads the listed tensors from the first file in which all their checksums are right."""
+    for path in _candidate_files(encoder):
+        if (state := _listed_tensors(listing, path, encoder.name)) is not None:
+            return state
+    problem = f"these are not the weights of {encoder.name} that the model started from"
+    raise InputError(f"{problem}; {_remedy()}", path)

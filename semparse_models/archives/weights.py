@@ -12,7 +12,7 @@ from semparse_models.archives.configs import CONFIG
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.format import HEADER, WEIGHTS, extracted_archive, write_files
 from semparse_models.archives.names import find_archive
-from semparse_models.archives.public_weights import PublicEncoder, find_public, pinned, read_public
+from semparse_models.archives.public_weights import PublicEncoder, find_public, read_public
 from semparse_models.errors import located
 
 _FIRST_SHRUNK_VERSION = 2
@@ -50,8 +50,7 @@ def _public_part(
 ) -> dict[str, Any]:
     """What the header says of the weights that are left out. `settings` are the encoder's."""
     revision = header.get("revision") or (settings.get("settings") or {}).get("revision")
-    encoder = pinned(PublicEncoder(settings["model_name"], revision))
-    public = find_public(state, encoder)
+    encoder, public = find_public(state, PublicEncoder(settings["model_name"], revision))
     return {"encoder": encoder.name, "revision": encoder.revision, "public": public}
 
 

@@ -53,8 +53,10 @@ def test_a_shrunk_archive_takes_what_is_public_from_its_encoder(pretrained, tmp_
     weights = load_file(shutil.copytree(encoder, other) / "model.safetensors")
     assert load_archive(small).model.state_dict()[name].equal(before[name])
     save_file({key: own + 1 for key, own in weights.items()}, other / "model.safetensors")
+    assert load_archive(small).model.state_dict()[name].equal(before[name])
+    header = json.loads(archived(small, "format.json")) | {"encoder": str(other)}
     with pytest.raises(InputError, match="not the weights of"):
-        load_archive(small)
+        load_archive(altered(small, tmp_path / "moved.tar.gz", {"format.json": header}))
 
 
 class Hub:

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from transformers import MODEL_MAPPING, AutoConfig, AutoModel, AutoTokenizer
 
+from semparse_models.archives.hub_errors import cause_of
 from semparse_models.errors import InputError, check_name
 
 _MAX_WINDOW = 512
@@ -30,8 +31,7 @@ def _loading(model_name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, TypeError) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"cannot load the encoder {model_name!r}: {reason}") from None
+        raise InputError(f"cannot load the encoder {model_name!r}: {cause_of(error)}") from None
 
 
 def check_settings(model_name: str, settings: dict[str, Any]) -> None:
