@@ -1,71 +1,37 @@
 """The spaCy component `semparse`. spaCy imports this for every pipeline, so it starts light."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from more_itertools import chunked, sliced
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc
 
 from predictors.loading import open_predictor
+from predictors.spacy_spans import add_frames, add_propositions
 from semparse_models.archives.names import SHIPPED
-from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures import Document
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
-from semparse_models.text.segmentation import group_tokens, sentence_over
+from semparse_models.text.segmentation import sentence_over, split_sentences
+from semparse_models.text.tokenizer import token_spans
+
+#: The tasks whose analyses become groups of spans.
+_ADDERS = {"frames": add_frames, "propbank": add_propositions}
 
 
 def _document(doc: Doc, language: str) -> Document:
-    """In spaCy's own tokens, and in its sentences if it has any."""
+    """The text in the tokens that the model knows, and in spaCy's sentences if it has any.
+
+    A token belongs to the sentence in which it starts.
+    """
     text = doc.text
-    spans = [
-        [(token.idx, token.idx + len(token)) for token in part if not token.is_space]
-        for part in (doc.sents if doc.has_annotation("SENT_START") else [doc])
-    ]
-    if doc.has_annotation("SENT_START"):
-        groups = [piece for tokens in spans for piece in sliced(tokens, MAX_SENTENCE_LENGTH)]
-    else:
-        groups = group_tokens(text, spans[0], language)
-    return Document(text, tuple(sentence_over(text, group) for group in groups))
-
-
-def _span(doc: Doc, sentence: Sentence, start: int, end: int, label: Any, kb_id: Any) -> Span:
-    offsets = (sentence.offset + offset for offset in sentence.characters(start, end))
-    return doc.char_span(*offsets, label=label, kb_id=kb_id)
-
-
-def _add_groups(
-    doc: Doc, analyses: list[tuple[Sentence, Frame]], name: str, arguments_name: str
-) -> None:
-    """A group of targets, and one of arguments, each with its target's index under `name`."""
-    targets = SpanGroup(doc, name=name, attrs={"scores": []})
-    arguments = SpanGroup(doc, name=arguments_name, attrs={"scores": [], name: []})
-    for sentence, frame in analyses:
-        for role, start, end in frame.arguments:
-            arguments.append(_span(doc, sentence, start, end, role, frame.name))
-            arguments.attrs[name].append(len(targets))
-        arguments.attrs["scores"] += frame.argument_confidences or ()
-        extent = frame.target[0], frame.target[-1] + 1
-        targets.append(_span(doc, sentence, *extent, frame.name, frame.lexical_unit or ""))
-        targets.attrs["scores"].append(frame.confidence)
-    doc.spans[name], doc.spans[arguments_name] = targets, arguments
-
-
-def _add_frames(doc: Doc, sentences: Sequence[Sentence]) -> None:
-    frames = [(sentence, frame) for sentence in sentences for frame in sentence.frames or ()]
-    _add_groups(doc, frames, "frames", "arguments")
-
-
-def _add_propositions(doc: Doc, sentences: Sequence[Sentence]) -> None:
-    found = [(sentence, frame) for sentence in sentences for frame in sentence.propositions or ()]
-    _add_groups(doc, found, "propositions", "proposition_arguments")
-    doc.spans["propositions"].attrs["factuality"] = [frame.factuality for _, frame in found]
-    doc.spans["proposition_arguments"].attrs["descriptions"] = [
-        description for _, frame in found for _, _, description in frame.described_arguments()
-    ]
-
-
-#: The tasks whose analyses become groups of spans.
-_ADDERS = {"frames": _add_frames, "propbank": _add_propositions}
+    if not doc.has_annotation("SENT_START"):
+        return Document(text, tuple(split_sentences(text, language)))
+    starts = [sentence.start_char for sentence in doc.sents]
+    groups = groupby(token_spans(text, language), lambda token: bisect_right(starts, token[0]))
+    pieces = (piece for _, tokens in groups for piece in sliced(list(tokens), MAX_SENTENCE_LENGTH))
+    return Document(text, tuple(sentence_over(text, piece) for piece in pieces))
 
 
 @Language.factory(
