@@ -1,26 +1,24 @@
 """The routes, and their OpenAPI schema."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from fastapi import FastAPI, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, TypeAdapter
 from starlette.exceptions import HTTPException as AnyHTTPException
 
 from predictors.events import EventQuery
-from predictors.inputs import Failure, InputObject, with_sentences
+from predictors.inputs import InputObject
 from predictors.joint_parser import JointPredictor
-from predictors.server import home
-from predictors.server.admission import Places, read_json
-from predictors.server.batching import Answers, Batcher
+from predictors.server import home, replies
+from predictors.server.admission import Places, Uploads, check_count, check_options
+from predictors.server.batching import Batcher
+from predictors.server.replies import Reply, json_response
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl
 from semparse_models.formats.schema import DocumentObject
-from semparse_models.structures import Document
 
 
 class ErrorObject(BaseModel):
@@ -41,8 +39,8 @@ _SHORT_BODY = 600
 _REFUSALS = {
     400: "The body is not JSON.",
     408: "The body was too slow.",
-    413: "The body is over 2 MB.",
-    422: "The input is bad.",
+    413: "The body is over 2 MB, or the reply would be too large.",
+    422: "The input or an option is bad.",
     503: "The queue is full. See `Retry-After`.",
 }
 _RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -62,92 +60,63 @@ def _described(shape: dict[str, Any], example: Any) -> dict[str, Any]:
     }
 
 
-def _json(value: Any, status: int = 200, headers: Any = None) -> Response:
-    return Response(jsonl.dumps(value), status, headers, "application/json")
-
-
-def _analysis(document: Document) -> Response:
-    return _json(jsonl.to_json(document))
-
-
-def _one(answers: Answers, respond: Callable[[Document], Response]) -> Response:
-    return (
-        _json(answers[0].to_json(), 422) if isinstance(answers[0], Failure) else respond(answers[0])
-    )
-
-
-def _events(query: EventQuery, answers: Answers) -> Response:
-    """The requests of a round are parsed together and in full, so each selects afterwards."""
-    sentences = (
-        query.selection.filtered(sentence)
-        for answer in answers
-        if isinstance(answer, Document)
-        for sentence in answer.sentences
-    )
-    selected = enumerate(with_sentences(answers, sentences))
-    return _json([row for place, answer in selected for row in query.rows(answer, place)])
-
-
 def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     """`queue` is how many requests may wait or be worked on."""
     # FastAPI's own pages would load their scripts from elsewhere.
     app = FastAPI(
         title="semparse-models", version=version("semparse-models"), docs_url=None, redoc_url=None
     )
-    places, model = Places(queue), predictor._model
+    api = APIRouter(dependencies=[Depends(check_options)])
+    uploads, places, model = Uploads(), Places(queue), predictor._model
     # A sentence cannot be interrupted, and a long one takes seconds. So short requests have a
     # thread of their own, and never wait for one.
     for_short_requests, for_long_requests = Batcher(predictor), Batcher(predictor)
     one, example = {"anyOf": _INPUT["anyOf"]}, {"text": "Kim sold the boat to Sam."}
     one_or_many = {"anyOf": [*one["anyOf"], {"type": "array", "items": one}]}
 
-    async def answer(
-        request: Request, values: list[Any], finish: Callable[[Answers], Response]
-    ) -> Any:
+    async def answer(request: Request, values: list[Any], reply: Reply) -> Any:
+        check_count(values)
         batcher = for_short_requests if request.state.size <= _SHORT_BODY else for_long_requests
-        work = asyncio.wrap_future(batcher.submit(values, finish))
-        gone: Any = asyncio.ensure_future(
-            request.receive()
-        )  # After the body, only a disconnection comes.
-        await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
+        with places.taking_one():
+            work = asyncio.wrap_future(batcher.submit(values, reply.finish, reply.watch))
+            # After the body, only a disconnection comes.
+            gone: Any = asyncio.ensure_future(request.receive())
+            await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
         gone.cancel()
         return Response(status_code=408) if work.cancel() else work.result()
 
     @app.exception_handler(AnyHTTPException)
     async def refuse(_: Request, error: AnyHTTPException) -> Response:
-        return _json({"error": error.detail}, error.status_code, error.headers)
+        return json_response({"error": error.detail}, error.status_code, error.headers)
 
     @app.exception_handler(RequestValidationError)
     async def refuse_option(_: Request, error: RequestValidationError) -> Response:
         fault = error.errors()[0]
-        return _json({"error": f"{fault['loc'][-1]}: {fault['msg']}"}, 422)
+        return json_response({"error": f"{fault['loc'][-1]}: {fault['msg']}"}, 422)
 
     @app.exception_handler(Exception)
     async def fail(_: Request, error: Exception) -> Response:
-        return _json({"error": "the server failed on this input; its log has the cause"}, 500)
+        return json_response(
+            {"error": "the server failed on this input; its log has the cause"}, 500
+        )
 
-    @app.post("/predict", response_model=DocumentObject, **_described(one, example))
+    @api.post("/predict", response_model=DocumentObject, **_described(one, example))
     async def predict(request: Request) -> Any:
         """Analyse one input. It has exactly one of `text`, `sentence` and `tokens`."""
-        with places.taking_one():
-            values = [await read_json(request)]
-            return await answer(request, values, lambda answers: _one(answers, _analysis))
+        return await answer(request, [await uploads.read_json(request)], replies.analysis())
 
-    @app.post(
+    @api.post(
         "/predict_batch",
         response_model=list[DocumentObject | ErrorObject],
         **_described({"type": "array", "items": one}, [example]),
     )
     async def predict_batch(request: Request) -> Any:
         """Analyse a list of inputs. A bad one gets its error in its place."""
-        with places.taking_one():
-            if not isinstance(values := await read_json(request), list):
-                raise HTTPException(422, "expected a JSON list; /predict takes a single input")
-            return await answer(
-                request, values, lambda answers: _json(list(map(predictor.to_json, answers)))
-            )
+        if not isinstance(values := await uploads.read_json(request), list):
+            raise HTTPException(422, "expected a JSON list; /predict takes a single input")
+        return await answer(request, values, replies.analyses())
 
-    @app.post("/events", response_model=list[dict[str, Any]], **_described(one_or_many, example))
+    @api.post("/events", response_model=list[dict[str, Any]], **_described(one_or_many, example))
     async def events(
         request: Request,
         frames: Annotated[list[str] | None, Query()] = None,
@@ -166,23 +135,17 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
             )
         except InputError as error:
             raise HTTPException(422, error.problem) from None
-        with places.taking_one():
-            if isinstance(values := await read_json(request), list):
-                return await answer(request, values, partial(_events, query))
-            return await answer(
-                request,
-                [values],
-                lambda answers: _one(answers, lambda document: _events(query, [document])),
-            )
+        if isinstance(values := await uploads.read_json(request), list):
+            return await answer(request, values, replies.events(query))
+        return await answer(request, [values], replies.events_of_one(query))
 
-    @app.post("/draw", include_in_schema=False)
+    @api.post("/draw", include_in_schema=False)
     async def draw(request: Request) -> Any:
-        respond = partial(home.drawing, predictor.glossary)
-        with places.taking_one():
-            home.check_length(text := await read_json(request))
-            return await answer(request, [{"text": text}], lambda answers: _one(answers, respond))
+        home.check_length(text := await uploads.read_json(request))
+        reply = Reply(replies.of_one(partial(home.drawing, predictor.glossary)))
+        return await answer(request, [{"text": text}], reply)
 
-    @app.get("/health")
+    @api.get("/health")
     async def health() -> HealthObject:
         """The model is loaded. `requests` are waiting or being worked on."""
         return HealthObject(
@@ -192,10 +155,12 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
             requests=places.taken,
         )
 
+    # The page is outside `api`, since sites add their own parameters to a link that is shared.
     @app.get("/", include_in_schema=False)
     async def form() -> Response:
         return home.form()
 
+    app.include_router(api)
     schemas = app.openapi()["components"]["schemas"]
     schemas |= _INPUT["$defs"] | schemas
     return app

@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import TypeVar
 
 from predictors.inputs import Failure, with_sentences
 from predictors.joint_parser import JointPredictor
+from predictors.server.admission import check_targets, given_targets
 from semparse_models.structures import Document, Sentence
 
+Argument = TypeVar("Argument")
 Answers = list[Document | Failure]
+#: Is given a document with only its newly parsed sentences, and may raise to end the request.
+Watcher = Callable[[Document], None]
 
 #: The requests of one round share this much `_cost`, so that a long one cannot hold up the others.
 _ROUND = 2000
@@ -23,19 +29,30 @@ _LINGER = 0.005
 
 def _cost(sentence: Sentence) -> float:
     """About how long it takes to parse, in units of one token of a very short sentence."""
-    return len(sentence) * (1 + len(sentence) / _DOUBLING_LENGTH)
+    return max(len(sentence), given_targets(sentence)) * (1 + len(sentence) / _DOUBLING_LENGTH)
 
 
 @dataclass
 class _Job:
     values: Sequence[object]
     finish: Callable[[Answers], object]
+    watch: Watcher | None
     future: Future[object] = field(default_factory=Future)
     inputs: Answers = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
+    #: For each sentence, the place of its document in `inputs`.
+    places: list[int] = field(default_factory=list)
     parsed: list[Sentence] = field(default_factory=list)
     #: What is left of its shares of the rounds so far. A costly sentence waits until it is enough.
     credit: float = 0.0
+
+    def read(self, predictor: JointPredictor) -> None:
+        self.inputs, self.values = list(map(predictor.read, self.values)), ()
+        for place, entry in enumerate(self.inputs):
+            for sentence in entry.sentences if isinstance(entry, Document) else ():
+                check_targets(sentence)
+                self.sentences.append(sentence)
+                self.places.append(place)
 
     def next_sentences(self, share: float) -> list[Sentence]:
         """Those that its credit pays for, once this round's share is added."""
@@ -45,8 +62,28 @@ class _Job:
             self.credit, end = self.credit - cost, end + 1
         return self.sentences[len(self.parsed) : end]
 
-    def answers(self) -> Answers:
-        return with_sentences(self.inputs, self.parsed)
+    def add_parsed(self, sentences: Sequence[Sentence]) -> None:
+        """Shows the sentences to `watch`, and finishes the job if they are its last."""
+        new = range(len(self.parsed), len(self.parsed) + len(sentences))
+        self.parsed += sentences
+        for place, indices in groupby(new, self.places.__getitem__):
+            if self.watch and isinstance(document := self.inputs[place], Document):
+                self.watch(replace(document, sentences=tuple(self.parsed[i] for i in indices)))
+        if len(self.parsed) == len(self.sentences):
+            result = self.finish(with_sentences(self.inputs, self.parsed))
+            if self.future.set_running_or_notify_cancel():
+                self.future.set_result(result)
+
+    def fail(self, error: Exception) -> None:
+        if self.future.set_running_or_notify_cancel():
+            self.future.set_exception(error)
+
+    def attempt(self, step: Callable[[Argument], None], argument: Argument) -> None:
+        """A step that raises fails this job alone."""
+        try:
+            step(argument)
+        except Exception as error:
+            self.fail(error)
 
 
 class Batcher:
@@ -55,10 +92,13 @@ class Batcher:
         Thread(target=self._work, daemon=True).start()
 
     def submit(
-        self, values: Sequence[object], finish: Callable[[Answers], object]
+        self,
+        values: Sequence[object],
+        finish: Callable[[Answers], object],
+        watch: Watcher | None = None,
     ) -> Future[object]:
         """Its result is what `finish` makes of the inputs' answers. Cancelling it ends the work."""
-        self._new.put(job := _Job(values, finish))
+        self._new.put(job := _Job(values, finish, watch))
         return job.future
 
     def _gather(self, jobs: list[_Job]) -> None:
@@ -69,42 +109,35 @@ class Batcher:
             pass
 
     def _round(self, jobs: Sequence[_Job]) -> None:
-        for job in jobs:
-            if job.values:
-                job.inputs, job.values = list(map(self._predictor.read, job.values)), ()
-                documents = (entry for entry in job.inputs if isinstance(entry, Document))
-                job.sentences = [
-                    sentence for document in documents for sentence in document.sentences
-                ]
-        shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
-        for job, share in zip(jobs, self._predictor.analyse(shares), strict=True):
-            job.parsed += share.sentences
-
-    def _advance(self, jobs: Sequence[_Job]) -> None:
         """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
+        shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         try:
-            self._round(jobs)
+            parsed = self._predictor.analyse(shares)
         except Exception as error:
-            if len(jobs) > 1:
+            if len(jobs) == 1:
+                jobs[0].fail(error)
+            else:
                 for job in jobs:
-                    self._advance([job])
-            elif jobs[0].future.set_running_or_notify_cancel():
-                jobs[0].future.set_exception(error)
+                    self._round([job])
+        else:
+            for job, share in zip(jobs, parsed, strict=True):
+                job.attempt(job.add_parsed, share.sentences)
+
+    def _advance(self, jobs: list[_Job]) -> list[_Job]:
+        """Takes in any new jobs, runs a round, and returns the jobs that are left."""
+        self._gather(jobs)
+        for job in _unfinished(jobs):
+            if job.values:
+                job.attempt(job.read, self._predictor)
+        if waiting := _unfinished(jobs):
+            self._round(waiting)
+        return _unfinished(jobs)
 
     def _work(self) -> None:
         jobs: list[_Job] = []
         while True:
-            self._gather(jobs)
-            self._advance(jobs := [job for job in jobs if not job.future.done()])
-            for job in jobs:
-                if len(job.parsed) == len(job.sentences) and not job.future.done():
-                    _finish(job)
-            jobs = [job for job in jobs if not job.future.done()]
+            jobs = self._advance(jobs)
 
 
-def _finish(job: _Job) -> None:
-    if job.future.set_running_or_notify_cancel():
-        try:
-            job.future.set_result(job.finish(job.answers()))
-        except Exception as error:
-            job.future.set_exception(error)
+def _unfinished(jobs: Sequence[_Job]) -> list[_Job]:
+    return [job for job in jobs if not job.future.done()]

@@ -6,6 +6,7 @@ from string import Template
 from fastapi import HTTPException
 from fastapi.responses import HTMLResponse
 
+from predictors.server.replies import encoded
 from semparse_models.drawing import page, results
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.structures import Document
@@ -32,4 +33,4 @@ def check_length(text: object) -> None:
 
 
 def drawing(glossary: Glossary, document: Document) -> HTMLResponse:
-    return HTMLResponse("".join(results.draw([document], glossary)).encode(errors="replace"))
+    return HTMLResponse(encoded(results.draw([document], glossary)))

@@ -41,10 +41,10 @@ def wait_for_requests(address, count):
         time.sleep(0.01)
 
 
-def begun(address, **headers):
+def begun(address, route="/predict", **headers):
     """A request whose headers are sent, and none of its body."""
     connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
-    connection.putrequest("POST", "/predict")
+    connection.putrequest("POST", route)
     for name, value in headers.items():
         connection.putheader(name.replace("_", "-"), value)
     connection.endheaders()
@@ -134,17 +134,17 @@ def test_a_long_request_holds_up_neither_health_nor_a_short_one(address):
 
 
 def test_a_full_queue_refuses_and_sigterm_finishes_what_it_holds(archive):
-    body = json.dumps(LONG).encode()
+    body = json.dumps({"text": LONG["text"] * 2}).encode()
     with (
         serving(archive, "--queue", 1) as (process, address),
         begun(address, Content_Length=len(body)) as connection,
     ):
+        connection.send(body)
         wait_for_requests(address, 1)
         refused = post(f"{address}/predict", SOLD)
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
         process.terminate()
-        connection.send(body)
-        assert len(json.load(connection.getresponse())["sentences"]) == 1500
+        assert len(json.load(connection.getresponse())["sentences"]) == 3000
         process.join()
         assert process.exitcode == 0
 
