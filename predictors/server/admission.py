@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.structures import Sentence
+from semparse_models.structures.records import MAX_TEXT_LENGTH
 
 MAX_BODY = 2 * 2**20
 #: Each input costs time and memory, and a bad one can be as short as two bytes.
@@ -106,6 +107,11 @@ def check_targets(sentence: Sentence) -> None:
     if given_targets(sentence) > MAX_TARGETS:
         problem = f"a sentence is over the limit of {MAX_TARGETS:,} targets and predicates"
         raise HTTPException(413, f"{problem}; give each of them once")
+    given = *(sentence.frames or ()), *(sentence.propositions or ())
+    extents = (sentence.characters(frame.target[0], frame.target[-1] + 1) for frame in given)
+    if sum(end - start for start, end in extents) > MAX_TEXT_LENGTH:
+        problem = f"a sentence's targets span over the limit of {MAX_TEXT_LENGTH:,} characters"
+        raise HTTPException(413, f"{problem}; give only the words that evoke a frame")
 
 
 async def check_options(request: Request) -> None:

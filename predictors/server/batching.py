@@ -75,6 +75,8 @@ class _Job:
                 self.future.set_result(result)
 
     def fail(self, error: Exception) -> None:
+        # The error's traceback keeps this job alive until the next garbage collection.
+        self.inputs, self.sentences, self.parsed = [], [], []
         if self.future.set_running_or_notify_cancel():
             self.future.set_exception(error)
 

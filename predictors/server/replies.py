@@ -1,4 +1,4 @@
-"""The routes' replies, and the limit on their size.
+"""The routes' replies, and the limits on their size.
 
 A reply can be thousands of times as large as its request, because it repeats the request's text:
 each row has its sentence, `id` and `meta`, and each target and argument has its words. So what
@@ -18,7 +18,10 @@ from predictors.server.batching import Answers, Watcher
 from semparse_models.formats import jsonl
 from semparse_models.structures import Document
 
-MAX_REPLY = 128 * 2**20
+#: The analyses of prose are about 80 times its size, so this allows for the largest body.
+MAX_REPLY = 256 * 2**20
+#: The limit on the rows of events, and on the words of an analysis's targets and arguments.
+MAX_REPEATED = 64 * 2**20
 
 
 class Reply(NamedTuple):
@@ -28,14 +31,14 @@ class Reply(NamedTuple):
     watch: Watcher | None = None
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_REPLY:
-        problem = f"the reply would be over the limit of {MAX_REPLY // 2**20} MB"
-        remedy = "send less in each request, or shorten the sentences, `id` or `meta` it repeats"
-        raise HTTPException(413, f"{problem}; {remedy}")
+def _refusal(problem: str, limit: int, remedy: str = "") -> HTTPException:
+    problem += f" would be over the limit of {limit // 2**20} MB"
+    return HTTPException(413, f"{problem}; send less in each request{remedy}")
 
 
-def _size_watcher(parts: Callable[[Document], Iterable[Any]]) -> Watcher:
+def _size_watcher(
+    parts: Callable[[Document], Iterable[Any]], name: str, remedy: str = ""
+) -> Watcher:
     """`parts` gives JSON values that the reply will have for some sentences of a document."""
     size = 0
 
@@ -43,7 +46,8 @@ def _size_watcher(parts: Callable[[Document], Iterable[Any]]) -> Watcher:
         nonlocal size
         for part in parts(document):
             size += len(jsonl.dumps(part).rstrip().encode())
-            _check_size(size)
+            if size > MAX_REPEATED:
+                raise _refusal(name, MAX_REPEATED, remedy)
 
     return watch
 
@@ -53,7 +57,8 @@ def encoded(pieces: Iterable[str]) -> bytes:
     body = BytesIO()
     for piece in pieces:
         body.write(piece.encode(errors="replace"))
-        _check_size(body.tell())
+        if body.tell() > MAX_REPLY:
+            raise _refusal("the reply", MAX_REPLY)
     return body.getvalue()
 
 
@@ -92,17 +97,21 @@ def _span_texts(document: Document) -> Iterator[str]:
                 yield sentence.text[slice(*sentence.characters(start, end))]
 
 
+def _spans_watcher() -> Watcher:
+    return _size_watcher(_span_texts, "the words of the targets and arguments")
+
+
 def _to_json(answer: Document | Failure) -> jsonl.Json:
     return answer.to_json() if isinstance(answer, Failure) else jsonl.to_json(answer)
 
 
 def analysis() -> Reply:
     finish = of_one(lambda document: json_response(_to_json(document)))
-    return Reply(finish, _size_watcher(_span_texts))
+    return Reply(finish, _spans_watcher())
 
 
 def analyses() -> Reply:
-    return Reply(lambda answers: _list_response(map(_to_json, answers)), _size_watcher(_span_texts))
+    return Reply(lambda answers: _list_response(map(_to_json, answers)), _spans_watcher())
 
 
 def _rows(query: EventQuery, answers: Answers) -> Iterator[Any]:
@@ -115,9 +124,10 @@ def _rows(query: EventQuery, answers: Answers) -> Iterator[Any]:
 
 
 def events(query: EventQuery) -> Reply:
+    remedy = ", or shorten the sentence, `id` and `meta` that each row repeats"
     return Reply(
         lambda answers: _list_response(_rows(query, answers)),
-        _size_watcher(lambda document: _rows(query, [document])),
+        _size_watcher(lambda document: _rows(query, [document]), "the rows", remedy),
     )
 
 

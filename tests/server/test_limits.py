@@ -22,10 +22,10 @@ from tests.serving import served_in_a_thread
 SALE = "Kim sold boats."
 SALES = f"{SALE} " * 5000
 LARGE = "x" * 50_000
-#: A sentence of 20,000 characters, all of which each of its 100 targets spans.
+#: A sentence of 20,000 characters, all of which each of its 40 targets spans.
 WIDE_TARGETS = {
     "sentence": "Kim sold" + " " * 20_000 + "boats.",
-    "targets": [{"start": 4, "end": 20_013}] * 100,
+    "targets": [{"start": 4, "end": 20_013}] * 40,
 }
 
 
@@ -81,9 +81,9 @@ def server(predictor, parsed, monkeypatch):
     ids=["id", "meta", "key of meta", "sentence", "targets in a batch", "targets"],
 )
 def test_a_reply_that_repeats_too_much_is_refused_early(server, parsed, monkeypatch, route, body):
-    monkeypatch.setattr(replies, "MAX_REPLY", 2**20)
+    monkeypatch.setattr(replies, "MAX_REPEATED", 2**19)
     response = post(f"{server}/{route}", body)
-    assert response.status_code == 413 and "limit of 1 MB" in response.json()["error"]
+    assert response.status_code == 413 and "would be over the limit" in response.json()["error"]
     assert len(parsed) < 500
     assert post(f"{server}/{route}", {"text": SALE} if route == "predict" else []).is_success
 
@@ -110,6 +110,7 @@ def test_the_limit_is_on_the_bytes_of_the_whole_reply(server, monkeypatch, route
         ([0] * 100_001, "100,000 inputs"),
         ([{"text": SALE, "targets": [{"text": "sold"}] * 1001}], "1,000 targets"),
         ([{"text": SALE, "propositions": [{"target": {"text": "sold"}}] * 1001}], "1,000 targets"),
+        ([WIDE_TARGETS | {"targets": WIDE_TARGETS["targets"] * 2}], "1,000,000 characters"),
     ],
 )
 def test_too_many_inputs_or_targets_are_refused_unparsed(server, parsed, body, cause):
