@@ -43,19 +43,17 @@ def test_a_bad_line_gets_its_error_in_place(parse, tmp_path):
     assert outputs[0]["sentences"][0].keys() == {"start", "end", "tokens", "dependencies", "tops"}
 
 
-def test_csv_keeps_the_other_columns_and_runs_no_formula(parse, tmp_path):
+def test_csv_keeps_the_other_columns_and_runs_no_formula(parse, predictor, tmp_path):
     sheet = f'\ufeffframe;body;=n\r\n=1+1;"{SOLD}\r\n\r\nHm";-5\r\nshort\r\n@x;{ATE};\r\n'
     flags = "--text-field", "body", "--delimiter", ";", "--output", tmp_path / "out.csv"
     result = parse(save(tmp_path / "in.txt", sheet), *flags)
     assert result.status == 3 and "in.txt:5: the row has 1 cells" in result.err
     rows = rows_of((tmp_path / "out.csv").read_text("utf-8-sig"))
-    assert [
-        (r["input_frame"], r["'=n"], r["frame"], r["role"], r["argument"]) for r in rows[:4]
-    ] == [
-        ("'=1+1", "-5", "Commerce_sell", "Seller", "Kim"),
-        ("'=1+1", "-5", "Commerce_sell", "Goods", "the boat"),
-        ("'=1+1", "-5", "Commerce_sell", "Buyer", "to Sam"),
-        ("'@x", "", "Ingestion", "Ingestor", "Lee"),
+    expected = list(predictor.rows([SOLD, ATE]))
+    given = [("'=1+1", "-5"), ("'@x", "")]
+    assert {row["id"] for row in expected} == {0, 1}
+    assert [(r["input_frame"], r["'=n"], r["frame"], r["role"], r["argument"]) for r in rows] == [
+        (*given[r["id"]], r["frame"], r["role"], r["argument"]) for r in expected
     ]
 
 
