@@ -1,10 +1,8 @@
 """The spaCy component `semparse`. spaCy imports this for every pipeline, so it starts light."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
-from more_itertools import chunked, sliced
+from more_itertools import chunked
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -12,9 +10,7 @@ from predictors.loading import open_predictor
 from predictors.spacy_spans import add_frames, add_propositions
 from semparse_models.archives.names import SHIPPED
 from semparse_models.structures import Document
-from semparse_models.structures.records import MAX_SENTENCE_LENGTH
-from semparse_models.text.segmentation import sentence_over, split_sentences
-from semparse_models.text.tokenizer import token_spans
+from semparse_models.text.segmentation import split_at, split_sentences
 
 #: The tasks whose analyses become groups of spans.
 _ADDERS = {"frames": add_frames, "propbank": add_propositions}
@@ -29,14 +25,12 @@ def _document(doc: Doc, language: str) -> Document:
     if not doc.has_annotation("SENT_START"):
         return Document(text, tuple(split_sentences(text, language)))
     starts = [sentence.start_char for sentence in doc.sents]
-    groups = groupby(token_spans(text, language), lambda token: bisect_right(starts, token[0]))
-    pieces = (piece for _, tokens in groups for piece in sliced(list(tokens), MAX_SENTENCE_LENGTH))
-    return Document(text, tuple(sentence_over(text, piece) for piece in pieces))
+    return Document(text, tuple(split_at(text, starts, language)))
 
 
 @Language.factory(
     "semparse",
-    default_config={"model": SHIPPED, "frames": None, "min_confidence": 0.0, "cuda_device": -1},
+    default_config={"model": SHIPPED, "frames": None, "min_confidence": None, "cuda_device": -1},
     assigns=["doc.spans"],
 )
 class FrameComponent:
@@ -48,7 +42,7 @@ class FrameComponent:
         name: str,
         model: str,
         frames: list[str] | None,
-        min_confidence: float,
+        min_confidence: float | None,
         cuda_device: int,
     ) -> None:
         self._predictor = open_predictor(model, cuda_device)

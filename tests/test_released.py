@@ -42,6 +42,7 @@ def recorded(name):
 def parsed_in_a_new_interpreter(*arguments, **env):
     """Forked tests have imported all of AllenNLP, which would hide a fault in loading little."""
     command = [sys.executable, SCRIPT, "parse", *arguments, "--from", "lines"]
+    command += ["--min-confidence", "0"]  # The answers were recorded with no threshold.
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | env
     result = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
     assert result.returncode == 0, result.stderr

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -117,11 +117,19 @@ class Shards:
         manifest = json.dumps(self._manifest | {"finished": finished}, indent=2)
         self._write(MANIFEST, f"{manifest}\n".encode())
 
+    def _keep_threshold(self, earlier: dict[str, Any]) -> None:
+        """A run with no threshold of its own continues with that of the shards that are there."""
+        options, writer = earlier.get("options"), self._job.writer
+        if writer.min_confidence is None and isinstance(options, dict):
+            self._options["min_confidence"] = threshold = options.get("min_confidence")
+            self._job = self._job._replace(writer=replace(writer, min_confidence=threshold))
+
     def _check_same_run(self) -> None:
         try:
             earlier = dict(json.loads((self.folder / MANIFEST).read_bytes()))
         except (OSError, ValueError, TypeError):
             raise InputError("this folder has other files; name a new one", self.folder) from None
+        self._keep_threshold(earlier)
         changed = [
             key
             for key, value in self._manifest.items()

@@ -13,12 +13,15 @@ from starlette.exceptions import HTTPException as AnyHTTPException
 from predictors.events import EventQuery
 from predictors.inputs import InputObject
 from predictors.joint_parser import JointPredictor
+from predictors.selection import Selection
 from predictors.server import home, replies
 from predictors.server.admission import Places, Uploads, check_count, check_options
 from predictors.server.batching import Batcher
 from predictors.server.replies import Reply, json_response
 from semparse_models.errors import InputError
 from semparse_models.formats.schema import DocumentObject
+
+MinConfidence = Annotated[float | None, Query(ge=0, le=1)]
 
 
 class ErrorObject(BaseModel):
@@ -74,11 +77,11 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     one, example = {"anyOf": _INPUT["anyOf"]}, {"text": "Kim sold the boat to Sam."}
     one_or_many = {"anyOf": [*one["anyOf"], {"type": "array", "items": one}]}
 
-    async def answer(request: Request, values: list[Any], reply: Reply) -> Any:
+    async def answer(request: Request, values: list[Any], reply: Reply, wanted: Selection) -> Any:
         check_count(values)
         batcher = for_short_requests if request.state.size <= _SHORT_BODY else for_long_requests
         with places.taking_one():
-            work = asyncio.wrap_future(batcher.submit(values, reply.finish, reply.watch))
+            work = asyncio.wrap_future(batcher.submit(values, reply.finish, reply.watch, wanted))
             # After the body, only a disconnection comes.
             gone: Any = asyncio.ensure_future(request.receive())
             await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
@@ -101,20 +104,26 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
         )
 
     @api.post("/predict", response_model=DocumentObject, **_described(one, example))
-    async def predict(request: Request) -> Any:
+    async def predict(request: Request, min_confidence: MinConfidence = None) -> Any:
         """Analyse one input. It has exactly one of `text`, `sentence` and `tokens`."""
-        return await answer(request, [await uploads.read_json(request)], replies.analysis())
+        values, wanted = (
+            [await uploads.read_json(request)],
+            Selection(min_confidence=min_confidence),
+        )
+        return await answer(request, values, replies.analysis(), wanted)
 
     @api.post(
         "/predict_batch",
         response_model=list[DocumentObject | ErrorObject],
         **_described({"type": "array", "items": one}, [example]),
     )
-    async def predict_batch(request: Request) -> Any:
+    async def predict_batch(request: Request, min_confidence: MinConfidence = None) -> Any:
         """Analyse a list of inputs. A bad one gets its error in its place."""
         if not isinstance(values := await uploads.read_json(request), list):
             raise HTTPException(422, "expected a JSON list; /predict takes a single input")
-        return await answer(request, values, replies.analyses())
+        return await answer(
+            request, values, replies.analyses(), Selection(min_confidence=min_confidence)
+        )
 
     @api.post("/events", response_model=list[dict[str, Any]], **_described(one_or_many, example))
     async def events(
@@ -122,7 +131,8 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
         frames: Annotated[list[str] | None, Query()] = None,
         family: Annotated[list[str] | None, Query()] = None,
         status: Annotated[list[str] | None, Query()] = None,
-        min_confidence: float = 0.0,
+        min_confidence: MinConfidence = None,
+        all: bool = False,
     ) -> Any:
         """List the events of one input, or of a list. In a list, a bad one gets an error's row."""
         try:
@@ -132,18 +142,19 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
                 family=family and ",".join(family),
                 status=status and ",".join(status),
                 min_confidence=min_confidence,
+                all=all,
             )
         except InputError as error:
             raise HTTPException(422, error.problem) from None
         if isinstance(values := await uploads.read_json(request), list):
-            return await answer(request, values, replies.events(query))
-        return await answer(request, [values], replies.events_of_one(query))
+            return await answer(request, values, replies.events(query), query.selection)
+        return await answer(request, [values], replies.events_of_one(query), query.selection)
 
     @api.post("/draw", include_in_schema=False)
     async def draw(request: Request) -> Any:
         home.check_length(text := await uploads.read_json(request))
         reply = Reply(replies.of_one(partial(home.drawing, predictor.glossary)))
-        return await answer(request, [{"text": text}], reply)
+        return await answer(request, [{"text": text}], reply, Selection())
 
     @api.get("/health")
     async def health() -> HealthObject:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from predictors.inputs import Failure, with_sentences
 from predictors.joint_parser import JointPredictor
+from predictors.selection import Selection
 from predictors.server.admission import check_targets, given_targets
 from semparse_models.structures import Document, Sentence
 
@@ -18,6 +19,8 @@ Answers = list[Document | Failure]
 #: Is given a document with only its newly parsed sentences, and may raise to end the request.
 Watcher = Callable[[Document], None]
 
+#: The requests of a round are parsed together and in full, and each selects afterwards.
+_EVERYTHING = Selection(min_confidence=0)
 #: The requests of one round share this much `_cost`, so that a long one cannot hold up the others.
 _ROUND = 2000
 #: A token costs twice as much in a sentence of this length as in a very short one. That overstates
@@ -37,6 +40,7 @@ class _Job:
     values: Sequence[object]
     finish: Callable[[Answers], object]
     watch: Watcher | None
+    wanted: Selection
     future: Future[object] = field(default_factory=Future)
     inputs: Answers = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
@@ -63,9 +67,9 @@ class _Job:
         return self.sentences[len(self.parsed) : end]
 
     def add_parsed(self, sentences: Sequence[Sentence]) -> None:
-        """Shows the sentences to `watch`, and finishes the job if they are its last."""
+        """Shows what is wanted of them to `watch`, and finishes the job if they are its last."""
         new = range(len(self.parsed), len(self.parsed) + len(sentences))
-        self.parsed += sentences
+        self.parsed += map(self.wanted.filtered, sentences, self.sentences[new.start : new.stop])
         for place, indices in groupby(new, self.places.__getitem__):
             if self.watch and isinstance(document := self.inputs[place], Document):
                 self.watch(replace(document, sentences=tuple(self.parsed[i] for i in indices)))
@@ -98,9 +102,10 @@ class Batcher:
         values: Sequence[object],
         finish: Callable[[Answers], object],
         watch: Watcher | None = None,
+        wanted: Selection = _EVERYTHING,
     ) -> Future[object]:
         """Its result is what `finish` makes of the inputs' answers. Cancelling it ends the work."""
-        self._new.put(job := _Job(values, finish, watch))
+        self._new.put(job := _Job(values, finish, watch, wanted))
         return job.future
 
     def _gather(self, jobs: list[_Job]) -> None:
@@ -114,7 +119,7 @@ class Batcher:
         """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
         shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         try:
-            parsed = self._predictor.analyse(shares)
+            parsed = self._predictor.analyse(shares, _EVERYTHING)
         except Exception as error:
             if len(jobs) == 1:
                 jobs[0].fail(error)

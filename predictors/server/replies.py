@@ -6,7 +6,6 @@ it will repeat is counted while the request is parsed, and the whole is counted 
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -115,11 +114,7 @@ def analyses() -> Reply:
 
 
 def _rows(query: EventQuery, answers: Answers) -> Iterator[Any]:
-    """The requests of a round are parsed together and in full, so each selects afterwards."""
     for place, answer in enumerate(answers):
-        if isinstance(answer, Document):
-            selected = map(query.selection.filtered, answer.sentences)
-            answer = replace(answer, sentences=tuple(selected))
         yield from query.rows(answer, place)
 
 

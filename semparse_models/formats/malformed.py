@@ -38,7 +38,8 @@ def unless_mostly_malformed(entries: Iterable[Document | InputError]) -> Entries
     first_error, waiting, excess = None, list[InputError](), 0
     for entry in entries:
         if isinstance(entry, Document):
-            yield from (*waiting, entry)
+            yield from waiting
+            yield entry
             waiting, excess = [], excess - 1
         else:
             first_error, excess = first_error or entry, excess + 1

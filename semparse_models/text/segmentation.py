@@ -1,8 +1,9 @@
 """Splits raw text into sentences of tokens. No model is downloaded."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from more_itertools import sliced, split_when
 
@@ -45,11 +46,20 @@ def as_one_sentence(text: str, language: str = ENGLISH) -> list[Sentence]:
 def split_sentences(text: str, language: str = ENGLISH) -> list[Sentence]:
     """Tokens and sentences are found in the visible text, and keep the written text's offsets."""
     visible = VisibleText(text)
-    groups = group_tokens(visible.text, token_spans(visible.text, language), language)
+    groups = _group_tokens(visible.text, token_spans(visible.text, language), language)
     return [sentence_over(text, visible.written_spans(spans)) for spans in groups]
 
 
-def group_tokens(text: str, spans: Iterable[Span], language: str = ENGLISH) -> list[list[Span]]:
+def split_at(text: str, starts: Sequence[int], language: str = ENGLISH) -> list[Sentence]:
+    """The sentences that start at these offsets. A token belongs to the one in which it starts."""
+    visible = VisibleText(text)
+    spans = visible.written_spans(list(token_spans(visible.text, language)))
+    groups = groupby(spans, lambda span: bisect_right(starts, span[0]))
+    pieces = (piece for _, tokens in groups for piece in sliced(list(tokens), MAX_SENTENCE_LENGTH))
+    return [sentence_over(text, piece) for piece in pieces]
+
+
+def _group_tokens(text: str, spans: Iterable[Span], language: str) -> list[list[Span]]:
     """Groups the spans of tokens into sentences. A blank line or the limit on length ends one."""
     groups: list[list[Span]] = []
     for paragraph in split_when(spans, lambda a, b: bool(_BLANK_LINE.search(text, a[1], b[0]))):

@@ -79,7 +79,7 @@ class _Edited:
         self._edits = [_Edit(0, 0, ""), *edits]
         #: Where each edit's replacement starts in the edited text.
         self._starts: list[int] = []
-        pieces, length, reached = [], 0, 0
+        pieces, length, reached = list[str](), 0, 0
         for start, end, replacement in self._edits:
             pieces += original[reached:start], replacement
             self._starts.append(length + start - reached)

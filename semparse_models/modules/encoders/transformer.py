@@ -22,7 +22,7 @@ from semparse_models.modules.encoders.word_pieces import WordPieces, group_for_p
 from semparse_models.modules.layers import rows
 from semparse_models.modules.precision import mixed_precision
 from semparse_models.structures import Sentence
-from semparse_models.structures.spellings import with_plain_brackets
+from semparse_models.text.words import normalize
 
 #: One more call of the transformer takes a CPU about as long as this many more pieces.
 _CPU_OVERHEAD = 60
@@ -31,7 +31,7 @@ _SHAPES = 4
 
 def _shape(word: str) -> int:
     """A number under `_SHAPES`, from whether it starts with a capital and has a later one."""
-    word = with_plain_brackets(word)
+    word = normalize(word)
     return word[:1].isupper() + 2 * (word[1:] != word[1:].lower())
 
 
