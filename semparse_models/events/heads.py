@@ -87,6 +87,11 @@ def head_token(span: range, syntax: Syntax) -> int:
         verb = main_word(phrases[1], syntax)
         if verb.label not in ("VBN", "VBG") or verb.head != phrases[1].start:
             return _head_of_clause(phrases[1], syntax)  # It is no noun with a participle.
+    if [phrase.label for phrase in phrases[:2]] == ["NP", "MD"]:  # A clause that is cut short.
+        verbs = (
+            token for token in range(phrases[1].end, span.stop) if syntax.leaves[token].is_verb
+        )
+        return next(verbs, phrases[1].head)
     place = next((place for place, phrase in enumerate(phrases) if _is_nominal(phrase)), 0)
     while phrases[place].label != "NP" and phrases[place + 1 :]:
         if not _is_nominal(phrases[place + 1]) and phrases[place + 1].label != "HYPH":

@@ -8,9 +8,9 @@ import re
 # A base form, and then its irregular forms that are words in their own right or have two bases.
 _IRREGULAR = {
     "v": """bear bore born borne, bend bent, bind bound, bite bit, break broke, burn burnt,
-        cleave cleft, deal dealt, dive dove, drink drunk, feed fed, feel felt, grind ground,
-        hang hung, hide hid hidden, hold held, lay laid, lead led, lean leant, leave left,
-        lend lent, lie lay lain, lose lost, mean meant, pay paid, rend rent, ring rung,
+        cleave cleft, deal dealt, dive dove, drink drunk, feed fed, feel felt, go gone,
+        grind ground, hang hung, hide hid hidden, hold held, lay laid, lead led, lean leant,
+        leave left, lend lent, lie lay lain, lose lost, mean meant, pay paid, rend rent, ring rung,
         rise rose, see saw, shoot shot, shrink shrunk, sink sunk sunken, slay slew,
         smell smelt, spell spelt, spend spent, spill spilt, spit spat, strike struck stricken,
         swell swollen, think thought, win won, wind wound""",

@@ -20,6 +20,8 @@ ROLESETS = Rolesets(
         roleset("offer.01", v="offer", n="offer", l="make_offer"),
         roleset("way.01", n="way"),
         roleset("label.01", v="label", n="labelling"),
+        roleset("install.01", v="instal install"),
+        roleset("wag.01", v="wag"),
         roleset("use.01", v="use"),
         roleset("be.01", v="be", n="being"),
     ]
@@ -102,6 +104,9 @@ def test_a_light_verb_keeps_its_row_if_its_noun_has_none():
         ("using", "VBG", "use.01", "use"),
         ("being", "VBG", "be.01", "be"),
         ("'re", "VBP", "be.01", "be"),
+        ("installed", "VBD", "install.01", "install"),
+        ("waged", "VBD", "wag.01", "wage"),
+        ("gone", "VBN", "", "go"),
         ("skiing", "VBG", "skiing.01", "ski"),
     ],
 )
