@@ -7,6 +7,7 @@ import pytest
 from allennlp.predictors import Predictor
 
 from semparse_models.formats import jsonl
+from semparse_models.structures import Sentence
 from tests.command_line import allennlp, shell
 from tests.support import CONFIGS, SAMPLE, assert_same, examples, read, save
 
@@ -82,13 +83,19 @@ def test_unmarked_words_of_old_frames_stay_targets_when_everything_is_trained(tm
     unmarked = [{"text": own.text, "frames": []} for own in read(f"{SAMPLE}/framenet", "framenet")]
     lines = (SAMPLE / "custom/repairs.jsonl").read_text() + "".join(map(jsonl.dumps, unmarked))
     paths = CONFIGS / "lib/custom.libsonnet", save(tmp_path / "a.jsonl", lines), archive
-    config = "(import {})({}, base={}, keep_old=false, epochs=8)".format(
+    config = "(import {})({}, base={}, keep_old=false, epochs=1)".format(
         *(json.dumps(str(p)) for p in paths)
     )
-    faster = {"trainer.optimizer.lr": 0.01}
-    result = allennlp(
-        "train", save(tmp_path / "a.jsonnet", config), "-s", tmp_path / "run", "-o", faster
-    )
+    result = allennlp("train", save(tmp_path / "a.jsonnet", config), "-s", tmp_path / "run")
     assert result.status == 0, result.err
-    rows = Predictor.from_path(tmp_path / "run/model.tar.gz").rows(unmarked)
-    assert len({row["id"] for row in rows}) == len(unmarked)
+
+    def loss_of_unmarked(path):
+        model = Predictor.from_path(path)._model
+        batch = model.encode(
+            [Sentence.from_words(own["text"].split(), frames=()) for own in unmarked]
+        )
+        return sum(term.value.item() for term in model.tasks["frames"].losses(batch))
+
+    # With no loss, nothing teaches the model that these words are not targets.
+    assert loss_of_unmarked(tmp_path / "run/model.tar.gz") == pytest.approx(0, abs=1e-3)
+    assert loss_of_unmarked(archive) > 1
