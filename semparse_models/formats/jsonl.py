@@ -11,7 +11,7 @@ from semparse_models.formats.brackets import format_tree, parse_tree, with_words
 from semparse_models.formats.json_text import dumps, loads
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
-from semparse_models.structures.records import MultiwordToken
+from semparse_models.structures.records import MAX_TEXT_LENGTH, MultiwordToken
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
 
@@ -181,11 +181,14 @@ def from_json(value: Any) -> Document:
     if isinstance(value, dict) and "error" in value and "sentences" not in value:
         raise InputError(f"the line holds an error in place of an analysis: {value['error']}")
     entry, sentences = schema.validated(schema.DocumentObject, value), []
+    spare_length = max(len(entry.text), MAX_TEXT_LENGTH)  # Each sentence copies its part.
     for index, sentence in enumerate(entry.sentences):
         try:
             sentences.append(_sentence(sentence, entry.text))
         except InputError as error:
             raise InputError(f"sentences[{index}]: {error.problem}") from None
+        if (spare_length := spare_length - len(sentences[-1].text)) < 0:
+            raise InputError("the sentences overlap; give each part of the text once")
     file = entry.file if isinstance(entry.file, str) else None
     return Document(entry.text, tuple(sentences), entry.id, entry.meta, file)
 

@@ -102,3 +102,9 @@ def test_a_wrong_entry_is_named_by_its_line(tmp_path, old, new, problem):
     line = json.dumps(ANALYSIS)
     with pytest.raises(InputError, match=f"a.jsonl:3: .*{problem}"):
         read(save(tmp_path / "a.jsonl", f"{line}\n\n{line.replace(old, new)}"), "jsonl")
+
+
+def test_sentences_that_repeat_a_long_text_are_refused():
+    whole = {"start": 0, "end": 100_000, "tokens": [{"start": 0, "end": 1}]}
+    with pytest.raises(InputError, match="the sentences overlap"):
+        jsonl.from_json({"text": "a" * 100_000, "sentences": [whole] * 11})
