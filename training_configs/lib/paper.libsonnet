@@ -4,7 +4,9 @@ local experiment = import 'experiment.libsonnet';
 function(tasks, cross_task=false)
   local has(task) = std.member(tasks, task);
   local framenet = std.extVar('FRAMENET_DIR');
-  local batch_size = 8;  // The paper names none. Its code takes one example at a time.
+  // The paper's code takes a clipped step at a rate of 0.33 for each example. Fewer and longer steps
+  // learn as much in half the time. At the paper's rate, a batch would learn much less.
+  local batch_size = 4, learning_rate = 0.7;
 
   experiment(
     train={
@@ -66,7 +68,7 @@ function(tasks, cross_task=false)
       num_epochs: 30,
       optimizer: {
         type: 'sparse_sgd',
-        lr: 0.33,
+        lr: learning_rate,
         // The paper's toolkit shrinks the weights by 1e-6 for each example. torch shrinks them for
         // each batch, by this setting times the learning rate.
         weight_decay: 1e-6 * batch_size / self.lr,
