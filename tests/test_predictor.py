@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -54,7 +55,7 @@ def test_offsets_and_trees_fit_the_unchanged_text(predictor, text):
     assert output["text"] == text
     assert all(span["text"] == text[span["start"] : span["end"]] for span in spans(output))
     tokens = [[token["text"] for token in s["tokens"]] for s in output["sentences"]]
-    assert "".join(map("".join, tokens)) == "".join(text.split())
+    assert "".join(map("".join, tokens)) == "".join(re.sub("</?b>|\u200b", "", text).split())
     for sentence, words in zip(output["sentences"], tokens, strict=True):
         assert len(nltk.Tree.fromstring(sentence["tree"]).leaves()) == len(words) <= 500
 
@@ -174,7 +175,9 @@ def test_rows_and_the_least_confidence(predictor):
         (0,), "F", None, (Argument("A", 1, 2), Argument("B", 2, 3)), None, 0.6, (0.4, 0.5)
     )
     sentence = Sentence.from_words("abc", frames=(frame, replace(frame, confidence=0.4)))
-    (kept,) = predictor.select(min_confidence=0.5).filtered(sentence).frames
+    (kept,) = (
+        predictor.select(min_confidence=0.5).filtered(sentence, Sentence.from_words("abc")).frames
+    )
     assert (kept.arguments, kept.argument_confidences) == (frame.arguments[1:], (0.5,))
     assert not list(predictor.rows(texts[:1], min_confidence=1))
 

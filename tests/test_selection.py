@@ -73,11 +73,12 @@ def test_no_command_shows_a_rejected_frame(command):
 def test_nor_does_python_spacy_or_the_server():
     predictor, nlp = predictors.load(), spacy.blank("en")
     nlp.add_pipe("semparse")
+    doc = nlp(TEXT)
     client, request = TestClient(make_app(predictor, 4)), {"text": TEXT}
     by_default = [
         predictor.predict_json(request),
         list(predictor.rows([TEXT])),
-        [span.label_ for span in nlp(TEXT).spans["frames"]],
+        [span.label_ for span in doc.spans["frames"]],
         client.post("/predict", json=request).text,
         with_downloads(client.post("/draw", json=TEXT).text),
     ]

@@ -109,16 +109,26 @@ def _nearest_clause_with_subject(word: Phrase, syntax: Syntax) -> Clause | None:
     return None
 
 
-def _parallel_subject(pronoun: Phrase, syntax: Syntax) -> range | None:
-    """For the subject of a clause: that of the clause before it, if the two have the same verb."""
+def _conjoined_subject(pronoun: Phrase, syntax: Syntax) -> range | None:
+    """For the subject of a clause: that of the clause before it, if the two have the same verb.
+
+    With another verb, only "it" repeats a subject, which must be a company with no rival.
+    """
     clause = _clause_of_subject(pronoun)
     earlier = [each for each in clause.earlier_siblings() if each.label == "S"] if clause else []
     if clause is None or not earlier:
         return None
     other = clause_of(main_word(earlier[-1], syntax), syntax)
+    if other.subject is None:
+        return None
     lemmas = {syntax.lemma(verb.head) for verb in (other.verb, main_word(clause, syntax))}
     is_parallel = len(lemmas) == 1 and lemmas != {"be"}
-    return other.subject.tokens if is_parallel and other.subject else None
+    is_same_company = (
+        syntax.words[pronoun.head] == "it"
+        and _is_likely_antecedent(other.subject, pronoun, syntax)
+        and not _has_rival(other, pronoun, syntax)
+    )
+    return other.subject.tokens if is_parallel or is_same_company else None
 
 
 def _clause_of_subject(pronoun: Phrase) -> Phrase | None:
@@ -192,7 +202,7 @@ def _personal_antecedent(pronoun: Phrase, syntax: Syntax) -> range | None:
     else:
         subject = (
             _speaker(pronoun, syntax)
-            or _parallel_subject(pronoun, syntax)
+            or _conjoined_subject(pronoun, syntax)
             or _enclosing_subject(pronoun, syntax)
         )
     if subject is None or _KINDS[word] not in _possible_kinds(subject, syntax):

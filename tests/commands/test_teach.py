@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from predictors.selection import Selection
 from predictors.teaching import Teacher
 from semparse_models.structures import Argument, Document, Frame, Graph, Sentence
 from tests.command_line import allennlp, shell
@@ -23,11 +24,11 @@ SURE, ALSO_SURE = rated(1, "sell", 0.9, 0.8), rated(4, "eat", 1.0, 1.0)
 def taught(given, task, answer):
     """By a teacher that gives this answer, and that must be shown nothing but the words."""
 
-    def analyse(questions, _):
-        assert questions == [Document.of(WORDS)]
+    def analyse(questions, wanted):
+        assert questions == [Document.of(WORDS)] and wanted.min_confidence == 0
         return [Document.of(WORDS.with_annotation(task, answer))]
 
-    teacher = Teacher(SimpleNamespace(select=list, analyse=analyse), [task], 0.8)
+    teacher = Teacher(SimpleNamespace(select=Selection, analyse=analyse), [task], 0.8)
     (document,) = teacher([Document.of(given)])
     assert teacher.taught[task] == (document.sentences[0] != given)
     return document.sentences[0]

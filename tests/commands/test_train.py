@@ -83,10 +83,8 @@ def test_a_shipped_config_trains_and_predicts(tmp_path, variables, tiny_transfor
 
     shutil.rmtree(encoder)
     variables["WORD_VECTORS"].unlink()
-    output = allennlp(
-        "predict", tmp_path / "run/model.tar.gz", "-", stdin='{"text": "Kim sold it"}'
-    )
-    (sentence,) = output.json()["sentences"]
+    flags = ["--model", tmp_path / "run/model.tar.gz", "--min-confidence", 0]
+    (sentence,) = allennlp("parse", "--text", "Kim sold it", *flags).json()["sentences"]
     assert {task for task, key in KEYS.items() if key in sentence} == tasks
     latent = ["latent_arcs" in frame for frame in sentence.get("frames", ())]
     assert latent == ["english" in name or name == "paper/full"] * ("frames" in tasks)
@@ -135,7 +133,7 @@ def test_an_unset_variable_is_named(tmp_path, variables):
 
 @pytest.mark.parametrize("workers", [0, 2])
 def test_a_broken_corpus_is_named_with_its_line(tmp_path, workers):
-    broken = save(tmp_path / "broken.mrg", "(S (NN a))\n(S (NN b)\n")
+    broken = save(tmp_path / "broken.mrg", "\n(S (NN b)\n")
     overrides = {"train_data_path": {"trees": broken}, "data_loader.num_workers": workers}
     assert f"{broken}:2: the tree that begins here" in train(tmp_path, overrides).refusal()
 

@@ -50,7 +50,8 @@ def test_a_selected_family_has_its_heads_names_for_roles(tmp_path):
     roles = Argument("Invader", 0, 1), Argument("Route", 2, 3)
     frames = Frame((1,), "Invading", arguments=roles), Frame((2,), "Defending")
     selection = Selection().with_families(["Attack"], release(tmp_path))
-    (frame,) = selection.filtered(Sentence.from_words("abc", frames=frames)).frames
+    question = Sentence.from_words("abc")
+    (frame,) = selection.filtered(Sentence.from_words("abc", frames=frames), question).frames
     assert (frame.name, [role for role, *_ in frame.arguments]) == (
         "Invading",
         ["Assailant", "Route"],

@@ -103,7 +103,7 @@ def test_the_options_of_events_choose_rows_and_columns(address):
         ("events", {"txet": "a"}, 422, "exactly one of"),
         ("events?frames=Selling", SOLD, 422, "no frame 'Selling'"),
         ("events?status=true", SOLD, 422, "a status is asserted"),
-        ("events?min_confidence=2", SOLD, 422, "from 0 to 1"),
+        ("events?min_confidence=2", SOLD, 422, "less than or equal to 1"),
         ("events?min_confidence=high", SOLD, 422, "min_confidence: "),
         ("elsewhere", SOLD, 404, "Not Found"),
     ],
@@ -177,7 +177,7 @@ def test_requests_share_a_round_by_cost_and_not_by_words(predictor, monkeypatch)
     """The two have as many words, and the first has them in far costlier sentences."""
     release, rounds = threading.Event(), []
 
-    def counted(documents):
+    def counted(documents, _):
         release.wait()
         rounds.append([sum(map(len, document.sentences)) for document in documents])
         return documents
@@ -195,11 +195,11 @@ def test_requests_share_a_round_by_cost_and_not_by_words(predictor, monkeypatch)
 def test_a_short_request_does_not_wait_for_a_long_sentence(predictor, monkeypatch):
     started, release, analyse = threading.Event(), threading.Event(), predictor.analyse
 
-    def stuck_on_long_sentences(documents):
+    def stuck_on_long_sentences(documents, wanted):
         if any(len(sentence) > 100 for document in documents for sentence in document.sentences):
             started.set()
             release.wait()
-        return analyse(documents)
+        return analyse(documents, wanted)
 
     monkeypatch.setattr(predictor, "analyse", stuck_on_long_sentences)
     with served_in_a_thread(make_app(predictor, 2)) as port, ThreadPoolExecutor(1) as pool:

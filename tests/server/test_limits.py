@@ -53,7 +53,7 @@ def parsed():
 def server(predictor, parsed, monkeypatch):
     """The address of a server in this process, whose model takes every sentence for `SALE`."""
 
-    def analyse(documents):
+    def analyse(documents, _):
         parsed.extend(sentence for document in documents for sentence in document.sentences)
         return [
             replace(document, sentences=tuple(map(with_sales, document.sentences)))
@@ -174,7 +174,8 @@ def test_every_route_of_the_api_refuses_an_unknown_option(address, route):
     response = httpx.request(method, f"{address}/{route}?frame=Giving", json=SOLD, trust_env=False)
     problem = response.json()["error"]
     assert response.status_code == 422 and f"/{route} has no option 'frame'" in problem
-    assert ("it takes frames, " if route == "events" else "it takes none") in problem
+    taken = {"events": "frames, ", "draw": "none", "health": "none"}.get(route, "min_confidence")
+    assert f"it takes {taken}" in problem
 
 
 def test_a_link_to_the_page_may_have_parameters(address):
