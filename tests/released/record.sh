@@ -25,7 +25,8 @@ cat >small.jsonnet <<'JSONNET'
 (import 'training_configs/sample.jsonnet') {
   model+: {
     encoder+: { word_dim: 12, lemma_dim: 4, tag_dim: 4, hidden_dim: 10 },
-    frames+: { hidden_dim: 10, rank: 10, targets: { hidden_dim: 6 } },
+    frames+: { hidden_dim: 10, rank: 10, targets: { hidden_dim: 6 }, prototypes: {} },
+    tasks+: { propbank+: { hidden_dim: 10, rank: 10, roleset_rank: 4 } },
     dm+: { hidden_dim: 10 },
     trees+: { hidden_dim: 10 },
     sieve+: { hidden_dim: 8, rank: 4 },
@@ -67,6 +68,7 @@ for name in plain shrunk pruned fine_tuned ensemble grammar; do
   allennlp parse "$here/short.txt" --from lines --model $name.tar.gz --output "$out/$name.jsonl.gz"
 done
 allennlp parse "$here/english.txt" --from lines --output "$out/english.jsonl.gz"
+allennlp convert "$out/english.jsonl.gz" --from jsonl --to marked --output "$out/english.marked"
 cp "$here/short.txt" . && allennlp parse short.txt --from lines --model plain.tar.gz \
   --workers 1 --shard-size 3 --to conllu --output "$out/shards"
 mkdir -p "$out/encoder" "$out/training_configs/lib"

@@ -1,0 +1,55 @@
+// What every experiment on the joint parser shares.
+//
+// `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm, trees,
+// propbank and factuality, and any for which the config adds a reader.
+function(train, dev) {
+  dataset_reader: {
+    type: 'multitask',
+    readers: {
+      frames: { type: 'framenet' },
+      exemplars: { type: 'framenet' },
+      dm: { type: 'sdp' },
+      trees: { type: 'treebank' },
+      propbank: { type: 'propbank' },
+      factuality: { type: 'factuality' },
+    },
+  },
+  train_data_path: train,
+  validation_data_path: dev,
+  datasets_for_vocab_creation: ['train'],
+  vocabulary: { type: 'joint' },
+  data_loader: {
+    type: 'mixed',
+    // Sentences of these files are dropped from every training corpus. Add your test sets.
+    local names = std.objectFields($.validation_data_path),
+    // They are listed by type of reader. A plugin's reader may need its settings, so it goes by name.
+    local key(name) =
+      local type = $.dataset_reader.readers[name].type;
+      local built_in = ['framenet', 'sdp', 'treebank', 'propbank', 'factuality', 'jsonl'];
+      if std.member(built_in, type) then type else name,
+    held_out: {
+      [reader]: [$.validation_data_path[name] for name in names if key(name) == reader]
+      for reader in std.set(std.map(key, names))
+    },
+  },
+  validation_data_loader: { type: 'mixed', batch_words: 1000, shuffle: false },
+  model: {
+    type: 'joint_parser',
+    decoder: { type: 'dp' },
+    tree_decoder: { type: 'cky' },
+    loss: { type: 'latent_hinge', false_positive_cost: 0.4, false_negative_cost: 0.6, local_weight: 0 },
+  },
+  trainer: {
+    // The first of these that has development data picks the best epoch. With none of them,
+    // the first other corpus does, whose task must have its name and report an `f1`.
+    validation_metric: '+%s_f1' % [
+      name
+      for name in ['frames', 'dm', 'trees', 'propbank'] + std.objectFields($.validation_data_path)
+      if name in $.validation_data_path
+    ][0],
+    grad_norm: 1.0,
+    checkpointer: { keep_most_recent_by_count: 1 },
+    run_confidence_checks: false,
+  },
+  evaluation: { batch_serializer: { type: 'jsonl' } },
+}
