@@ -90,6 +90,14 @@ def test_a_shipped_config_trains_and_predicts(tmp_path, variables, tiny_transfor
     assert latent == ["english" in name or name == "paper/full"] * ("frames" in tasks)
 
 
+def test_the_papers_recipe_learns(tmp_path, variables):
+    """Over three seeds, DM's F1 was 0.55 or more, and with batches of 8 at 0.33, 0.35 or less."""
+    result = train(tmp_path, {"trainer.num_epochs": 10}, CONFIGS / "paper/noctp.jsonnet", variables)
+    assert result.status == 0, result.err
+    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
+    assert metrics["validation_dm_f1"] > 0.43 and metrics["validation_frames_f1"] > 0.8
+
+
 def test_json_lines_alone_define_the_frames(tmp_path):
     paths = {
         split: save(tmp_path / f"{split}.jsonl", written(documents, "jsonl"))

@@ -56,8 +56,9 @@ function(tasks, cross_task=false)
         rank: 100,
         max_span_width: 20,
         cross_task: cross_task,
-        [if cross_task then 'cross_penalty']: 0.01,
-        [if cross_task then 'cross_threshold']: 0.1,
+        // The paper's penalty is 0.01. With that, too few parts survive to improve the parses.
+        [if cross_task then 'cross_penalty']: 1e-4,
+        [if cross_task then 'cross_threshold']: 0.01,
       },
       [if has('dm') then 'dm']: { hidden_dim: 100 },
       // This one learns with the model. For the paper's frozen one, train paper/pruners.jsonnet and
