@@ -1,5 +1,5 @@
 // The English model: all the tasks, with cross-task parts, on a small pretrained transformer.
-// docs/model-card.md has the commands that make the shipped models from the configs that extend it.
+// docs/model-card.md says how the shipped models were trained from the configs that extend this one.
 local experiment = import 'lib/experiment.libsonnet';
 local framenet = std.extVar('FRAMENET_DIR');
 
@@ -33,7 +33,7 @@ experiment(
     encoder: {
       type: 'transformer',
       model_name: 'sentence-transformers/all-MiniLM-L6-v2',
-      // On a CPU, drawing dropout masks takes a fifth of the encoder's time.
+      // No dropout in the encoder: on a CPU, drawing its masks takes a fifth of the encoder's time.
       settings: { attention_probs_dropout_prob: 0, hidden_dropout_prob: 0 },
       train_embeddings: false,
       bfloat16: true,

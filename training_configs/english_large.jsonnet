@@ -1,5 +1,5 @@
-// The English model on a larger encoder, which learns by adapters, and with every exemplar whole.
-// docs/model-card.md has the commands that make the shipped `english-large` from it.
+// The English model on a larger encoder that is fine-tuned with adapters. It uses every exemplar, uncropped.
+// docs/model-card.md says how the shipped `english-large` was trained from this config.
 // On a GPU, give --overrides '{"trainer.cuda_device": 0}'.
 (import 'english.jsonnet') {
   dataset_reader+: { readers+: { exemplars: { type: 'framenet' } } },

@@ -1,11 +1,11 @@
 // The shipped `english`, a student of the large model. It starts from the archive ENGLISH_BASE.
-// TAUGHT_DIR has the corpora that `allennlp teach` filled in, each with its own annotations too.
+// TAUGHT_DIR has the corpora, with their gold annotations and the teacher's from `allennlp teach`.
 // docs/teaching.md has the commands that make them.
 local taught_corpora = ['full_text', 'exemplars', 'dm', 'web', 'gum'];
 
 (import 'english.jsonnet') {
   dataset_reader+: { readers+: { ['taught_' + name]: { type: 'jsonl' } for name in taught_corpora } },
-  // The taught copies replace DM's and PropBank's corpora. The plain exemplars stay beside theirs,
+  // The taught copies replace DM's and PropBank's corpora. The original exemplars are kept too,
   // because only a sentence with one target can have its target swapped.
   train_data_path+: { dm:: null, propbank:: null } + {
     ['taught_' + name]: '%s/%s.jsonl' % [std.extVar('TAUGHT_DIR'), name]
@@ -27,7 +27,7 @@ local taught_corpora = ['full_text', 'exemplars', 'dm', 'web', 'gum'];
   },
   model+: {
     start_from: std.extVar('ENGLISH_BASE'),
-    // The model card shows what this weight gains and costs on development data.
+    // A higher weight judges senses better, but adds targets that the full text does not mark.
     frames+: { prototypes+: { evidence_weight: 20 } },
   },
   trainer+: {

@@ -36,7 +36,7 @@ experiment(
   },
   trainer+: {
     num_epochs: 20,
-    // Six sentences soon reach a perfect score, so it takes the loss to tell epochs apart.
+    // Six sentences soon reach a perfect score, so the loss picks the best epoch.
     validation_metric: '-loss',
     optimizer: { type: 'adam', lr: 0.005, parameter_groups: [[[''], { fused: true }]] },
   },

@@ -1,4 +1,4 @@
-// EM on plain sentences: one a line, with spaces between tokens. It starts from a random grammar,
+// EM on unannotated text, with a tokenized sentence on each line. It starts from a random grammar,
 // or from the archive that `model.tree_decoder.grammar` names.
 (import '../lib/grammar.libsonnet')(null, null) {
   train_data_path: { sentences: std.extVar('SENTENCES') },

@@ -1,7 +1,7 @@
 // Frames of your own, from one file of annotations. docs/own-frames.md is the guide.
 //
 // `base` is an archive to add the frames to. Without one, training starts from `encoder`: a Hugging
-// Face name, a folder, or 'lstm' for a small one that needs no download.
+// Face name, a folder, or 'lstm' for a small encoder that needs no download.
 local experiment = import 'experiment.libsonnet';
 
 function(
@@ -27,7 +27,7 @@ function(
       },
     },
     vocabulary+: { language: language, word_features: is_lstm },
-    // The split itself keeps repeated texts together.
+    // No `held_out` is needed: the split keeps all copies of a text on the same side.
     data_loader: { type: 'mixed', batch_size: 4 },
     model: if base != null then { type: 'fine_tuned', archive: base, keep_old: keep_old } else super.model {
       encoder: if is_lstm then { type: 'lstm', word_dim: 50, hidden_dim: 64, num_layers: 1 }
@@ -38,7 +38,7 @@ function(
     },
     trainer+: {
       num_epochs: epochs,
-      // A few sentences soon reach a perfect score, and then the surest epoch is the best.
+      // A few sentences soon reach a perfect score, so calibration error breaks the tie.
       validation_metric: ['+frames_target_f1', '+frames_end_to_end_f1', '-frames_calibration_error'],
       optimizer: {
         type: 'adam',

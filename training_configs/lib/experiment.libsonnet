@@ -22,7 +22,7 @@ function(train, dev) {
     type: 'mixed',
     // Sentences of these files are dropped from every training corpus. Add your test sets.
     local names = std.objectFields($.validation_data_path),
-    // They are listed by type of reader. A plugin's reader may need its settings, so it goes by name.
+    // The key is the reader's type. A plugin's reader may need its settings, so its key is its name.
     local key(name) =
       local type = $.dataset_reader.readers[name].type;
       local built_in = ['framenet', 'sdp', 'treebank', 'propbank', 'factuality', 'jsonl'];
@@ -40,8 +40,8 @@ function(train, dev) {
     loss: { type: 'latent_hinge', false_positive_cost: 0.4, false_negative_cost: 0.6, local_weight: 0 },
   },
   trainer: {
-    // The first of these that has development data picks the best epoch. With none of them,
-    // the first other corpus does, whose task must have its name and report an `f1`.
+    // The best epoch is picked by the F1 of the first of these tasks that has development data.
+    // Otherwise the first other corpus is used. Its task must have the same name, and report an `f1`.
     validation_metric: '+%s_f1' % [
       name
       for name in ['frames', 'dm', 'trees', 'propbank'] + std.objectFields($.validation_data_path)

@@ -1,5 +1,5 @@
 // The paper's pruners: small unlabelled models of argument spans and of arcs (its Table 7).
-// Another config takes the archive as `model.pruner.archive`.
+// Give the trained archive to another config as `model.pruner.archive`.
 (import '../lib/paper.libsonnet')(['frames', 'dm']) {
   vocabulary: { type: 'joint', word_features: true },
   train_data_path+: { exemplars:: null },
