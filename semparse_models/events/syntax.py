@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from semparse_models.events.lemmas import predicate_lemma
-from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Frame, Sentence, Tree
+from semparse_models.structures.heads import headed_phrases
 from semparse_models.structures.rolesets import Alias, Role, Roleset, Rolesets
 from semparse_models.text.words import normalize
 
@@ -75,9 +75,9 @@ class Syntax:
         self._link_phrases(tree)
 
     def _link_phrases(self, tree: Tree) -> None:
-        lexicalised = lexicalise(tree)
-        root = Phrase("", 0, len(self.leaves), lexicalised.root)
-        brackets = [Phrase(*bracket, head) for bracket, head in lexicalised.heads]
+        root, *brackets = (
+            Phrase(*phrase.bracket, phrase.head_child.head) for phrase in headed_phrases(tree)
+        )
         open_phrases = [root]
         # The sort is stable, so a phrase comes after those above it and before its first word.
         for phrase in sorted([*brackets, *self.leaves], key=lambda phrase: phrase.start):

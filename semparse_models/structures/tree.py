@@ -17,6 +17,11 @@ class Bracket(NamedTuple):
     start: int
     end: int
 
+    @property
+    def category(self) -> str:
+        """The first of the label's alternatives: `ADVP` for `ADVP|PRT`."""
+        return self.label.partition("|")[0] or self.label
+
 
 @dataclass(frozen=True, slots=True)
 class Tree:
@@ -58,10 +63,10 @@ class Tree:
         return Tree(brackets, tree.tags, tree.leaves)
 
     def chains(self) -> dict[tuple[int, int], str]:
-        """Each span's unary chain, top first and joined by spaces. `ADVP|PRT` counts as `ADVP`."""
+        """The categories of each span's unary chain, top first and joined by spaces."""
         chains: dict[tuple[int, int], list[str]] = {}
-        for label, start, end in self.brackets:
-            chains.setdefault((start, end), []).append(label.partition("|")[0] or label)
+        for bracket in self.brackets:
+            chains.setdefault((bracket.start, bracket.end), []).append(bracket.category)
         return {span: " ".join(labels) for span, labels in chains.items()}
 
     @classmethod
