@@ -28,7 +28,7 @@ from semparse_models.grammar.cuda.parser import CudaGrammarParser
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.parser import GrammarParser, Search
 from semparse_models.structures.parts import all_spans
-from semparse_models.threads import core_count, on_all_cores
+from semparse_models.threads import core_count, parallel_map
 
 #: One core compiles this share of the large grammar's rules in about three minutes.
 _SCALE_PER_CORE = 0.125
@@ -183,7 +183,7 @@ def report_spills(grammar: Grammar) -> None:
         *compiled_sources(grammar),
     ]
     start = time.perf_counter()
-    registers, spills = zip(*on_all_cores(compile_for_sm_90, sources), strict=True)
+    registers, spills = zip(*parallel_map(compile_for_sm_90, sources), strict=True)
     print(f"{len(sources)} modules compiled in {time.perf_counter() - start:.0f} s.")
     print(f"At most {max(registers)} registers a thread, and {sum(spills)} bytes spilled.")
     if spilling := [number for number, size in enumerate(spills) if size]:

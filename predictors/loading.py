@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
-from semparse_models.garbage import making_lasting_objects
+from semparse_models.garbage import gc_paused
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
@@ -55,5 +55,5 @@ def open_for_whole_process(
     archive: str, cuda_device: int = -1, overrides: str = ""
 ) -> "JointPredictor":
     """For a process of our own, which keeps the predictor until it ends."""
-    with making_lasting_objects():
+    with gc_paused():
         return open_predictor(archive, cuda_device, overrides)

@@ -22,7 +22,7 @@ from allennlp.common.util import (
 from semparse_cli.compiling import announce_compiling
 from semparse_models.archives.overrides import warn_of_dropped_settings
 from semparse_models.errors import InputError, check_name
-from semparse_models.garbage import making_lasting_objects
+from semparse_models.garbage import gc_paused
 
 
 def add_plugin_option(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
     announce_compiling()
     install_sigterm_handler()
     try:
-        with making_lasting_objects():
+        with gc_paused():
             import_plugins()
             for package in packages:
                 import_module_and_submodules(package)

@@ -13,7 +13,7 @@ from importlib.metadata import version
 
 from semparse_models.compat.console import worth_showing
 from semparse_models.errors import is_expected, is_out_of_memory
-from semparse_models.garbage import making_lasting_objects
+from semparse_models.garbage import gc_paused
 
 COMMANDS = {
     "events": "List who did what in a text, and whether it happened: one row an event.",
@@ -54,7 +54,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 def _dispatch() -> None:
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if name in COMMANDS:
-        with making_lasting_objects():  # The command's imports.
+        with gc_paused():  # The command's imports.
             args = _parser(name).parse_args()
         import_module(f"semparse_cli.{name}").run(args)
     elif name.startswith("-"):

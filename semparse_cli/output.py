@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from semparse_models.errors import InputError
-from semparse_models.files import refuse_overwriting, writing_unseen
+from semparse_models.files import atomic_write, refuse_overwriting
 
 logger = logging.getLogger(__name__)
 
@@ -52,5 +52,5 @@ def results_to(output: str | None, *inputs: str | Path) -> Iterator[IO[str]]:
         yield sys.stdout
         return
     check_output_file(path, *inputs)
-    with writing_unseen(path) as stream:
+    with atomic_write(path) as stream:
         yield stream

@@ -33,7 +33,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 
 def is_expected(error: BaseException) -> bool:
-    """Whether it comes of the input or the machine, and not of a fault in the program."""
+    """Whether the input or the machine caused it, and not a bug in the program."""
     return isinstance(error, InputError | NotFiniteError | OSError) or is_out_of_memory(error)
 
 
@@ -46,7 +46,7 @@ def check_name(name: str, known: Collection[str], problem: str) -> None:
 
 @contextmanager
 def located(path: str | PathLike[str], line: int | None = None) -> Iterator[None]:
-    """Gives a place to any `InputError` raised without one."""
+    """Adds this path and line to any `InputError` that is raised without a path."""
     try:
         yield
     except InputError as error:

@@ -1,4 +1,4 @@
-"""Spares Python's garbage collector the objects that last as long as the process."""
+"""Keeps the garbage collector from scanning objects that last as long as the process."""
 
 import gc
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def making_lasting_objects() -> Iterator[None]:
-    """Nothing is collected meanwhile, and what exists at the end is never looked at again.
+def gc_paused() -> Iterator[None]:
+    """Disables the collector during the block, and then freezes every object that exists.
 
     Each full collection would otherwise spend half a second on the libraries' objects. This is
     only for a process of our own, since it changes the collector for all code.

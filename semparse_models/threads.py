@@ -1,7 +1,7 @@
-"""Shares work among cores with plain threads, since the kernels release the interpreter's lock.
+"""Runs work in parallel with plain threads, since the kernels release the GIL.
 
-No thread outlives its call, so a process can be forked after it has decoded. That is not so of the
-OpenMP threads behind numba's `parallel=True`, which no kernel may use.
+No thread outlives its call, so a process can be forked after it has decoded. No kernel may use
+numba's `parallel=True`, whose OpenMP threads would stay alive.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -24,11 +24,11 @@ def core_count() -> int:
 
 
 def limit_cores(count: int) -> None:
-    """From now on, the work that the calling thread shares out uses at most this many cores."""
+    """Limits the cores that `parallel_map` uses from now on, when this thread calls it."""
     _LIMIT.set(min(count, _AVAILABLE))
 
 
-def on_all_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
+def parallel_map(work: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
     """Maps `work` over the items in threads, and yields the answers in order."""
     if min(len(items), core_count()) < 2:
         yield from map(work, items)

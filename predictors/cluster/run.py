@@ -14,7 +14,7 @@ from predictors.cluster.shards import Shard, Shards
 from predictors.cluster.worker import Settings, parse_shard
 from semparse_models.archives.names import SHIPPED_NAMES, find_archive
 from semparse_models.errors import InputError
-from semparse_models.files import claimed
+from semparse_models.files import locked_folder
 
 logger = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ def parse_in_shards(
     settings = Settings(
         archive, shards.model_digest, overrides, cluster.devices, batch_size, threads
     )
-    with claimed(shards.folder), ExitStack() as stack:
+    with locked_folder(shards.folder), ExitStack() as stack:
         shards.begin()
         waiting = shards.missing()
         if first := list(islice(waiting, 1)):

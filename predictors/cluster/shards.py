@@ -14,7 +14,7 @@ from predictors.job import Job
 from predictors.writers import AnalysisWriter
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
-from semparse_models.files import contents_of, replacing
+from semparse_models.files import folder_contents, replacing
 from semparse_models.files.folders import files_under
 from semparse_models.formats.source import Source
 from semparse_models.formats.suffixes import SUFFIXES
@@ -142,7 +142,7 @@ class Shards:
     def begin(self) -> None:
         """Refuses to add to the shards of another run."""
         self._manifest = self._describe_run()
-        if any(path.name != MANIFEST for path in contents_of(self.folder)):
+        if any(path.name != MANIFEST for path in folder_contents(self.folder)):
             self._check_same_run()
         self._write_manifest(finished=False)
 

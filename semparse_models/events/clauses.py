@@ -30,7 +30,7 @@ class Clause:
 
     @property
     def first_verb(self) -> Phrase:
-        """The one that carries the tense, if the clause has any."""
+        """The verb that carries the tense, if the clause has any."""
         return self.helpers[-1] if self.helpers else self.verb
 
     @property
@@ -74,7 +74,7 @@ def is_auxiliary(token: int, syntax: Syntax) -> bool:
 
 
 def _own_earlier_siblings(phrase: Phrase) -> list[Phrase]:
-    """Those after any earlier conjunct, whose adverbs are not this phrase's."""
+    """The earlier siblings that follow the previous conjunct, which has its own adverbs."""
     siblings = phrase.earlier_siblings()
     conjuncts = [place for place, sibling in enumerate(siblings) if sibling.label == phrase.label]
     return siblings[conjuncts[-1] + 1 :] if conjuncts else siblings
@@ -135,7 +135,7 @@ def _subject(clause: Phrase, verb: Phrase, syntax: Syntax) -> Phrase | None:
 
 
 def main_word(phrase: Phrase, syntax: Syntax) -> Phrase:
-    """The head word, except that of a clause or a verb phrase it is the verb past its helpers."""
+    """The head word. For a clause or a verb phrase, it is the main verb and not a helper."""
     while phrase.children:
         inner = [child for child in phrase.children if child.label in ("VP", *CLAUSE_LABELS)]
         head = next(child for child in phrase.children if phrase.head in child.tokens)
@@ -150,7 +150,7 @@ def main_word(phrase: Phrase, syntax: Syntax) -> Phrase:
 
 
 def _is_conjunct(phrase: Phrase) -> bool:
-    """Whether its parent only joins it to its like, or wraps it in punctuation."""
+    """Whether its parent only coordinates it with other phrases, or wraps it in punctuation."""
     if not phrase.parent or phrase.parent.label not in (phrase.label, "UCP", *CLAUSE_LABELS):
         return False
     labels = {sibling.label for sibling in phrase.parent.children}

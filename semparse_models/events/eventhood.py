@@ -2,7 +2,7 @@
 
 from semparse_models.events import cue_words
 from semparse_models.events.clauses import embedding_of
-from semparse_models.events.heads import acts
+from semparse_models.events.heads import is_agent
 from semparse_models.events.syntax import Phrase, Syntax
 from semparse_models.structures import Frame
 from semparse_models.structures.rolesets import numbered_role
@@ -11,7 +11,7 @@ from semparse_models.structures.rolesets import numbered_role
 _EVENT_MODIFIERS = (cue_words.PROSPECTIVE_ADJECTIVES | cue_words.THWARTED_ADJECTIVES) - {"any"}
 _EVENT_GOVERNORS = cue_words.ASPECTUALS | cue_words.NEGATIVE_IMPLICATIVES
 #: The model doubts a noun's roleset where the noun names a thing.
-_LEAST_CONFIDENCE = 0.6
+_MIN_CONFIDENCE = 0.6
 
 
 def _modifies_noun(word: Phrase) -> bool:
@@ -45,21 +45,21 @@ def _is_used_as_event(noun: Phrase, syntax: Syntax) -> bool:
         any(syntax.spelled(marker) in cue_words.TIME_PREPOSITIONS for marker in markers)
         or not modifiers.isdisjoint(_EVENT_MODIFIERS)
         or (governor is not None and syntax.lemma(governor.head) in _EVENT_GOVERNORS)
-        or (is_definite_subject and (is_derived or acts(noun.head, syntax)))
+        or (is_definite_subject and (is_derived or is_agent(noun.head, syntax)))
     )
 
 
 def _noun_is_event(noun: Phrase, proposition: Frame, syntax: Syntax) -> bool:
-    """Its roleset must also be that of a verb, as that of "sale" is and that of "way" is not."""
+    """The noun must share its roleset with a verb, as "sale" does and "way" does not."""
     aliases = syntax.aliases(noun.head)
     has_verb = not aliases or any(alias.part_of_speech == "v" for alias in aliases)
-    if not has_verb or (proposition.confidence or 1) < _LEAST_CONFIDENCE:
+    if not has_verb or (proposition.confidence or 1) < _MIN_CONFIDENCE:
         return False
     return _has_stated_participant(noun, proposition, syntax) or _is_used_as_event(noun, syntax)
 
 
 def is_event(token: int, syntax: Syntax) -> bool:
-    """With no proposition, only a verb is one, and not a verb that serves as a preposition."""
+    """A word with no proposition must be a verb, and not serve as a preposition or modifier."""
     word, proposition = syntax.leaves[token], syntax.proposition(token)
     if proposition is None:
         return word.is_verb and not word.is_under("PP") and not _modifies_noun(word)

@@ -60,7 +60,7 @@ class _Finder:
         )
 
     def _event(self, proposition: Frame | None, frame: Frame | None, rated: Frame) -> Event:
-        """`rated` is the one of the two whose confidence the event has.
+        """The event takes its confidence from `rated`, which is the proposition or the frame.
 
         A word that has a copula or a light verb shares that verb's status, time and place.
         """
@@ -108,7 +108,7 @@ class _Finder:
         )
 
     def predicates(self, frames: Collection[str] | None) -> Iterator[Event]:
-        """One for each predicate but an auxiliary. With `frames`, those that have one of them."""
+        """An event for each predicate but the auxiliaries, or only for those with `frames`."""
         sentence = self._syntax.sentence
         unjoined = [
             frame
@@ -130,7 +130,7 @@ class _Finder:
                 yield self._event(None, frame, frame)
 
     def events_among(self, predicates: list[Event]) -> Iterator[Event]:
-        """A copula or a light verb gives way to the word that it supports."""
+        """Keeps the true events. The word that a copula or light verb supports replaces it."""
         listed = {predicate.target[0] for predicate in predicates}
         light_verbs = {verb for noun, verb in self._light_verbs.items() if noun in listed}
         for predicate in predicates:
@@ -155,7 +155,7 @@ def find_events(
     min_confidence: float = 0.0,
     every_predicate: bool = False,
 ) -> list[Event]:
-    """In the order of their words. With `frames`, every predicate that has one of those.
+    """The events in word order. With `frames`, every predicate that evokes one is an event.
 
     A sentence with no tree has none. `min_confidence` drops events, frames and arguments, but a
     status is read off the whole analysis, so that a doubtful "not" is not lost.

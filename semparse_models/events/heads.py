@@ -55,7 +55,7 @@ def _without_asides(span: range, syntax: Syntax) -> range:
 
 
 def _largest_phrases_inside(span: range, syntax: Syntax) -> list[Phrase]:
-    """They tile the span. There is one if the tree has the span as a phrase."""
+    """The phrases cover the span without overlap. If the span is a phrase, there is only one."""
     phrases, token = [], span.start
     while token < span.stop:
         phrase = syntax.leaves[token]
@@ -81,7 +81,7 @@ def _head_of_clause(clause: Phrase, syntax: Syntax) -> int:
 
 
 def head_token(span: range, syntax: Syntax) -> int:
-    """For a span that is no phrase, that of its first run of nouns, which ends in its head."""
+    """The span's head word. If the span is not a phrase, that ends its first run of nouns."""
     phrases = _largest_phrases_inside(_without_asides(span, syntax), syntax)
     if [phrase.label for phrase in phrases[:2]] == ["NP", "VP"]:
         verb = main_word(phrases[1], syntax)
@@ -106,7 +106,7 @@ def head_token(span: range, syntax: Syntax) -> int:
     return phrase.head - 1 if is_possessor else phrase.head
 
 
-def acts(token: int, syntax: Syntax) -> bool:
+def is_agent(token: int, syntax: Syntax) -> bool:
     """Whether it heads the `ARG0` of any predicate, which is PropBank's number for an agent."""
     return any(
         role == "ARG0" and start <= token < end and head_token(range(start, end), syntax) == token
@@ -218,7 +218,7 @@ def _shares_last_noun(conjuncts: list[list[Phrase]]) -> bool:
 
 
 def _conjuncts(span: range, syntax: Syntax) -> list[range]:
-    """Those of the noun phrase that has the span's head. With none, the span is the only one."""
+    """The conjuncts of the noun phrase that has the span's head, or else the span alone."""
     head = head_token(span, syntax)
     phrases = _largest_phrases_inside(_without_asides(span, syntax), syntax)
     while not any(phrase.label in ("CC", "CONJP") for phrase in phrases):

@@ -10,10 +10,10 @@ from semparse_models.events import cue_words
 from semparse_models.events.clauses import Clause, clause_of, main_word
 from semparse_models.events.heads import (
     INSTITUTIONS,
-    acts,
     head_of,
     head_token,
     heads_of,
+    is_agent,
     is_company_suffix,
 )
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
@@ -110,7 +110,7 @@ def _nearest_clause_with_subject(word: Phrase, syntax: Syntax) -> Clause | None:
 
 
 def _conjoined_subject(pronoun: Phrase, syntax: Syntax) -> range | None:
-    """For the subject of a clause: that of the clause before it, if the two have the same verb.
+    """For a clause's subject: the previous clause's subject, if both have the same verb.
 
     With another verb, only "it" repeats a subject, which must be a company with no rival.
     """
@@ -167,7 +167,7 @@ def _is_likely_antecedent(subject: Phrase, pronoun: Phrase, syntax: Syntax) -> b
     token, kind = head_token(subject.tokens, syntax), _KINDS[syntax.words[pronoun.head]]
     if syntax.words[token] in _KINDS:
         return True
-    if not acts(token, syntax) or (kind is _Kind.PERSON and _clause_of_subject(pronoun)):
+    if not is_agent(token, syntax) or (kind is _Kind.PERSON and _clause_of_subject(pronoun)):
         return False
     is_name = syntax.tags[token].startswith("NNP")
     return kind is _Kind.SEVERAL or is_name or _is_organisation(subject.tokens, syntax)
@@ -196,7 +196,7 @@ def _personal_antecedent(pronoun: Phrase, syntax: Syntax) -> range | None:
     if _is_object(pronoun, syntax):
         return None
     # An "it" that does not act may be a mere thing, as in "Kim said it broke".
-    if word == "it" and not acts(pronoun.head, syntax):
+    if word == "it" and not is_agent(pronoun.head, syntax):
         speaker = _speaker(pronoun, syntax)
         subject = speaker if speaker and _is_organisation(speaker, syntax) else None
     else:
@@ -221,7 +221,7 @@ def _antecedent(head: range, syntax: Syntax) -> range | None:
 
 
 def resolved_heads(span: range, syntax: Syntax) -> tuple[range, ...]:
-    """The heads of the span, or for a pronoun those of the noun phrase which it stands for."""
+    """The heads of the span, or for a pronoun the heads of its antecedent."""
     as_written = heads = heads_of(span, syntax)
     seen = {heads}
     while len(heads) == 1 and (antecedent := _antecedent(heads[0], syntax)):

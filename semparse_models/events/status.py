@@ -9,16 +9,17 @@ from semparse_models.events.clauses import Clause, Embedding, clause_of, embeddi
 from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN, Verdict, verdict
 from semparse_models.events.syntax import Phrase, Syntax
 
-#: Where the grammar leaves an event in some doubt, it is asserted above the first factuality. Where
-#: the grammar shows no doubt, it is still uncertain below the second.
-_SURE, _DOUBTFUL = 1.5, -0.25
+#: Above this factuality, an event is asserted even if the grammar leaves some doubt.
+_SURE = 1.5
+#: Below this factuality, an event is uncertain even if the grammar shows no doubt.
+_DOUBTFUL = -0.25
 
 _PLAIN = Verdict(ASSERTED)
 _OPPOSITES = {ASSERTED: NEGATED, NEGATED: ASSERTED, UNCERTAIN: UNCERTAIN}
 
 
 def _combined(outer: Verdict, own: Verdict) -> Verdict:
-    """The status of an event from that which its context gives it, and from its own clause."""
+    """Combines the verdict of an event's context with the verdict of its own clause."""
     if outer.status == ASSERTED:
         return own
     if own.status == ASSERTED:
@@ -155,7 +156,7 @@ class Statuses:
         return governor is not None and self._syntax.words[governor.head] == "had" and is_plain
 
     def _is_complement(self, clause: Clause, embedding: Embedding) -> bool:
-        """Whether its governor says something about it, which is not so of a relative clause."""
+        """Whether the clause is its governor's complement, and not a relative clause or adjunct."""
         words = [self._syntax.spelled(marker) for marker in embedding.markers]
         if any(marker.label.startswith("WH") for marker in embedding.markers):
             return False

@@ -96,7 +96,7 @@ class Syntax:
         return self.words[token] in _OPENING_BRACKETS
 
     def proposition(self, token: int) -> Frame | None:
-        """The one whose predicate is this token."""
+        """The proposition whose predicate is this token."""
         return self._propositions.get(token)
 
     def _roleset(self, token: int) -> Roleset:

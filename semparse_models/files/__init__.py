@@ -12,24 +12,25 @@ from semparse_models.files.reading import (
     unreadable_line_error,
 )
 from semparse_models.files.writing import (
-    claimed,
-    contents_of,
+    atomic_write,
+    folder_contents,
+    locked_folder,
     open_for_writing,
     refuse_overwriting,
     replacing,
     text_stream,
-    writing_unseen,
 )
 
 __all__ = [
     "MAX_LINE_LENGTH",
     "NumberedLines",
     "UndecodableError",
+    "atomic_write",
     "check_encoding",
-    "claimed",
-    "contents_of",
+    "folder_contents",
     "lines_or_errors",
     "lines_with_ends",
+    "locked_folder",
     "open_bytes",
     "open_for_writing",
     "read_lines",
@@ -37,5 +38,4 @@ __all__ = [
     "replacing",
     "text_stream",
     "unreadable_line_error",
-    "writing_unseen",
 ]

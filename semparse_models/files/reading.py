@@ -66,7 +66,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
 
 
 def _decoded_blocks(path: Path, encoding: str | None) -> Iterator[str]:
-    """The text, in blocks that come as soon as a pipe has them, and that never divide a CRLF."""
+    """The text, in blocks that never divide a CRLF. It does not wait for a pipe to fill one."""
     codec = codecs.lookup(encoding or "utf-8")
     line_ends = io.IncrementalNewlineDecoder(None, translate=False)
     with open_bytes(path) as stream:
@@ -77,13 +77,13 @@ def _decoded_blocks(path: Path, encoding: str | None) -> Iterator[str]:
                 errors="surrogateescape",
             )
             yield from map(line_ends.decode, blocks)
-        except UnicodeError as error:  # Half a character of UTF-16, say, cannot be escaped.
+        except UnicodeError as error:  # A lone surrogate in UTF-16, say, cannot be escaped.
             raise _undecodable(path, None, getattr(error, "encoding", encoding)) from None
     yield line_ends.decode("", final=True)
 
 
 def lines_with_ends(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """Each line as it is in the file, even one for which `unreadable_line_error` has an error.
+    """Each line with its line end, unchecked: `unreadable_line_error` checks it.
 
     Only the start of a line that is over the limit is kept.
     """

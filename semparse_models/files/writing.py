@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all, and folders that one run has to itself.
+"""Files that appear whole or not at all, and folders that are locked for one run.
 
 Text is written as UTF-8, with the same line ends on every system.
 """
@@ -19,10 +19,10 @@ from typing import IO, Any, cast
 
 from semparse_models.errors import InputError
 
-#: The file in a claimed folder that its run keeps locked.
+#: The name of the lock file in a locked folder.
 _LOCK = ".semparse.lock"
 _TEMPORARY = re.compile(r"\.[0-9a-f]{32}(\.\w+)?")
-_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+_DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def _is_gzipped(path: Path) -> bool:
@@ -30,7 +30,7 @@ def _is_gzipped(path: Path) -> bool:
 
 
 def _is_device_or_pipe(path: Path) -> bool:
-    """Such a thing is written to, and must not be replaced."""
+    """A device or a pipe is written to directly, and must not be replaced."""
     return path.exists() and not path.is_file()
 
 
@@ -39,17 +39,17 @@ def _unwritable(path: Path, error: OSError) -> InputError:
 
 
 @contextmanager
-def _reporting_a_full_disk(path: Path) -> Iterator[None]:
+def _report_full_disk(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in _NO_ROOM:
+        if error.errno in _DISK_FULL:
             raise _unwritable(path, error) from None
         raise
 
 
 def text_stream(binary: Any) -> io.TextIOWrapper:
-    """Writes text to a stream of bytes. Half a character, which only JSON can hold, becomes `?`."""
+    """Writes text to a stream of bytes. A lone surrogate, which JSON allows, becomes `?`."""
     return io.TextIOWrapper(binary, encoding="utf-8", errors="replace", newline="\n")
 
 
@@ -87,7 +87,7 @@ def replacing(path: Path) -> Iterator[Path]:
     except OSError as error:
         raise _unwritable(path, error) from None
     try:
-        with _reporting_a_full_disk(path):
+        with _report_full_disk(path):
             yield temporary
             # Without this, a power cut could leave the name without the content. Windows syncs
             # only a file that is open for writing.
@@ -101,44 +101,44 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing_unseen(path: Path) -> Iterator[IO[str]]:
+def atomic_write(path: Path) -> Iterator[IO[str]]:
     """A stream whose text takes the place of `path` if the block succeeds.
 
-    It is for a block that may run for hours. Until that ends, the text is in a file that the system
-    deletes when the process ends, so that even `kill -9` leaves nothing behind.
+    It is for a block that may run for hours. Until the block ends, the text is in an unnamed
+    temporary file, so that even `kill -9` leaves nothing behind.
     """
     if _is_device_or_pipe(path):
         with open_for_writing(path) as stream:
             yield stream
         return
     try:
-        unseen = cast(IO[bytes], tempfile.TemporaryFile(dir=path.resolve().parent))  # noqa: SIM115
+        unnamed = cast(IO[bytes], tempfile.TemporaryFile(dir=path.resolve().parent))  # noqa: SIM115
     except OSError as error:
         raise _unwritable(path, error) from None
-    with _reporting_a_full_disk(path), unseen:
+    with _report_full_disk(path), unnamed:
         # Closing the stream ends the gzip format, and must leave the file open to be copied.
         with (
-            open(unseen.fileno(), "wb", closefd=False) as binary,
+            open(unnamed.fileno(), "wb", closefd=False) as binary,
             text_stream(gzip.open(binary, "wb") if _is_gzipped(path) else binary) as stream,
         ):
             yield stream
-        unseen.seek(0)
+        unnamed.seek(0)
         with replacing(path) as temporary, temporary.open("wb") as copy:
-            shutil.copyfileobj(unseen, copy)
+            shutil.copyfileobj(unnamed, copy)
 
 
-def contents_of(folder: Path) -> list[Path]:
-    """What is in a claimed folder, apart from its lock."""
+def folder_contents(folder: Path) -> list[Path]:
+    """What is in a locked folder, apart from its lock file."""
     return [path for path in folder.iterdir() if path.name != _LOCK]
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Makes the folder, keeps other runs out of it, and deletes what a killed one half wrote."""
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Makes the folder, locks other runs out, and deletes a killed run's temporary files."""
     from filelock import FileLock, Timeout  # It imports asyncio, which most commands do without.
 
     folder.mkdir(parents=True, exist_ok=True)
-    # The system frees its own locks when a process is killed, which is not so of soft ones.
+    # The system releases its own locks when a process is killed, but a soft lock would stay.
     lock = FileLock(folder / _LOCK, blocking=False, fallback_to_soft=False)
     try:
         lock.acquire()
@@ -148,7 +148,7 @@ def claimed(folder: Path) -> Iterator[None]:
         remedy = "choose one that you may write to, on a file system that has locks"
         raise InputError(f"cannot lock this folder ({error.strerror}); {remedy}", folder) from None
     try:
-        for path in contents_of(folder):
+        for path in folder_contents(folder):
             if _TEMPORARY.fullmatch(path.name) and path.is_file():
                 path.unlink()
         yield

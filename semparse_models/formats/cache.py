@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from semparse_models.files import writing_unseen
+from semparse_models.files import atomic_write
 
 #: Part of every cache key. Raise it when a change to a reader alters the rows that it yields.
 _VERSION = 1
@@ -41,7 +41,7 @@ def cached(name: str, files: list[Path], rows: Callable[[], Iterable[Any]]) -> I
         with entry.open("rb") as lines:
             yield from map(json.loads, lines)
         return
-    with writing_unseen(entry) as stream:
+    with atomic_write(entry) as stream:
         for row in rows():
             stream.write(json.dumps(row, separators=(",", ":")) + "\n")
             yield row

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from semparse_models.inference import interpreting
 from semparse_models.structures.parts import Indices, check_scores
-from semparse_models.threads import core_count, on_all_cores
+from semparse_models.threads import core_count, parallel_map
 
 #: Starting a thread takes about as long as a kernel takes over this many scores.
 _SCORES_PER_THREAD = 20_000
@@ -55,7 +55,7 @@ def solve_on_all_cores(kernel: Callable[..., None], count: int, *arguments: Any)
     size = sum(argument.values.size for argument in arguments if isinstance(argument, Packed))
     threads = min(core_count(), count, 1 + size // _SCORES_PER_THREAD)
     shares = [np.arange(first, count, threads, dtype=np.int64) for first in range(threads)]
-    consume(on_all_cores(lambda share: interpreting.run(kernel, size, share, *arguments), shares))
+    consume(parallel_map(lambda share: interpreting.run(kernel, size, share, *arguments), shares))
 
 
 @njit(cache=True, inline="always")

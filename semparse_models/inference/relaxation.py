@@ -23,7 +23,7 @@ from semparse_models.structures.parts import (
     check_scores,
     tokens_inside,
 )
-from semparse_models.threads import on_all_cores
+from semparse_models.threads import parallel_map
 
 #: Rounding starts from the arguments whose posteriors pass 0.5, and then 0.2, 0.02 and 0.8.
 _ROUNDING_BIASES = 0.0, 0.3, 0.48, -0.3
@@ -88,7 +88,7 @@ def relax_arcs(
                 bound += answer.bound
         return scores, bound
 
-    return round_arcs(batch, list(on_all_cores(relax, batch)))
+    return round_arcs(batch, list(parallel_map(relax, batch)))
 
 
 def _enforce_role_rules(arguments: Indices, parts: FrameParts, rules: RoleRules) -> Indices:
@@ -173,4 +173,4 @@ def relax_frames(
         _, posteriors, bound, _ = ad3.solve(graph, settings)
         return frames.centred(posteriors), arguments.centred(posteriors), bound
 
-    return round_frames(batch, list(on_all_cores(relax, batch)))
+    return round_frames(batch, list(parallel_map(relax, batch)))

@@ -27,8 +27,8 @@ _NUMBER = re.compile(r"[(\[$£€]?\d")
 #: Abbreviations that introduce what follows them, whatever its case.
 _INTRODUCING = re.compile(r"\W*(cf|e\.g|i\.e|viz|vs?)\.", re.IGNORECASE)
 
-#: From the index of a run, and of its sentence's first run so far, to whether it starts another.
-_Judge = Callable[[int, int], bool]
+#: Whether a run starts a sentence, given its index and the index of the last sentence's first run.
+_BoundaryTest = Callable[[int, int], bool]
 
 
 class BoundaryModel(NamedTuple):
@@ -52,7 +52,7 @@ def _is_list(lines: Sequence[Line]) -> bool:
     return len(lines) > 2 and with_stop < len(lines) / 20
 
 
-def _goes_on_by_convention(before: Run, run: Run) -> bool:
+def _continues_by_convention(before: Run, run: Run) -> bool:
     """The web text that the classifiers learned from has too little edited prose to teach this."""
     if _INTRODUCING.fullmatch(before.text):
         return True
@@ -66,13 +66,13 @@ def _goes_on_by_convention(before: Run, run: Run) -> bool:
 
 
 def _length_of_headline(lines: Sequence[Line]) -> int:
-    """The runs of a first line in capitals, if ordinary prose starts on the next."""
+    """The number of runs in a first line in capitals, if ordinary prose starts on the next."""
     if len(lines) < 2 or not lines[0].is_in_capitals or lines[1].is_in_capitals:
         return 0
     return 0 if lines[1].runs[0].text[0].islower() else len(lines[0].runs)
 
 
-def _judge_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
+def _test_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _BoundaryTest:
     model = english_model()
     gaps = Gaps(runs, lines, model.tags)
     is_list, end_of_headline = _is_list(lines), _length_of_headline(lines)
@@ -87,7 +87,7 @@ def _judge_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
             return False
         if run.starts_line and not is_list and gaps.leads_on(index - 1):
             return False
-        if _goes_on_by_convention(before, run):
+        if _continues_by_convention(before, run):
             return False
         if gaps.is_plain_full_stop(index):
             return True
@@ -99,7 +99,7 @@ def _judge_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
     return starts_sentence
 
 
-def _judge_by_rules(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
+def _test_by_rules(runs: Sequence[Run], lines: Sequence[Line]) -> _BoundaryTest:
     """A stop ends a sentence, and so does a line break in a list."""
     is_list = _is_list(lines)
 
@@ -117,15 +117,15 @@ def _judge_by_rules(runs: Sequence[Run], lines: Sequence[Line]) -> _Judge:
 
 
 def sentence_starts(text: str, spans: Sequence[Span], language: str) -> Iterator[int]:
-    """The index of each sentence's first token, among those of one paragraph."""
+    """The index of each sentence's first token, among the tokens of one paragraph."""
     runs = list(runs_of(text, spans))
     lines = lines_of(text, runs)
     markers = list_markers(runs, lines)
-    judge = (_judge_by_model if language == ENGLISH else _judge_by_rules)(runs, lines)
+    is_start = (_test_by_model if language == ENGLISH else _test_by_rules)(runs, lines)
     yield (sentence_start := 0)
     for index in range(1, len(runs)):
         if index - 1 in markers:
             continue
-        if index in markers or "。" in runs[index - 1].text[-2:] or judge(index, sentence_start):
+        if index in markers or "。" in runs[index - 1].text[-2:] or is_start(index, sentence_start):
             sentence_start = index
             yield runs[index].first_token

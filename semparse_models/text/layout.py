@@ -39,7 +39,7 @@ class Run(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Lines that a hyphenated word joins count as one, which has the width of the last."""
+    """Lines that a hyphenated word joins count as one line, with the width of the last of them."""
 
     first_run: int
     runs: Sequence[Run]
@@ -105,8 +105,8 @@ def lines_of(text: str, runs: Sequence[Run]) -> list[Line]:
 def list_markers(runs: Sequence[Run], lines: Sequence[Line]) -> set[int]:
     """The runs that open the items of a list.
 
-    A dash or a number may also start a line of wrapped prose. So it must have a fellow, or else
-    start the paragraph or follow a stop or a colon.
+    A dash or a number may also start a line of wrapped prose. So a paragraph's only marker counts
+    only if it starts the paragraph, or follows a stop or a colon.
     """
     marked = [
         line.first_run

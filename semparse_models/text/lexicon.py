@@ -1,4 +1,4 @@
-"""Finds the lexical units that the words of a sentence may be instances of."""
+"""Matches the words of a sentence to lexical units."""
 
 import re
 from collections import defaultdict
@@ -61,7 +61,7 @@ def _spells(word: _Spellings, piece: str, unit: str) -> bool:
 
 
 def fitting_suffixes(sentence: Sentence, token: int) -> tuple[str, ...]:
-    """Those of the lexical units that the token's tag allows."""
+    """The suffixes of lexical units that the token's tag allows."""
     tag = sentence.tags[token] if sentence.tags else None
     return _SUFFIXES.get((tag or "")[:2], ())
 

@@ -115,7 +115,7 @@ def _spaceless_tokens(chunk: str, language: str) -> tuple[Span, ...]:
 
 
 def _is_one_word(before: str, after: str, language: str) -> bool:
-    """Whether a hyphen between these is the typesetter's, as it is not in `well-` and `known`."""
+    """Whether the hyphen between these only breaks a line, unlike that in `well-known`."""
     head = "".join(_LAST_LETTERS.findall(before))
     tail = _FIRST_LETTERS.findall(after)[0]
     if is_in_dictionary(head + tail, language):

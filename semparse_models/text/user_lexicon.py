@@ -1,4 +1,4 @@
-"""A user's own word list, which overrules the model's on which frames a word may evoke."""
+"""A user's own word list, which overrides the frames that the model lets a word evoke."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -42,7 +42,7 @@ class UserLexicon:
         return frame.lexical_unit if frame.lexical_unit in self.evoked else None
 
     def revised(self, sentence: Sentence, found: Iterable[Frame]) -> list[Frame]:
-        """The targets that the model found, with the user's in place of its own on those words.
+        """The model's targets, with the user's targets replacing any on the same words.
 
         A longer target wins, so `take.v` does not break up "take place".
         """

@@ -32,7 +32,7 @@ _EMPHASIS = re.compile(r"(?<![\w*/\\])(\*{1,3}|_{1,3})[^\W_][^*_]{0,300}?(?<=\S)
 
 #: What stands for an apostrophe on some keyboard. The last two are `’` in a wrong encoding.
 _APOSTROPHE = r"(?:['’‘‛`´ʼ′＇]|\x92|â€™)"
-#: Between "didn" and "t", these can be nothing else either.
+#: Between "didn" and "t", these too can only be an apostrophe.
 _BROKEN_APOSTROPHE = rf"""[ \\]{_APOSTROPHE}[ ]?|{_APOSTROPHE}[ ']|[";?\ufffd]"""
 _AUXILIARY = "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|should|must|need|ai"
 #: A token is read in the same way as a text, so `^` stands for the letters before a contraction.

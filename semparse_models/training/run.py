@@ -15,7 +15,7 @@ from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_
 
 from semparse_models.archives.runs import ARCHIVE, FINAL_METRICS, INTERRUPTED_ARCHIVE, is_finished
 from semparse_models.errors import InputError
-from semparse_models.files import claimed, contents_of, replacing
+from semparse_models.files import folder_contents, locked_folder, replacing
 from semparse_models.training.checkpoints import delete_incomplete_checkpoints
 from semparse_models.training.distributed import train_workers
 from semparse_models.training.preflight import check_before_training
@@ -35,7 +35,7 @@ _ADJUSTABLE = re.compile(
 
 def _delete_contents(folder: Path) -> None:
     """The file that marks the folder as a run's goes last."""
-    for path in sorted(contents_of(folder), key=lambda entry: entry.name == META_NAME):
+    for path in sorted(folder_contents(folder), key=lambda entry: entry.name == META_NAME):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
@@ -57,7 +57,7 @@ def check_unchanged(params: Params, folder: Path) -> None:
 def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
     if recover and (folder / META_NAME).exists():
         delete_incomplete_checkpoints(folder)
-    names = [path.name for path in contents_of(folder)]
+    names = [path.name for path in folder_contents(folder)]
     if force or not names or (META_NAME in names and all(map(_PRELIMINARY.fullmatch, names))):
         if recover:
             logger.info("%s has no checkpoint, so training starts from the beginning.", folder)
@@ -91,7 +91,7 @@ def train(
     if recover and force:
         raise InputError("give --recover or --force, and not both")
     run_logging.FILE_FRIENDLY_LOGGING = options.get("file_friendly_logging", False)
-    with claimed(folder):
+    with locked_folder(folder):
         if recover and is_finished(folder):
             check_unchanged(params, folder)
             logger.info("This run has already finished, and wrote %s", folder / ARCHIVE)

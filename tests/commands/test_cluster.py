@@ -6,7 +6,7 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from semparse_models.files import claimed
+from semparse_models.files import locked_folder
 from tests.command_line import allennlp, started
 from tests.support import assert_same, json_lines, save
 
@@ -63,7 +63,7 @@ def test_a_cluster_parses_a_folder_and_a_rerun_does_only_what_is_missing(archive
 
     assert "differs in its options" in allennlp(*command, "--tasks", "dm").refusal()
     assert "differs in its model" in allennlp(*command, "--model", archive.parent).refusal()
-    with claimed(out):
+    with locked_folder(out):
         assert "another run" in allennlp(*command).refusal()
     save(folder / "a.jsonl", inputs(10).replace("Kim", "Tim"))
     assert "differs in its input" in allennlp(*command).refusal()

@@ -13,7 +13,7 @@ from openpyxl import Workbook, load_workbook
 
 from predictors import feeds
 from semparse_models.errors import InputError
-from semparse_models.files import writing_unseen
+from semparse_models.files import atomic_write
 from semparse_models.formats import cells, workbook
 from semparse_models.formats.sheet import Sheet
 from semparse_models.formats.source import Source
@@ -145,7 +145,7 @@ def test_a_damaged_or_huge_workbook_is_refused(tmp_path, monkeypatch):
 
 
 def write_cells(path, header, rows):
-    with writing_unseen(path) as stream:
+    with atomic_write(path) as stream:
         cells.write(header, rows, stream, "xlsx")
     return path
 

@@ -11,7 +11,7 @@ import filelock
 import pytest
 
 from semparse_models.errors import InputError
-from semparse_models.files import claimed, contents_of, replacing, writing_unseen
+from semparse_models.files import atomic_write, folder_contents, locked_folder, replacing
 from tests.support import ROOT, save
 
 
@@ -26,7 +26,7 @@ def test_a_file_is_synced_through_a_handle_that_may_write(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize(("name", "unpacked"), [("a.csv", bytes), ("a.csv.GZ", gzip.decompress)])
 def test_text_is_written_with_the_line_ends_that_it_has(tmp_path, name, unpacked):
-    with writing_unseen(tmp_path / name) as stream:
+    with atomic_write(tmp_path / name) as stream:
         stream.write("é\r\nb\n")
     assert unpacked((tmp_path / name).read_bytes()) == "é\r\nb\n".encode()
 
@@ -36,9 +36,9 @@ def test_a_killed_run_leaves_no_partial_file_and_no_claim(tmp_path):
     script = """
 import sys
 from pathlib import Path
-from semparse_models.files import claimed, writing_unseen
+from semparse_models.files import locked_folder, atomic_write
 output = Path(sys.argv[1])
-with claimed(output.parent), writing_unseen(output) as stream:
+with locked_folder(output.parent), atomic_write(output) as stream:
     print("partial" * 10_000, file=stream, flush=True)
     print("written", flush=True)
     input()
@@ -46,11 +46,11 @@ with claimed(output.parent), writing_unseen(output) as stream:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script, output], cwd=ROOT, **pipes) as process:
         assert process.stdout.readline().strip() == b"written"
-        with pytest.raises(InputError, match="another run"), claimed(tmp_path):
+        with pytest.raises(InputError, match="another run"), locked_folder(tmp_path):
             pass
         process.kill()
-    with claimed(tmp_path):
-        assert contents_of(tmp_path) == [output]
+    with locked_folder(tmp_path):
+        assert folder_contents(tmp_path) == [output]
     assert list(tmp_path.iterdir()) == [output] and output.read_text() == "earlier"
 
 
@@ -67,13 +67,13 @@ def test_a_replaced_file_keeps_its_mode_and_is_private_until_then(tmp_path, mode
         assert mode_of(temporary) == 0o600
         temporary.write_text("new")
     assert (path.read_text(), mode_of(path)) == ("new", mode) and path.stat().st_mtime > 0
-    with writing_unseen(path) as stream:
+    with atomic_write(path) as stream:
         stream.write("newer")
     assert (path.read_text(), mode_of(path)) == ("newer", mode)
 
 
 def test_a_new_file_has_the_usual_mode(tmp_path):
-    with writing_unseen(tmp_path / "a") as stream:
+    with atomic_write(tmp_path / "a") as stream:
         stream.write("new")
     assert mode_of(tmp_path / "a") == mode_of(save(tmp_path / "b", ""))
 
@@ -101,6 +101,6 @@ def test_a_folder_that_cannot_be_locked_is_refused_and_left_alone(tmp_path, monk
 
     anothers_file = save(tmp_path / f".{'0' * 32}.th", "half written")
     monkeypatch.setattr(filelock.FileLock, "acquire", fail)
-    with pytest.raises(InputError, match=r"cannot lock .*No locks"), claimed(tmp_path):
+    with pytest.raises(InputError, match=r"cannot lock .*No locks"), locked_folder(tmp_path):
         pass
     assert anothers_file.exists()

@@ -12,7 +12,7 @@ from allennlp.common import Params, Tqdm
 from safetensors.torch import load
 
 from semparse_models.errors import InputError
-from semparse_models.files import claimed
+from semparse_models.files import locked_folder
 from semparse_models.training.run import check_unchanged
 from tests.command_line import allennlp, started
 from tests.support import CONFIGS, archived, save
@@ -207,7 +207,7 @@ def test_a_failed_start_does_not_block_the_next_try(tmp_path):
 def test_a_folder_that_is_in_use_or_has_other_files_is_left_alone(tmp_path):
     own = save(tmp_path / "run/config.json", "{}")
     assert "not empty" in allennlp(*command(tmp_path), cwd=tmp_path).refusal()
-    with claimed(tmp_path / "run"):
+    with locked_folder(tmp_path / "run"):
         assert "another run" in allennlp(*command(tmp_path, "--force"), cwd=tmp_path).refusal()
     assert "delete the config" in allennlp("train", own, "-s", own.parent, "--force").refusal()
     assert own.read_text() == "{}"

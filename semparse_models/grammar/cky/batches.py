@@ -8,7 +8,7 @@ import numpy as np
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.structures.parts import Doubles, Floats, Indices
 from semparse_models.structures.records import Column
-from semparse_models.threads import core_count, on_all_cores
+from semparse_models.threads import core_count, parallel_map
 
 Answer = TypeVar("Answer")
 
@@ -87,7 +87,7 @@ def in_groups(
 ) -> list[Answer]:
     """Runs `work` on groups that share a chart, and returns the answers in the problems' order."""
     planned = list(groups(problems, size, memory // core_count()))
-    answers = on_all_cores(lambda group: work([problems[index] for index in group]), planned)
+    answers = parallel_map(lambda group: work([problems[index] for index in group]), planned)
     found: dict[int, Answer] = {}
     for group, group_answers in zip(planned, answers, strict=True):
         found.update(zip(group, group_answers, strict=True))

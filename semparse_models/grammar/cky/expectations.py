@@ -16,7 +16,7 @@ from semparse_models.grammar.cky.semirings import LogSums, Sums, lifted
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Indices
-from semparse_models.threads import core_count, on_all_cores
+from semparse_models.threads import core_count, parallel_map
 
 #: If scaled values get this small, the product of two is close to underflowing a double.
 _RISKY = 1e-130
@@ -155,7 +155,7 @@ class Expectations:
             return filled.log_weights, expected.binary, expected.unary, tags
 
         totals = Counts.blank(self._grammar, len(problems))
-        for group, found in zip(planned, on_all_cores(count, planned), strict=True):
+        for group, found in zip(planned, parallel_map(count, planned), strict=True):
             totals.log_weights[group], binary, unary, tags = found
             totals.binary[:] += binary
             totals.unary[:] += unary

@@ -15,7 +15,7 @@ from semparse_models.grammar.cuda.charts import Shape
 from semparse_models.grammar.cuda.device import Array, Device, Kernels, with_prelude
 from semparse_models.grammar.cuda.tiles import Tiles, tiles_of
 from semparse_models.grammar.grammar import Grammar
-from semparse_models.threads import on_all_cores
+from semparse_models.threads import parallel_map
 
 _SIDE, _PARENTS, _THREADS, _STREAMS = 8, 66, 256, 4
 #: A part ends once it has this many rules, and so does a kernel. Longer ones compile slowly.
@@ -135,7 +135,7 @@ class CompiledRules:
                 (kernels := Kernels(device.xp, source.code)).compile()
             return kernels, source.parts, source.is_of_words
 
-        self._kernels = list(on_all_cores(compiled, list(sources(grammar))))
+        self._kernels = list(parallel_map(compiled, list(sources(grammar))))
 
     def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
         current = self._cuda.get_current_stream()

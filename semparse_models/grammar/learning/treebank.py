@@ -17,7 +17,7 @@ from semparse_models.grammar.rules import NONE, Rules, first_states
 from semparse_models.structures import Tree
 from semparse_models.structures.parts import Doubles, Floats, Indices
 from semparse_models.structures.tree import ROOT
-from semparse_models.threads import on_all_cores
+from semparse_models.threads import parallel_map
 
 #: The treebank is cut the same way on any machine, so that sums do not depend on its cores.
 _SHARDS = 8
@@ -131,7 +131,7 @@ class Treebank:
 
         likelihood, counts = 0.0, np.zeros_like(tensors.weights)
         of_words = np.zeros(len(words.weights))
-        shard_results = on_all_cores(of_shard, self._shards)
+        shard_results = parallel_map(of_shard, self._shards)
         for shard_likelihood, shard_counts, shard_word_counts in shard_results:
             likelihood += shard_likelihood
             counts += shard_counts
@@ -160,4 +160,4 @@ class Treebank:
                 [np.bincount(shard.symbols, loss, len(shares)) for loss in losses.T]
             )
 
-        return np.sum(list(on_all_cores(of_shard, self._shards)), axis=0)
+        return np.sum(list(parallel_map(of_shard, self._shards)), axis=0)
