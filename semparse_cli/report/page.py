@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from markupsafe import Markup
+
 from semparse_cli.comparisons import COMPARISON_HEADINGS, comparison_cells
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.metrics.breakdown import ERRORS
 from semparse_models.metrics.tally import ratio
 
@@ -53,7 +55,7 @@ def _section(title: str, note: str, *content: Markup) -> Markup:
 
 def _image(svg: str, description: str) -> Markup:
     address = f"data:image/svg+xml,{quote(svg)}"
-    return Markup(tag("img", "", src=address, alt=description).removesuffix("</img>"))
+    return Markup('<img src="{}" alt="{}">').format(address, description)
 
 
 def _scores(systems: dict[str, Any]) -> Markup:

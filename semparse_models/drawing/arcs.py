@@ -12,8 +12,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
+from markupsafe import Markup
+
 from semparse_models.drawing import explanations, labels
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.structures import Arc
 
 _LEVEL_HEIGHT = 18
@@ -152,4 +154,4 @@ def draw(name: str, words: Sequence[str], arcs: Sequence[Arc], marks: Mapping[in
     meanings = {label: labels.of_arc(label) for label in sorted({arc.label for arc in arcs})}
     if TOP in marks.values():
         meanings[TOP.name] = "the word that the whole sentence turns on"
-    return Markup(diagram + explanations.legend(meanings, "brief"))
+    return diagram + explanations.legend(meanings, "brief")

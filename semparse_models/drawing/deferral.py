@@ -4,7 +4,9 @@ A browser that runs scripts reads a `noscript` element as one string, and deferr
 its fold opens. A browser that runs none shows the element's content like any other.
 """
 
-from semparse_models.drawing.markup import Markup, tag
+from markupsafe import Markup
+
+from semparse_models.drawing.markup import tag
 
 
 def deferred(*children: str) -> Markup:
@@ -12,6 +14,6 @@ def deferred(*children: str) -> Markup:
     return tag("noscript", "", *children)
 
 
-def built_at_once(markup: Markup) -> Markup:
+def undeferred(markup: Markup) -> Markup:
     """The same markup with nothing deferred. Users' text is escaped, so it holds no such tag."""
-    return Markup(markup.replace("<noscript>", "").replace("</noscript>", ""))
+    return markup.replace("<noscript>", "").replace("</noscript>", "")

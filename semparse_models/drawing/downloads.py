@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import IO
 
-from semparse_models.drawing.markup import Markup, tag
+from markupsafe import Markup
+
+from semparse_models.drawing.markup import tag
 from semparse_models.events.rows import EventTable
 from semparse_models.formats import cells, jsonl, spreadsheet
 from semparse_models.formats.input_columns import InputColumns

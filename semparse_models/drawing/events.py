@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from semparse_models.drawing import explanations, labels, quoting, statuses
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
-from semparse_models.drawing.markup import Markup, joined, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
 from semparse_models.events.participants import Participant
 from semparse_models.events.rows import head_words, words_at, words_of
@@ -113,7 +115,7 @@ def _meaning(event: Event, parts: list[_Part], glossary: Glossary) -> Markup:
     entries: dict[str, str | None] = {event.status: statuses.MEANINGS[event.status]}
     for analysis, source in ((event.frame, "frame"), (event.proposition, "PropBank sense")):
         if analysis and analysis.name:
-            name = joined([analysis.name, tag("small", "", f" {source}")])
+            name = analysis.name + tag("small", "", f" {source}")
             definition = glossary.definitions.get(analysis.name, explanations.NO_DEFINITION)
             entries[name] = explanations.definition(definition)
     for part in parts:
@@ -128,7 +130,7 @@ def _kind(event: Event) -> Markup:
     return tag(
         "span",
         "kind",
-        *explanations.breakable(event.frame.name),
+        explanations.breakable(event.frame.name),
         data_frame=event.frame.name,
         data_confidence=explanations.rounded(event.frame.confidence),
     )

@@ -1,9 +1,11 @@
 """The small pieces that say what a label means, or how sure the model is of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+
+from markupsafe import Markup, escape
 
 from semparse_models.drawing.glossary import opening_and_rest
-from semparse_models.drawing.markup import Markup, joined, tag
+from semparse_models.drawing.markup import tag
 
 NO_DEFINITION = "No definition is at hand."
 
@@ -17,21 +19,17 @@ def rounded(confidence: float | None) -> float | None:
     return None if confidence is None else round(confidence, 2)
 
 
-def breakable(name: str) -> Iterator[str]:
+def breakable(name: str) -> Markup:
     """The name, with a chance to break the line after each underscore."""
-    first_piece, *other_pieces = name.split("_")
-    yield first_piece
-    for piece in other_pieces:
-        yield Markup("_<wbr>")
-        yield piece
+    return Markup("_<wbr>").join(name.split("_"))
 
 
 def definition(text: str) -> Markup:
     """Its opening, with the rest folded away."""
     opening, rest = opening_and_rest(text)
     if not rest:
-        return joined([opening])
-    return joined([opening, " ", tag("details", "rest", tag("summary", "", "More"), rest)])
+        return escape(opening)
+    return f"{opening} " + tag("details", "rest", tag("summary", "", "More"), rest)
 
 
 def legend(meanings: Mapping[str, str | None], classes: str = "") -> Markup:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from markupsafe import Markup
+
 from semparse_models.drawing import explanations, labels, links, quoting, statuses
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events import cue_words
 from semparse_models.events.finding import Event
 from semparse_models.structures import Frame, Sentence
@@ -94,7 +96,7 @@ def _factuality(factuality: float) -> Markup:
 def _summary(
     sentence: Sentence, frame: Frame, event: Event | None, meanings: Mapping[str, str | None]
 ) -> Markup:
-    name = [*explanations.breakable(frame.name or "?"), explanations.percentage(frame.confidence)]
+    name = [explanations.breakable(frame.name or "?"), explanations.percentage(frame.confidence)]
     if frame.factuality is not None:
         name += [" ", _factuality(frame.factuality)]
     if event and (badge := statuses.badge_of(sentence, event)):

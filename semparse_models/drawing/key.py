@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from markupsafe import Markup
+
 from semparse_models.drawing import events, statuses
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events.cues import NEGATED, UNCERTAIN
 from semparse_models.structures import Sentence
 

@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
+from markupsafe import Markup
+
 from semparse_models.drawing import arcs
-from semparse_models.drawing.markup import Markup, joined, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.structures import Arc, Frame, Sentence
 
 #: A longer run of words that no arc touches is drawn as an ellipsis.
@@ -67,4 +69,4 @@ def draw(sentence: Sentence, frame: Frame, colours: Mapping[str, str]) -> Markup
         marks,
     )
     caption = "How the target, the word that calls up this frame, links to its roles:"
-    return joined([tag("p", "note", caption), diagram])
+    return tag("p", "note", caption) + diagram

@@ -1,17 +1,6 @@
 """Builds HTML elements, and escapes every string that is not marked as `Markup`."""
 
-from collections.abc import Iterable
-from html import escape
-
-
-class Markup(str):
-    """A string that is already HTML, and so is not escaped again."""
-
-
-def joined(children: Iterable[str]) -> Markup:
-    return Markup(
-        "".join(child if isinstance(child, Markup) else escape(child) for child in children)
-    )
+from markupsafe import Markup, escape
 
 
 def tag(name: str, classes: str, *children: str, **attributes: object) -> Markup:
@@ -22,4 +11,4 @@ def tag(name: str, classes: str, *children: str, **attributes: object) -> Markup
         for key, value in given.items()
         if value is not None
     )
-    return Markup(f"<{name}{''.join(pairs)}>{joined(children)}</{name}>")
+    return Markup(f"<{name}{''.join(pairs)}>{''.join(map(escape, children))}</{name}>")

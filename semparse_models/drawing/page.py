@@ -7,9 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
+from markupsafe import Markup
+
 from semparse_models.drawing import results
 from semparse_models.drawing.glossary import Glossary
-from semparse_models.drawing.markup import Markup, joined, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document
 
@@ -64,7 +66,7 @@ def closing(code: Markup) -> str:
 
 def for_notebook(document: Document, glossary: Glossary) -> str:
     """With no script, and no link that would move the notebook's own page."""
-    return joined([_result_style(), *results.draw([document], glossary, has_script=False)])
+    return "".join([_result_style(), *results.draw([document], glossary, has_script=False)])
 
 
 def write(

@@ -6,15 +6,17 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from semparse_models.drawing import downloads, key, sentences
-from semparse_models.drawing.deferral import built_at_once
+from semparse_models.drawing.deferral import undeferred
 from semparse_models.drawing.glossary import Glossary
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Sentence
 
-_MOST_SENTENCES_BUILT_AT_ONCE = 50
-_MOST_NAMED_FILES = 5
+_MAX_UNDEFERRED_SENTENCES = 50
+_MAX_NAMED_FILES = 5
 _LONGEST_SHOWN_VALUE = 80
 
 
@@ -51,9 +53,9 @@ def _overview(kept: _Kept, shown: int, search: Search | None) -> str:
         return "The text has no words."
     read = f"{kept.sentences_read:,} sentence{'' if kept.sentences_read == 1 else 's'}"
     if kept.files_read:
-        read += f" from {', '.join(kept.files_read[:_MOST_NAMED_FILES])}"
-    if len(kept.files_read) > _MOST_NAMED_FILES:
-        read += f" and {len(kept.files_read) - _MOST_NAMED_FILES:,} more"
+        read += f" from {', '.join(kept.files_read[:_MAX_NAMED_FILES])}"
+    if len(kept.files_read) > _MAX_NAMED_FILES:
+        read += f" and {len(kept.files_read) - _MAX_NAMED_FILES:,} more"
     if search is None:
         return read
     if not shown:
@@ -89,7 +91,7 @@ def _documents(
 ) -> Iterator[Markup]:
     numbers = count(1)
     for document in documents:
-        yield Markup('<div class="document">' + _source(document))
+        yield Markup('<div class="document">') + _source(document)
         for sentence in document.sentences:
             if sentence.words:
                 content = sentences.draw(sentence, glossary, table)
@@ -121,6 +123,6 @@ def draw(
     yield tag("header", "", overview, links, key.draw(shown, has_events))
     yield Markup('<div class="documents">')
     pieces = _documents(kept.documents, glossary, table, has_links=has_script)
-    is_deferred = has_script and len(shown) > _MOST_SENTENCES_BUILT_AT_ONCE
-    yield from pieces if is_deferred else map(built_at_once, pieces)
-    yield Markup(f"</div>{key.credit()}</article>")
+    is_deferred = has_script and len(shown) > _MAX_UNDEFERRED_SENTENCES
+    yield from pieces if is_deferred else map(undeferred, pieces)
+    yield Markup("</div>{}</article>").format(key.credit())

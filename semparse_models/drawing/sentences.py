@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from semparse_models.drawing import arcs, events, frames, quoting, trees
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Sentence

@@ -1,7 +1,9 @@
 """How an event's status is marked and explained."""
 
+from markupsafe import Markup
+
 from semparse_models.drawing import quoting
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN
 from semparse_models.events.finding import Event
 from semparse_models.events.rows import words_at

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from markupsafe import Markup
+
 from semparse_models.drawing import explanations, labels
-from semparse_models.drawing.markup import Markup, joined, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.structures import Tree
 
 #: Deeper phrases are not indented, so that some width is left for their words.
@@ -18,7 +20,7 @@ def _opened_box(chain: str, depth: int) -> Markup:
     meaning = " › ".join(labels.of_tree_node(name) or name for name in names)
     label = tag("b", "", text, title=meaning)
     classes = "phrase deep" if depth > _DEEPEST_INDENTED else "phrase"
-    return Markup(f'<div class="{classes}" style="--letters:{len(text)}">{label}')
+    return Markup('<div class="{}" style="--letters:{}">').format(classes, len(text)) + label
 
 
 def draw(tree: Tree, words: Sequence[str]) -> Markup:
@@ -46,4 +48,4 @@ def draw(tree: Tree, words: Sequence[str]) -> Markup:
     phrase_names = sorted({name for chain in chains.values() for name in chain.split()})
     used = [*phrase_names, *sorted(set(tree.tags))]
     meanings = {name: labels.of_tree_node(name) for name in used}
-    return joined([diagram, explanations.legend(meanings, "brief")])
+    return diagram + explanations.legend(meanings, "brief")

@@ -10,9 +10,9 @@ from itertools import combinations
 import lxml.html
 import pytest
 
-from semparse_models.drawing import labels
+from semparse_models.drawing import labels, page
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
-from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures import Document, Frame, Sentence, Tree
 from tests.command_line import allennlp
 from tests.server.analyses import (
     CONTRACTED,
@@ -23,6 +23,7 @@ from tests.server.analyses import (
     UNWILLING,
     analysis,
     as_html,
+    crowded,
 )
 from tests.support import SAMPLE, save, sentences
 
@@ -161,6 +162,27 @@ def test_every_label_of_the_sample_corpora_has_a_meaning():
 )  # fmt: skip
 def test_a_definition_is_cut_to_its_readable_opening(definition, opening, rest):
     assert opening_and_rest(definition) == (opening, rest)
+
+
+@pytest.mark.parametrize("name", ["<xmp>&lt;_</noscript>", "\"'><xmp/onclick=run()>"])
+def test_users_text_stays_text(name):
+    """`name` is every word, label, definition, id, column and file name."""
+    glossary = Glossary({name: name}, {name: {name: name}})
+    sold = replace(SOLD, text=f"{name} sold", words=(name, "sold"), starts=(0, len(name) + 1))
+    sold = replace(sold, tree=Tree.from_chains({(0, 2): "S"}, ("NNP", "VBD"), sold.words))
+    sold = replace(sold, frames=None, graph=None, propositions=(analysis(1, name, ARG0=(0, 1)),))
+    for document in (crowded(name), Document.of(sold, name)):
+        for html in (as_html([document], glossary), page.for_notebook(document, glossary)):
+            drawing = lxml.html.fromstring(html)
+            assert not drawing.xpath("//xmp | //@onclick")
+            assert texts(drawing.iter("h2")) == [document.text]
+            assert f"id: {name}" in texts(drawing.find_class("source"))[0]
+    assert drawing.xpath("//@data-actor") == [name.replace("&lt;", "<")]
+
+
+def test_a_notebooks_drawing_is_a_plain_string_that_can_be_added_to():
+    html = "<div>" + page.for_notebook(Document.of(SOLD), GLOSSARY)
+    assert html.startswith("<div><style>")
 
 
 def test_a_file_and_a_notebook_show_the_same_events_and_definitions(archive, predictor, tmp_path):
