@@ -13,7 +13,7 @@ from semparse_models.errors import InputError, check_name
 from semparse_models.events import terminal
 from semparse_models.events.cues import STATUSES
 from semparse_models.events.rows import EventTable, Row
-from semparse_models.formats import cells, jsonl
+from semparse_models.formats import cells
 from semparse_models.formats.input_columns import InputColumns, input_cells
 from semparse_models.structures import Document, Ontology
 from semparse_models.text.words import ENGLISH
@@ -86,15 +86,6 @@ class EventQuery(NamedTuple):
         return (given | row for row in self.table.rows(answer))
 
 
-def _whole_rows(
-    documents: Iterable[Document], table: EventTable, columns: InputColumns
-) -> Iterator[Row]:
-    header = columns.header(table.columns)
-    for document in documents:
-        given = dict(zip(header, columns.cells(document), strict=True))
-        yield from (given | row for row in table.rows(document))
-
-
 @dataclass(frozen=True)
 class EventWriter(Writer):
     """One row an event, as `allennlp events` writes them."""
@@ -139,13 +130,7 @@ class EventWriter(Writer):
         table = self._query(predictor).table
         if self.to == "table":
             terminal.write(documents, stream, table)
-            return
-        if self.to == "html":
+        elif self.to == "html":
             page.write(documents, stream, predictor.glossary, table, self._search(table))
-            return
-        header = [*columns.header(table.columns), *table.columns]
-        rows = _whole_rows(documents, table, columns)
-        if self.to == "jsonl":
-            stream.writelines(map(jsonl.dumps, rows))
         else:
-            cells.write(header, (row.values() for row in rows), stream, self.to)
+            table.write(documents, stream, self.to, columns)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from semparse_models.drawing.markup import tag
 from semparse_models.events.rows import EventTable
-from semparse_models.formats import cells, jsonl, spreadsheet
+from semparse_models.formats import jsonl, spreadsheet
 from semparse_models.formats.input_columns import InputColumns
 from semparse_models.structures import Document
 
@@ -24,22 +24,11 @@ def _link(text: str, file_name: str, write: Callable[[IO[str]], None]) -> Markup
     return tag("a", "", text, href=address, download=file_name)
 
 
-def _write_events(
-    documents: Sequence[Document], stream: IO[str], table: EventTable, columns: InputColumns
-) -> None:
-    rows = (
-        [*columns.cells(document), *row.values()]
-        for document in documents
-        for row in table.rows(document)
-    )
-    cells.write([*columns.header(table.columns), *table.columns], rows, stream, "csv")
-
-
 def draw(documents: Sequence[Document], table: EventTable | None) -> Markup:
     """`table` is `None` if the documents can have no events."""
     columns, links = InputColumns.of(documents), []
     if table is not None:
-        write = partial(_write_events, documents, table=table, columns=columns)
+        write = partial(table.write, documents, to="csv", columns=columns)
         links.append(_link("events (CSV)", "events.csv", write))
     if any(sentence.frames is not None for entry in documents for sentence in entry.sentences):
         write = partial(spreadsheet.write, documents, columns=columns)

@@ -5,126 +5,105 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
+from more_itertools import unique_everseen
 
 from semparse_models.drawing import explanations, labels, quoting, statuses
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
-from semparse_models.events.participants import Participant
-from semparse_models.events.rows import head_words, words_at, words_of
-from semparse_models.structures import Sentence
+from semparse_models.events.view import EventView, Part, words_at
+from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import numbered_role
 
 #: The CSS class of each kind of participant.
 WHO, WHAT, SETTING, OTHER = "c0", "c1", "c3", "c4"
+_COLOURS = {"agent": WHO, "patient": WHAT, "time": SETTING, "place": SETTING, "other": OTHER}
+_QUESTION_WORDS = {"agent": "who", "patient": "what", "time": "when", "place": "where"}
 #: PropBank's descriptions often list several wordings, of which a label takes the first.
 _AFTER_FIRST_WORDING = re.compile(r"(?<=\w)\s*[,;:(].*")
 
 
-class _Part(NamedTuple):
-    """A participant, with what the row calls it."""
+class _Chip(NamedTuple):
+    """A part, with the label that the row gives it."""
 
-    participant: Participant
+    part: Part
     label: str
-    colour: str
     meaning: str | None
     confidence: float | None
 
 
-def _short_label(description: str) -> str:
-    """A role that has no description comes as its number, which would tell a reader nothing."""
-    return "other" if numbered_role(description) else _AFTER_FIRST_WORDING.sub("", description)
+def _label(part: Part, view: EventView) -> str:
+    if part.kind == "patient" and not view.agent:
+        return "who or what"
+    if part.kind in _QUESTION_WORDS:
+        return _QUESTION_WORDS[part.kind]
+    # A role with no description is named by its number, which would tell a reader nothing.
+    return "other" if numbered_role(part.name) else _AFTER_FIRST_WORDING.sub("", part.name)
 
 
-def _parts_by_proposition(event: Event) -> Iterator[_Part]:
-    assert event.proposition is not None
+def _proposition_chips(view: EventView, proposition: Frame) -> Iterator[_Chip]:
     arguments = {
         start: (labels.of_propbank_role(role, description), confidence)
-        for (role, start, _), confidence, description in event.proposition.described_arguments()
+        for (role, start, _), confidence, description in proposition.described_arguments()
     }
-    named = [
-        (event.agent, "who", WHO),
-        (event.patient, "what" if event.agent else "who or what", WHAT),
-        *((other, _short_label(description), OTHER) for description, other in event.others),
-        (event.time, "when", SETTING),
-        (event.place, "where", SETTING),
-    ]
-    shown = []
-    for participant, label, colour in named:
-        # A time or a place may come from the frame, and repeat a numbered argument.
-        if participant and participant.pieces not in shown:
-            shown.append(participant.pieces)
-            meaning, confidence = arguments.get(participant.pieces[0].start, (None, None))
-            yield _Part(participant, label, colour, meaning, confidence)
+    parts = filter(None, (view.agent, view.patient, *view.others, view.time, view.place))
+    # A time or a place may come from the frame, and repeat a numbered argument.
+    for part in unique_everseen(parts, lambda part: part.participant.pieces):
+        yield _Chip(part, _label(part, view), *arguments.get(part.start, (None, None)))
 
 
-def _is_agent(participant: Participant, event: Event) -> bool:
-    """A frame's role may have other edges than the agent, but it overlaps it and has its head."""
-    if event.agent is None or participant.heads != event.agent.heads:
-        return False
-    return any(token in event.agent.pieces[0] for token in participant.pieces[0])
+def _frame_chips(view: EventView, frame: Frame, glossary: Glossary) -> Iterator[_Chip]:
+    confidences = {role: confidence for (role, _, _), confidence in frame.rated_arguments()}
+    for part in sorted(view.roles.values(), key=lambda part: part.start):
+        meaning = glossary.of_role(frame.name, part.name)
+        yield _Chip(part, part.name, meaning, confidences.get(part.name))
 
 
-def _parts_by_frame(event: Event, glossary: Glossary) -> Iterator[_Part]:
-    assert event.frame is not None
-    confidences = {role: confidence for (role, _, _), confidence in event.frame.rated_arguments()}
-    for role, participant in sorted(event.roles.items(), key=lambda pair: pair[1].pieces[0].start):
-        is_setting = participant in (event.time, event.place)
-        colour = WHO if _is_agent(participant, event) else SETTING if is_setting else OTHER
-        meaning = glossary.of_role(event.frame.name, role)
-        yield _Part(participant, role, colour, meaning, confidences.get(role))
-
-
-def _chip(sentence: Sentence, part: _Part) -> Markup:
-    participant = part.participant
-    head = head_words(sentence, participant) or ""
-    words = [words_of(sentence, participant) or ""]
-    if participant.is_named_elsewhere:
-        words.append(tag("i", "", f" ({head})"))
+def _draw_chip(chip: _Chip) -> Markup:
+    part = chip.part
     return tag(
         "mark",
-        part.colour,
-        tag("bdi", "", *words),
+        _COLOURS[part.kind],
+        tag("bdi", "", part.words, part.antecedent and tag("i", "", part.antecedent)),
         " ",
-        tag("span", "role", part.label),
-        title=part.meaning and opening_and_rest(part.meaning)[0],
-        data_actor=head if part.colour == WHO else None,
-        data_confidence=explanations.rounded(part.confidence),
+        tag("span", "role", chip.label),
+        title=chip.meaning and opening_and_rest(chip.meaning)[0],
+        data_actor=part.head if part.kind == "agent" else None,
+        data_confidence=explanations.rounded(chip.confidence),
     )
 
 
-def _reading(sentence: Sentence, event: Event, parts: list[_Part]) -> Iterator[str]:
-    """The actor leads. With none, a part that precedes the verb does: "the roof collapsed"."""
-    participants = [part for part in parts if part.colour != SETTING]
-    leading = [part for part in participants if part.colour == WHO] or [
-        part for part in participants if part.participant.pieces[0].start < event.target[0]
+def _reading(sentence: Sentence, event: Event, chips: list[_Chip]) -> Iterator[str]:
+    """The agent comes first, or else a part that precedes the verb: "the roof collapsed"."""
+    participants = [chip for chip in chips if chip.part.kind not in ("time", "place")]
+    leading = [chip for chip in participants if chip.part.kind == "agent"] or [
+        chip for chip in participants if chip.part.start < event.target[0]
     ][:1]
-    verb = words_at(sentence, quoting.in_whole_words(sentence, event.target)) or ""
     pieces = [
-        *(_chip(sentence, part) for part in leading),
+        *map(_draw_chip, leading),
         statuses.badge_of(sentence, event),
-        tag("b", "target", verb),
-        *(_chip(sentence, part) for part in parts if part not in leading),
+        tag("b", "target", words_at(sentence, quoting.in_whole_words(sentence, event.target))),
+        *(_draw_chip(chip) for chip in chips if chip not in leading),
     ]
     for piece in filter(None, pieces):
         yield from (piece, " ")
 
 
-def _meaning(event: Event, parts: list[_Part], glossary: Glossary) -> Markup:
+def _meaning(event: Event, chips: list[_Chip], glossary: Glossary) -> Markup:
     entries: dict[str, str | None] = {event.status: statuses.MEANINGS[event.status]}
     for analysis, source in ((event.frame, "frame"), (event.proposition, "PropBank sense")):
         if analysis and analysis.name:
             name = analysis.name + tag("small", "", f" {source}")
             definition = glossary.definitions.get(analysis.name, explanations.NO_DEFINITION)
             entries[name] = explanations.definition(definition)
-    for part in parts:
-        if part.meaning != part.label:
-            entries.setdefault(part.label, part.meaning and explanations.definition(part.meaning))
+    for _, label, meaning, _ in chips:
+        if meaning != label:
+            entries.setdefault(label, meaning and explanations.definition(meaning))
     return explanations.legend(entries)
 
 
-def _kind(event: Event) -> Markup:
+def _frame_name(event: Event) -> Markup:
     if event.frame is None or event.frame.name is None:
         return Markup()
     return tag(
@@ -138,17 +117,19 @@ def _kind(event: Event) -> Markup:
 
 def draw(sentence: Sentence, event: Event, glossary: Glossary, prefers_frame: bool) -> Markup:
     """With `prefers_frame`, the parts are the frame's roles even if there is a proposition."""
+    view = EventView(sentence, event)
     if event.frame and (prefers_frame or not event.proposition):
-        parts = list(_parts_by_frame(event, glossary))
+        chips = list(_frame_chips(view, event.frame, glossary))
     else:
-        parts = list(_parts_by_proposition(event))
+        assert event.proposition is not None
+        chips = list(_proposition_chips(view, event.proposition))
     confidence = explanations.percentage(event.confidence)
-    reading = tag("span", "marked", *_reading(sentence, event, parts), confidence)
+    reading = tag("span", "marked", *_reading(sentence, event, chips), confidence)
     return tag(
         "details",
         f"event {event.status}",
-        tag("summary", "", reading, " ", _kind(event)),
-        deferred(tag("div", "more", _meaning(event, parts, glossary))),
+        tag("summary", "", reading, " ", _frame_name(event)),
+        deferred(tag("div", "more", _meaning(event, chips, glossary))),
         data_status=event.status,
         data_confidence=explanations.rounded(event.confidence),
     )

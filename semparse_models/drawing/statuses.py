@@ -6,7 +6,7 @@ from semparse_models.drawing import quoting
 from semparse_models.drawing.markup import tag
 from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN
 from semparse_models.events.finding import Event
-from semparse_models.events.rows import words_at
+from semparse_models.events.view import words_at
 from semparse_models.structures import Sentence
 
 MEANINGS = {

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import IO, Any
 
 from semparse_models.events.finding import Event, find_events
-from semparse_models.events.participants import Participant
-from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.events.view import EventView, one_line
+from semparse_models.formats import cells, jsonl
+from semparse_models.formats.input_columns import InputColumns
+from semparse_models.structures import Document, Sentence
 from semparse_models.structures.rolesets import Rolesets
-from semparse_models.text.visible import visible
-from semparse_models.text.words import unbroken
 
 Row = dict[str, Any]
 
@@ -20,34 +20,8 @@ COLUMNS = (
 )
 
 
-def _one_line(written: str) -> str:
-    return " ".join(unbroken(visible(written)).split())
-
-
-def _text(sentence: Sentence, pieces: Iterable[range]) -> str | None:
-    """The words as a reader sees them, on one line, with an ellipsis for each gap."""
-    spans = (sentence.characters(piece.start, piece.stop) for piece in pieces)
-    return " … ".join(_one_line(sentence.text[start:end]) for start, end in spans) or None
-
-
-def words_at(sentence: Sentence, tokens: tuple[int, ...]) -> str | None:
-    return _text(sentence, (range(*run) for run in Frame(tokens).target_runs()))
-
-
-def words_of(sentence: Sentence, participant: Participant | None) -> str | None:
-    return _text(sentence, participant.pieces) if participant else None
-
-
-def head_words(sentence: Sentence, participant: Participant | None) -> str | None:
-    """Each head once. The "'s" of "let's" is spelled out."""
-    if participant is None:
-        return None
-    heads = (str(_text(sentence, [head])) for head in participant.heads)
-    return "; ".join(dict.fromkeys("us" if head in ("'s", "’s") else head for head in heads))
-
-
 def _role_columns(role: str) -> tuple[str, str]:
-    """For its words and its head. A role that is named like one of our columns gives way."""
+    """The columns of its words and its head. A name that clashes with ours gets `_role`."""
     name = f"{role}_role" if role in COLUMNS else role
     return name, f"{name}_head"
 
@@ -76,21 +50,21 @@ class EventTable:
         return [event for event in found if self.statuses is None or event.status in self.statuses]
 
     def rows(self, document: Document) -> Iterator[Row]:
-        """Each has all the `columns`, with `None` where it has no value."""
+        """Each row has all the `columns`, with `None` where it has no value."""
         found = (
             (sentence, event) for sentence in document.sentences for event in self.events(sentence)
         )
         for number, (sentence, event) in enumerate(found, start=1):
-            yield self._row(number, sentence, event)
+            yield self._row(number, EventView(sentence, event))
 
-    def _row(self, number: int, sentence: Sentence, event: Event) -> Row:
+    def _row(self, number: int, view: EventView) -> Row:
+        sentence, event = view.sentence, view.event
         start, end = sentence.characters(event.target[0], event.target[-1] + 1)
-        others = (f"{role}: {words_of(sentence, other)}" for role, other in event.others)
         row = {
             "event": number,
-            "sentence": _one_line(sentence.text),
+            "sentence": one_line(sentence.text),
             "predicate": event.predicate,
-            "target": words_at(sentence, event.target),
+            "target": view.target,
             "target_start": sentence.offset + start,
             "target_end": sentence.offset + end,
             "roleset": event.proposition and event.proposition.name,
@@ -98,18 +72,33 @@ class EventTable:
             "confidence": event.confidence,
             "status": event.status,
             "factuality": event.proposition and event.proposition.factuality,
-            "cue": words_at(sentence, event.cue),
+            "cue": view.cue or None,
             "voice": event.voice,
-            "agent": words_of(sentence, event.agent),
-            "patient": words_of(sentence, event.patient),
-            "time": words_of(sentence, event.time),
-            "place": words_of(sentence, event.place),
-            "other": "; ".join(others) or None,
-            "agent_head": head_words(sentence, event.agent),
-            "patient_head": head_words(sentence, event.patient),
+            "agent": view.agent and view.agent.words,
+            "patient": view.patient and view.patient.words,
+            "time": view.time and view.time.words,
+            "place": view.place and view.place.words,
+            "other": "; ".join(f"{part.name}: {part.words}" for part in view.others) or None,
+            "agent_head": view.agent and view.agent.head,
+            "patient_head": view.patient and view.patient.head,
         }
         for role in self.roles:
             words_column, head_column = _role_columns(role)
-            row[words_column] = words_of(sentence, event.roles.get(role))
-            row[head_column] = head_words(sentence, event.roles.get(role))
+            part = view.roles.get(role)
+            row |= {words_column: part and part.words, head_column: part and part.head}
         return row
+
+    def write(
+        self, documents: Iterable[Document], stream: IO[str], to: str, columns: InputColumns
+    ) -> None:
+        """`to` is `jsonl` or one of `cells.FORMATS`. Each row starts with the input's `columns`."""
+        header = [*columns.header(self.columns), *self.columns]
+        rows = (
+            [*columns.cells(document), *map(row.get, self.columns)]
+            for document in documents
+            for row in self.rows(document)
+        )
+        if to == "jsonl":
+            stream.writelines(jsonl.dumps(dict(zip(header, row, strict=True))) for row in rows)
+        else:
+            cells.write(header, rows, stream, to)
