@@ -1,4 +1,4 @@
-"""Times `allennlp serve` under concurrent clients against `parse`, and then overloads it.
+"""Times `allennlp serve` under concurrent clients against `parse`.
 
 Each client sends one sentence a request. They run here, on the server's own cores.
 """
@@ -11,11 +11,9 @@ import re
 import subprocess
 import sys
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from http.client import HTTPConnection
-from itertools import cycle, islice
 from pathlib import Path
 from select import select
 
@@ -41,9 +39,7 @@ async def _client(port: int, lines: Iterator[str], log: Log) -> None:
         writer.write(head.encode() + body)
         headers = (await reader.readuntil(b"\r\n\r\n")).decode()
         await reader.readexactly(int(re.findall(r"content-length: (\d+)", headers)[0]))
-        log.append((status := int(headers.split()[1]), time.perf_counter() - start))
-        if status == 503:
-            await asyncio.sleep(int(re.findall(r"retry-after: (\d+)", headers)[0]))
+        log.append((int(headers.split()[1]), time.perf_counter() - start))
     writer.close()
 
 
@@ -101,24 +97,12 @@ def report_fairness(port: int) -> None:
     print(f"it takes {', '.join(f'{seconds / alone:.1f}' for seconds in beside)} times as long.\n")
 
 
-def report_overload(process: int, port: int, lines: Sequence[str], clients: int) -> None:
-    print(f"| {clients} clients, wave | answers by status | server's peak MB |\n|---|---|---|")
-    endless = cycle(lines)
-    for wave in range(1, 5):
-        statuses = Counter(
-            status for status, _ in load(port, list(islice(endless, 6 * clients)), clients)
-        )
-        (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
-        print(f"| {wave} | {dict(sorted(statuses.items()))} | {int(peak) / 1024:.0f} |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive")
     parser.add_argument("text", type=Path, help="a sentence on each line")
     parser.add_argument("--lines", type=int, default=1024, help="how many to time")
     parser.add_argument("--clients", type=int, default=32)
-    parser.add_argument("--overload", type=int, default=512, metavar="CLIENTS", help="0 skips it")
     args = parser.parse_args()
     lines = even_sample(sentences_in(args.text), args.lines)
     command = [
@@ -136,8 +120,6 @@ def main() -> None:
                 sys.exit(announcement)
             report_speed(args.archive, int(found[1]), lines, args.clients)
             report_fairness(int(found[1]))
-            if args.overload:
-                report_overload(server.pid, int(found[1]), lines, args.overload)
         finally:
             server.terminate()
 
