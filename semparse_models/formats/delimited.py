@@ -1,4 +1,8 @@
-"""The rows of a CSV or TSV file, with each cell as it is in the file."""
+"""The rows of a CSV or TSV file, with each cell as it is in the file.
+
+`csv.reader` splits the rows, but it cannot tell whether a TSV file's quotation marks enclose cells
+or are text, nor whether reading can go on after a bad row, so this module decides those.
+"""
 
 import csv
 import re
@@ -13,10 +17,10 @@ Rows = Iterator[tuple[int, list[str] | InputError]]
 
 _CELL_THAT_OPENS_WITH_A_QUOTE = re.compile(r'(^|\t)"')
 #: How many rows are read ahead to learn what the quotation marks of a TSV file mean.
-_ROWS_OF_EVIDENCE = 1000
+_LOOKAHEAD_ROWS = 1000
 
 
-def without_padding(line: str) -> str:
+def _without_padding(line: str) -> str:
     """The line without the spaces before its end."""
     content = line.rstrip("\r\n")
     return content.rstrip(" ") + line[len(content) :]
@@ -41,7 +45,7 @@ def quoted_rows(
         nonlocal quotes
         for line in lines:
             quotes += line.count('"')
-            trimmed = without_padding(line)
+            trimmed = _without_padding(line)
             is_padded = has_space_after_rows or trimmed.rstrip("\r\n").endswith('"')
             yield trimmed if is_padded and quotes % 2 == 0 else line
 
@@ -72,9 +76,9 @@ def _split_at_tabs(line: str) -> list[str]:
 
 
 def _quotes_enclose_cells(lines: Iterable[str], width: int) -> bool:
-    """Whether these lines read well that way: with no error, and no cell that swallows rows."""
+    """Whether the lines can be read as quoted TSV with no error, and no cell that swallows rows."""
     try:
-        for _, cells in islice(quoted_rows(lines, "\t"), _ROWS_OF_EVIDENCE):
+        for _, cells in islice(quoted_rows(lines, "\t"), _LOOKAHEAD_ROWS):
             if isinstance(cells, InputError):
                 return False
             row_lines = re.split("\r\n|\r|\n", "\t".join(cells))
@@ -98,7 +102,7 @@ def tab_separated_rows(
 ) -> Rows:
     """Spreadsheets save TSV with quotation marks around some cells, and most programs with none.
 
-    The two agree up to the first cell that opens with a mark. The rows from there on decide.
+    Both are read alike until a cell opens with a mark. The rows from there on show which it is.
     """
     is_bare = False
     number = first_number
@@ -113,5 +117,5 @@ def tab_separated_rows(
                     rest, "\t", number, has_space_after_rows=has_space_after_rows
                 )
                 return
-        yield number, _split_at_tabs(without_padding(line) if has_space_after_rows else line)
+        yield number, _split_at_tabs(_without_padding(line) if has_space_after_rows else line)
         number += 1

@@ -1,4 +1,8 @@
-"""A table with a text in each row, from CSV, TSV or xlsx, as input objects."""
+"""A table with a text in each row, from CSV, TSV or xlsx, as input objects.
+
+The delimiter is chosen by the header, because `csv.Sniffer` fails on a file with a title or a
+single column, and takes the apostrophes of prose for quotation marks.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,7 +42,7 @@ def _comparable(name: str) -> str:
 
 
 def _top_rows(rows: Rows) -> list[tuple[int, list[str]]]:
-    """The first rows, as far as they can be read."""
+    """The first rows, up to any error that ends the reading."""
     top = []
     with suppress(InputError):
         for number, cells in islice(rows, _TOP_ROWS):
@@ -48,23 +52,23 @@ def _top_rows(rows: Rows) -> list[tuple[int, list[str]]]:
 
 
 def _find_header(top: Sequence[tuple[int, list[str]]], text_field: str) -> _Header | None:
-    """The first row that names the text's column, if what is above it looks like a title.
+    """The first row that names the text's column, if any rows above it look like a title.
 
     A title is set off by a blank row, or has fewer cells than the header. Without that test, a
     row of data that has the column's name for a value would be taken for the header.
     """
-    lone_name, widest_above, is_after_blank = None, 0, False
+    one_cell_header, widest_above, is_after_blank = None, 0, False
     for number, cells in top:
         filled = _count_filled(cells)
         has_name = _comparable(text_field) in map(_comparable, cells)
-        if lone_name and filled and not (has_name and filled > 1):
+        if one_cell_header and filled and not (has_name and filled > 1):
             break
         if has_name and (is_after_blank or filled > widest_above):
             if filled > 1:
                 return _Header(number, cells)
-            lone_name = _Header(number, cells)  # It may yet prove to be a title.
+            one_cell_header = _Header(number, cells)  # Or a title, if a wider header follows.
         widest_above, is_after_blank = max(widest_above, filled), not filled
-    return lone_name
+    return one_cell_header
 
 
 def _no_header_error(
@@ -82,7 +86,7 @@ def _no_header_error(
 
 
 def _readable_lines(source: Source) -> Iterator[str]:
-    """An unreadable line is raised, since it may hold the quotation mark that ends a row."""
+    """An unreadable line raises its error, since it may hold the quotation mark that ends a row."""
     for number, line in enumerate(lines_with_ends(source.path, source.encoding), start=1):
         if error := unreadable_line_error(line, source.path, number, source.encoding):
             raise error
@@ -208,7 +212,7 @@ class Sheet:
         return {"text": str(text), "id": meta.get(self._id_field), "meta": meta or None}
 
     def _repeats_the_header(self, cells: list[str]) -> bool:
-        """As where files were joined end to end."""
+        """Concatenated files repeat their header."""
         return len(cells) > 1 and [cell.strip("\ufeff ") for cell in cells] == self._written_names
 
     def __iter__(self) -> Iterator[tuple[int, Json | InputError]]:
