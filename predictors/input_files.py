@@ -157,7 +157,7 @@ def _check_all(files: Sequence[InputFile]) -> None:
 
 
 def open_inputs(given: Sequence[Source | str], options: ReadingOptions) -> list[InputFile]:
-    """The texts and files, all checked. `listing.list_files` gives those of a folder."""
+    """The texts and files, all checked. `listing.list_files` lists a folder's files."""
     files = [InputFile(source, options) for source in given]
     formats = {file.format_name for file in files}
     if options.text_field and formats.isdisjoint([*cells.FORMATS, *feeds.JSON]):

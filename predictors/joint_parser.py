@@ -205,7 +205,7 @@ class JointPredictor(Predictor):
         """Streams a row for each argument, or for a frame with none, ready for a DataFrame.
 
         A row has its input's `id`, or else its place from 0, and the keys of its `meta`. A bad
-        input gets one row, with an `error`. The options are those of `pipe`, but `tasks`.
+        input gets one row, with an `error`. It takes `pipe`'s options, except `tasks`.
         """
         answers = self.stream(_objects(texts), batch_size, self.select(["frames"], **options))
         for place, answer in enumerate(answers):

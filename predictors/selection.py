@@ -27,7 +27,7 @@ class Selection:
     """`None` stands for all the tasks, or all the frames, that the model has.
 
     With no `min_confidence`, the default applies to the frames and propositions that the model
-    finds, and no argument is dropped: those of a model that is not calibrated all look doubtful.
+    finds, and no argument is dropped: an uncalibrated model's arguments all look doubtful.
     """
 
     tasks: Collection[str] | None = None

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", dest="output_format", required=True, choices=WRITERS)
     parser.add_argument("--output", metavar="FILE", help="the default is standard output")
     parser.add_argument(
-        "--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8"
+        "--encoding", metavar="NAME", help="the input's encoding, such as cp1252; default: UTF-8"
     )
     add_framenet_option(parser)
 

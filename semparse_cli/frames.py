@@ -42,7 +42,7 @@ def _find_frames(query: str, ontology: Ontology, language: str) -> list[str]:
 
 
 def _find_rolesets(query: str, rolesets: Rolesets, language: str) -> list[str]:
-    """A roleset by its exact name, or else those of the word in any of its forms."""
+    """A roleset by its exact name, or else the rolesets of any form of the word."""
     if query in rolesets:
         return [query]
     first, *rest = query.split()

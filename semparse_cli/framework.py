@@ -68,7 +68,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
 
 
 def run_other_command(name: str, our_commands: Collection[str]) -> None:
-    """One of AllenNLP's or of a plugin's, or else a mistake."""
+    """Runs a command of AllenNLP or of a plugin, and refuses an unknown command."""
     with in_framework():
         known = list(dict.fromkeys([*our_commands, *Subcommand.list_available()]))
         check_name(name, known, f"there is no command {name!r}, only {', '.join(known)}")

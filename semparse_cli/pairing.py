@@ -27,7 +27,7 @@ _REPORTED_KINDS = ("frames", "sdp", "brackets")
 
 
 def ontology_for(gold: Source, ontology_path: str | None) -> Ontology:
-    """The ontology that the user named, or else that of the FrameNet release that `gold` is."""
+    """The ontology that the user named, or else FrameNet's if `gold` is a release."""
     if ontology_path is None and not gold.path.is_dir():
         raise InputError("give --ontology: the score depends on which roles are core")
     return read_ontology((Source.parse(ontology_path) if ontology_path else gold).path)

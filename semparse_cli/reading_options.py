@@ -16,7 +16,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         choices=feeds.FORMATS,
         help="default: by FILE's name, or text",
     )
-    add("--encoding", metavar="NAME", help="that of the input, such as cp1252; default: UTF-8")
+    add("--encoding", metavar="NAME", help="the input's encoding, such as cp1252; default: UTF-8")
     add("--text-field", metavar="COLUMN", help="the column or JSON key to read; default: text")
     add("--delimiter", help=r"between the input's columns, \t for a tab; default: as in the header")
 

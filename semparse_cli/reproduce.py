@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _corpora(args: argparse.Namespace, config: dict[str, Any]) -> dict[str, Corpus]:
-    """Those on which the config's system is scored. With no DM test set, that is its dev set."""
+    """The data on which the system is scored. With no DM test set, DM's dev set is used."""
     development, corpora = config["validation_data_path"], {}
     if "frames" in development:
         release = Source.parse(development["frames"]).path

@@ -118,7 +118,7 @@ class Shards:
         self._write(MANIFEST, f"{manifest}\n".encode())
 
     def _keep_threshold(self, earlier: dict[str, Any]) -> None:
-        """A run with no threshold of its own continues with that of the shards that are there."""
+        """A run with no threshold of its own takes the threshold of the existing shards."""
         options, writer = earlier.get("options"), self._job.writer
         if writer.min_confidence is None and isinstance(options, dict):
             self._options["min_confidence"] = threshold = options.get("min_confidence")

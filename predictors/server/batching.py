@@ -59,7 +59,7 @@ class _Job:
                 self.places.append(place)
 
     def next_sentences(self, share: float) -> list[Sentence]:
-        """Those that its credit pays for, once this round's share is added."""
+        """The sentences that its credit pays for, once this round's share is added."""
         self.credit += share
         end = len(self.parsed)
         while end < len(self.sentences) and (cost := _cost(self.sentences[end])) <= self.credit:

@@ -17,7 +17,7 @@ from semparse_models.data.sentence_field import sentence_of
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.structures import Ontology, Sentence
-from semparse_models.text.segmentation import tokenizer_for
+from semparse_models.text.tokenizer import tokenizer_for
 from semparse_models.text.word_features import WordFeatures
 from semparse_models.text.words import ENGLISH
 

@@ -126,7 +126,7 @@ def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None
 
 
 def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: Glossary) -> Markup:
-    """One row, which unfolds to the definitions. `event` is the one that it is part of, if any."""
+    """One row, which unfolds to the definitions. `event` is the frame's event, if it has one."""
     meanings = {role: glossary.of_role(frame.name, role) for role, _, _ in frame.arguments}
     unfolded = [*_meaning(frame, glossary, meanings), links.draw(sentence, frame, _colours(frame))]
     return tag(
@@ -142,7 +142,7 @@ def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: 
 def draw_proposition(
     sentence: Sentence, proposition: Frame, event: Event | None, glossary: Glossary
 ) -> Markup:
-    """As `draw_frame`."""
+    """One row, which unfolds to the definitions, as a frame's row does."""
     meanings = {
         role: labels.of_propbank_role(role, description)
         for (role, _, _), _, description in proposition.described_arguments()

@@ -36,7 +36,7 @@ def can_have_events(sentence: Sentence, glossary: Glossary) -> bool:
 
 
 def _views(sentence: Sentence, found: Sequence[Event], glossary: Glossary) -> Iterator[_View]:
-    """One for each analysis that the sentence has."""
+    """A view for each analysis that the sentence has."""
     event_of = {analysis: event for event in found for analysis in (event.frame, event.proposition)}
     if sentence.frames is not None:
         rows = [

@@ -21,7 +21,7 @@ class ReleaseNumbers(NamedTuple):
     units: dict[tuple[str, str], str]
 
     def attributes(self, frame: Frame) -> dict[str, str]:
-        """Those that NLTK needs of an annotation. A frame that the release lacks has none.
+        """The ids that NLTK needs in an annotation. A frame that the release lacks has none.
 
         NLTK takes a unit whose number it does not find for a new one of the frame. It remembers
         that number, so the same unit must get the same one in every file.

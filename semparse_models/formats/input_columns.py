@@ -50,7 +50,7 @@ class InputColumns(NamedTuple):
         return [name for name in wanted if wanted[name]]
 
     def header(self, later_columns: Collection[str]) -> list[str]:
-        """The names, none of which is among those of the columns that will follow."""
+        """The columns' names, changed where they would clash with `later_columns`."""
         fixed, file = self._fixed_names(), ["file"] * self.has_file
         reserved = {*fixed, *file, *later_columns}
         return [*fixed, *(without_clash(str(key), reserved) for key in self.meta_keys), *file]

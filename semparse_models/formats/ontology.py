@@ -20,7 +20,7 @@ _EXAMPLES_AND_TAGS = re.compile(r"<ex>.*?</ex>|<[^<>]*>", re.DOTALL)
 
 
 def xml_files(folder: Path) -> list[Path]:
-    """Those directly in the folder, gzipped or not, without the hidden ones."""
+    """The XML files directly in the folder, gzipped or not, without the hidden ones."""
     return sorted(path for path in folder.glob("[!.]*") if Source(path).suffix == ".xml")
 
 

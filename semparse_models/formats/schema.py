@@ -207,7 +207,7 @@ class FrameDefinition(JsonObject):
     @field_validator("roles", mode="before")
     @classmethod
     def _find_core_roles(cls, roles: Any) -> Any:
-        """Those in a plain list, and those of the type `core` in any case."""
+        """A role is core if it is in a plain list, or has the type `core` in any letter case."""
         if isinstance(roles, dict):
             return {
                 role: CORE if str(core_type).strip().title() == CORE else core_type

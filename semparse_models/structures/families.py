@@ -10,7 +10,7 @@ _FAMILY_RELATIONS = ("Inheritance", "Perspective_on")
 def family_of(head: str, ontology: Ontology) -> dict[str, dict[str, str]]:
     """Each member, the head first, with the head's name for each of its roles that has one.
 
-    A frame that is related in several ways takes each role's name by the shortest of them.
+    A frame that is related in several ways takes each role's name along the shortest path.
     """
     children: dict[str, list[tuple[str, dict[str, str]]]] = {}
     for frame, links in sorted(ontology.links.items()):

@@ -63,7 +63,7 @@ class Roleset:
     framenet_frames: tuple[str, ...] = ()
 
     def role(self, label: str) -> Role | None:
-        """The role of `ARG1`, which is also that of `C-ARG1` and `R-ARG1`. A modifier has none."""
+        """The role of a label: the same for `ARG1`, `C-ARG1` and `R-ARG1`. A modifier has none."""
         return self.roles.get(numbered_role(label) or "")
 
 

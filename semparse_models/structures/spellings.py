@@ -16,7 +16,7 @@ def with_plain_brackets(word: str) -> str:
 
 
 def _standard(word: str) -> str:
-    """The one spelling that stands for all those of a word."""
+    """The canonical spelling, which all the spellings of a word share."""
     return _CURLY_MARKS.get(word) or with_plain_brackets(word).replace("’", "'")
 
 

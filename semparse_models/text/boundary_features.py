@@ -98,7 +98,7 @@ class Gaps:
         return look.case == "a" and not look.closing and self._tags[index] in _LEADING_ON
 
     def features(self, index: int, sentence_start: int) -> list[str]:
-        """Those of the gap before the run `index`, in a sentence that began at an earlier run."""
+        """The features of the gap before the run `index`, in a sentence that began earlier."""
         features = self._word_features(index, sentence_start)
         if self._runs[index].starts_line:
             features += self._line_features(index)

@@ -12,7 +12,6 @@ from semparse_models.structures import Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 from semparse_models.text.boundaries import sentence_starts
 from semparse_models.text.tokenizer import Span, token_spans
-from semparse_models.text.tokenizer import tokenizer_for as tokenizer_for
 from semparse_models.text.visible import VisibleText
 from semparse_models.text.words import ENGLISH
 
