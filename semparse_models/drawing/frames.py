@@ -96,11 +96,11 @@ def _factuality(factuality: float) -> Markup:
 def _summary(
     sentence: Sentence, frame: Frame, event: Event | None, meanings: Mapping[str, str | None]
 ) -> Markup:
-    name = [explanations.breakable(frame.name or "?"), explanations.percentage(frame.confidence)]
+    name = explanations.breakable(frame.name or "?") + explanations.percentage(frame.confidence)
     if frame.factuality is not None:
-        name += [" ", _factuality(frame.factuality)]
+        name += " " + _factuality(frame.factuality)
     if event and (badge := statuses.badge_of(sentence, event)):
-        name += [" ", badge]
+        name += " " + badge
     quoted = _quoted_tokens(sentence, frame, event)
     words = [
         "…" if quoted.start > 0 else "",
@@ -108,7 +108,7 @@ def _summary(
         " …" if quoted.stop < len(sentence) else "",
     ]
     marked = tag("span", "marked", *words, dir="auto")
-    return tag("summary", "", tag("span", "name", *name), " ", marked)
+    return tag("summary", "", tag("span", "name", name), " ", marked)
 
 
 def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None]) -> list[Markup]:
