@@ -22,7 +22,7 @@ from allennlp.common.util import (
 from semparse_cli.compiling import announce_compiling
 from semparse_models.archives.overrides import warn_of_dropped_settings
 from semparse_models.errors import InputError, check_name
-from semparse_models.garbage import making_lasting_objects
+from semparse_models.garbage import gc_paused
 
 
 def add_plugin_option(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
     announce_compiling()
     install_sigterm_handler()
     try:
-        with making_lasting_objects():
+        with gc_paused():
             import_plugins()
             for package in packages:
                 import_module_and_submodules(package)
@@ -68,7 +68,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
 
 
 def run_other_command(name: str, our_commands: Collection[str]) -> None:
-    """One of AllenNLP's or of a plugin's, or else a mistake."""
+    """Runs a command of AllenNLP or of a plugin, and refuses an unknown command."""
     with in_framework():
         known = list(dict.fromkeys([*our_commands, *Subcommand.list_available()]))
         check_name(name, known, f"there is no command {name!r}, only {', '.join(known)}")

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from markupsafe import Markup
+
 from semparse_models.drawing import explanations, labels, links, quoting, statuses
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
-from semparse_models.drawing.markup import Markup, tag
+from semparse_models.drawing.markup import tag
 from semparse_models.events import cue_words
 from semparse_models.events.finding import Event
 from semparse_models.structures import Frame, Sentence
@@ -94,11 +96,11 @@ def _factuality(factuality: float) -> Markup:
 def _summary(
     sentence: Sentence, frame: Frame, event: Event | None, meanings: Mapping[str, str | None]
 ) -> Markup:
-    name = [*explanations.breakable(frame.name or "?"), explanations.percentage(frame.confidence)]
+    name = explanations.breakable(frame.name or "?") + explanations.percentage(frame.confidence)
     if frame.factuality is not None:
-        name += [" ", _factuality(frame.factuality)]
+        name += " " + _factuality(frame.factuality)
     if event and (badge := statuses.badge_of(sentence, event)):
-        name += [" ", badge]
+        name += " " + badge
     quoted = _quoted_tokens(sentence, frame, event)
     words = [
         "…" if quoted.start > 0 else "",
@@ -106,7 +108,7 @@ def _summary(
         " …" if quoted.stop < len(sentence) else "",
     ]
     marked = tag("span", "marked", *words, dir="auto")
-    return tag("summary", "", tag("span", "name", *name), " ", marked)
+    return tag("summary", "", tag("span", "name", name), " ", marked)
 
 
 def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None]) -> list[Markup]:
@@ -124,7 +126,7 @@ def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None
 
 
 def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: Glossary) -> Markup:
-    """One row, which unfolds to the definitions. `event` is the one that it is part of, if any."""
+    """One row, which unfolds to the definitions. `event` is the frame's event, if it has one."""
     meanings = {role: glossary.of_role(frame.name, role) for role, _, _ in frame.arguments}
     unfolded = [*_meaning(frame, glossary, meanings), links.draw(sentence, frame, _colours(frame))]
     return tag(
@@ -140,7 +142,7 @@ def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: 
 def draw_proposition(
     sentence: Sentence, proposition: Frame, event: Event | None, glossary: Glossary
 ) -> Markup:
-    """As `draw_frame`."""
+    """One row, which unfolds to the definitions, as a frame's row does."""
     meanings = {
         role: labels.of_propbank_role(role, description)
         for (role, _, _), _, description in proposition.described_arguments()
