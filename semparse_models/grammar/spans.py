@@ -1,7 +1,6 @@
 """Trees from the scores of labelled spans, alone or multiplied with a grammar."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -9,16 +8,9 @@ import numpy as np
 from semparse_models.grammar.chains import Chains, unweighted
 from semparse_models.grammar.cky.batches import Derivation, Problem
 from semparse_models.grammar.cky.best import Viterbi
-from semparse_models.grammar.cky.expectations import Expectations
 from semparse_models.grammar.grammar import Grammar, Production
 from semparse_models.grammar.rules import NONE
-from semparse_models.structures.parts import (
-    Marginals,
-    TreeParts,
-    TreeSolution,
-    check_scores,
-    span_index,
-)
+from semparse_models.structures.parts import TreeParts, TreeSolution, check_scores, span_index
 
 
 @cache
@@ -73,26 +65,3 @@ def best_products(viterbi: Viterbi, batch: Sequence[TreeParts]) -> list[TreeSolu
         _solution(viterbi.chains, derivation) if derivation.is_whole else None
         for derivation in viterbi(problems)
     ]
-
-
-@cache
-def _expectations() -> Expectations:
-    return Expectations(*trivial_grammar())
-
-
-def tree_marginals(batch: Sequence[TreeParts]) -> list[Marginals[TreeParts]]:
-    """The exact marginals of labelled spans, over all sets of spans that do not cross."""
-    problems, shares = [], []
-    for parts in batch:
-        top = check_scores(parts.span_scores).max(axis=1, initial=-1e30, keepdims=True)
-        odds = np.exp(parts.span_scores - top)
-        totals = odds.sum(axis=1, keepdims=True)
-        with np.errstate(divide="ignore"):
-            problems.append(Problem([""] * parts.length, None, top + np.log(totals)))
-        shares.append(odds / np.maximum(totals, 1))
-    results = []
-    sums = _expectations().marginals(problems)
-    for parts, label_shares, found in zip(batch, shares, sums, strict=True):
-        span_marginals = label_shares * found.labels.astype(np.float32)
-        results.append(Marginals(found.log_weight, replace(parts, span_scores=span_marginals)))
-    return results

@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor
 
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
-from semparse_models.grammar.spans import tree_marginals
+from semparse_models.inference.constituent_marginals import tree_marginals
 from semparse_models.inference.marginals import arc_marginals, frame_marginals
 from semparse_models.losses.loss import Loss, LossValue, Scores
 from semparse_models.losses.margin import MarginLoss, labelled_arcs

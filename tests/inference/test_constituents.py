@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from semparse_models.decoders.cky import CkyDecoder
-from semparse_models.grammar.spans import tree_marginals
+from semparse_models.inference.constituent_marginals import tree_marginals
 from semparse_models.structures.parts import TreeParts, all_spans
 from tests.inference import enumeration
 from tests.inference.problems import scores
