@@ -16,4 +16,8 @@ import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
 import semparse_models.modules.pruning.posteriors
+import semparse_models.modules.pruning.sieve
+import semparse_models.tasks.frames.task
+import semparse_models.tasks.graphs.task
 import semparse_models.tasks.propbank.task
+import semparse_models.tasks.trees.task

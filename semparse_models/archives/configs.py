@@ -6,6 +6,7 @@ from typing import Any
 
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.overrides import warn_of_dropped_settings
+from semparse_models.archives.short_keys import in_spelling_of, task_settings
 
 CONFIG = "config.json"
 
@@ -28,8 +29,7 @@ def with_decoders(model: Config, source: Config) -> Config:
 def fine_tuned_parser(fine_tuning: Config, decoders: Config) -> Config:
     """The config of the joint parser that fine-tuning made, from the vocabulary's record."""
     model = with_decoders(deepcopy(fine_tuning["model"]), decoders)
-    tasks = model["tasks"] if "frames" in (model.get("tasks") or {}) else model
-    settings = tasks["frames"]
+    settings = task_settings(model, "frames")
     settings["annotated_frames"] = fine_tuning["learned"]["frames"]
     for unit, frames in fine_tuning.get("added_senses", {}).items():
         # The base may itself have been fine-tuned.
@@ -55,32 +55,12 @@ def ordinary_config(folder: Path) -> Config:
     return config
 
 
-def _is_sieve(pruner: Any) -> bool:
-    return isinstance(pruner, dict) and pruner.get("type") == "sieve"
-
-
-def _in_spelling_of(model: Config, key: str) -> str:
-    """`model.frames.bias` and `model.tasks.frames.bias` are one setting, whichever a config has.
-
-    So are `model.sieve.threshold` and `model.pruner.threshold`, if the pruner is a sieve.
-    """
-    _, *path = key.split(".")
-    tasks = model.get("tasks") or {}
-    if path[:1] == ["tasks"] and path[1:] and path[1] not in tasks and path[1] in model:
-        path = path[1:]
-    elif path and path[0] in tasks and not model.get(path[0]):
-        path = ["tasks", *path]
-    elif path[:1] == ["pruner"] and model.get("sieve") and not model.get("pruner") and path[1:]:
-        path = ["sieve", *path[1:]]
-    elif path[:1] == ["sieve"] and _is_sieve(model.get("pruner")) and path[1:]:
-        path = ["pruner", *path[1:]]
-    return ".".join(path)
-
-
 def _overridden_model(model: Config, overrides: Config) -> Config:
     from allennlp.common.params import with_overrides
 
-    changes = {_in_spelling_of(model, key): value for key, value in overrides.items()}
+    changes = {
+        in_spelling_of(model, key.removeprefix("model.")): value for key, value in overrides.items()
+    }
     defaults = {
         name: {"type": model[name]} if model.get(name) else {}
         for name in _DECODERS

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import torch
-from allennlp.common import Lazy
+from allennlp.common import Lazy, Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model, load_archive
@@ -14,6 +14,7 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from overrides import overrides
 from torch import Tensor, nn
 
+from semparse_models.archives.short_keys import long_form
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.errors import InputError, NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
@@ -25,35 +26,23 @@ from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
 from semparse_models.modules.precision import full_precision
 from semparse_models.modules.pruning.pruner import Pruner
-from semparse_models.modules.pruning.sieve import Sieve
 from semparse_models.structures import Sentence
 from semparse_models.tasks import Task, TaskContext
-from semparse_models.tasks.frames.task import FrameTask
-from semparse_models.tasks.graphs.task import GraphTask
-from semparse_models.tasks.trees.task import TreeTask
 
 _TASK_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-_PRUNER_KEYS = ("pruner", "sieve")
-
-
-def _all_tasks(
-    tasks: Mapping[str, Lazy[Task]], short_forms: Mapping[str, Lazy[Any] | None]
-) -> dict[str, Lazy[Task]]:
-    short = {name: task for name, task in short_forms.items() if task}
-    if name := min(short.keys() & tasks.keys(), default=None):
-        raise ConfigurationError(f"give model.{name} or model.tasks.{name}, and not both")
-    return {**short, **tasks}
 
 
 @Model.register("joint_parser")
 class JointParser(Parser):
     """Peng et al. (2018), for any tasks. A task's weights are named after it, as in `dm.scorer`.
 
-    `frames`, `dm` and `trees` are short forms of entries in `tasks`, and `sieve` is one of a
-    `pruner` of that type, which a `pruner` overrules. With a pruner and no task, the model is a
-    pruner for others to use. `dropout` applies to the encoder's output. A batch's loss is the mean
-    over its sentences. `start_from` is an archive whose weights training starts from.
-    `from_archive` is no setting: loading an archive passes it.
+    With a pruner and no task, the model is a pruner for other models to use. A batch's loss is the
+    mean over its sentences.
+
+    - `pruner_name` is the prefix of the pruner's weights in archives and parameter groups.
+    - `dropout` applies to the encoder's output.
+    - `start_from` is an archive whose weights training starts from.
+    - `from_archive` is not a setting. It is true while an archive loads.
     """
 
     def __init__(
@@ -61,11 +50,8 @@ class JointParser(Parser):
         vocab: Vocabulary,
         encoder: SentenceEncoder,
         tasks: dict[str, Lazy[Task]] | None = None,
-        frames: Lazy[FrameTask] | None = None,
-        dm: Lazy[GraphTask] | None = None,
-        trees: Lazy[TreeTask] | None = None,
         pruner: Lazy[Pruner] | None = None,
-        sieve: Lazy[Sieve] | None = None,
+        pruner_name: str = "pruner",
         decoder: Decoder | None = None,
         tree_decoder: TreeDecoder | None = None,
         loss: Loss | None = None,
@@ -77,20 +63,18 @@ class JointParser(Parser):
         from_archive: bool = False,
     ) -> None:
         super().__init__(vocab, regularizer, serialization_dir)
-        lazy_tasks = _all_tasks(tasks or {}, {"trees": trees, "dm": dm, "frames": frames})
-        if not (lazy_tasks or pruner):
+        if not (tasks or pruner):
             raise ConfigurationError("the model needs one or more tasks, in model.tasks")
         self.encoder = encoder
         self.dropout = nn.Dropout(dropout)
+        self._pruner_name = pruner_name
         self._add_tasks(
-            lazy_tasks,
+            tasks or {},
             decoder or Decoder.by_name("dp")(),
             tree_decoder or TreeDecoder.by_name("cky")(),
             loss or Loss.by_name("latent_hinge")(),
         )
-        # Configs pick weights by name, so the pruner's are named after the key that gave it.
-        self._pruner_key = "sieve" if sieve and not pruner else "pruner"
-        self.add_module(self._pruner_key, self._new_pruner(pruner or sieve))
+        self.add_module(pruner_name, self._new_pruner(pruner))
 
         for part in filter(None, [encoder, *self.tasks.values(), self._active_pruner]):
             self.vocab = part.add_to_vocabulary(self.vocab)
@@ -105,6 +89,11 @@ class JointParser(Parser):
             if not isinstance(trained, JointParser):
                 raise InputError("a model can start only from a joint parser", start_from)
             copy_weights(trained, self)
+
+    @classmethod
+    @overrides(check_signature=False)
+    def from_params(cls, params: Params, **extras: Any) -> Any:
+        return super().from_params(long_form(params), **extras)
 
     def _add_tasks(
         self,
@@ -126,13 +115,13 @@ class JointParser(Parser):
         for name in lazy_tasks:
             if not _TASK_NAME.fullmatch(name):
                 raise ConfigurationError(f"a task's name is letters, digits and _, not {name!r}")
-            if hasattr(self, name) or name in _PRUNER_KEYS:
+            if hasattr(self, name) or name in ("pruner", self._pruner_name):
                 raise ConfigurationError(f"the model has a use for the name {name}; choose another")
         for name in lazy_tasks:
             task_named(name)
         self.max_span_width = max((task.max_span_width for task in self.tasks.values()), default=0)
 
-    def _new_pruner(self, lazy_pruner: Lazy[Any] | None) -> Pruner | None:
+    def _new_pruner(self, lazy_pruner: Lazy[Pruner] | None) -> Pruner | None:
         if lazy_pruner is None:
             return None
         kinds = {task.part_kind for task in self.tasks.values() if task.part_kind}
@@ -146,7 +135,7 @@ class JointParser(Parser):
 
     @property
     def _active_pruner(self) -> Pruner | None:
-        pruner: Pruner | None = getattr(self, self._pruner_key)
+        pruner: Pruner | None = getattr(self, self._pruner_name)
         return pruner
 
     @overrides

@@ -9,13 +9,15 @@ from typing import Any
 
 import torch
 from allennlp.commands.train import TrainModel
-from allennlp.common import FromParams, Lazy, Registrable
+from allennlp.common import FromParams, Lazy, Params, Registrable
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.from_params import infer_constructor_params
 from allennlp.evaluation import Evaluator
 from allennlp.training.optimizers import Optimizer
 
+from semparse_models.archives.short_keys import SHORT_KEYS, long_form
 from semparse_models.errors import InputError, check_name
+from semparse_models.models.joint_parser import JointParser
 from semparse_models.training.distributed import KEYS
 
 _SCALARS: dict[Any, tuple[str, tuple[type, ...]]] = {
@@ -27,7 +29,7 @@ _SCALARS: dict[Any, tuple[str, tuple[type, ...]]] = {
 #: Arguments that come from the caller, and so are never what a config meant.
 _SUPPLIED = {
     *("self", "vocab", "serialization_dir", "input_dim", "instances", "model_parameters"),
-    *("context", "from_archive", "part_kinds", "argument_width"),
+    *("context", "from_archive", "part_kinds", "argument_width", "pruner_name"),
 }
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 
@@ -85,7 +87,9 @@ def _check_object(value: Any, base: Any, place: str, others: Collection[str] = (
         return
     chosen, constructor = _chosen(base, value.get("type"), place)
     builder = getattr(getattr(chosen, "from_params", None), "__func__", None)
-    if builder is not FromParams.from_params.__func__:
+    if issubclass(chosen, JointParser):
+        value, others = long_form(Params(value, f"{place}.")).params, SHORT_KEYS
+    elif builder is not FromParams.from_params.__func__:
         return  # It reads its settings in its own way.
     parameters = infer_constructor_params(chosen, constructor)
     named = {
@@ -110,6 +114,8 @@ def check(value: Any, annotation: Any, place: str) -> None:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if value is None:
         return
+    if isinstance(value, Params):
+        value, place = value.params, value.history.removesuffix(".")
     if origin in (typing.Union, types.UnionType):
         errors = []
         for option in (argument for argument in arguments if argument is not types.NoneType):

@@ -16,14 +16,15 @@ from semparse_models.errors import InputError
 from semparse_models.models.ensemble import Ensemble, check_members
 from semparse_models.models.parser import Parser
 from semparse_models.tasks.frames.prototypes import Prototypes
+from semparse_models.tasks.frames.task import FrameTask
 from semparse_models.training.loader import MixedLoader
 
 
 def _calibrate(ensemble: Parser, frames_path: str) -> None:
-    if "frames" not in ensemble.tasks:
-        raise InputError("--calibrate-on needs models with the task frames")
-    reader = Params({"type": "multitask", "readers": {"frames": {"type": "framenet"}}})
-    loader = MixedLoader(DatasetReader.from_params(reader), {"frames": frames_path}, shuffle=False)
+    if (task := FrameTask.standard_name) not in ensemble.tasks:
+        raise InputError(f"--calibrate-on needs models with the task {task}")
+    reader = Params({"type": "multitask", "readers": {task: {"type": "framenet"}}})
+    loader = MixedLoader(DatasetReader.from_params(reader), {task: frames_path}, shuffle=False)
     loader.index_with(ensemble.vocab)
     ensemble.calibrate([batch["sentences"] for batch in loader])
 

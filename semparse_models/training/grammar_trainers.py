@@ -30,11 +30,13 @@ from semparse_models.grammar.normal_form import History
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.cores import share_cores
 from semparse_models.models.grammar_model import GrammarModel
+from semparse_models.tasks.trees.grammar_task import GrammarTask
 from semparse_models.training.checkpoints import save_whole
 
 logger = logging.getLogger(__name__)
 
 Figures = dict[str, Any]
+_VALIDATION_F1 = f"validation_{GrammarTask.standard_name}_f1"
 
 
 def _require(**conditions: bool) -> None:
@@ -163,7 +165,7 @@ class SplitMergeTrainer(_GrammarTrainer):
             best = last = first
             for _ in range(self._cycles):
                 last = self._cycle(learner, last[0], member)
-                best = max(last, best, key=lambda stage: stage[1].get("validation_trees_f1", 0))
+                best = max(last, best, key=lambda stage: stage[1].get(_VALIDATION_F1, 0))
             kept.append(best)
         grammars = [grammar for grammar, _ in kept]
         figures = kept[0][1] if len(kept) == 1 else self._validated(grammars)
