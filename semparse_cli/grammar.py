@@ -9,8 +9,8 @@ import numpy as np
 from semparse_cli.framework import add_plugin_option, in_framework
 from semparse_cli.output import check_output_file, results_to
 from semparse_models.archives.writing import write_archive
-from semparse_models.data.inclusion import grammars_in
 from semparse_models.data.vocabulary import JointVocabulary
+from semparse_models.decoders.stored_grammars import grammars_in
 from semparse_models.errors import InputError
 from semparse_models.formats import berkeley, nltk_grammar
 from semparse_models.formats.table import printable

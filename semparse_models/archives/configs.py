@@ -9,6 +9,10 @@ from semparse_models.archives.overrides import warn_of_dropped_settings
 from semparse_models.archives.short_keys import in_spelling_of, task_settings
 
 CONFIG = "config.json"
+#: The config of a model that another includes.
+INCLUDED_CONFIG = "model.json"
+#: The key in `labels.json` for the record of fine-tuning.
+FINE_TUNING = "base"
 
 Config = dict[str, Any]
 
@@ -17,7 +21,7 @@ _DECODERS = ("decoder", "tree_decoder")
 
 
 def member_name(index: int) -> str:
-    """The name under which an ensemble's vocabulary includes that of a member."""
+    """The folder that has the files of an ensemble's member."""
     return f"member{index}"
 
 
@@ -26,8 +30,13 @@ def with_decoders(model: Config, source: Config) -> Config:
     return model | {key: source[key] for key in _DECODERS if source.get(key)}
 
 
+def read_fine_tuning(vocabulary: Path) -> Config:
+    with reading("labels.json"):
+        return dict(read_json(vocabulary / "labels.json")[FINE_TUNING])
+
+
 def fine_tuned_parser(fine_tuning: Config, decoders: Config) -> Config:
-    """The config of the joint parser that fine-tuning made, from the vocabulary's record."""
+    """The config of the joint parser that fine-tuning made, from its record."""
     model = with_decoders(deepcopy(fine_tuning["model"]), decoders)
     settings = task_settings(model, "frames")
     settings["annotated_frames"] = fine_tuning["learned"]["frames"]
@@ -41,7 +50,7 @@ def _ordinary_model(model: Any, vocabulary: Path) -> Any:
     if not isinstance(model, dict) or model.get("type") != "fine_tuned":
         return model
     with reading("labels.json"):
-        return fine_tuned_parser(read_json(vocabulary / "labels.json")["base"], model)
+        return fine_tuned_parser(read_fine_tuning(vocabulary), model)
 
 
 def ordinary_config(folder: Path) -> Config:
@@ -73,7 +82,7 @@ def _overridden_model(model: Config, overrides: Config) -> Config:
 def _members(ensemble: Config, vocabulary: Path) -> list[Config]:
     with reading(CONFIG):
         folders = [vocabulary / member_name(index) for index in range(len(ensemble["archives"]))]
-    members = (_ordinary_model(read_json(folder / "model.json"), folder) for folder in folders)
+    members = (_ordinary_model(read_json(folder / INCLUDED_CONFIG), folder) for folder in folders)
     return [with_decoders(member, ensemble) for member in members]
 
 

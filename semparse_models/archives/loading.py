@@ -49,18 +49,20 @@ def _is_unfinished(path: Path, unpacked: Path) -> bool:
     return (unpacked / HEADER).exists() and "interrupted" in read_json(unpacked / HEADER)
 
 
+def local_path(archive: str | os.PathLike[str]) -> Path:
+    """The archive is a file, a run's folder, a URL or the name of a shipped model."""
+    return Path(cached_path(archive)) if "://" in str(archive) else find_archive(archive)
+
+
 def open_archive(
     archive: str | os.PathLike[str],
     cuda_device: int = -1,
     overrides: str | dict[str, Any] = "",
     weights_file: str | None = None,
 ) -> Archive:
-    """AllenNLP's `load_archive`, for a caller that has imported the classes that the config names.
-
-    The archive is a file, a run's folder, a URL or the name of a shipped model.
-    """
+    """AllenNLP's `load_archive`, for a caller that has imported the classes in the config."""
     check_device(cuda_device)
-    path = Path(cached_path(archive)) if "://" in str(archive) else find_archive(archive)
+    path = local_path(archive)
     if isinstance(overrides, dict):
         overrides = json.dumps(overrides)
     changes = parse_overrides(overrides)

@@ -17,6 +17,6 @@ def write_archive(model: Model, config: dict[str, Any], output: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Params(config).to_file(str(Path(folder, CONFIG)))
         Meta.new().to_file(Path(folder, META_NAME))
-        model.vocab.save_to_files(str(Path(folder, "vocabulary")))
+        model.save_files(Path(folder, "vocabulary"))
         torch.save(model.state_dict(), Path(folder, RUN_WEIGHTS))
         archive_model(folder, archive_path=output)

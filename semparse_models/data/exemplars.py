@@ -1,6 +1,6 @@
 """Samples and crops FrameNet's exemplars, so that training sees more frames in fewer words.
 
-As they come, exemplars have only one target in 23 words.
+Uncropped, exemplars have only one target in 23 words.
 """
 
 import random

@@ -1,44 +1,59 @@
-"""Puts a trained model or grammar inside another model, whose archive then stands alone."""
+"""Puts a trained model inside another model, whose archive then stands alone."""
 
-from collections.abc import Sequence
+import json
 from copy import deepcopy
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from allennlp.common import Params
 from allennlp.models import Model, load_archive
 
-from semparse_models.archives.damage import damaged
-from semparse_models.data.vocabulary import Included, JointVocabulary
-from semparse_models.errors import InputError
-from semparse_models.grammar.grammar import Grammar
+from semparse_models.archives.configs import INCLUDED_CONFIG, Config
+from semparse_models.archives.damage import read_json
+from semparse_models.data.vocabulary import JointVocabulary
 
 
-def grammars_in(archive: str) -> list[Grammar]:
-    if not (grammars := getattr(load_archive(archive).model.vocab, "grammars", None)):
-        raise InputError("this archive has no grammar; see `allennlp grammar import`", archive)
-    return list(grammars)
-
-
-def grammars_from(archive: str, vocab: JointVocabulary) -> Sequence[Grammar]:
-    """The archive is opened only if the vocabulary does not have its grammars already."""
-    return vocab.grammars if vocab.grammar_source == archive else grammars_in(archive)
-
-
-def build_without_weights(config: dict[str, Any], vocab: JointVocabulary) -> Model:
-    """A model that is about to get an archive's weights, and so fetches and starts none."""
+def build_without_weights(
+    config: Config, vocab: JointVocabulary, model_class: type[Model] = Model
+) -> Any:
+    """A model that is about to get an archive's weights, and so neither fetches nor initializes."""
     settings = {key: value for key, value in config.items() if key != "initializer"}
-    return Model.from_params(Params(deepcopy(settings)), vocab=vocab, from_archive=True)
+    return model_class.from_params(Params(deepcopy(settings)), vocab=vocab, from_archive=True)
 
 
-def open_to_include(archive: str, overrides: dict[str, Any] | str = "") -> tuple[Model, Included]:
-    """The archive's model, and what the vocabulary of the model that holds it must keep."""
-    opened = load_archive(archive, overrides=overrides)
-    config = opened.config["model"].as_dict(quiet=True)
-    config.pop("initializer", None)
-    return opened.model, Included(config, opened.model.vocab)
+def build_from_files_of(
+    trained: Model, config: Config, vocab: JointVocabulary, model_class: type[Model] = Model
+) -> Any:
+    """As `build_without_weights`, with the tokenizer, grammars and other files of `trained`."""
+    with TemporaryDirectory() as folder:
+        trained.save_files(Path(folder))
+        return build_without_weights(config, replace(vocab, folder=Path(folder)), model_class)
 
 
-def stored_inclusion(name: str, vocab: JointVocabulary) -> Included:
-    if name not in vocab.included:
-        raise damaged(f"it lacks vocabulary/{name}")
-    return vocab.included[name]
+class Included(NamedTuple):
+    """A model and its config, such as a frozen pruner or a member of an ensemble.
+
+    Its files have a folder of their own. The model that includes it saves its weights.
+    """
+
+    config: Config
+    model: Any
+
+    @classmethod
+    def from_archive(cls, archive: str) -> "Included":
+        opened = load_archive(archive)
+        config = opened.config["model"].as_dict(quiet=True)
+        config.pop("initializer", None)
+        return cls(config, opened.model)
+
+    @classmethod
+    def from_files(cls, folder: Path, config: Config | None = None) -> "Included":
+        """The model has no weights yet. `config` replaces the one in the folder."""
+        config = config or read_json(folder / INCLUDED_CONFIG)
+        return cls(config, build_without_weights(config, JointVocabulary.from_files(folder)))
+
+    def save_files(self, folder: Path) -> None:
+        self.model.save_files(folder)
+        (folder / INCLUDED_CONFIG).write_text(json.dumps(self.config))

@@ -1,34 +1,26 @@
-"""All that a model needs besides its config and its weights, kept as JSON or arrays."""
+"""A model's language, labels and words."""
 
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from allennlp.data import Instance, Vocabulary
 from overrides import overrides
-from safetensors import SafetensorError
 
-from semparse_models.archives.damage import damaged, read_json, reading
+from semparse_models.archives.damage import read_json, reading
 from semparse_models.data.migration import with_labels_by_task
 from semparse_models.data.sentence_field import sentence_of
-from semparse_models.grammar.grammar import Grammar
-from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.structures import Ontology, Sentence
 from semparse_models.text.segmentation import tokenizer_for
 from semparse_models.text.word_features import WordFeatures
 from semparse_models.text.words import ENGLISH
 
-_GRAMMARS = "grammars.safetensors"
-
-
-class Included(NamedTuple):
-    """What it takes to build a model that another holds: a pruner, or a member of an ensemble."""
-
-    config: dict[str, Any]
-    vocab: "JointVocabulary"
+LABELS = "labels.json"
+_ONTOLOGY = "ontology.json"
+_WORD_FEATURES = "word_features.json"
 
 
 @Vocabulary.register("joint", constructor="from_corpora")
@@ -45,15 +37,10 @@ class JointVocabulary(Vocabulary):
     #: What each task learned from its corpus, as a JSON value under its name.
     labels: Mapping[str, Any] = field(default_factory=dict)
     word_features: WordFeatures | None = None
-    #: A pretrained encoder's configuration and tokenizer.
-    transformer: dict[str, Any] | None = None
-    included: Mapping[str, Included] = field(default_factory=dict)
-    grammars: Sequence[Grammar] = ()
-    #: The archive that the grammars were taken from, if they were.
-    grammar_source: str | None = None
-    #: Of a fine-tuned model: its base's config, and which of its vectors were trained.
-    fine_tuning: dict[str, Any] | None = None
-    #: These two are not saved.
+
+    # The other fields are not saved. They serve the model's parts while those are built.
+    #: The folder that the vocabulary was read from, where each part finds its own files.
+    folder: Path | None = None
     training_sentences: Sequence[Sentence] = ()
     determinism_threshold: float = 0.001
 
@@ -62,9 +49,6 @@ class JointVocabulary(Vocabulary):
 
     def with_labels(self, name: str, labels: Any) -> "JointVocabulary":
         return replace(self, labels={**self.labels, name: labels})
-
-    def including(self, name: str, included: Included) -> "JointVocabulary":
-        return replace(self, included={**self.included, name: included})
 
     @classmethod
     def from_corpora(
@@ -77,8 +61,8 @@ class JointVocabulary(Vocabulary):
     ) -> "JointVocabulary":
         """`word_features` keeps the words, lemmas and tagger that the `lstm` encoder needs.
 
-        A graph's label is deterministic if, of the heads that it leaves, it leaves no more than the
-        share `determinism_threshold` twice. `language` picks the tokenizer and the lemmatiser.
+        A graph's label is deterministic if at most the share `determinism_threshold` of the heads
+        that have it have two outgoing arcs with it. `language` picks the tokenizer and lemmatiser.
         """
         tokenizer_for(language)  # It refuses an unknown language.
         instances = list(instances)
@@ -100,25 +84,14 @@ class JointVocabulary(Vocabulary):
     @overrides
     def save_to_files(self, directory: str) -> None:
         contents = {
-            "ontology": self.ontology.to_json(),
-            "labels": {
-                "language": self.language,
-                "tasks": self.labels,
-                "grammar_source": self.grammar_source,
-                "base": self.fine_tuning,
-            },
-            "word_features": self.word_features and self.word_features.description,
-            "transformer": self.transformer,
+            _ONTOLOGY: self.ontology.to_json(),
+            LABELS: {"language": self.language, "tasks": self.labels},
         }
+        if self.word_features:
+            contents[_WORD_FEATURES] = self.word_features.description
         os.makedirs(directory, exist_ok=True)
         for name, content in contents.items():
-            if content is not None:
-                Path(directory, f"{name}.json").write_text(json.dumps(content))
-        if self.grammars:
-            save_grammars(self.grammars, Path(directory, _GRAMMARS))
-        for name, (config, vocab) in self.included.items():
-            vocab.save_to_files(os.path.join(directory, name))
-            Path(directory, name, "model.json").write_text(json.dumps(config))
+            Path(directory, name).write_text(json.dumps(content))
 
     @classmethod
     @overrides(check_signature=False)
@@ -129,32 +102,14 @@ class JointVocabulary(Vocabulary):
         oov_token: str | None = None,
     ) -> "JointVocabulary":
         folder = Path(directory)
-
-        def read_if_present(name: str) -> dict[str, Any] | None:
-            return read_json(folder / name) if (folder / name).exists() else None
-
         with reading("vocabulary"):
-            ontology = Ontology().update(read_json(folder / "ontology.json"))
-            labels = with_labels_by_task(read_json(folder / "labels.json"), ontology)
-            features = read_if_present("word_features.json")
-            word_features = WordFeatures(features) if features else None
-            try:
-                grammars = (
-                    load_grammars(folder / _GRAMMARS) if (folder / _GRAMMARS).exists() else ()
-                )
-            except SafetensorError as error:
-                raise damaged(f"{_GRAMMARS}: {error}") from error
-        return cls(
-            labels.get("language", ENGLISH),
-            ontology,
-            labels["tasks"],
-            word_features,
-            read_if_present("transformer.json"),
-            {
-                path.parent.name: Included(read_json(path), cls.from_files(path.parent))
-                for path in sorted(folder.glob("*/model.json"))
-            },
-            grammars,
-            labels.get("grammar_source"),
-            labels.get("base"),
-        )
+            ontology = Ontology().update(read_json(folder / _ONTOLOGY))
+            labels = with_labels_by_task(read_json(folder / LABELS), ontology)
+            words = folder / _WORD_FEATURES
+            features = WordFeatures(read_json(words)) if words.exists() else None
+        return cls(labels.get("language", ENGLISH), ontology, labels["tasks"], features, folder)
+
+
+def add_to_labels_file(folder: Path, key: str, value: Any) -> None:
+    """For a part whose record the archive format keeps in `labels.json`, beside the labels."""
+    (folder / LABELS).write_text(json.dumps(read_json(folder / LABELS) | {key: value}))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from overrides import overrides
 
 from semparse_models.decoders.decoder import TreeDecoder
+from semparse_models.decoders.stored_grammars import find_grammars, store_grammars
 from semparse_models.grammar import spans
 from semparse_models.grammar.chains import Chains, labelled_chains
 from semparse_models.grammar.cky.best import Viterbi
@@ -17,7 +19,7 @@ from semparse_models.structures.parts import TreeParts, TreeSolution
 
 @TreeDecoder.register("cky")
 class CkyDecoder(TreeDecoder):
-    """See docs/grammars.md. `grammar` is an archive, which the model opens and hands back."""
+    """See docs/grammars.md. `grammar` is the archive that its `grammars` come from."""
 
     def __init__(
         self,
@@ -27,7 +29,8 @@ class CkyDecoder(TreeDecoder):
         max_width: int | None = None,
         memory_mb: int = Search.memory_mb,
     ) -> None:
-        self.grammar = grammar
+        self.grammar, self.serves_one_task = grammar, bool(grammar)
+        self.grammars: Sequence[Grammar] = ()
         self.search = Search(method, threshold, max_width, memory_mb)
         self._product: tuple[Grammar, Chains] | None = None
         self._engines: dict[tuple[Grammar, int], Viterbi] = {}
@@ -35,12 +38,12 @@ class CkyDecoder(TreeDecoder):
     def _viterbi(self, grammar: Grammar, chains: Chains) -> Viterbi:
         return Viterbi(grammar, chains, memory=self.search.memory)
 
-    def _place(self) -> int:
+    def _device(self) -> int:
         """Which device an engine would be made for."""
         return -1
 
     def _engine(self, grammar: Grammar, chains: Chains) -> Viterbi:
-        if (key := (grammar, self._place())) not in self._engines:
+        if (key := (grammar, self._device())) not in self._engines:
             self._engines[key] = self._viterbi(grammar, chains)
         return self._engines[key]
 
@@ -51,6 +54,17 @@ class CkyDecoder(TreeDecoder):
     def multiply_by(self, grammar: Grammar, labels: Sequence[str]) -> None:
         """From now on, the grammar weighs the trees of any problem that has its words."""
         self._product = grammar, labelled_chains(grammar, labels)
+
+    @overrides
+    def prepare(self, labels: Sequence[str], folder: Path | None) -> None:
+        if self.grammar:
+            self.grammars = find_grammars(self.grammar, folder)
+            self.multiply_by(self.grammars[0], labels)
+
+    @overrides
+    def save_files(self, folder: Path) -> None:
+        if self.grammars:
+            store_grammars(self.grammars, self.grammar, folder)
 
     def _without_grammar(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
         return decode_constituents(batch)

@@ -51,7 +51,7 @@ class CupyCkyDecoder(CkyDecoder):
         return CudaViterbi(grammar, chains, self._compiled, self.search.memory)
 
     @overrides
-    def _place(self) -> int:
+    def _device(self) -> int:
         return int(open_cupy().cuda.runtime.getDevice())
 
     @overrides

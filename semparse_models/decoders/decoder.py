@@ -1,6 +1,7 @@
 """The decoders' base classes. Each call takes a batch, and answers in its order."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
@@ -52,6 +53,14 @@ class TreeDecoder(Registrable):
     default_implementation = "cky"
     #: Whether a problem's `span_scores` may be a torch tensor, left on the model's device.
     takes_tensors = False
+    #: Whether it depends on one task's labels, as a decoder with a grammar does.
+    serves_one_task = False
+
+    def prepare(self, labels: Sequence[str], folder: Path | None) -> None:
+        """Takes a task's span labels, and the folder of `save_files` if an archive is loading."""
+
+    def save_files(self, folder: Path) -> None:
+        """Writes any files that the decoder needs into the archive's folder."""
 
     def trees(self, batch: Sequence[TreeParts]) -> list[TreeSolution]:
         raise NotImplementedError

@@ -36,7 +36,7 @@ def mean_scores(results: Sequence[Any]) -> Any:
 
 
 def _kept_by_any(choices: Sequence[Sequence[Flags | None]]) -> list[Flags | None]:
-    """Each of the choices has one pruner's flags for each problem."""
+    """The union of several pruners' flags. `choices` is (pruners, problems)."""
     return [
         None if any(flags is None for flags in of_problem) else np.any(of_problem, axis=0)
         for of_problem in zip(*choices, strict=True)

@@ -20,8 +20,8 @@ def share_cores() -> None:
     limit_cores(torch.get_num_threads())
 
 
-def _keep_to_cores(count: int) -> None:
-    """For this thread. Its first use of torch would reset its count, so that use comes first."""
+def _set_thread_cores(count: int) -> None:
+    """A thread's first call to torch resets its thread count, so this makes that call first."""
     torch.get_num_threads()
     torch.set_num_threads(count)
 
@@ -35,7 +35,7 @@ def two_at_a_time(work: Callable[[Batch], Answer], batches: Sequence[Batch]) -> 
     cores = torch.get_num_threads()
     if min(cores, len(batches)) < 2:
         return list(map(work, batches))
-    pool = ThreadPoolExecutor(2, initializer=_keep_to_cores, initargs=(cores // 2,))
+    pool = ThreadPoolExecutor(2, initializer=_set_thread_cores, initargs=(cores // 2,))
     try:
         return list(pool.map(work, batches))
     finally:

@@ -1,7 +1,7 @@
 """Several joint parsers as one: their scores are averaged, part by part, and decoded once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError
@@ -9,8 +9,8 @@ from allennlp.models import Model
 from overrides import overrides
 from torch import nn
 
-from semparse_models.archives.configs import member_name, with_decoders
-from semparse_models.data.inclusion import build_without_weights, open_to_include, stored_inclusion
+from semparse_models.archives.configs import Config, member_name, with_decoders
+from semparse_models.data.inclusion import Included, build_from_files_of
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
 from semparse_models.models.averaging import AveragingBatch, UnionPruning
@@ -27,10 +27,24 @@ def _score_layout(model: JointParser) -> dict[str, Any]:
     return layout | {"language": model.vocab.language}
 
 
+def _check_is_parser(archive: str, member: Any) -> None:
+    if not isinstance(member, JointParser) or not member.tasks:
+        raise InputError("an ensemble takes parsers, and no pruner or ensemble", archive)
+
+
+def _open_member(archive: str, decoders: Config) -> Included:
+    """The archive's model, with the ensemble's decoders in place of its own."""
+    config, trained = Included.from_archive(archive)
+    _check_is_parser(archive, trained)
+    config = with_decoders(config, decoders)
+    member = build_from_files_of(trained, config, trained.vocab)
+    member.load_state_dict(trained.state_dict())
+    return Included(config, member)
+
+
 def check_members(archives: Sequence[str], members: Sequence[Any]) -> None:
     for archive, member in zip(archives, members, strict=True):
-        if not isinstance(member, JointParser) or not member.tasks:
-            raise InputError("an ensemble takes parsers, and no pruner or ensemble", archive)
+        _check_is_parser(archive, member)
         expected = _score_layout(members[0])
         for what, found in _score_layout(member).items():
             if found != expected[what]:
@@ -52,32 +66,26 @@ class Ensemble(Parser):
         archives: list[str],
         decoder: dict[str, Any] | None = None,
         tree_decoder: dict[str, Any] | None = None,
-        members: list[dict[str, Any]] | None = None,
-        from_archive: bool = False,
+        members: list[Any] | None = None,
     ) -> None:
         super().__init__(vocab)
         if len(archives) < 2:
             raise ConfigurationError("an ensemble needs two or more archives")
-        decoders = {"decoder": decoder, "tree_decoder": tree_decoder}
-        parsers: list[Any] = []
-        for index, archive in enumerate(archives):
-            trained = None
-            if from_archive:
-                included = stored_inclusion(member_name(index), vocab)
-            else:
-                trained, included = open_to_include(archive)
-            config = members[index] if members else with_decoders(included.config, decoders)
-            parsers.append(build_without_weights(config, included.vocab))
-            if trained is not None:
-                parsers[index].load_state_dict(trained.state_dict())
-            self.vocab = self.vocab.including(member_name(index), included)
+        if vocab.folder:
+            configs = [member.as_dict(quiet=True) for member in members or ()]  # They are `Params`.
+            self._included = [
+                Included.from_files(vocab.folder / member_name(index), config)
+                for index, config in enumerate(configs or [None] * len(archives))
+            ]
+        else:
+            decoders = {"decoder": decoder, "tree_decoder": tree_decoder}
+            self._included = [_open_member(archive, decoders) for archive in archives]
+        parsers = [included.model for included in self._included]
         check_members(archives, parsers)
 
         self.members, first = nn.ModuleList(parsers), parsers[0]
         self.tasks, self.max_span_width = first.tasks, first.max_span_width
-        self.vocab = replace(
-            self.vocab, language=first.vocab.language, ontology=first.vocab.ontology
-        )
+        self.vocab = JointVocabulary(first.vocab.language, first.vocab.ontology)
         self._tagger = first._tagger
         named_modules = [dict(member.named_modules()) for member in parsers]
         self._counterparts = {
@@ -85,6 +93,12 @@ class Ensemble(Parser):
             for name, module in named_modules[0].items()
             if all(name in modules for modules in named_modules)
         }
+
+    @overrides
+    def save_files(self, folder: Path) -> None:
+        super().save_files(folder)
+        for index, included in enumerate(self._included):
+            included.save_files(folder / member_name(index))
 
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,10 +10,16 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from more_itertools import chunked
+from overrides import overrides
 
-from semparse_models.archives.configs import fine_tuned_parser
-from semparse_models.data.inclusion import build_without_weights, open_to_include
-from semparse_models.data.vocabulary import Included, JointVocabulary
+from semparse_models.archives.configs import (
+    FINE_TUNING,
+    Config,
+    fine_tuned_parser,
+    read_fine_tuning,
+)
+from semparse_models.data.inclusion import Included, build_from_files_of, build_without_weights
+from semparse_models.data.vocabulary import JointVocabulary, add_to_labels_file
 from semparse_models.errors import InputError
 from semparse_models.models.joint_parser import JointParser
 from semparse_models.models.warm_start import copy_weights
@@ -24,26 +31,8 @@ from semparse_models.tasks.frames.task import FrameTask
 _SENTENCES_IN_BATCH = 32
 
 
-def _extended_vocabulary(base: Included, annotations: JointVocabulary) -> JointVocabulary:
-    """The base's vocabulary, with the annotations' frames and a record of what is to be learned."""
-    sentences, language = annotations.training_sentences, annotations.language
-    added = observed_ontology(annotations.ontology, sentences, language)
-    if not added.roles:
-        raise ConfigurationError("the annotations have no frame to learn")
-    old = base.vocab.ontology
-    return replace(
-        base.vocab,
-        ontology=Ontology().update(old.to_json()).update(added.to_json()),
-        fine_tuning={
-            "model": base.config,
-            "learned": names_to_learn(old, added),
-            "added_senses": added_senses(old, added),
-        },
-    )
-
-
 def _fit_gates(model: JointParser, sentences: Sequence[Sentence], frames: Sequence[str]) -> None:
-    task = model.tasks["frames"]
+    task = model.tasks[FrameTask.standard_name]
     if isinstance(task, FrameTask) and task.gates:
         model.eval()
         with torch.no_grad():
@@ -53,10 +42,16 @@ def _fit_gates(model: JointParser, sentences: Sequence[Sentence], frames: Sequen
 
 
 @Model.register("fine_tuned", constructor="from_base")
-class FineTuned(Model):
-    """It makes a `JointParser`, and the archive's config is that of one."""
+class FineTuned(JointParser):
+    """Its archive has an ordinary `joint_parser` config, which is made from the `record`."""
 
-    default_predictor = JointParser.default_predictor
+    #: The base's config, and the frames, lexical units, roles and senses that were added to it.
+    record: Config
+
+    @overrides
+    def save_files(self, folder: Path) -> None:
+        super().save_files(folder)
+        add_to_labels_file(folder, FINE_TUNING, self.record)
 
     @classmethod
     def from_base(
@@ -71,21 +66,33 @@ class FineTuned(Model):
         if not isinstance(vocab, JointVocabulary):
             raise ConfigurationError("fine-tuning needs `vocabulary: {type: 'joint'}`")
         decoders = {"decoder": decoder, "tree_decoder": tree_decoder}
-        if vocab.fine_tuning:  # It was read from a run's folder, whose weights come next.
-            return build_without_weights(fine_tuned_parser(vocab.fine_tuning, decoders), vocab)
+        if vocab.folder:  # A run's folder is being loaded, and its weights come next.
+            config = fine_tuned_parser(read_fine_tuning(vocab.folder), decoders)
+            return build_without_weights(config, vocab)
 
-        base, included = open_to_include(archive)
-        if not isinstance(base, JointParser) or "frames" not in base.tasks:
+        base_config, base = Included.from_archive(archive)
+        if not isinstance(base, JointParser) or FrameTask.standard_name not in base.tasks:
             raise InputError("only a joint parser with frames can be fine-tuned", archive)
         if base.vocab.language != vocab.language:
             problem = f"its language is {base.vocab.language}, and the config's is {vocab.language}"
             raise InputError(problem, archive)
-        extended = _extended_vocabulary(included, vocab)
-        record = extended.fine_tuning or {}
-        model = build_without_weights(fine_tuned_parser(record, decoders), extended)
-        assert isinstance(model, JointParser)
+        old = base.vocab.ontology
+        added = observed_ontology(vocab.ontology, vocab.training_sentences, vocab.language)
+        if not added.roles:
+            raise ConfigurationError("the annotations have no frame to learn")
+        learned = names_to_learn(old, added)
+        record = {
+            "model": base_config,
+            "learned": learned,
+            "added_senses": added_senses(old, added),
+        }
+        config = fine_tuned_parser(record, decoders)
+        del config["type"]
+        ontology = Ontology().update(old.to_json()).update(added.to_json())
+        model = build_from_files_of(base, config, replace(base.vocab, ontology=ontology), cls)
+        model.record = record
         copy_weights(base, model)
-        _fit_gates(model, vocab.training_sentences, record["learned"]["frames"])
+        _fit_gates(model, vocab.training_sentences, learned["frames"])
         if keep_old:
-            train_only(model, record["learned"])
+            train_only(model, learned)
         return model

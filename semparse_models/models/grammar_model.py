@@ -1,7 +1,7 @@
 """A Model that is a grammar, or a product of several, and has no neural weights."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from pathlib import Path
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -9,9 +9,9 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from overrides import overrides
 
-from semparse_models.data.inclusion import grammars_from
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
+from semparse_models.decoders.stored_grammars import find_grammars
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.losses.loss import Loss
 from semparse_models.models.cores import Answer, Batch
@@ -19,12 +19,12 @@ from semparse_models.models.parser import Parser
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Sentence
 from semparse_models.tasks import TaskContext
-from semparse_models.tasks.trees.grammar_task import GrammarTask
+from semparse_models.tasks.grammar.task import GrammarTask
 
 
 @Model.register("grammar_parser")
 class GrammarModel(Parser):
-    """Its grammars are in the vocabulary. They come from a trainer or `tree_decoder.grammar`."""
+    """Its decoder holds the grammars, which come from a trainer or `tree_decoder.grammar`."""
 
     batch_words = 50_000
 
@@ -35,21 +35,23 @@ class GrammarModel(Parser):
             raise ConfigurationError("this tree_decoder cannot parse with a grammar; choose cky")
         self.decoder = decoder
         # The grammar has the labels, and the task needs no vectors, no loss and no other decoder.
-        unlabelled = self.vocab.with_labels("trees", None)
-        context = TaskContext("trees", unlabelled, 0, Loss(), Decoder(), decoder, self.tasks.get)
-        self.trees = self.tasks["trees"] = GrammarTask(context)
+        name = GrammarTask.standard_name
+        unlabelled = self.vocab.with_labels(name, None)
+        context = TaskContext(name, unlabelled, 0, Loss(), Decoder(), decoder, self.tasks.get)
+        self.trees = self.tasks[name] = GrammarTask(context)
         # AllenNLP finds a model's device from its first parameter.
         self.anchor = torch.nn.Parameter(torch.zeros(1), requires_grad=False)
-        if decoder.grammar:
-            self.use(grammars_from(decoder.grammar, self.vocab))
-            self.vocab = replace(self.vocab, grammar_source=decoder.grammar)
-        else:
-            self.use(self.vocab.grammars)
+        self.use(find_grammars(decoder.grammar, self.vocab.folder))
 
     def use(self, grammars: Sequence[Grammar]) -> None:
-        """From now on, the model parses with these, and its vocabulary has them."""
-        self.vocab = replace(self.vocab, grammars=list(grammars))
+        """From now on, the model parses with these grammars, and saves them."""
+        self.decoder.grammars = grammars
         self.trees.parser = self.decoder.parser(grammars) if grammars else None
+
+    @overrides
+    def save_files(self, folder: Path) -> None:
+        super().save_files(folder)
+        self.decoder.save_files(folder)
 
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:

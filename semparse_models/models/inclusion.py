@@ -1,5 +1,5 @@
-"""The released import path of `grammars_in`."""
+"""The documented import path of `grammars_in`."""
 
-from semparse_models.data.inclusion import grammars_in
+from semparse_models.decoders.stored_grammars import grammars_in
 
 __all__ = ["grammars_in"]

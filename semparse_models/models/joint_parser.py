@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -76,9 +77,9 @@ class JointParser(Parser):
         )
         self.add_module(pruner_name, self._new_pruner(pruner))
 
-        for part in filter(None, [encoder, *self.tasks.values(), self._active_pruner]):
+        for part in self._parts:
             self.vocab = part.add_to_vocabulary(self.vocab)
-        self.vocab = replace(self.vocab, training_sentences=())
+        self.vocab = replace(self.vocab, folder=None, training_sentences=())
         if not from_archive:
             for task in self.tasks.values():
                 task.initialize(encoder)
@@ -137,6 +138,16 @@ class JointParser(Parser):
     def _active_pruner(self) -> Pruner | None:
         pruner: Pruner | None = getattr(self, self._pruner_name)
         return pruner
+
+    @property
+    def _parts(self) -> list[SentenceEncoder | Task | Pruner]:
+        return [self.encoder, *self.tasks.values(), *filter(None, [self._active_pruner])]
+
+    @overrides
+    def save_files(self, folder: Path) -> None:
+        super().save_files(folder)
+        for part in self._parts:
+            part.save_files(folder)
 
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:

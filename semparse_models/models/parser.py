@@ -106,6 +106,10 @@ class Parser(Model):
         model.load_state_dict(weights)
         return model
 
+    def save_files(self, folder: Path) -> None:
+        """Writes all that it takes to build the model again, except its config and weights."""
+        self.vocab.save_to_files(str(folder))
+
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:
         raise NotImplementedError
 

@@ -10,15 +10,15 @@ from torch.utils.weak import WeakIdKeyDictionary
 
 from semparse_models.structures.parts import Flags, Floats, Indices
 
-#: Most candidate parts are wrong. Starting there spares training the first steps, in which
-#: decoders would face the densest problems.
+#: Most candidate parts are wrong. A low initial bias says so from the first step, which keeps the
+#: early decoding problems sparse and fast.
 INITIAL_BIAS = -5.0
 
 # Distances up to 12 are told apart, and longer ones ever more coarsely.
 _DISTANCE_EDGES = np.array([*range(1, 13), 14, 16, 19, 23, 28, 35, 45, 60])
 
-#: For each batch's vectors that are being parsed: their projections, by `PairEncoder`. An entry
-#: belongs to one batch and goes with it, so threads that share a model never meet here.
+#: A cache of each `PairEncoder`'s projections of a batch's vectors. An entry is freed with its
+#: batch, and threads that share a model never share an entry.
 _PROJECTIONS = WeakIdKeyDictionary()
 
 

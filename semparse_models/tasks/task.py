@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from allennlp.common import Registrable
@@ -135,13 +136,16 @@ class Task(nn.Module, Registrable):
         """The vocabulary, with what it takes to build this task again from an archive."""
         return vocab.with_labels(self.name, self.labels)
 
+    def save_files(self, folder: Path) -> None:
+        """Writes files for the archive. While that loads, they are in `vocab.folder`."""
+
     def initialize(self, encoder: SentenceEncoder) -> None:
-        """Sets first weights that take the encoder to compute. Loading an archive skips it."""
+        """Sets initial weights that are computed with the encoder. Loading an archive skips it."""
 
     def row_labels(self) -> Mapping[str, Sequence[str]]:
         """The label of each row, for those of the task's weights that have a row for each label.
 
-        By these, a model can start from one that was trained with other labels.
+        A model uses them to start from the weights of a model with other labels.
         """
         return {}
 
@@ -196,7 +200,7 @@ class Task(nn.Module, Registrable):
     def score_layout(self) -> dict[str, Any]:
         """What the members of an ensemble must share for their scores to be of the same parts.
 
-        Each key is the words by which a message names its value.
+        The keys are shown in the error message if two members differ.
         """
         return {f"labels for {self.name}": self.labels}
 

@@ -87,9 +87,9 @@ def _check_object(value: Any, base: Any, place: str, others: Collection[str] = (
         return
     chosen, constructor = _chosen(base, value.get("type"), place)
     builder = getattr(getattr(chosen, "from_params", None), "__func__", None)
-    if issubclass(chosen, JointParser):
+    if constructor is JointParser.__init__:
         value, others = long_form(Params(value, f"{place}.")).params, SHORT_KEYS
-    elif builder is not FromParams.from_params.__func__:
+    elif builder is not FromParams.from_params.__func__ and not issubclass(chosen, JointParser):
         return  # It reads its settings in its own way.
     parameters = infer_constructor_params(chosen, constructor)
     named = {

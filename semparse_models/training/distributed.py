@@ -28,7 +28,7 @@ KEYS = ("cuda_devices", "num_nodes", "primary_address", "primary_port", "ddp_acc
 
 @DdpAccelerator.register("multitask")
 class MultitaskAccelerator(TorchDdpAccelerator):
-    """A batch uses only its own task's weights, and those keep the names that configs know."""
+    """Allows weights that a batch does not use, and keeps the weights' names unchanged."""
 
     def __init__(self, local_rank: int, world_size: int, cuda_device: int) -> None:
         places = {"local_rank": local_rank, "world_size": world_size, "cuda_device": cuda_device}

@@ -1,6 +1,7 @@
 """What a whole training config is built into."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from allennlp.commands.train import TrainModel
@@ -12,14 +13,14 @@ from semparse_models.models.parser import Parser
 
 @TrainModel.register("default", constructor="from_partial_objects", exist_ok=True)
 class Experiment(TrainModel):
-    """AllenNLP saves the corpora's vocabulary, and our models need their own, which adds labels."""
+    """AllenNLP saves the corpora's vocabulary. This adds the model's labels and files."""
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         rank, _ = rank_and_count()
         is_first_on_its_machine = rank % int(os.environ.get("ALLENNLP_PROCS_PER_NODE", 1)) == 0
         if isinstance(self.model, Parser) and is_first_on_its_machine:
-            self.model.vocab.save_to_files(os.path.join(self.serialization_dir, "vocabulary"))
+            self.model.save_files(Path(self.serialization_dir, "vocabulary"))
 
     @overrides(check_signature=False)
     def finish(self, metrics: dict[str, Any]) -> None:

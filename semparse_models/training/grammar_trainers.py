@@ -30,7 +30,7 @@ from semparse_models.grammar.normal_form import History
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.cores import share_cores
 from semparse_models.models.grammar_model import GrammarModel
-from semparse_models.tasks.trees.grammar_task import GrammarTask
+from semparse_models.tasks.grammar.task import GrammarTask
 from semparse_models.training.checkpoints import save_whole
 
 logger = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ class _GrammarTrainer(Trainer):
 
     def _keep(self, grammars: Sequence[Grammar]) -> None:
         self._model.use(grammars)
-        self._model.vocab.save_to_files(str(self._folder / "vocabulary"))
+        self._model.save_files(self._folder / "vocabulary")
         save_whole(self._model.state_dict(), self._folder / RUN_WEIGHTS)
 
 
@@ -206,7 +206,7 @@ class InsideOutsideTrainer(_GrammarTrainer):
     def train(self) -> Figures:
         """A step's likelihood is that of the grammar before it."""
         random = np.random.default_rng(self._seed)
-        given = self._model.vocab.grammars[:1] or [
+        given = self._model.decoder.grammars[:1] or [
             inside_outside.random_grammar(self._problems, *self._sizes, random)
         ]
         source, figures = self._stage("start", lambda: (given[0], {"states": len(given[0].states)}))

@@ -70,16 +70,15 @@ class _Corpus(NamedTuple):
 class MixedLoader(DataLoader):
     """Batches from the corpora of the `multitask` reader, each from one corpus, in random order.
 
-    `data_path` maps any of the reader's names to paths. `shares` says how much of a corpus an
-    epoch draws, 1 if it is not named. `held_out` maps a type of reader, or one of those names, to
-    files whose sentences are dropped from every corpus. A batch has about `batch_words` words, or
-    `batch_size` sentences. With `count_targets`, a sentence counts in `batch_size` once for each of
-    its targets.
-
-    Sentences with no annotation are kept only if `unannotated` is set. `periods` confines a corpus
-    to part of each epoch: with `[0, 0.5]`, it is over when half of an unconfined one has been seen.
-    `substitutions` gives, for a corpus of exemplars, the chance that a target is swapped for
-    another word whenever its sentence is drawn. It applies only with `shuffle`.
+    - `data_path` maps any of the reader's names to paths.
+    - A batch has about `batch_words` words, or `batch_size` sentences.
+    - `shares` says how much of each corpus an epoch draws. The default is 1.
+    - `held_out` maps a reader's type or name to files whose sentences are dropped from all corpora.
+    - `unannotated` keeps the sentences that have no annotation.
+    - `periods` confines a corpus to part of each epoch. `[0, 0.5]` is the first half.
+    - `count_targets` counts a sentence in `batch_size` once for each of its targets.
+    - `substitutions` gives, for a corpus of exemplars, the probability that a target is replaced by
+      another word whenever its sentence is drawn. It applies only with `shuffle`.
 
     In distributed training, each worker reads everything, and they take the batches in turn.
     """

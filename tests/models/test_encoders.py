@@ -17,7 +17,7 @@ from tests.support import save
 
 @pytest.fixture
 def transformer(tiny_transformer):
-    return TransformerEncoder(SimpleNamespace(transformer=None), str(tiny_transformer)).eval()
+    return TransformerEncoder(SimpleNamespace(folder=None), str(tiny_transformer)).eval()
 
 
 def test_a_words_vector_is_the_mean_of_its_pieces(transformer, tiny_transformer):

@@ -101,7 +101,7 @@ class Adapters(FromParams):
             raise ConfigurationError(f"the adapters' rank must be 1 or more, not {self.rank}")
 
     def add_to(self, transformer: nn.Module) -> None:
-        """Each linear layer gets one. Matrices stop learning, and biases and layer norms go on."""
+        """Adds an adapter to each linear layer. Matrices are frozen, but not biases or norms."""
         for weights in transformer.parameters():
             weights.requires_grad_(weights.ndim < 2)
         for parent in list(transformer.modules()):

@@ -1,6 +1,7 @@
 """The encoders' base class."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from allennlp.common import Registrable
 from torch import Tensor, nn
@@ -25,3 +26,6 @@ class SentenceEncoder(nn.Module, Registrable):
     def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
         """The vocabulary, with what it takes to build this encoder again from an archive."""
         return vocab
+
+    def save_files(self, folder: Path) -> None:
+        """Writes files for the archive. While that loads, they are in `vocab.folder`."""

@@ -20,7 +20,7 @@ from semparse_models.text.word_features import UNKNOWN, WordFeatures
 
 
 class _Embedding(nn.Embedding):
-    """In training, takes an entry that was seen n times for unknown, with chance α / (1 + n)."""
+    """Word dropout: an entry that was seen n times becomes unknown with probability α / (1 + n)."""
 
     drop_chance: Tensor
 

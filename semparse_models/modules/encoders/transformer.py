@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semparse_models.archives.damage import damaged
+from semparse_models.archives.damage import damaged, read_json
 from semparse_models.archives.trust import refuse_from_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.modules.encoders.adapters import Adapters
@@ -27,6 +27,8 @@ from semparse_models.text.words import normalize
 #: One more call of the transformer takes a CPU about as long as this many more pieces.
 _CPU_OVERHEAD = 60
 _SHAPES = 4
+#: It has the transformer's configuration and tokenizer.
+_FILE = "transformer.json"
 
 
 def _shape(word: str) -> int:
@@ -35,9 +37,13 @@ def _shape(word: str) -> int:
     return word[:1].isupper() + 2 * (word[1:] != word[1:].lower())
 
 
-def _without_weights(description: dict[str, Any] | None) -> Any:
-    if not description:
+def _stored_description(folder: Path | None) -> dict[str, Any]:
+    if not (folder and (folder / _FILE).exists() and (description := read_json(folder / _FILE))):
         raise damaged("it lacks its encoder's configuration")
+    return description
+
+
+def _without_weights(description: dict[str, Any]) -> Any:
     if is_plain_bert(description["config"]):
         return Bert(description["config"])
     from semparse_models.modules.encoders import pretrained
@@ -62,7 +68,7 @@ class TransformerEncoder(SentenceEncoder):
     """A word's vector is the mean of its pieces'. `model_name` is a Hugging Face name or a folder.
 
     `settings` replaces entries of the model's own configuration, such as its dropout. The
-    configuration and the tokenizer go into the vocabulary, so that an archive needs no hub.
+    configuration and the tokenizer go into the archive, so that loading it needs no hub.
     `shapes` adds to each piece a vector for its word's capitals, which an uncased model never sees.
     With `adapters`, none of the transformer's own matrices learn, its embeddings included.
     """
@@ -80,7 +86,8 @@ class TransformerEncoder(SentenceEncoder):
     ) -> None:
         super().__init__()
         if from_archive:
-            model, self._description = _without_weights(vocab.transformer), vocab.transformer or {}
+            self._description = _stored_description(vocab.folder)
+            model = _without_weights(self._description)
         else:
             model, self._description = _from_hub(model_name, settings or {})
         has_decoder = getattr(model.config, "is_encoder_decoder", False)
@@ -99,8 +106,8 @@ class TransformerEncoder(SentenceEncoder):
         self.train()  # A pretrained model arrives set for evaluation.
 
     @overrides
-    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
-        return replace(vocab, transformer=self._description)
+    def save_files(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(self._description))
 
     def _overhead_of_a_call(self) -> float:
         """What one more call of the transformer costs, to weigh against the padding it saves.

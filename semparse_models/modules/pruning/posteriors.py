@@ -1,6 +1,7 @@
 """The paper's pruner: unlabelled models of argument spans and of arcs, and their posteriors."""
 
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -9,8 +10,8 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
 
-from semparse_models.data.inclusion import build_without_weights, open_to_include, stored_inclusion
-from semparse_models.data.vocabulary import Included, JointVocabulary
+from semparse_models.data.inclusion import Included
+from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
 from semparse_models.inference.marginals import arc_marginals, frame_marginals
 from semparse_models.losses.loss import LossValue
@@ -35,19 +36,19 @@ from semparse_models.structures.parts import (
     all_spans,
 )
 
-#: The name under which the vocabulary keeps what this pruner needs.
+#: The name of this pruner's labels, and of a frozen pruner's folder.
 _NAME = "pruner"
 _LIKELIHOOD = MarginalLoss(false_positive_cost=0, false_negative_cost=0)
 #: In an unlabelled model, a target has one lexical unit and one frame, which has one role.
-_THE_ONLY_ONE = np.zeros(1, np.int64)
+_INDEX_ZERO = np.zeros(1, np.int64)
 
 
 def _span_scores(
     scorer: FrameScorer, tokens: Tensor, targets: Sequence[Target], max_width: int
 ) -> Iterator[FrameScores]:
-    only = _THE_ONLY_ONE
+    zero = _INDEX_ZERO
     problems = [
-        Candidates(target, only, only, only, only, all_spans(target.length, max_width))
+        Candidates(target, zero, zero, zero, zero, all_spans(target.length, max_width))
         for target in targets
     ]
     for chunk in chunks(problems, lambda problem: len(problem.spans)):
@@ -97,7 +98,6 @@ class PosteriorPruner(Pruner):
         vocab: JointVocabulary,
         input_dim: int,
         part_kinds: Collection[str] | None,
-        from_archive: bool = False,
         archive: str | None = None,
         span_threshold: float = 1.0,
         arc_threshold: float = 0.001,
@@ -118,19 +118,19 @@ class PosteriorPruner(Pruner):
         self.spans: FrameScorer | None = None
         self.arcs: ArcScorer | None = None
         if archive is not None:
-            self._take_frozen(archive, vocab, from_archive)
+            self._take_frozen(archive, vocab.folder)
             return
         if "arguments" in self._kinds:
             self.spans = FrameScorer(input_dim, hidden_dim, hidden_dim, (1, 1, 1), interactions)
         if "arcs" in self._kinds:
             self.arcs = ArcScorer(input_dim, hidden_dim, np.zeros(1, bool), interactions)
 
-    def _take_frozen(self, archive: str, vocab: JointVocabulary, from_archive: bool) -> None:
-        if from_archive and _NAME in vocab.included:
-            self._included = stored_inclusion(_NAME, vocab)
-            source = build_without_weights(*self._included)
+    def _take_frozen(self, archive: str, folder: Path | None) -> None:
+        if folder and (folder / _NAME).exists():
+            self._included = Included.from_files(folder / _NAME)
         else:
-            source, self._included = open_to_include(archive)
+            self._included = Included.from_archive(archive)
+        source = self._included.model
         if not isinstance(trained := getattr(source, "pruner", None), PosteriorPruner):
             raise InputError("this archive has no pruner; train paper/pruners.jsonnet", archive)
         self.encoder = trained.encoder or source.encoder
@@ -144,8 +144,12 @@ class PosteriorPruner(Pruner):
 
     @overrides
     def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
-        vocab = vocab.with_labels(_NAME, self._kinds)
-        return vocab.including(_NAME, self._included) if self._included else vocab
+        return vocab.with_labels(_NAME, self._kinds)
+
+    @overrides
+    def save_files(self, folder: Path) -> None:
+        if self._included:
+            self._included.save_files(folder / _NAME)
 
     @overrides(check_signature=False)
     def train(self, mode: bool = True) -> Self:

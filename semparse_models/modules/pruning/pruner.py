@@ -1,6 +1,7 @@
 """The pruners' base class."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from allennlp.common import Registrable
 from torch import Tensor, nn
@@ -18,7 +19,7 @@ PART_KINDS = {"arguments": Frame, "arcs": Graph, "constituents": Tree}
 
 
 def standard_structures(sentence: Sentence) -> list[Structure]:
-    """What a model that is only a pruner, and has no task to ask, learns from."""
+    """The gold structures for a model that has a pruner and no tasks."""
     frames = [frame for frame in sentence.frames or () if frame.name]
     return [*filter(None, [sentence.graph, sentence.tree]), *frames]
 
@@ -48,3 +49,6 @@ class Pruner(nn.Module, Registrable):
     def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
         """The vocabulary, with what it takes to build this pruner again from an archive."""
         return vocab
+
+    def save_files(self, folder: Path) -> None:
+        """Writes files for the archive. While that loads, they are in `vocab.folder`."""

@@ -1,4 +1,4 @@
-"""A pruner that guesses each part's chance from short dot products, on the model's own encoder."""
+"""A pruner that estimates each part's probability from short dot products of token vectors."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -72,7 +72,7 @@ def _flag_pairs(length: int, pairs: Iterable[tuple[int, int]]) -> Flags:
 
 @Pruner.register("sieve")
 class Sieve(Pruner):
-    """It keeps the parts whose chance is `threshold` or more.
+    """It keeps the parts whose probability is `threshold` or more.
 
     With `in_training`, the tasks learn only from those, the gold parts, and a sample of the rest,
     and the sieve's gradient reaches the encoder. Otherwise it leaves training as it would be.

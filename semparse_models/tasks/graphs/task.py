@@ -71,7 +71,7 @@ class GraphTask(Task):
 
     @overrides
     def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, bool]:
-        """Each label, and whether it is deterministic: whether it leaves a head only once."""
+        """Each label, and whether it is deterministic: almost no head has two arcs with it."""
         heads, heads_with_repeats = Counter[str](), Counter[str]()
         for graph in map(self.annotation, sentences):
             for (_, label), count in Counter((arc.head, arc.label) for arc in graph.arcs).items():

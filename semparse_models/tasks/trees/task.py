@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,6 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
-from semparse_models.data.inclusion import grammars_from
-from semparse_models.data.vocabulary import JointVocabulary
-from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.errors import InputError
 from semparse_models.formats.brackets import format_tree, parse_tree, with_words
 from semparse_models.losses.loss import LossValue
@@ -66,14 +64,10 @@ class TreeTask(Task):
         self._chain_ids = {chain: index for index, chain in enumerate(self._chains)}
         self._tag_ids = {tag: index for index, tag in enumerate(self._tags)}
         self._decoder, self._bias = context.tree_decoder, bias
-        self._stored_grammar: dict[str, Any] = {}
-        if isinstance(self._decoder, CkyDecoder) and (archive := self._decoder.grammar):
-            if self.name != self.standard_name:
-                problem = "model.tree_decoder.grammar serves one task, which is named trees"
-                raise ConfigurationError(f"{problem}, and the model has {self.name}")
-            grammars = grammars_from(archive, self.vocab)
-            self._decoder.multiply_by(grammars[0], self._chains)
-            self._stored_grammar = {"grammars": grammars, "grammar_source": archive}
+        if self._decoder.serves_one_task and self.name != self.standard_name:
+            problem = "model.tree_decoder.grammar serves one task, which is named"
+            raise ConfigurationError(f"{problem} {self.standard_name}, and not {self.name}")
+        self._decoder.prepare(self._chains, self.vocab.folder)
         self.scorer = TreeScorer(
             context.input_dim, hidden_dim, len(self._chains), len(self._tags), interactions
         )
@@ -99,8 +93,8 @@ class TreeTask(Task):
         return {"chains": sorted(chains), "tags": sorted(tags)}
 
     @overrides
-    def add_to_vocabulary(self, vocab: JointVocabulary) -> JointVocabulary:
-        return replace(super().add_to_vocabulary(vocab), **self._stored_grammar)
+    def save_files(self, folder: Path) -> None:
+        self._decoder.save_files(folder)
 
     @overrides
     def row_labels(self) -> Mapping[str, Sequence[str]]:

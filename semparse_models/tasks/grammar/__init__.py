@@ -1,0 +1,1 @@
+"""The task of a `grammar_parser`: trees from a latent grammar."""
