@@ -63,7 +63,9 @@ def _import(args: argparse.Namespace) -> None:
     is_one_file = (source.is_file() or args.source == "-") and source not in berkeley_files
     is_nltk = args.format == "nltk" if args.format else is_one_file
     grammar = nltk_grammar.read(source) if is_nltk else berkeley.read(source)
-    write_archive(GrammarModel(JointVocabulary(grammars=[grammar])), _CONFIG, args.output)
+    model = GrammarModel(JointVocabulary())
+    model.use([grammar])
+    write_archive(model, _CONFIG, args.output)
 
 
 def _chosen(args: argparse.Namespace) -> Grammar:
