@@ -21,6 +21,7 @@ from semparse_models.formats.source import Source
 from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Sentence
 from semparse_models.structures.parts import Floats
+from semparse_models.structures.records import FRAMES
 
 BATCH = 16
 #: No score reaches this threshold, so it takes the parts away from a trained model.
@@ -64,7 +65,7 @@ def with_arcs(gold: Sentence, reference: Sentence) -> Sentence:
         replace(frame, latent_arcs=tuple(arc for arc in arcs if arc.head == frame.target[0]))
         for frame in gold.frames or ()
     )
-    return replace(gold, frames=tuple(frames))
+    return gold.with_annotation(FRAMES, tuple(frames))
 
 
 def landing_cells(*columns: Sequence[Sentence]) -> str:

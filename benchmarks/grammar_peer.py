@@ -11,7 +11,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser, Search
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.structures import Sentence
+from semparse_models.structures.records import TREES
 from semparse_models.threads import limit_cores
 
 ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
@@ -146,7 +146,10 @@ def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
         trees = [
             None if line == "(())" else brackets.parse_tree(line) for line in lines[: len(gold)]
         ]
-        found = [replace(sentence, tree=tree) for sentence, tree in zip(gold, trees, strict=True)]
+        found = [
+            sentence.with_annotation(TREES, tree)
+            for sentence, tree in zip(gold, trees, strict=True)
+        ]
         results["Berkeley"] = cost, f1(gold, found)
     warm_up(work)
     run(

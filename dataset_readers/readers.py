@@ -1,9 +1,8 @@
 """The Registrable readers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
@@ -24,9 +23,10 @@ from semparse_models.formats import (
     tokens,
 )
 from semparse_models.formats.rolesets import read_rolesets
+from semparse_models.formats.schema import TASKS_WITH_KEYS
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
-from semparse_models.structures.records import STANDARD_FIELDS
+from semparse_models.structures.records import PROPBANK, TREES
 from semparse_models.text.words import ENGLISH
 
 
@@ -70,12 +70,11 @@ class _RenamingReader(CorpusReader):
     """Its format's annotation may be for any `task` of its type, and not only the usual one."""
 
     usual_task: str
-    to_json: Callable[[Any], Any]
 
     def __init__(self, max_instances: int | None = None, task: str | None = None) -> None:
         super().__init__(max_instances)
         self._task = task or self.usual_task
-        if self._task != self.usual_task and self._task in STANDARD_FIELDS:
+        if self._task != self.usual_task and self._task in TASKS_WITH_KEYS:
             raise ConfigurationError(f"this reader's annotation cannot be for the task {task}")
 
     @overrides
@@ -89,8 +88,7 @@ class _RenamingReader(CorpusReader):
         )
 
     def _renamed(self, sentence: Sentence) -> Sentence:
-        annotation = sentence.annotation(self.usual_task)
-        return sentence.with_annotation(self._task, annotation and self.to_json(annotation))
+        return sentence.with_annotation(self._task, sentence.annotation(self.usual_task))
 
     @overrides
     def _for_training(self, sentence: Sentence) -> Sentence:
@@ -102,7 +100,6 @@ class SdpReader(_RenamingReader):
     """An SDP 2014 or 2015 file. The official DM file takes `#train` or `#dev`."""
 
     codec = staticmethod(sdp.read)
-    to_json = staticmethod(jsonl.graph_to_json)
     usual_task = "dm"
 
 
@@ -111,7 +108,6 @@ class TreebankReader(_RenamingReader):
     """A file or folder of Penn trees. A Penn Treebank folder takes sections, as in `#02-21`."""
 
     codec = staticmethod(brackets.read)
-    to_json = staticmethod(brackets.format_tree)
     usual_task = "trees"
 
 
@@ -138,7 +134,7 @@ class PropBankReader(CorpusReader):
 
     @overrides
     def _for_training(self, sentence: Sentence) -> Sentence:
-        return replace(sentence.with_only("propbank"), tree=sentence.tree if self._trees else None)
+        return sentence.with_only(PROPBANK, TREES) if self._trees else sentence.with_only(PROPBANK)
 
 
 @DatasetReader.register("factuality")

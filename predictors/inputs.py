@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, offsets, schema
 from semparse_models.structures import Document, Frame, Sentence
-from semparse_models.structures.records import MAX_TEXT_LENGTH
+from semparse_models.structures.records import FRAMES, MAX_TEXT_LENGTH, PROPBANK
 from semparse_models.text.segmentation import as_one_sentence, check_length, split_sentences
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
@@ -168,7 +168,7 @@ def _with_targets(
             raise InputError(f"targets[{number}]: {error.problem}") from None
         targets[index].append(Frame(tokens, target.frame, target.lexical_unit))
     return [
-        replace(sentence, frames=tuple(given))
+        sentence.with_annotation(FRAMES, tuple(given))
         for sentence, given in zip(sentences, targets, strict=True)
     ]
 
@@ -187,7 +187,7 @@ def _with_predicates(
             raise InputError(f"propositions[{number}].target: {error.problem}") from None
         predicates[index].append(Frame(tokens, proposition.frame))
     return [
-        replace(sentence, propositions=tuple(given))
+        sentence.with_annotation(PROPBANK, tuple(given))
         for sentence, given in zip(sentences, predicates, strict=True)
     ]
 

@@ -1,8 +1,7 @@
 """The predictor that `Predictor.from_path` gives for a joint parser."""
 
 from collections import ChainMap
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +19,7 @@ from semparse_models.errors import InputError
 from semparse_models.formats import jsonl, spreadsheet
 from semparse_models.formats.jsonl import Json
 from semparse_models.structures import Document, Sentence
+from semparse_models.structures.records import FRAMES
 from semparse_models.structures.rolesets import Rolesets
 
 _DEFAULT = Selection()
@@ -55,14 +55,6 @@ def batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int]
         batch.append(index)
     if batch:
         yield batch
-
-
-def _without_other_tasks(sentence: Sentence, tasks: Container[str]) -> Sentence:
-    """Targets or predicates that were given for a task which will not run are not echoed."""
-    for name in sentence.annotated_tasks():
-        if name not in tasks:
-            sentence = sentence.with_annotation(name, None)
-    return sentence
 
 
 def _objects(texts: Iterable[Any]) -> Iterator[Any]:
@@ -136,8 +128,9 @@ class JointPredictor(Predictor):
         self, documents: Sequence[Document], wanted: Selection = _DEFAULT
     ) -> list[Document]:
         model = self._model
+        # Targets that were given for a task which will not run are not echoed.
         sentences = [
-            _without_other_tasks(sentence, wanted.tasks or model.tasks)
+            sentence.with_only(*(wanted.tasks or model.tasks))
             for document in documents
             for sentence in document.sentences
         ]
@@ -146,7 +139,7 @@ class JointPredictor(Predictor):
             if not sentence.words:
                 continue
             if not self._may_be_wanted(sentence, wanted):
-                sentences[index] = replace(sentence, frames=())
+                sentences[index] = sentence.with_annotation(FRAMES, ())
             else:
                 lengths[index] = len(sentence)
         labels = {"frames": wanted.frames} if wanted.frames else None

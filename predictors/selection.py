@@ -11,6 +11,7 @@ from semparse_models.errors import InputError
 from semparse_models.formats.lexicon_file import checked_lexicon, read_lexicon
 from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.families import family_of
+from semparse_models.structures.records import FRAMES, PROPBANK
 from semparse_models.text.user_lexicon import UserLexicon
 
 #: A collection of names, or one string with commas between them.
@@ -114,7 +115,7 @@ class Selection:
             wanted = (frame for frame in frames if frame.name in self.frames)
             frames = tuple(map(self._with_family_roles, wanted))
         propositions = self._sure_ones(answer.propositions, question.propositions)
-        return replace(answer, frames=frames, propositions=propositions)
+        return answer.with_annotations({FRAMES: frames, PROPBANK: propositions})
 
 
 def _reaches(confidence: float | None, least: float | None) -> bool:

@@ -12,13 +12,14 @@ from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.source import Report
 from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures.records import FRAMES, PROPBANK
 from semparse_models.text.segmentation import MAX_SENTENCE_LENGTH
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
 
 #: The tasks whose analyses have confidences.
-RATED_TASKS = ("frames", "propbank")
+RATED_TASKS = (FRAMES, PROPBANK)
 
 _DOCUMENTS_AT_ONCE = 256
 
@@ -38,7 +39,7 @@ def read_lesson(value: Any, predictor: "JointPredictor", report: Report) -> Docu
     if isinstance(entry := predictor.read(value), Failure):
         return entry
     # An input object's targets are questions. As annotations, they would teach "no arguments".
-    bare = (replace(sentence, frames=None, propositions=None) for sentence in entry.sentences)
+    bare = (sentence.with_only() for sentence in entry.sentences)
     return replace(entry, sentences=tuple(bare))
 
 
@@ -74,7 +75,7 @@ def _with_frames(given: Sentence, parsed: Sentence, least: float) -> Sentence:
     known = given.frames or ()
     if not (added := _additions(known, parsed.frames or (), least)):
         return given
-    return replace(given, frames=_in_order(*known, *added), partial=True)
+    return given.with_annotation(FRAMES, _in_order(*known, *added)).marked_partial(FRAMES)
 
 
 def _with_propositions(given: Sentence, parsed: Sentence, least: float) -> Sentence:
@@ -85,15 +86,15 @@ def _with_propositions(given: Sentence, parsed: Sentence, least: float) -> Sente
     propositions = _in_order(*known, *added)
     predicates = {proposition.target[0] for proposition in propositions}
     is_partial = any(proposition.target[0] not in predicates for proposition in offered)
-    return replace(given, propositions=propositions, partial_propositions=is_partial)
+    return given.with_annotation(PROPBANK, propositions).marked_partial(PROPBANK, is_partial)
 
 
 def _filled_in(given: Sentence, parsed: Sentence, task: str, least: float) -> Sentence:
     if given.is_fully_annotated(task):
         return given
-    if task == "frames":
+    if task == FRAMES:
         return _with_frames(given, parsed, least)
-    if task == "propbank":
+    if task == PROPBANK:
         return _with_propositions(given, parsed, least)
     if parsed.annotation(task) is None:
         return given

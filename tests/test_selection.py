@@ -17,7 +17,7 @@ from tests.command_line import allennlp
 QUESTION = Sentence.from_words(["Kim", "sold", "it"])
 SURE = Frame((1,), "A", None, (Argument("X", 0, 1),), confidence=0.2, argument_confidences=(0.1,))
 DOUBTED = Frame((2,), "B", confidence=0.19)
-ANSWER = replace(QUESTION, frames=(SURE, DOUBTED), propositions=(SURE, DOUBTED))
+ANSWER = QUESTION.with_annotations({"frames": (SURE, DOUBTED), "propbank": (SURE, DOUBTED)})
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_a_threshold_drops_what_the_model_found(threshold, kept):
 
 @pytest.mark.parametrize("threshold", [None, 0.9])
 def test_a_given_target_keeps_its_frame(threshold):
-    question = replace(QUESTION, frames=(Frame((1,)), Frame((2,))))
+    question = QUESTION.with_annotation("frames", (Frame((1,)), Frame((2,))))
     answer = Selection(min_confidence=threshold).filtered(ANSWER, question)
     assert [frame.name for frame in answer.frames] == ["A", "B"]
     assert DOUBTED not in answer.propositions

@@ -28,10 +28,8 @@ def analysed(sentence):
             if normalize(word) in ("bought", "purchased")
         )
 
-    return replace(
-        sentence,
-        frames=frames("Buying", None, None, 8),
-        propositions=frames("buy.01", 3, "buyer", 16),
+    return sentence.with_annotations(
+        {"frames": frames("Buying", None, None, 8), "propbank": frames("buy.01", 3, "buyer", 16)}
     )
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from semparse_models.structures import Argument, Document, Sentence
+from semparse_models.structures.records import FRAMES
 
 
 def _sense(document: Document) -> list[tuple[str | None, str | None]]:
@@ -58,6 +59,5 @@ def cropped(sentence: Sentence, margin: int) -> Sentence:
         for frame in frames
     )
     words, starts, tags = sentence.words[kept], sentence.starts[kept], sentence.tags
-    return Sentence(
-        sentence.text, words, starts, tags=tags and tags[kept], frames=moved, partial=True
-    )
+    cropped = Sentence(sentence.text, words, starts, tags=tags and tags[kept])
+    return cropped.with_annotation(FRAMES, moved).marked_partial(FRAMES)

@@ -5,7 +5,6 @@ in a plural one (`labels`, `layers`), and FrameNet does not.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from sys import intern
 
@@ -15,6 +14,7 @@ from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
 from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Frame, Sentence
+from semparse_models.structures.records import FRAMES
 from semparse_models.text.tokens import split_on_spaces, tokens_under
 
 Element = etree._Element
@@ -129,7 +129,7 @@ def read_sentence(
         arguments.sort(key=lambda argument: (argument.start, argument.end))
         unit = annotation.get("luName", evoked.lexical_unit if evoked else None)
         frames.append(Frame(target, intern(name), intern(unit) if unit else None, tuple(arguments)))
-    return replace(sentence, frames=tuple(frames))
+    return sentence.with_annotation(FRAMES, tuple(frames))
 
 
 def _add_layer(

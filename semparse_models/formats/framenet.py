@@ -19,6 +19,7 @@ from semparse_models.formats.framenet_splits import HELD_OUT
 from semparse_models.formats.ontology import read_ontology, xml_files
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Argument, Document, Frame, Ontology, Sentence
+from semparse_models.structures.records import FRAMES
 from semparse_models.text.tokens import fingerprint
 
 _NAMESPACE = "http://framenet.icsi.berkeley.edu"
@@ -49,7 +50,7 @@ def _read_file(path: Path, report: Report) -> Iterator[Document]:
             evoked = Frame((), xml.attribute(root, "frame"), xml.attribute(root, "name"))
         for position, element in enumerate(root.iter("{*}sentence"), start=1):
             sentence = _with_tags(xml.read_sentence(element, path, report, evoked=evoked), element)
-            sentence = replace(sentence, partial=True) if evoked else sentence
+            sentence = sentence.marked_partial(FRAMES) if evoked else sentence
             yield Document.of(sentence, f"{_document_name(path)}:{position}")
 
 
@@ -84,7 +85,8 @@ def _read_files(name: str, files: list[Path], report: Report) -> Iterator[Docume
         )
         words, tags = tuple(map(intern, words)), tags and tuple(tags)
         yield Document.of(
-            Sentence(text, words, tuple(starts), tags=tags, frames=frames), identifier
+            Sentence(text, words, tuple(starts), tags=tags, annotations={FRAMES: frames}),
+            identifier,
         )
 
 
@@ -159,7 +161,7 @@ def _without_unknown_labels(document: Document, ontology: Ontology, report: Repo
         frames.append(frame)
     if tuple(frames) == sentence.frames:
         return document
-    return Document.of(replace(sentence, frames=tuple(frames)), document.id)
+    return Document.of(sentence.with_annotation(FRAMES, tuple(frames)), document.id)
 
 
 def _with_partial_flags(documents: Iterable[Document], exemplars: bool) -> Iterator[Document]:
@@ -174,7 +176,9 @@ def _with_partial_flags(documents: Iterable[Document], exemplars: bool) -> Itera
         is_dense = not exemplars and 2 * sum(annotated) >= len(of_one_file)
         for document, has_targets in zip(of_one_file, annotated, strict=True):
             is_whole = is_dense and has_targets and not document.sentences[0].partial
-            yield Document.of(replace(document.sentences[0], partial=not is_whole), document.id)
+            yield Document.of(
+                document.sentences[0].marked_partial(FRAMES, not is_whole), document.id
+            )
 
 
 def read(source: Source, report: Report) -> Iterator[Document]:

@@ -1,6 +1,6 @@
 """JSON Lines: the predictor's output, and a corpus format that holds every kind of annotation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any, TypeVar
 
@@ -11,7 +11,15 @@ from semparse_models.formats.brackets import format_tree, parse_tree, with_words
 from semparse_models.formats.json_text import dumps, loads
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
-from semparse_models.structures.records import MAX_TEXT_LENGTH, MultiwordToken
+from semparse_models.structures.records import (
+    DM,
+    FRAMES,
+    MAX_TEXT_LENGTH,
+    PROPBANK,
+    TREES,
+    MultiwordToken,
+)
+from semparse_models.structures.tree import Tree
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
 
@@ -154,6 +162,8 @@ def _multiword_tokens(entry: schema.SentenceObject, sentence: Sentence) -> Itera
 
 def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
     sentence = _tokens(entry, text)
+    if taken := (entry.model_extra or {}).keys() & set(schema.TASKS_WITH_KEYS):
+        raise InputError(f"the task {min(taken)} has keys of its own, which docs/json.md lists")
     frames = propositions = None
     if entry.frames is not None:
         frames = tuple(_frame(frame, sentence) for frame in entry.frames)
@@ -161,16 +171,17 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         propositions = tuple(
             _proposition(proposition, sentence) for proposition in entry.propositions
         )
+    annotations = {
+        FRAMES: frames,
+        PROPBANK: propositions,
+        DM: None if entry.dependencies is None else _graph(entry, sentence),
+        TREES: None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
+    }
+    is_partial = {FRAMES: entry.partial, PROPBANK: entry.partial_propositions}
     return replace(
-        sentence,
-        frames=frames,
-        propositions=propositions,
-        graph=None if entry.dependencies is None else _graph(entry, sentence),
-        tree=None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
+        sentence.with_annotations((entry.model_extra or {}) | annotations),
         tree_fallback=entry.tree_fallback,
-        partial=entry.partial,
-        partial_propositions=entry.partial_propositions,
-        annotations=entry.model_extra or {},
+        partial_tasks=frozenset(task for task in is_partial if is_partial[task]),
         sent_id=entry.sent_id,
         multiword_tokens=tuple(_multiword_tokens(entry, sentence)),
         space_after=entry.space_after,
@@ -270,7 +281,17 @@ def _sentence_json(sentence: Sentence) -> Json:
         ]
     if not sentence.space_after:
         entry["space_after"] = False
-    return entry | dict(sentence.annotations)
+    return entry | other_annotations(sentence)
+
+
+def other_annotations(sentence: Sentence) -> Json:
+    """Those that a sentence's JSON has under their task's name, having no keys of their own."""
+    to_json: dict[type, Callable[[Any], Any]] = {Graph: graph_to_json, Tree: format_tree}
+    return {
+        task: to_json[type(annotation)](annotation) if type(annotation) in to_json else annotation
+        for task, annotation in sentence.annotations.items()
+        if task not in schema.TASKS_WITH_KEYS
+    }
 
 
 def to_json(document: Document) -> Json:

@@ -1,7 +1,6 @@
 """The short form of a `jsonl` entry: a text, and frames that are marked by offsets or by words."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from semparse_models.errors import InputError
 from semparse_models.formats import schema
 from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Document, Frame, Sentence
+from semparse_models.structures.records import FRAMES
 from semparse_models.text.segmentation import sentence_over, split_sentences
 from semparse_models.text.tokens import tokens_under
 
@@ -106,5 +106,6 @@ def document_of(entry: schema.MarkedTextObject, language: str, report: Report) -
     sentences = []
     for sentence in _sentences(entry.text, placed, language):
         frames = filter(None, (_frame(frame, sentence, report) for frame in placed))
-        sentences.append(replace(sentence, frames=tuple(frames), partial=entry.partial))
+        annotated = sentence.with_annotation(FRAMES, tuple(frames))
+        sentences.append(annotated.marked_partial(FRAMES, entry.partial))
     return Document(entry.text, tuple(sentences), entry.id, entry.meta)

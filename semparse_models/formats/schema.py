@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from semparse_models.errors import InputError
 from semparse_models.structures.ontology import CORE
-from semparse_models.structures.records import MAX_FACTUALITY
+from semparse_models.structures.records import DM, FRAMES, MAX_FACTUALITY, PROPBANK, TREES
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Index = Annotated[int, Field(ge=0)]
@@ -226,6 +226,10 @@ class FrameDefinition(JsonObject):
 
 class OntologyObject(JsonObject):
     frames: dict[Symbol, FrameDefinition]
+
+
+#: A sentence's JSON has keys of a fixed shape for these, so no other type of task is so named.
+TASKS_WITH_KEYS = (FRAMES, PROPBANK, DM, TREES)
 
 
 def resembled_sentence_key(name: str) -> str | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
 from semparse_models.formats.brackets import format_tree
+from semparse_models.formats.jsonl import other_annotations
 from semparse_models.structures import Document, Frame, Sentence
 
 # Control characters, halves of characters, and the marks that reorder what follows them.
@@ -86,7 +87,7 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
         yield _Row("dm", DIM, " ".join(tops + arcs))
     if sentence.tree is not None:
         yield _Row("tree", DIM, format_tree(sentence.tree))
-    for task, annotation in sentence.annotations.items():
+    for task, annotation in other_annotations(sentence).items():
         yield _Row(task, DIM, json.dumps(annotation, ensure_ascii=False))
 
 

@@ -14,8 +14,9 @@ MAX_FACTUALITY = 3
 
 Column = tuple[str | None, ...]
 
-#: The names of the tasks whose annotation is a field of `Sentence`, with that field.
-STANDARD_FIELDS = {"frames": "frames", "dm": "graph", "trees": "tree", "propbank": "propositions"}
+#: The usual names of the tasks that formats and events know, which `Sentence` has properties for.
+FRAMES, PROPBANK, DM, TREES = "frames", "propbank", "dm", "trees"
+_TASKS_BY_PROPERTY = {"frames": FRAMES, "propositions": PROPBANK, "graph": DM, "tree": TREES}
 
 
 class Argument(NamedTuple):
@@ -87,7 +88,7 @@ class Graph:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Tokens, as columns, and analyses. An analysis that is `None` is not annotated.
+    """Tokens, as columns, and each task's annotation under the task's name.
 
     `starts` holds each word's offset in `text`, and `offset` is that of `text` in its document.
     """
@@ -99,80 +100,101 @@ class Sentence:
     lemmas: Column | None = None
     tags: Column | None = None
     senses: Column | None = None
-    frames: tuple[Frame, ...] | None = None
-    graph: Graph | None = None
-    tree: Tree | None = None
+    #: Each is a JSON value, or one of the records above. A task that is not annotated has no key.
+    annotations: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    #: The tasks whose annotation may leave some out, as an exemplar leaves out targets.
+    partial_tasks: frozenset[str] = frozenset()
     #: Whether the tree is a stand-in for one that the grammar could not derive.
     tree_fallback: bool = False
-    #: Whether `frames` may leave targets out, as an exemplar's does.
-    partial: bool = False
-    #: The annotations that have no field above, each as a JSON value under its task's name.
-    annotations: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    #: PropBank's predicates with their arguments, or the events that a factuality corpus rates.
-    propositions: tuple[Frame, ...] | None = None
     #: These three are kept from CoNLL-U. The last says whether a space follows the sentence.
     sent_id: Any = None
     multiword_tokens: tuple[MultiwordToken, ...] = ()
     space_after: bool = True
-    #: Whether `propositions` may leave predicates out, as those that a model has taught do.
-    partial_propositions: bool = False
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":
-        """The sentence whose text is the words, joined by single spaces."""
+        """The sentence whose text is the words, joined by single spaces.
+
+        `fields` may include `frames`, `propositions`, `graph` and `tree`.
+        """
         words = tuple(words)
         starts = tuple(accumulate((len(word) + 1 for word in words), initial=0))[:-1]
-        return cls(" ".join(words), words, starts, **fields)
+        given = {
+            task: fields.pop(name) for name, task in _TASKS_BY_PROPERTY.items() if name in fields
+        }
+        sentence = cls(" ".join(words), words, starts, **fields)
+        return sentence.with_annotations(given) if given else sentence
 
     def __len__(self) -> int:
         return len(self.words)
 
+    @property
+    def frames(self) -> tuple[Frame, ...] | None:
+        return self.annotations.get(FRAMES)
+
+    @property
+    def propositions(self) -> tuple[Frame, ...] | None:
+        """PropBank's predicates with their arguments, or the events that a corpus rates."""
+        return self.annotations.get(PROPBANK)
+
+    @property
+    def graph(self) -> Graph | None:
+        return self.annotations.get(DM)
+
+    @property
+    def tree(self) -> Tree | None:
+        return self.annotations.get(TREES)
+
+    @property
+    def partial(self) -> bool:
+        return FRAMES in self.partial_tasks
+
+    @property
+    def partial_propositions(self) -> bool:
+        return PROPBANK in self.partial_tasks
+
     def annotation(self, task: str) -> Any:
         """What the sentence holds under a task's name, or `None`."""
-        if task in STANDARD_FIELDS:
-            return getattr(self, STANDARD_FIELDS[task])
         return self.annotations.get(task)
 
     def with_annotation(self, task: str, value: Any) -> "Sentence":
-        if task in STANDARD_FIELDS:
-            return replace(self, **{STANDARD_FIELDS[task]: value})
-        return replace(self, annotations={**self.annotations, task: value})
+        """A value of `None` removes the task's annotation."""
+        return self.with_annotations({task: value})
+
+    def with_annotations(self, by_task: Mapping[str, Any]) -> "Sentence":
+        merged = {**self.annotations, **by_task}.items()
+        return replace(self, annotations={task: each for task, each in merged if each is not None})
+
+    def marked_partial(self, task: str, is_partial: bool = True) -> "Sentence":
+        others = self.partial_tasks - {task}
+        return replace(self, partial_tasks=others | {task} if is_partial else others)
 
     def annotated_tasks(self) -> list[str]:
         """The names under which the sentence has an annotation."""
-        names = [*STANDARD_FIELDS, *self.annotations]
-        return [name for name in names if self.annotation(name) is not None]
+        return list(self.annotations)
 
     def is_fully_annotated(self, task: str) -> bool:
         """Whether the sentence has the task's annotation, and that annotation is not partial."""
-        is_partial = {"frames": self.partial, "propbank": self.partial_propositions}
-        return self.annotation(task) is not None and not is_partial.get(task)
+        return task in self.annotations and task not in self.partial_tasks
 
-    def with_only(self, task: str) -> "Sentence":
+    def with_only(self, *tasks: str) -> "Sentence":
         """The sentence without the annotations of other tasks."""
-        if self.annotated_tasks() in ([], [task]):
-            return self
-        nothing: dict[str, Any] = dict.fromkeys(STANDARD_FIELDS.values())
-        return replace(self, annotations={}, **nothing).with_annotation(task, self.annotation(task))
+        others = self.annotations.keys() - tasks
+        return self.with_annotations(dict.fromkeys(others)) if others else self
 
     def without_answers(self) -> "Sentence":
-        """The gold-target setting: the tokens, and the targets of any frames and propositions.
-
-        The target of a frame keeps its lexical unit.
-        """
-        frames = self.frames and tuple(
-            Frame(frame.target, None, frame.lexical_unit) for frame in self.frames
-        )
-        propositions = self.propositions and tuple(
-            Frame(proposition.target) for proposition in self.propositions
-        )
+        """The gold-target setting: the tokens, and any targets with their lexical units."""
+        targets = {
+            task: tuple(Frame(frame.target, None, frame.lexical_unit) for frame in annotation)
+            for task, annotation in self.annotations.items()
+            if isinstance(annotation, tuple) and all(isinstance(each, Frame) for each in annotation)
+        }
         return Sentence(
             self.text,
             self.words,
             self.starts,
             self.offset,
-            frames=frames,
-            propositions=propositions,
+            annotations=targets,
             sent_id=self.sent_id,
             multiword_tokens=self.multiword_tokens,
             space_after=self.space_after,

@@ -13,14 +13,13 @@ from semparse_models.compat.workers import gathered
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.errors import InputError
-from semparse_models.formats.schema import resembled_sentence_key
+from semparse_models.formats.schema import TASKS_WITH_KEYS, resembled_sentence_key
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.metrics.tally import merged
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.pruning.pruner import Structure
 from semparse_models.structures import Sentence
-from semparse_models.structures.records import STANDARD_FIELDS
 
 
 class Metric(Protocol):
@@ -87,7 +86,7 @@ class Task(nn.Module, Registrable):
     def _check_name(self) -> None:
         if self.name == self.standard_name:
             return
-        if self.name in STANDARD_FIELDS:
+        if self.name in TASKS_WITH_KEYS:
             raise ConfigurationError(f"the name {self.name} is kept for another type of task")
         if key := resembled_sentence_key(self.name):
             problem = f"the task name {self.name} is too like the key {key} of a sentence's JSON"
@@ -96,7 +95,7 @@ class Task(nn.Module, Registrable):
     # Annotations
 
     def to_json(self, annotation: Any, sentence: Sentence) -> Any:
-        """For a task whose annotations are not plain JSON values already."""
+        """For a task whose annotations are neither JSON values nor our own records."""
         return annotation
 
     def from_json(self, value: Any, sentence: Sentence) -> Any:
@@ -110,8 +109,8 @@ class Task(nn.Module, Registrable):
     def annotation(self, sentence: Sentence) -> Any:
         """The sentence's annotation for this task, or `None`."""
         value = sentence.annotation(self.name)
-        if value is None or self.name in STANDARD_FIELDS:
-            return value
+        if value is None:
+            return None
         try:
             return self.from_json(value, sentence)
         except InputError as error:
@@ -119,9 +118,7 @@ class Task(nn.Module, Registrable):
             raise InputError(f"{place}: {error.problem}") from None
 
     def with_annotation(self, sentence: Sentence, annotation: Any) -> Sentence:
-        is_field = self.name in STANDARD_FIELDS
-        value = annotation if is_field else self.to_json(annotation, sentence)
-        return sentence.with_annotation(self.name, value)
+        return sentence.with_annotation(self.name, self.to_json(annotation, sentence))
 
     # Learning
 

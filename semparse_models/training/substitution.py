@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semparse_models.structures import Sentence
+from semparse_models.structures.records import FRAMES
 from semparse_models.text.lexicon import suffix_of
 
 #: A substitute shares the target's inflection, as far as these endings show it.
@@ -60,4 +61,4 @@ class TargetSubstitution:
         frame = replace(sentence.frames[0], lexical_unit=substitute.lexical_unit)
         words = list(sentence.words)
         words[frame.target[0]] = substitute.word
-        return Sentence.from_words(words, frames=(frame,), partial=True)
+        return Sentence.from_words(words, frames=(frame,)).marked_partial(FRAMES)

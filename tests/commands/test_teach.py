@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -36,16 +35,18 @@ def taught(given, task, answer):
 
 @pytest.mark.parametrize("doubtful", [rated(4, "eat", 0.7, 1.0), rated(4, "eat", 1.0, 0.7)])
 def test_a_doubt_costs_an_analysis_only_itself(doubtful):
-    assert taught(WORDS, "frames", (SURE, doubtful)) == replace(WORDS, frames=(SURE,), partial=True)
-    partial = replace(WORDS, propositions=(SURE,), partial_propositions=True)
+    assert taught(WORDS, "frames", (SURE, doubtful)) == WORDS.with_annotation(
+        "frames", (SURE,)
+    ).marked_partial("frames")
+    partial = WORDS.with_annotation("propbank", (SURE,)).marked_partial("propbank")
     assert taught(WORDS, "propbank", (SURE, doubtful)) == partial
     assert taught(WORDS, "propbank", (doubtful,)) == WORDS
 
 
 def test_propositions_are_whole_once_no_predicate_is_left_out():
-    whole = replace(WORDS, propositions=(SURE, ALSO_SURE))
+    whole = WORDS.with_annotation("propbank", (SURE, ALSO_SURE))
     assert taught(WORDS, "propbank", (SURE, ALSO_SURE)) == whole
-    partial = replace(WORDS, propositions=(ALSO_SURE,), partial_propositions=True)
+    partial = WORDS.with_annotation("propbank", (ALSO_SURE,)).marked_partial("propbank")
     assert taught(partial, "propbank", (SURE, rated(4, "dine", 0.5, 0.5))) == whole
 
 
@@ -58,11 +59,15 @@ def test_a_student_is_told_which_sentences_lack_predicates(tmp_path):
 
 def test_what_a_corpus_has_is_kept():
     gold, graph = Frame((4,), "Ingestion"), Graph((), (1,))
-    exemplar = replace(WORDS, frames=(gold,), partial=True, propositions=(gold,), graph=graph)
-    assert taught(exemplar, "frames", (SURE, ALSO_SURE)) == replace(exemplar, frames=(SURE, gold))
+    exemplar = WORDS.with_annotations(
+        {"frames": (gold,), "propbank": (gold,), "dm": graph}
+    ).marked_partial("frames")
+    assert taught(exemplar, "frames", (SURE, ALSO_SURE)) == exemplar.with_annotation(
+        "frames", (SURE, gold)
+    )
     assert taught(exemplar, "propbank", (SURE,)) == exemplar
     assert taught(exemplar, "dm", Graph((), (4,))) == exemplar
-    whole = replace(exemplar, partial=False)
+    whole = exemplar.marked_partial("frames", False)
     assert taught(whole, "frames", (SURE,)) == whole
 
 

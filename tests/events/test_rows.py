@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from semparse_models.events.rows import EventTable
@@ -29,7 +27,7 @@ def rows(sentence, **settings):
 
 def with_frame(sentence, token, name, **roles):
     frame = Frame((token,), name, arguments=arguments(roles, sentence), confidence=0.6)
-    return replace(sentence, frames=(*(sentence.frames or ()), frame))
+    return sentence.with_annotation("frames", (*(sentence.frames or ()), frame))
 
 
 def test_a_row_is_a_proposition_that_is_no_auxiliary_joined_with_its_frame():

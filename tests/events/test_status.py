@@ -17,7 +17,7 @@ def verdict_on(brackets, factuality=None):
     word = next(word for word in words if word.lower().startswith(("sel", "sol", "sal")))
     sentence = analysed(brackets, ("sell.01", word, {}))
     rated = replace(sentence.propositions[0], factuality=factuality)
-    sentence = replace(sentence, propositions=(rated,))
+    sentence = sentence.with_annotation("propbank", (rated,))
     status, cue = Statuses(syntax_of(sentence)).of(rated.target[0])
     return status, words_at(cue, sentence)
 

@@ -1,7 +1,6 @@
 """Analysed sentences that are written out, so that the rules are tested apart from any model."""
 
 import re
-from dataclasses import replace
 
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.brackets import parse_tree, sentence_under
@@ -19,7 +18,7 @@ def analysed(brackets, *propositions):
         Frame(tuple(span_of(word, sentence)), roleset, arguments=arguments(roles, sentence))
         for roleset, word, roles in propositions
     ]
-    return replace(sentence, propositions=tuple(frames))
+    return sentence.with_annotation("propbank", tuple(frames))
 
 
 def span_of(words, sentence):

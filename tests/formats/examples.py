@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from dataclasses import replace
 from itertools import groupby
 
 from predictors import feeds
@@ -132,7 +131,7 @@ def _view(documents, name):
         return [text for text, _ in groupby(own.text for own in documents)]
     if name in ("lines", "text"):
         return [own.text.strip() for own in documents]
-    sentences = (replace(s, partial=False) for own in documents for s in own.sentences)
+    sentences = (s.marked_partial("frames", False) for own in documents for s in own.sentences)
     return [[getattr(own, key) for key in ("words", *KEPT[name])] for own in sentences]
 
 

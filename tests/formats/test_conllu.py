@@ -70,8 +70,11 @@ def test_graphs_frames_and_awkward_text():
         text="a\tb\nc#d",
         words=("a\tb", "c", "#d"),
         starts=(0, 4, 5),
-        graph=Graph((Arc(2, 1, "ARG1"), Arc(0, 1, "B|V")), (2,)),
-        frames=(Frame((2,), "Go=ing", arguments=(Argument("Self mover", 0, 2),)),),
+    ).with_annotations(
+        {
+            "dm": Graph((Arc(2, 1, "ARG1"), Arc(0, 1, "B|V")), (2,)),
+            "frames": (Frame((2,), "Go=ing", arguments=(Argument("Self mover", 0, 2),)),),
+        }
     )
     assert written(sentence).split("\n") == [
         "# sent_id = 1",

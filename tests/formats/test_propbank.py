@@ -203,8 +203,8 @@ def test_the_writer_fits_any_sentence_into_columns():
     tree = parse_tree("( (S (NP (-NONE- *)) (VP (VB Take) (RP over) (NP (NNP York)))) )")
     taking = Frame((0, 1), "take_over.12", arguments=(Argument("ARG1", 2, 3),))
     sentence = replace(
-        sentence_under(tree), words=("Take", "over", "New York"), tags=None, propositions=(taking,)
-    )
+        sentence_under(tree), words=("Take", "over", "New York"), tags=None
+    ).with_annotation("propbank", (taking,))
     assert written([Document.of(sentence, "# 1")], "propbank") == (
         "_#_1 0 0 Take VB (TOP(S(VP* take_over take_over.12 (V*\n"
         "_#_1 0 1 over RP * - - *)\n"
@@ -223,13 +223,13 @@ def test_the_writer_fits_any_sentence_into_columns():
 )
 def test_the_writer_refuses_what_columns_cannot_hold(propositions, message):
     with pytest.raises(InputError, match=f"'Kim did not sell it': .*{message}"):
-        write_one(replace(NOT_SOLD, propositions=propositions), "propbank")
+        write_one(NOT_SOLD.with_annotation("propbank", propositions), "propbank")
 
 
 def test_without_answers_only_the_targets_are_left():
-    sentence = replace(NOT_SOLD, propositions=(SELL, replace(GAVE, target=(1, 4))))
+    sentence = NOT_SOLD.with_annotation("propbank", (SELL, replace(GAVE, target=(1, 4))))
     assert sentence.without_answers().annotation("propbank") == (Frame((3,)), Frame((1, 4)))
-    assert replace(sentence, propositions=None).without_answers().propositions is None
+    assert sentence.with_annotation("propbank", None).without_answers().propositions is None
 
 
 def test_json_has_the_documented_shape():
@@ -349,14 +349,16 @@ def test_the_table_shows_descriptions_and_factuality():
         "  - factuality           -2.6\n\n"
     )
     wordy = replace(SELL, argument_descriptions=("\x1b" + "x" * 40, None))
-    table = write_one(replace(NOT_SOLD, propositions=(wordy,)), "table")
+    table = write_one(NOT_SOLD.with_annotation("propbank", (wordy,)), "table")
     assert f"ARG0 (\\x1b{'x' * 28}…)" in table
 
 
 def test_conllu_has_propositions_beside_frames_in_misc():
     frame = Frame((3,), "Commerce_sell", arguments=(Argument("Seller", 0, 1),))
     other = Frame((1, 4), "do.02", None, (Argument("ARG1", 2, 4),), argument_descriptions=("a, b",))
-    text = write_one(replace(NOT_SOLD, frames=(frame,), propositions=(SELL, other)), "conllu")
+    text = write_one(
+        NOT_SOLD.with_annotations({"frames": (frame,), "propbank": (SELL, other)}), "conllu"
+    )
     assert [line.split("\t")[9] for line in text.splitlines()[2:-1]] == [
         "Role=1:B-Seller|Arg=1:B-ARG0|ArgDescription=1:Seller",
         "Roleset=2:do.02",

@@ -5,7 +5,7 @@ import json
 import random
 import re
 import statistics
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -102,7 +102,7 @@ def test_only_sentences_with_role_annotation_are_scored():
 def test_a_predicate_that_a_partial_sentence_leaves_out_is_neither_right_nor_wrong():
     listed = proposition(1, "a.01", ("ARG0", 0, 1))
     system = sentence(listed, proposition(5, "b.01", ("ARG1", 6, 7)))
-    golds = [replace(gold, partial_propositions=True) for gold in (sentence(listed), sentence())]
+    golds = [gold.marked_partial("propbank") for gold in (sentence(listed), sentence())]
     results = filled(PropBankMetric(), [(gold, system) for gold in golds]).results()
     assert (results["f1"], results["predicate_f1"], results["sentences"]) == (1, 1, 1)
 

@@ -52,7 +52,7 @@ def test_it_learns_alone_under_either_loss(tmp_path, loss):
 def test_partial_propositions_teach_roles_but_not_which_words_are_predicates(archive, is_partial):
     model = Predictor.from_path(archive, overrides={"model.loss.type": "marginal"})._model.train()
     gold = sentences(SAMPLE / "propbank/dev.gold_conll", "propbank")
-    model([replace(one, partial_propositions=is_partial) for one in gold])["loss"].backward()
+    model([one.marked_partial("propbank", is_partial) for one in gold])["loss"].backward()
     task = model.tasks["propbank"]
     learning = [
         any(weights.grad is not None for weights in scorer.parameters())
@@ -118,7 +118,7 @@ def test_only_an_answer_that_gave_up_a_repeated_role_counts_as_inexact(archive, 
 @pytest.mark.parametrize("confidence", [None, 0.5])
 def test_only_a_predicate_that_was_found_gains_its_particle(predictor, confidence):
     sentence = Sentence.from_words(["Lee", "gave", "the", "bike", "back", "."])
-    with_predicate = replace(sentence, propositions=(Frame((1,), confidence=confidence),))
+    with_predicate = sentence.with_annotation("propbank", (Frame((1,), confidence=confidence),))
     found, given = predictor._model.parse([sentence, with_predicate], ["propbank"])
     assert [proposition.target for proposition in found.propositions] == [(1, 4)]
     assert [proposition.target for proposition in given.propositions] == [(1,)]

@@ -64,7 +64,9 @@ def test_the_particle_bonus_multiplies_a_phrasal_verbs_odds():
 
 def test_end_to_end_scores():
     def sentence(*frames, partial=False):
-        return Sentence.from_words(["pick", "it", "up"], frames=frames, partial=partial)
+        return Sentence.from_words(["pick", "it", "up"], frames=frames).marked_partial(
+            "frames", partial
+        )
 
     scorer, way = EndToEndMetric(ONTOLOGY), Frame((2,), "Way")
     scorer.add(sentence(GETTING), sentence(GETTING, way))

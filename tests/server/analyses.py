@@ -35,7 +35,7 @@ def sentence(text, brackets, **analyses):
     for word in tree.leaves:
         starts.append(text.index(word, end))
         end = starts[-1] + len(word)
-    return Sentence(text, tree.leaves, tuple(starts), tree=tree, **analyses)
+    return Sentence(text, tree.leaves, tuple(starts), **analyses).with_annotation("trees", tree)
 
 
 SOLD = sentence(

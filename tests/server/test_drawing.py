@@ -65,7 +65,7 @@ def test_an_event_reads_as_who_did_what(sentence, expected):
 
 
 def test_with_no_propositions_an_event_has_its_frames_roles_and_still_an_actor():
-    drawing = drawn(replace(NEVER, propositions=None))
+    drawing = drawn(NEVER.with_annotation("propbank", None))
     expected = "the company Employer ✕ negated: Never fired a worker Employee 90%"
     assert rows(drawing, "event") == [expected]
     assert drawing.xpath("//@data-actor") == ["company"]
@@ -74,7 +74,7 @@ def test_with_no_propositions_an_event_has_its_frames_roles_and_still_an_actor()
 @pytest.mark.parametrize("has_tree", [True, False])
 @pytest.mark.parametrize("sentence", [NEVER, UNWILLING, CONTRACTED], ids=lambda s: s.words[1])
 def test_a_row_quotes_one_unbroken_stretch_of_whole_words(sentence, has_tree):
-    drawing = drawn(sentence if has_tree else replace(sentence, tree=None))
+    drawing = drawn(sentence if has_tree else sentence.with_annotation("trees", None))
     for label in drawing.find_class("role"):
         label.drop_tree()
     quotes = rows(drawing, "frame") + rows(drawing, "proposition")
@@ -120,11 +120,11 @@ def test_a_proposition_shows_descriptions_and_factuality():
     assert texts(row.find_class("name")) == ["sell.01 98% factuality −2.6"]
     assert texts(row.find_class("definition")) == ["trade away"]
     assert legend(row).items() >= {"ARG0": "Seller", "ARGM-NEG": "a negation"}.items()
-    assert "No propositions." in drawn(replace(sentence, propositions=())).text_content()
+    assert "No propositions." in drawn(sentence.with_annotation("propbank", ())).text_content()
 
 
 def test_targets_that_are_not_parsed_yet_are_drawn():
-    drawing = drawn(replace(SOLD, frames=(Frame((1,)),), propositions=(Frame((1,)),)))
+    drawing = drawn(SOLD.with_annotations({"frames": (Frame((1,)),), "propbank": (Frame((1,)),)}))
     assert texts(drawing.find_class("name")) == ["?", "?"]
     assert rows(drawing, "event") == ["Kim who sold"]
 
@@ -169,8 +169,12 @@ def test_users_text_stays_text(name):
     """`name` is every word, label, definition, id, column and file name."""
     glossary = Glossary({name: name}, {name: {name: name}})
     sold = replace(SOLD, text=f"{name} sold", words=(name, "sold"), starts=(0, len(name) + 1))
-    sold = replace(sold, tree=Tree.from_chains({(0, 2): "S"}, ("NNP", "VBD"), sold.words))
-    sold = replace(sold, frames=None, graph=None, propositions=(analysis(1, name, ARG0=(0, 1)),))
+    sold = sold.with_annotation(
+        "trees", Tree.from_chains({(0, 2): "S"}, ("NNP", "VBD"), sold.words)
+    )
+    sold = sold.with_annotations(
+        {"frames": None, "dm": None, "propbank": (analysis(1, name, ARG0=(0, 1)),)}
+    )
     for document in (crowded(name), Document.of(sold, name)):
         for html in (as_html([document], glossary), page.for_notebook(document, glossary)):
             drawing = lxml.html.fromstring(html)

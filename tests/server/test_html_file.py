@@ -160,7 +160,7 @@ def test_a_frame_that_is_no_event_is_unfolded_when_it_is_chosen(page, show):
 
 def test_a_long_list_is_cut_until_all_of_it_is_asked_for(page, show):
     frames = tuple(replace(SOLD.frames[1], name=f"Kind{number}") for number in range(12))
-    show([Document.of(replace(SOLD, frames=frames))])
+    show([Document.of(SOLD.with_annotation("frames", frames))])
     entries = page.get_by_role("button", name="Kind")
     expect(entries).to_have_count(8)
     page.get_by_role("button", name="All 12").click()
@@ -230,7 +230,7 @@ def test_a_long_file_is_whole_with_no_script(browser, tmp_path):
 
 
 def test_a_long_file_builds_the_folds_that_start_open(page, show):
-    show([Document.of(replace(NEVER, frames=None, propositions=None))] * 60)
+    show([Document.of(NEVER.with_annotations({"frames": None, "propbank": None}))] * 60)
     expect(page.locator(".tree")).to_have_count(60)
 
 

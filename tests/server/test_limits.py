@@ -32,14 +32,14 @@ WIDE_TARGETS = {
 def with_sales(sentence):
     """The analysis of `SALE`, with a frame for each target that was given."""
     seller = (Argument("Seller", 0, 1),)
-    return replace(
-        sentence,
-        frames=tuple(
-            Frame(frame.target, "Commerce_sell", "sell.v", seller, confidence=1.0)
-            for frame in sentence.frames or [Frame((1,))]
-        ),
-        tags=("NNP", "VBD", "NNS", "."),
-        tree=parse_tree("(TOP (S (NP (NNP Kim)) (VP (VBD sold) (NP (NNS boats))) (. .)))"),
+    return replace(sentence, tags=("NNP", "VBD", "NNS", ".")).with_annotations(
+        {
+            "frames": tuple(
+                Frame(frame.target, "Commerce_sell", "sell.v", seller, confidence=1.0)
+                for frame in sentence.frames or [Frame((1,))]
+            ),
+            "trees": parse_tree("(TOP (S (NP (NNP Kim)) (VP (VBD sold) (NP (NNS boats))) (. .)))"),
+        }
     )
 
 

@@ -14,7 +14,7 @@ from tests.training.test_loader import loader, texts
 
 def exemplar(text, unit, name, target=(1,), **fields):
     frame = Frame(target, name, unit, (Argument("Agent", 0, 1),))
-    return Sentence.from_words(text.split(), frames=(frame,), partial=True, **fields)
+    return Sentence.from_words(text.split(), frames=(frame,), **fields).marked_partial("frames")
 
 
 PEELED = exemplar("Kim peeled it", "peel.v", "Removing")

@@ -53,7 +53,9 @@ class GrammarTask(Task):
         )
         return Parses(
             [
-                replace(sentence, tags=tree.tags, tree=tree, tree_fallback=not is_whole)
+                self.with_annotation(
+                    replace(sentence, tags=tree.tags, tree_fallback=not is_whole), tree
+                )
                 for sentence, (tree, is_whole) in zip(sentences, parses, strict=True)
             ]
         )

@@ -62,12 +62,8 @@ class GraphTask(Task):
         self.scorer = ArcScorer(context.input_dim, hidden_dim, deterministic, interactions)
 
     @overrides
-    def to_json(self, annotation: Any, sentence: Sentence) -> Any:
-        return jsonl.graph_to_json(annotation)
-
-    @overrides
     def from_json(self, value: Any, sentence: Sentence) -> Any:
-        return jsonl.graph_from_json(value, sentence)
+        return value if isinstance(value, Graph) else jsonl.graph_from_json(value, sentence)
 
     @overrides
     def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, bool]:

@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor
 
 from semparse_models.errors import InputError
-from semparse_models.formats.brackets import format_tree, parse_tree, with_words
+from semparse_models.formats.brackets import parse_tree, with_words
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.modules.batch import EncodedBatch
@@ -73,11 +73,9 @@ class TreeTask(Task):
         )
 
     @overrides
-    def to_json(self, annotation: Any, sentence: Sentence) -> Any:
-        return format_tree(annotation)
-
-    @overrides
     def from_json(self, value: Any, sentence: Sentence) -> Any:
+        if isinstance(value, Tree):
+            return value
         if not isinstance(value, str):
             raise InputError("a tree is a string of brackets")
         return with_words(parse_tree(value), sentence.words)
