@@ -5,6 +5,7 @@ the folder `vocabulary`. The folder of a training run serves in its place.
 
 Version 2 brought shrunk archives, whose `format.json` lists the tensors that come from an encoder's
 public weights. Version 3 keeps the vocabulary's labels by task, and is shrunk if it has that list.
+Version 4 calibrates on raw text, and `upgrade_calibrators` converts older weights as they load.
 The `format.json` of an archive whose training had not finished says `"interrupted": true`.
 """
 
@@ -32,7 +33,7 @@ from semparse_models.files import replacing
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 HEADER = "format.json"
 WEIGHTS = "weights.safetensors"

@@ -1,4 +1,4 @@
-"""Reading an archive's weights, and writing them shrunk."""
+"""Reading an archive's weights, upgrading older ones, and writing them shrunk."""
 
 import pickle
 from collections.abc import Iterator
@@ -43,6 +43,26 @@ def weights_left_out(weights: str | Path) -> dict[str, Any]:
         encoder = PublicEncoder(str(header["encoder"]), str(revision) if revision else None)
         listing = {name: [public, total] for name, (public, total) in header["public"].items()}
     return read_public(listing, encoder)
+
+
+def upgrade_calibrators(_task: Any, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    """Converts a role-labelling task's calibrators from before format 4, keeping its confidences.
+
+    This is a pre-hook of torch's `load_state_dict`, through which all stored weights pass.
+
+    An old calibrator had three weights for senses and then two for arguments. The frames task had
+    one calibrator, and PropBank's had two. Only a sense was multiplied by its target's probability.
+    """
+    shared = {name: state.pop(f"{prefix}calibrator.{name}", None) for name in ("scale", "weights")}
+    for kind, columns, raw_text_weights in (
+        ("sense", [0, 1, 2], [1, 0, 0]),
+        ("argument", [3, 4, 2], [0, 1, 0]),
+    ):
+        new = f"{prefix}{kind}_calibrator"
+        state |= {f"{new}.{name}": value for name, value in shared.items() if value is not None}
+        if (weights := state.get(f"{new}.weights")) is not None and weights.shape == (5,):
+            state[f"{new}.weights"] = weights[columns]
+            state[f"{new}.raw_text_weights"] = weights.new_tensor(raw_text_weights)
 
 
 def _public_part(

@@ -1,6 +1,7 @@
-"""Whether a frame and its arguments are right, and how well confidences predict that."""
+"""How well confidences predict what is right."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -8,15 +9,6 @@ from semparse_models.structures import Frame
 from semparse_models.structures.parts import Indices
 
 _BINS = 10
-
-
-def correctness(gold: Frame, found: Frame) -> list[bool]:
-    """Whether the frame is right, and then whether each argument is.
-
-    An argument can be right only under the right frame.
-    """
-    same = gold.name == found.name
-    return [same, *(same and argument in gold.arguments for argument in found.arguments)]
 
 
 def _bins(confidences: Sequence[float]) -> Indices:
@@ -38,3 +30,30 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
     """The mean gap between confidence and accuracy, within each tenth of the range."""
     bins = _bins(confidences)
     return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))
+
+
+class CalibrationMetric:
+    """The calibration error over frames and their arguments, and over the arguments alone."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+        # Each counts pairs of a confidence and whether its frame or argument was right.
+        self._frames = Counter[tuple[float, bool]]()
+        self._arguments = Counter[tuple[float, bool]]()
+
+    def add(self, frames: Iterable[Frame], correctness: Iterable[Sequence[bool]]) -> None:
+        """`correctness` says for each frame whether it is right, and then each argument."""
+        for frame, (is_right, *arguments_right) in zip(frames, correctness, strict=True):
+            self._frames[frame.confidence or 0.0, is_right] += 1
+            confidences = (confidence or 0.0 for _, confidence in frame.rated_arguments())
+            self._arguments.update(zip(confidences, arguments_right, strict=True))
+
+    def results(self) -> dict[str, float]:
+        outcomes = {"": self._frames + self._arguments, "argument_": self._arguments}
+        results = {}
+        for kind, pairs in outcomes.items():
+            if pairs:
+                confidences, right = zip(*pairs.elements(), strict=True)
+                name = f"{self._prefix}{kind}calibration_error"
+                results[name] = calibration_error(confidences, right)
+        return results

@@ -12,14 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 from semparse_models.modules import layers
 from semparse_models.modules.frames import FrameScorer, Target
 from semparse_models.modules.layers import offsets, rows, to_array
-from semparse_models.structures import Argument, Frame
+from semparse_models.structures import Argument
 from semparse_models.structures.parts import (
     Flags,
     FrameParts,
     FrameSolution,
     Indices,
     RoleRules,
-    all_spans,
 )
 
 
@@ -35,15 +34,11 @@ class Candidates(NamedTuple):
     arcs: Flags | None = None  # (tokens,): the latent arcs that survive pruning, if not all
     rules: RoleRules | None = None
 
-
-def with_gold_spans(length: int, max_width: int, kept: Flags | None, frame: Frame) -> Indices:
-    """(spans, 2): those `kept` by pruning, and those of any arguments that the frame has."""
-    spans = all_spans(length, max_width)
-    if kept is None:
-        return spans
-    for _, start, end in frame.arguments:
-        kept = kept | ((spans[:, 0] == start) & (spans[:, 1] == end))
-    return spans[kept]
+    @classmethod
+    def of_one_frame(cls, target: Target, roles: int, spans: Indices) -> "Candidates":
+        """For a scorer with one lexical unit and one frame, which has all the roles."""
+        first = np.zeros(1, np.int64)
+        return cls(target, first, first, np.arange(roles), np.zeros(roles, np.int64), spans)
 
 
 def reachable(arguments: Iterable[Argument], spans: Indices) -> dict[int, str]:

@@ -70,7 +70,7 @@ def test_the_input_is_never_overwritten(archive, tmp_path):
 
 def test_an_archive_has_a_version_and_no_pickle(archive):
     with tarfile.open(archive) as tar:
-        assert json.load(tar.extractfile("format.json")) == {"version": 3}
+        assert json.load(tar.extractfile("format.json")) == {"version": 4}
         kinds = {member.name.rpartition(".")[2] for member in tar if member.isfile()}
     assert kinds == {"json", "safetensors"}
 

@@ -9,10 +9,10 @@ import spacy
 from allennlp.predictors import Predictor
 from scipy.special import expit
 
-from semparse_models.modules.calibrator import Calibrator
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import Role, Roleset
 from semparse_models.tasks.propbank.numbered_roles import UNDEFINED_ROLE_COST
+from semparse_models.tasks.roles.calibrator import Calibrator
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, assert_same, save, sentences
 
@@ -83,7 +83,7 @@ def with_fixed_agents(archive, spans):
 
     def fixed(parts):
         scores = np.full_like(parts.argument_scores, -50)
-        scores[[span in spans for span in parts.spans.tolist()], task._role_ids["ARG0"]] = 5
+        scores[[span in spans for span in parts.spans.tolist()], task._roles.index("ARG0")] = 5
         return replace(parts, argument_scores=scores)
 
     task._score_arguments = lambda *arguments: list(map(fixed, score_arguments(*arguments)))

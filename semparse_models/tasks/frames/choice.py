@@ -1,7 +1,7 @@
 """Which targets are parsed, and which senses each of them may have."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from itertools import chain
 
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
@@ -32,38 +32,25 @@ class TargetChoice:
         units = chain.from_iterable(matches.values())
         return any(frame in frames for unit in units for frame in evoked[unit])
 
-    def with_targets(self, batch: EncodedBatch, wanted: Collection[str] | None) -> EncodedBatch:
-        """Sentences that have targets keep them. The others get those that are found.
-
-        If only some frames are `wanted`, a target that could evoke none of them is left out.
-        """
-        without_targets = batch.where(lambda sentence: sentence.frames is None)
+    def find(self, batch: EncodedBatch, wanted: Collection[str] | None) -> Iterator[list[Frame]]:
+        """Each sentence's targets, without those that could evoke none of the `wanted` frames."""
         if self.finder:
-            found = iter(self.finder(without_targets, self.prototypes))
+            found = self.finder(batch, self.prototypes)
         else:
-            matches = map(self.inventory.ungated_lexicon.targets, without_targets.sentences)
-            found = (map(Frame, targets) for targets in matches)
-
-        def with_found_targets(placed: PlacedSentence) -> Sentence:
-            sentence, targets = placed.sentence, list(next(found))
+            matches = map(self.inventory.ungated_lexicon.targets, batch.sentences)
+            found = [[Frame(target, confidence=1.0) for target in targets] for targets in matches]
+        for placed, targets in zip(batch.placed, found, strict=True):
+            sentence = placed.sentence
             if self.gates:
-                targets = self.gates.with_opened_targets(batch, placed, targets)
+                targets = self.gates.add_targets(batch, placed, targets)
             if batch.lexicon:
                 targets = batch.lexicon.revised(sentence, targets)
-            frames = (
+            yield [
                 frame
                 for frame in targets
                 if wanted is None
                 or any(sense.frame in wanted for sense in self._listed(batch, sentence, frame))
-            )
-            return replace(sentence, frames=tuple(frames))
-
-        return batch.with_sentences(
-            [
-                with_found_targets(placed) if placed.sentence.frames is None else placed.sentence
-                for placed in batch.placed
             ]
-        )
 
     def _listed(self, batch: EncodedBatch, sentence: Sentence, frame: Frame) -> list[Sense]:
         """The senses that the user's lexicon gives the target, or else those of the model's."""

@@ -133,10 +133,10 @@ class Gates(nn.Module):
         log_odds = self._log_odds(batch, examples)
         return functional.binary_cross_entropy_with_logits(log_odds, is_marked, reduction="sum")
 
-    def with_opened_targets(
+    def add_targets(
         self, batch: EncodedBatch, placed: PlacedSentence, found: Sequence[Frame]
     ) -> list[Frame]:
-        """Words whose gate is open are a target, whether or not they were one before."""
+        """The `found` targets, and any other words whose gate is open."""
         questions = [each for each in self._questions(placed) if each.fits_tags]
         targets = {frame.target: frame for frame in found}
         for question, chance in zip(questions, self._chances(batch, questions), strict=True):

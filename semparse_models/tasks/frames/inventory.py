@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.modules.frame_scores import Candidates, reachable
+from semparse_models.modules.frame_scores import Candidates
 from semparse_models.modules.frames import UNKNOWN_UNIT, Target
-from semparse_models.structures import Argument, Frame, Ontology, Sentence
+from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.ontology import RELATIONS
-from semparse_models.structures.parts import FrameSolution, Indices, RoleRules
+from semparse_models.structures.parts import Indices, RoleRules
 from semparse_models.text.lexicon import Lexicon
 from semparse_models.text.words import ENGLISH
 
@@ -40,20 +40,20 @@ class FrameInventory:
             ungated = [unit for unit, frames in evoked if set(frames) - set(gated.get(unit, ()))]
             self.ungated_lexicon = Lexicon(ungated, language)
         self.frames = sorted(ontology.roles)
-        self._roles = sorted({role for roles in ontology.roles.values() for role in roles})
+        self.roles = sorted({role for roles in ontology.roles.values() for role in roles})
         self.frame_ids = {frame: index for index, frame in enumerate(self.frames)}
-        self.role_ids = {role: index for index, role in enumerate(self._roles)}
+        self.role_ids = {role: index for index, role in enumerate(self.roles)}
         numbered_units = enumerate(sorted(ontology.evoked), UNKNOWN_UNIT + 1)
         self.unit_ids = {unit: index for index, unit in numbered_units}
         self._frame_roles = {
             frame: np.array(sorted(self.role_ids[role] for role in roles), np.int64)
             for frame, roles in ontology.roles.items()
         }
-        self.sizes = len(self.frames), 1 + len(self.unit_ids), len(self._roles)
+        self.sizes = len(self.frames), 1 + len(self.unit_ids), len(self.roles)
 
     def row_labels(self) -> dict[str, list[str]]:
         """The frames, units and roles in the order of their numbers. The unknown unit is first."""
-        return {"frames": self.frames, "units": ["", *self.unit_ids], "roles": self._roles}
+        return {"frames": self.frames, "units": ["", *self.unit_ids], "roles": self.roles}
 
     def numbering(self) -> object:
         """Equal for two inventories if they give every target the same candidates."""
@@ -91,7 +91,7 @@ class FrameInventory:
         unique: list[bool] = []
         pairs: dict[str, list[list[int]]] = {relation: [] for relation in RELATIONS}
         for _, frame in senses:
-            names = [self._roles[role] for role in self._frame_roles[frame]]
+            names = [self.roles[role] for role in self._frame_roles[frame]]
             places = {name: place for place, name in enumerate(names, len(unique))}
             unique += [self.ontology.is_core(frame, name) for name in names]
             for relation, related in self.ontology.relations.get(frame, {}).items():
@@ -101,20 +101,4 @@ class FrameInventory:
         return RoleRules(
             np.array(unique, bool) & ("unique_core_roles" in self._constraints),
             *(np.array(pairs[relation], np.int64).reshape(-1, 2) for relation in RELATIONS),
-        )
-
-    def solution(self, frame: Frame, candidates: Candidates) -> FrameSolution:
-        """A gold frame among its candidates, without the arguments that no decoder could choose."""
-        index = candidates.frames.tolist().index(self.frame_ids[frame.name or ""])
-        of_frame = np.flatnonzero(candidates.role_frames == index)
-        places = {self._roles[candidates.roles[place]]: place for place in of_frame}
-        known = (argument for argument in frame.arguments if argument.role in places)
-        roles_by_span = reachable(known, candidates.spans)
-        arguments = [(span, places[role]) for span, role in roles_by_span.items()]
-        return FrameSolution(index, np.array(arguments, np.int64).reshape(-1, 2))
-
-    def arguments(self, solution: FrameSolution, candidates: Candidates) -> tuple[Argument, ...]:
-        return tuple(
-            Argument(self._roles[candidates.roles[role]], *candidates.spans[span].tolist())
-            for span, role in solution.arguments
         )

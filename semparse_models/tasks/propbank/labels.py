@@ -9,7 +9,7 @@ from allennlp.common.checks import ConfigurationError
 from semparse_models.formats.rolesets import read_rolesets
 from semparse_models.structures import Sentence
 from semparse_models.structures.rolesets import Rolesets
-from semparse_models.tasks.propbank.arguments import with_particles_as_arguments
+from semparse_models.tasks.propbank.particles import with_particles_as_arguments
 from semparse_models.tasks.propbank.senses import names_for
 from semparse_models.text.words import verb_lemma
 

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from semparse_models.metrics.calibration import calibration_error
-from semparse_models.metrics.propbank import FactualityMetric, PropBankMetric, has_role_annotation
+from semparse_models.metrics.propbank import FactualityMetric, PropBankMetric
 from semparse_models.structures import Sentence
 
 
@@ -12,25 +11,14 @@ class GivenPredicateMetric:
 
     def __init__(self) -> None:
         self._roles, self._factuality = PropBankMetric(), FactualityMetric()
-        #: Pairs of a confidence and whether its roleset or argument was right.
-        self._confidences = Counter[tuple[float, bool]]()
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         self._roles.add(gold, system)
         self._factuality.add(gold, system)
-        if not has_role_annotation(gold):
-            return
-        for expected, found in zip(gold.propositions or (), system.propositions or (), strict=True):
-            self._confidences[found.confidence or 0.0, found.name == expected.name] += 1
-            for argument, confidence in found.rated_arguments():
-                self._confidences[confidence or 0.0, argument in expected.arguments] += 1
 
     def results(self) -> dict[str, float]:
         roles, factuality = self._roles.results(), self._factuality.results()
         results = roles if roles["sentences"] else {}
-        if self._confidences:
-            confidences, right = zip(*self._confidences.elements(), strict=True)
-            results["calibration_error"] = calibration_error(confidences, right)
         return results | (factuality if factuality["factuality_coverage"] else {})
 
 
