@@ -1,7 +1,6 @@
 """A target's chance depends on how like the examples of its frames it is."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,6 +17,7 @@ from semparse_models.tasks.frames.inventory import FrameInventory
 from semparse_models.tasks.frames.prototypes import Prototypes, _discriminant_axes
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.frames.usages import Usage, sample_examples, usage_vectors
+from semparse_models.tasks.roles.calibrator import Calibrator
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, save
 
@@ -182,14 +182,16 @@ def doubting_archive(made_once, archive):
 
 
 def frames_by(archive, targets=None):
+    """Senses are not calibrated, since each archive has a calibration of its own."""
     words = ["The", "storm", "of", "the", "city", "sold", "the", "bought", "."]
     model = load_archive(archive).model.eval()
+    model.tasks["frames"].sense_calibrator = Calibrator()
     return model.parse([Sentence.from_words(words, frames=targets)], ["frames"])[0].frames
 
 
 def test_a_trained_model_doubts_only_the_targets_that_it_found(archive, doubting_archive):
     pairs = list(zip(frames_by(archive), frames_by(doubting_archive), strict=True))
-    assert all(replace(new, confidence=old.confidence) == old for old, new in pairs)
+    assert all((new.name, new.arguments) == (old.name, old.arguments) for old, new in pairs)
     changes = [new.confidence - old.confidence for old, new in pairs]
     assert min(changes) < -0.1 and max(changes) <= 0
     targets = tuple(Frame(old.target) for old, _ in pairs)

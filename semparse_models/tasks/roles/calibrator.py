@@ -9,7 +9,7 @@ from scipy.special import expit, logit, softmax
 from torch import Tensor, nn
 
 from semparse_models.inference.marginals import chosen_marginals
-from semparse_models.structures.parts import Doubles
+from semparse_models.structures.parts import Doubles, Floats
 from semparse_models.tasks.roles.predicates import Labelling
 
 #: What scores may be multiplied by. A hinge loss leaves them closer together than a likelihood.
@@ -31,6 +31,11 @@ class Choice(NamedTuple):
     target_probability: float | None
 
 
+def _best_marginal(scores: Floats, scale: float) -> float:
+    """Rounded to single precision, as `chosen_marginals` are."""
+    return float(np.float32(softmax(scale * scores.astype(np.float64)).max()))
+
+
 def choices_of(
     labellings: Sequence[Labelling], scales: Collection[float]
 ) -> Iterator[list[Choice]]:
@@ -44,7 +49,7 @@ def choices_of(
             dict(zip(scales, row, strict=True)) for row in np.transpose(marginals).tolist()
         )
         if sense_scores is not None:
-            sense = {scale: softmax(scale * sense_scores.astype(float)).max() for scale in scales}
+            sense = {scale: _best_marginal(sense_scores, scale) for scale in scales}
         senses = len(parts.frame_scores if sense_scores is None else sense_scores)
         probability = None if predicate.frame.name else predicate.frame.confidence or None
         yield [
