@@ -9,7 +9,7 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning
-from semparse_models.modules.frames import Target
+from semparse_models.modules.target import Target
 from semparse_models.structures.parts import Flags
 
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from torch import Tensor
 
-from semparse_models.modules.frames import Target
+from semparse_models.modules.target import Target
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Flags
 from semparse_models.text.user_lexicon import UserLexicon

@@ -8,8 +8,7 @@ from scipy.special import logsumexp
 from semparse_models.decoders.dp import DynamicProgramDecoder
 from semparse_models.losses.marginal import MarginalLoss
 from semparse_models.modules.arcs import ArcScorer, Heads
-from semparse_models.modules.frame_scores import Candidates
-from semparse_models.modules.frames import FrameScorer, Target
+from semparse_models.modules.target import Target
 from semparse_models.structures.parts import (
     NO_ARC,
     ArcSolution,
@@ -19,6 +18,8 @@ from semparse_models.structures.parts import (
     tokens_inside,
 )
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
+from semparse_models.tasks.roles.scorer import FrameScorer
+from semparse_models.tasks.roles.scores import Candidates
 from semparse_models.tasks.trees.scores import TreeScorer
 from tests.inference import enumeration
 from tests.inference.problems import frame_score

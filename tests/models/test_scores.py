@@ -10,8 +10,7 @@ from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.dp import DynamicProgramDecoder
 from semparse_models.losses.latent_hinge import LatentHinge
 from semparse_models.modules.arcs import ArcScorer, Heads
-from semparse_models.modules.frame_scores import Candidates
-from semparse_models.modules.frames import FrameScorer, Target
+from semparse_models.modules.target import Target
 from semparse_models.structures.parts import (
     NO_ARC,
     ArcSolution,
@@ -20,6 +19,8 @@ from semparse_models.structures.parts import (
     all_spans,
 )
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
+from semparse_models.tasks.roles.scorer import FrameScorer
+from semparse_models.tasks.roles.scores import Candidates
 from semparse_models.tasks.trees.scores import TreeScorer
 from tests.inference import enumeration
 from tests.inference.problems import frame_score, row_score

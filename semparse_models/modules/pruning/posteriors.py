@@ -17,14 +17,13 @@ from semparse_models.losses.loss import LossValue
 from semparse_models.losses.marginal import MarginalLoss
 from semparse_models.modules.arcs import ArcScorer, ArcScores, Heads
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning, chunks
-from semparse_models.modules.frame_scores import Candidates, FrameScores, reachable
-from semparse_models.modules.frames import FrameScorer, Target
 from semparse_models.modules.pruning.pruner import (
     PART_KINDS,
     Pruner,
     Structure,
     standard_structures,
 )
+from semparse_models.modules.target import Target
 from semparse_models.structures import Frame, Graph
 from semparse_models.structures.parts import (
     NO_ARC,
@@ -34,6 +33,8 @@ from semparse_models.structures.parts import (
     Indices,
     all_spans,
 )
+from semparse_models.tasks.roles.scorer import FrameScorer
+from semparse_models.tasks.roles.scores import Candidates, FrameScores, reachable
 
 #: The name under which the vocabulary keeps what this pruner needs.
 _NAME = "pruner"

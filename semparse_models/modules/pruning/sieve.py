@@ -14,10 +14,10 @@ from torch.nn import functional
 
 from semparse_models.losses.loss import LossValue
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning
-from semparse_models.modules.frames import Target
 from semparse_models.modules.layers import to_array
 from semparse_models.modules.pruning.pointers import Pointers
 from semparse_models.modules.pruning.pruner import Pruner, Structure
+from semparse_models.modules.target import Target
 from semparse_models.structures import Graph, Tree
 from semparse_models.structures.parts import Flags, Floats, Indices, all_spans, span_index
 

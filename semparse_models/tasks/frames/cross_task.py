@@ -7,11 +7,11 @@ import numpy as np
 from allennlp.common.checks import ConfigurationError
 
 from semparse_models.compat.workers import gathered
-from semparse_models.modules.frame_scores import FrameScores
 from semparse_models.structures import Arc
 from semparse_models.structures.parts import FrameSolution, Indices
 from semparse_models.tasks.frames.joint_scores import JointScores
 from semparse_models.tasks.graphs.task import GraphTask
+from semparse_models.tasks.roles.scores import FrameScores
 from semparse_models.tasks.task import Task
 
 

@@ -10,9 +10,9 @@ from more_itertools import chunked
 from torch import Tensor
 
 from semparse_models.modules.encoders.encoder import SentenceEncoder
-from semparse_models.modules.frames import FrameScorer
 from semparse_models.structures import Sentence
 from semparse_models.tasks.frames.inventory import FrameInventory
+from semparse_models.tasks.roles.scorer import FrameScorer
 
 _WORDS_READ = 25
 _BATCH_SIZE = 100

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.modules.frame_scores import Candidates
-from semparse_models.modules.frames import UNKNOWN_UNIT, Target
+from semparse_models.modules.target import Target
 from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.ontology import RELATIONS
 from semparse_models.structures.parts import Indices, RoleRules
+from semparse_models.tasks.roles.scorer import UNKNOWN_UNIT
+from semparse_models.tasks.roles.scores import Candidates
 from semparse_models.text.lexicon import Lexicon
 from semparse_models.text.words import ENGLISH
 

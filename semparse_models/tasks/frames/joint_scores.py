@@ -12,8 +12,6 @@ from torch.nn import functional
 
 from semparse_models.modules import layers
 from semparse_models.modules.arcs import ArcScorer, Heads
-from semparse_models.modules.frame_scores import Candidates, FrameScores
-from semparse_models.modules.frames import FrameScorer
 from semparse_models.modules.layers import rows, spread, to_array
 from semparse_models.structures.parts import (
     NO_ARC,
@@ -23,6 +21,8 @@ from semparse_models.structures.parts import (
     FrameSolution,
     tokens_inside,
 )
+from semparse_models.tasks.roles.scorer import FrameScorer
+from semparse_models.tasks.roles.scores import Candidates, FrameScores
 
 #: A weight below this is lost in the rounding of the others.
 _NEGLIGIBLE = 1e-7

@@ -15,8 +15,6 @@ from semparse_models.metrics.end_to_end import EndToEndMetric, is_scored
 from semparse_models.metrics.frames import FrameMetric
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, chunks
 from semparse_models.modules.encoders.encoder import SentenceEncoder
-from semparse_models.modules.frame_scores import Candidates, FrameScores
-from semparse_models.modules.frames import FrameScorer
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import FrameParts, FrameSolution
 from semparse_models.tasks.frames.choice import TargetChoice
@@ -30,6 +28,8 @@ from semparse_models.tasks.frames.ontology import observed_ontology
 from semparse_models.tasks.frames.prototypes import Prototypes
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.roles.predicates import Labelling, Predicate
+from semparse_models.tasks.roles.scorer import FrameScorer
+from semparse_models.tasks.roles.scores import Candidates, FrameScores
 from semparse_models.tasks.roles.solutions import arguments_of, gold_solution
 from semparse_models.tasks.roles.task import RoleTask
 from semparse_models.tasks.task import Metric, Task, TaskContext

@@ -15,8 +15,6 @@ from torch.nn import functional
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.propbank import has_role_annotation, marks_every_predicate
 from semparse_models.modules.batch import EncodedBatch, chunks
-from semparse_models.modules.frame_scores import Candidates, FrameScores
-from semparse_models.modules.frames import FrameScorer
 from semparse_models.modules.layers import rows, tanh_mlp, to_array
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Floats, FrameParts, FrameSolution
@@ -33,6 +31,8 @@ from semparse_models.tasks.propbank.particles import (
 )
 from semparse_models.tasks.propbank.senses import SenseInventory, Senses, SenseScorer
 from semparse_models.tasks.roles.predicates import Labelling, Predicate
+from semparse_models.tasks.roles.scorer import FrameScorer
+from semparse_models.tasks.roles.scores import Candidates, FrameScores
 from semparse_models.tasks.roles.solutions import arguments_of, gold_solution
 from semparse_models.tasks.roles.task import RoleTask
 

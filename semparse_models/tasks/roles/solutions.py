@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from semparse_models.modules.frame_scores import Candidates, reachable
 from semparse_models.structures import Argument, Frame
 from semparse_models.structures.parts import FrameSolution
+from semparse_models.tasks.roles.scores import Candidates, reachable
 
 
 def gold_solution(

@@ -13,7 +13,7 @@ from semparse_models.compat.workers import gathered
 from semparse_models.metrics.calibration import CalibrationMetric
 from semparse_models.metrics.tally import merged
 from semparse_models.modules.batch import EncodedBatch
-from semparse_models.modules.frames import Target
+from semparse_models.modules.target import Target
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.parts import Indices, all_spans
 from semparse_models.tasks.roles.calibrator import SCALES, Calibrator, Choice, choices_of

@@ -10,8 +10,8 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from semparse_models.modules import layers
-from semparse_models.modules.frames import FrameScorer, Target
 from semparse_models.modules.layers import offsets, rows, to_array
+from semparse_models.modules.target import Target
 from semparse_models.structures import Argument
 from semparse_models.structures.parts import (
     Flags,
@@ -20,6 +20,7 @@ from semparse_models.structures.parts import (
     Indices,
     RoleRules,
 )
+from semparse_models.tasks.roles.scorer import FrameScorer
 
 
 class Candidates(NamedTuple):

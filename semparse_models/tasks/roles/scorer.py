@@ -15,18 +15,10 @@ from torch import Tensor, nn
 
 from semparse_models.modules import layers
 from semparse_models.modules.layers import rows
+from semparse_models.modules.target import Target
 from semparse_models.structures.parts import Indices
 
 UNKNOWN_UNIT = 0
-
-
-class Target(NamedTuple):
-    """Tokens `first` to `last`, inclusive, of the sentence that begins at the position `start`."""
-
-    start: int
-    length: int
-    first: int
-    last: int
 
 
 class SpanInputs(NamedTuple):
