@@ -10,7 +10,6 @@ has the verb for the predicate and UDS has its complement.
 import argparse
 from collections import Counter
 
-from predictors.events import EventQuery
 from predictors.loading import open_predictor
 from semparse_models.archives.names import SHIPPED
 from semparse_models.events.cues import ASSERTED
@@ -28,7 +27,7 @@ def main() -> None:
     documents = read_documents(Source.parse(args.corpus), "factuality")
     rated = [sentence for document in documents for sentence in document.sentences]
     predictor = open_predictor(args.model)
-    query = EventQuery.checked(predictor)
+    query = predictor.event_query()
     questions = [Document.of(Sentence.from_words(sentence.words)) for sentence in rated]
 
     counts, without_event = Counter[tuple[bool, bool]](), 0

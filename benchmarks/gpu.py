@@ -114,7 +114,7 @@ def _checks(args: argparse.Namespace) -> Iterator[tuple[str, Callable[[], Check]
 def _grammar(args: argparse.Namespace) -> Grammar:
     if not args.grammar:
         return large_grammar(args.scale)
-    from semparse_models.formats import berkeley  # Reading files needs more libraries.
+    from semparse_models.formats.grammars import berkeley
 
     return berkeley.read(args.grammar)
 

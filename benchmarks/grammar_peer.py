@@ -14,8 +14,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from semparse_models.formats import berkeley, brackets
 from semparse_models.formats.codecs import read_documents
+from semparse_models.formats.corpora import brackets
+from semparse_models.formats.grammars import berkeley
 from semparse_models.formats.source import Source
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser, Search

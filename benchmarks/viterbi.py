@@ -15,8 +15,8 @@ import numba
 import numpy as np
 
 from benchmarks.operations import operations
-from semparse_models.formats import berkeley
 from semparse_models.formats.codecs import read_documents
+from semparse_models.formats.grammars import berkeley
 from semparse_models.formats.source import Source
 from semparse_models.grammar.cky import lanes
 from semparse_models.grammar.cky.batches import Problem

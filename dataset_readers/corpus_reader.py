@@ -10,7 +10,7 @@ from overrides import overrides
 
 from semparse_models.data.sentence_field import instance_of
 from semparse_models.formats import jsonl
-from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Ontology, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH

@@ -12,11 +12,11 @@ from dataset_readers.corpus_reader import CorpusReader, OntologyFile
 from semparse_models.data.exemplars import cropped, sample_per_sense
 from semparse_models.data.splitting import split
 from semparse_models.errors import located
-from semparse_models.formats import (
+from semparse_models.formats import jsonl
+from semparse_models.formats.corpora import (
     brackets,
     factuality,
     framenet,
-    jsonl,
     marked,
     propbank,
     sdp,

@@ -12,12 +12,13 @@ from overrides import overrides
 from predictors.analysis import Analysis
 from predictors.events import EventQuery
 from predictors.inputs import Failure, read_input, with_sentences
-from predictors.selection import LexiconOrPath, Names, Selection, listed
+from predictors.selection import LexiconOrPath, Names, Selection, select
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl, spreadsheet
+from semparse_models.formats import jsonl
 from semparse_models.formats.jsonl import Json
+from semparse_models.formats.tables import frame_rows
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.records import FRAMES
 from semparse_models.structures.rolesets import Rolesets
@@ -78,16 +79,10 @@ class JointPredictor(Predictor):
         family: Names | None = None,
         lexicon: LexiconOrPath | None = None,
     ) -> Selection:
-        vocab, heads = self._model.vocab, listed(family)
-        named_frames = [*(listed(frames) or ()), *(heads or ())] or None
-        selection = Selection.checked(
-            self._model.tasks, vocab.ontology.roles, tasks, named_frames, min_confidence
-        )
-        if heads:
-            selection = selection.with_families(heads, vocab.ontology)
-        if lexicon is not None:
-            selection = selection.with_lexicon(lexicon, vocab.ontology.roles, vocab.language)
-        return selection
+        return select(self._model, tasks, frames, min_confidence, family, lexicon)
+
+    def event_query(self, **options: Any) -> EventQuery:
+        return EventQuery.checked(self._model, self.glossary.rolesets, **options)
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -205,7 +200,7 @@ class JointPredictor(Predictor):
             if isinstance(answer, Failure):
                 yield answer.to_row(place)
             else:
-                yield from spreadsheet.rows(answer, place)
+                yield from frame_rows.rows(answer, place)
 
     def events(
         self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
@@ -215,7 +210,7 @@ class JointPredictor(Predictor):
         Ids, `meta` and errors are as in `rows`.
         It takes `status`, `all` and the options of `pipe`.
         """
-        query = EventQuery.checked(self, **options)
+        query = self.event_query(**options)
         for place, answer in enumerate(self.stream(_objects(texts), batch_size, query.selection)):
             yield from query.rows(answer, place)
 

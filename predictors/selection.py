@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from itertools import compress
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from semparse_models.errors import InputError
 from semparse_models.formats.lexicon_file import checked_lexicon, read_lexicon
@@ -13,6 +14,9 @@ from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.families import family_of
 from semparse_models.structures.records import FRAMES, PROPBANK
 from semparse_models.text.user_lexicon import UserLexicon
+
+if TYPE_CHECKING:
+    from semparse_models.models.parser import Parser
 
 #: A collection of names, or one string with commas between them.
 Names = Collection[str] | str
@@ -116,6 +120,27 @@ class Selection:
             frames = tuple(map(self._with_family_roles, wanted))
         propositions = self._sure_ones(answer.propositions, question.propositions)
         return answer.with_annotations({FRAMES: frames, PROPBANK: propositions})
+
+
+def select(
+    model: "Parser",
+    tasks: Names | None = None,
+    frames: Names | None = None,
+    min_confidence: float | None = None,
+    family: Names | None = None,
+    lexicon: LexiconOrPath | None = None,
+) -> Selection:
+    """The user's options, checked against what the model knows."""
+    vocab, heads = model.vocab, listed(family)
+    named_frames = [*(listed(frames) or ()), *(heads or ())] or None
+    selection = Selection.checked(
+        model.tasks, vocab.ontology.roles, tasks, named_frames, min_confidence
+    )
+    if heads:
+        selection = selection.with_families(heads, vocab.ontology)
+    if lexicon is not None:
+        selection = selection.with_lexicon(lexicon, vocab.ontology.roles, vocab.language)
+    return selection
 
 
 def _reaches(confidence: float | None, least: float | None) -> bool:

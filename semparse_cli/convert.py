@@ -4,13 +4,13 @@ import argparse
 import sys
 from functools import partial
 
-from predictors.writers import WRITERS
+from predictors.files.writers import WRITERS
 from semparse_cli.framenet_option import add_framenet_option, chosen_release
 from semparse_cli.output import SOME_INPUTS_FAILED, check_format_suits_output, results_to
 from semparse_models.errors import located
-from semparse_models.formats import framenet
 from semparse_models.formats.codecs import READERS, read_documents
-from semparse_models.formats.malformed import LEFT_OUT
+from semparse_models.formats.corpora import framenet
+from semparse_models.formats.corpora.malformed import LEFT_OUT
 from semparse_models.formats.source import Report, Source
 
 

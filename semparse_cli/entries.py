@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from semparse_models.formats.table import DIM, FRAME, ROLE, ROLESET, printable, styled, wrapped
+from semparse_models.formats.terminal import DIM, FRAME, ROLE, ROLESET, printable, styled, wrapped
 from semparse_models.structures import Ontology
 from semparse_models.structures.families import family_of
 from semparse_models.structures.rolesets import Roleset

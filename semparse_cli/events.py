@@ -2,7 +2,7 @@
 
 import argparse
 
-from predictors.events import EventWriter
+from predictors.files.event_writer import EventWriter
 from semparse_cli import text_commands
 from semparse_cli.list_flags import JoinWithCommas
 

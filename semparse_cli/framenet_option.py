@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from semparse_models.errors import InputError
-from semparse_models.formats.framenet_numbers import has_indexes, read_numbers
+from semparse_models.formats.corpora.framenet_numbers import has_indexes, read_numbers
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from semparse_models.archives.damage import read_json
 from semparse_models.archives.format import as_folder
 from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError, located
-from semparse_models.formats.table import printable
+from semparse_models.formats.terminal import printable
 from semparse_models.structures import Ontology
 from semparse_models.structures.rolesets import Rolesets
 from semparse_models.text.lexicon import Lexicon

@@ -12,8 +12,8 @@ from semparse_models.archives.writing import write_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.decoders.stored_grammars import grammars_in
 from semparse_models.errors import InputError
-from semparse_models.formats import berkeley, nltk_grammar
-from semparse_models.formats.table import printable
+from semparse_models.formats.grammars import berkeley, nltk_grammar
+from semparse_models.formats.terminal import printable
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import NONE
 from semparse_models.models.grammar_model import GrammarModel

@@ -6,12 +6,12 @@ from lxml import etree
 
 from semparse_models.errors import InputError
 from semparse_models.files import lines_with_ends
-from semparse_models.formats.annotation_xml import parse_xml
-from semparse_models.formats.brackets import read_trees, sentence_under
 from semparse_models.formats.codecs import read_documents
-from semparse_models.formats.factuality import has_factuality_name
-from semparse_models.formats.ontology import read_ontology
-from semparse_models.formats.propbank import has_propbank_name
+from semparse_models.formats.corpora.annotation_xml import parse_xml
+from semparse_models.formats.corpora.brackets import read_trees, sentence_under
+from semparse_models.formats.corpora.factuality import has_factuality_name
+from semparse_models.formats.corpora.ontology import read_ontology
+from semparse_models.formats.corpora.propbank import has_propbank_name
 from semparse_models.formats.source import Source
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.metrics.frames import FrameMetric

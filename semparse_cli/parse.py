@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from predictors.writers import AnalysisWriter
+from predictors.files.writers import AnalysisWriter
 from semparse_cli import text_commands
 from semparse_cli.framenet_option import add_framenet_option, chosen_release
 

@@ -12,7 +12,7 @@ from allennlp.common.file_utils import cached_path
 from allennlp.predictors import Predictor
 from more_itertools import chunked
 
-from predictors import feeds
+from predictors.files import feeds
 from semparse_cli.framework import add_stock_arguments, in_framework
 from semparse_cli.output import end_with_failures, results_to
 from semparse_models.devices import check_device

@@ -3,8 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
-from predictors import feeds
-from predictors.input_files import ReadingOptions
+from predictors.files import feeds
+from predictors.files.input_files import ReadingOptions
 from semparse_models.formats.source import Source
 
 

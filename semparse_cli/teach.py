@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from predictors.input_files import open_inputs
+from predictors.files.input_files import open_inputs
+from predictors.files.job import describe_failure
+from predictors.files.listing import list_files
 from predictors.inputs import Failure
-from predictors.job import describe_failure
-from predictors.listing import list_files
 from predictors.selection import listed
 from predictors.teaching import RATED_TASKS, Teacher, read_lesson
 from semparse_cli.list_flags import JoinWithCommas

@@ -13,12 +13,12 @@ from typing import IO, Any
 
 from tqdm import tqdm
 
-from predictors import feeds
-from predictors.earlier_outputs import check_output_is_recognisable
-from predictors.input_files import InputFile, columns_of, open_inputs
-from predictors.job import BATCH_SIZE, Answers, Job
-from predictors.listing import list_files
-from predictors.writers import Writer
+from predictors.files import feeds
+from predictors.files.earlier_outputs import check_output_is_recognisable
+from predictors.files.input_files import InputFile, columns_of, open_inputs
+from predictors.files.job import BATCH_SIZE, Answers, Job
+from predictors.files.listing import list_files
+from predictors.files.writers import Writer
 from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_min_confidence_option, add_model_options, load_predictor
 from semparse_cli.output import (
@@ -31,7 +31,8 @@ from semparse_cli.reading_options import add_reading_options, name_of, reading_o
 from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
-from semparse_models.formats import documents, suffixes
+from semparse_models.formats import suffixes
+from semparse_models.formats.documents import extraction
 from semparse_models.formats.lexicon_file import read_lexicon
 from semparse_models.formats.source import Source
 
@@ -82,7 +83,7 @@ def _count_lines(files: Sequence[InputFile]) -> int | None:
         if (
             isinstance(file.source, str)
             or not file.source.path.is_file()
-            or file.format_name in ("xlsx", *documents.FORMATS)
+            or file.format_name in ("xlsx", *extraction.FORMATS)
             or file.fault
         ):
             return None
@@ -109,7 +110,7 @@ def _output_format(args: argparse.Namespace, writer_type: type[Writer]) -> str:
     if args.output in (None, "-"):
         return "table" if sys.stdout.isatty() else writer_type.default_format
     suffixes.refuse_other_programs_file(args.output)
-    implied = suffixes.format_of(args.output, [*suffixes.SUFFIXES, *documents.BINARY_FORMATS])
+    implied = suffixes.format_of(args.output, [*suffixes.SUFFIXES, *extraction.BINARY_FORMATS])
     implied = implied or writer_type.default_format
     if implied not in writer_type.formats:
         remedy = f"rename it, or give --to with one of {', '.join(writer_type.formats)}"

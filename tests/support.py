@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from predictors.writers import WRITERS
+from predictors.files.writers import WRITERS
 from semparse_models.formats.codecs import READERS
 from semparse_models.formats.source import Report, Source
 

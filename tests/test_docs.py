@@ -6,7 +6,7 @@ import re
 import pytest
 
 from semparse_models.formats import jsonl
-from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.structures.parts import span_index
 from tests.command_line import allennlp, shell
 from tests.support import ROOT, SAMPLE, examples, save

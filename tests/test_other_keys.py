@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from semparse_models.formats.input_columns import InputColumns
+from semparse_models.formats.tables.input_columns import InputColumns
 from semparse_models.structures import Document
 
 SOLD = "Kim sold the boat to Sam."

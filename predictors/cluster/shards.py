@@ -8,10 +8,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from predictors.earlier_outputs import MANIFEST
-from predictors.input_files import InputFile, Place, ReadingOptions
-from predictors.job import Job
-from predictors.writers import AnalysisWriter
+from predictors.files.earlier_outputs import MANIFEST
+from predictors.files.input_files import InputFile, Place, ReadingOptions
+from predictors.files.job import Job
+from predictors.files.writers import AnalysisWriter
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import folder_contents, replacing

@@ -10,7 +10,6 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, TypeAdapter
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from predictors.events import EventQuery
 from predictors.inputs import InputObject
 from predictors.joint_parser import JointPredictor
 from predictors.selection import Selection
@@ -136,8 +135,7 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
     ) -> Any:
         """List the events of one input, or of a list. In a list, a bad one gets an error's row."""
         try:
-            query = EventQuery.checked(
-                predictor,
+            query = predictor.event_query(
                 frames=frames and ",".join(frames),
                 family=family and ",".join(family),
                 status=status and ",".join(status),

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from predictors.files.job import BATCH_SIZE
 from predictors.inputs import Failure
-from predictors.job import BATCH_SIZE
 from predictors.loading import open_predictor
 from semparse_cli.output import results_to
 from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for

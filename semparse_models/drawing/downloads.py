@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from semparse_models.drawing.markup import tag
 from semparse_models.events.rows import EventTable
-from semparse_models.formats import jsonl, spreadsheet
-from semparse_models.formats.input_columns import InputColumns
+from semparse_models.formats import jsonl
+from semparse_models.formats.tables import frame_rows
+from semparse_models.formats.tables.input_columns import InputColumns
 from semparse_models.structures import Document
 
 
@@ -31,7 +32,7 @@ def draw(documents: Sequence[Document], table: EventTable | None) -> Markup:
         write = partial(table.write, documents, to="csv", columns=columns)
         links.append(_link("events (CSV)", "events.csv", write))
     if any(sentence.frames is not None for entry in documents for sentence in entry.sentences):
-        write = partial(spreadsheet.write, documents, columns=columns)
+        write = partial(frame_rows.write, documents, columns=columns)
         links.append(_link("frames (CSV)", "analysis.csv", write))
     json_name = "analysis.json" if len(documents) == 1 else "analysis.jsonl"
     links.append(_link("everything (JSON)", json_name, partial(jsonl.write, documents)))

@@ -8,7 +8,7 @@ from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN
 from semparse_models.events.finding import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.events.view import EventView, Part
-from semparse_models.formats.table import BOLD, DIM, printable, styled, wrapped
+from semparse_models.formats.terminal import BOLD, DIM, printable, styled, wrapped
 from semparse_models.structures import Document, Sentence
 
 _HEADER = ("status", "agent", "predicate", "patient", "details")

@@ -4,24 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import IO
 
-from semparse_models.formats import (
+from semparse_models.formats import jsonl, terminal
+from semparse_models.formats.corpora import (
     brackets,
-    cells,
     conllu,
     factuality,
     framenet,
-    jsonl,
     marked,
     propbank,
-    prose,
     sdp,
     semeval,
-    spreadsheet,
-    table,
     tokens,
 )
-from semparse_models.formats.malformed import Entries
+from semparse_models.formats.corpora.malformed import Entries
+from semparse_models.formats.documents import prose
 from semparse_models.formats.source import Report, Source
+from semparse_models.formats.tables import cells, frame_rows
 from semparse_models.structures import Document
 
 READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
@@ -60,9 +58,9 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "tokens": tokens.write,
     "text": prose.write_text,
     "lines": prose.write_sentences,
-    **{name: partial(spreadsheet.write, format_name=name) for name in cells.FORMATS},
+    **{name: partial(frame_rows.write, format_name=name) for name in cells.FORMATS},
     "conllu": conllu.write,
-    "table": table.write,
+    "table": terminal.write,
 }
 
 

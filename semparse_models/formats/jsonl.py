@@ -7,7 +7,7 @@ from typing import IO, Any, TypeVar
 from semparse_models.errors import InputError, located
 from semparse_models.files import lines_or_errors
 from semparse_models.formats import json_array, offsets, schema
-from semparse_models.formats.brackets import format_tree, parse_tree, with_words
+from semparse_models.formats.corpora.brackets import format_tree, parse_tree, with_words
 from semparse_models.formats.json_text import dumps, loads
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import open_bytes
-from semparse_models.formats.annotation_xml import Element, attribute, parse_xml_content
-from semparse_models.formats.cache import cached
-from semparse_models.formats.ontology import xml_files
+from semparse_models.formats.corpora.annotation_xml import Element, attribute, parse_xml_content
+from semparse_models.formats.corpora.cache import cached
+from semparse_models.formats.corpora.ontology import xml_files
 from semparse_models.structures.rolesets import Alias, Role, Roleset, Rolesets
 
 _EXAMPLE_START, _EXAMPLE_END = b"<example", b"</example>"

@@ -4,7 +4,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from semparse_models.errors import InputError
-from semparse_models.formats import brackets, propbank
+from semparse_models.formats.corpora import brackets, propbank
 from semparse_models.formats.source import Source
 
 #: The first suffix of each format is the one that we give to a file.

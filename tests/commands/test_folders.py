@@ -6,8 +6,8 @@ import json
 import pytest
 from distributed import LocalCluster
 
-from predictors.input_files import ReadingOptions
-from predictors.listing import list_files
+from predictors.files.input_files import ReadingOptions
+from predictors.files.listing import list_files
 from semparse_models.formats.source import Source
 from tests.command_line import allennlp
 from tests.formats.test_documents import pdf

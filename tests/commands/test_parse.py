@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from predictors.writers import WRITERS
+from predictors.files.writers import WRITERS
 from semparse_models.formats import jsonl
 from tests.command_line import allennlp
 from tests.support import SAMPLE, assert_same, json_lines, read, save, written

@@ -9,7 +9,7 @@ import pytest
 from distributed import LocalCluster
 from openpyxl import Workbook, load_workbook
 
-from semparse_models.formats.brackets import parse_tree
+from semparse_models.formats.corpora.brackets import parse_tree
 from tests.command_line import allennlp, started
 from tests.formats.test_conllu import TREEBANK
 from tests.support import json_lines, save

@@ -15,7 +15,7 @@ from benchmarks.seeded_grammar import large_grammar, small_grammar
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.decoders.cupy_cky import CupyCkyDecoder
 from semparse_models.errors import InputError, NotFiniteError
-from semparse_models.formats.brackets import sentence_under
+from semparse_models.formats.corpora.brackets import sentence_under
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cuda import rule_tables
 from semparse_models.grammar.cuda.device import Device, Kernels, source_of, with_prelude

@@ -1,5 +1,5 @@
 from predictors.selection import Selection
-from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.structures import Argument, Frame, Ontology, Sentence
 from semparse_models.structures.families import family_of
 from tests.support import save

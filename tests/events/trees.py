@@ -3,7 +3,7 @@
 import re
 
 from semparse_models.events.syntax import Syntax
-from semparse_models.formats.brackets import parse_tree, sentence_under
+from semparse_models.formats.corpora.brackets import parse_tree, sentence_under
 from semparse_models.structures import Argument, Frame
 from semparse_models.structures.rolesets import Rolesets
 

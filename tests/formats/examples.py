@@ -5,12 +5,12 @@ import io
 import json
 from itertools import groupby
 
-from predictors import feeds
-from semparse_models.formats import berkeley, nltk_grammar
+from predictors.files import feeds
 from semparse_models.formats.codecs import READERS
-from semparse_models.formats.ontology import read_ontology
-from semparse_models.formats.sheet import Sheet
+from semparse_models.formats.corpora.ontology import read_ontology
+from semparse_models.formats.grammars import berkeley, nltk_grammar
 from semparse_models.formats.source import Source
+from semparse_models.formats.tables.sheet import Sheet
 from semparse_models.grammar.grammar import Grammar, Production
 from semparse_models.structures import (
     Arc,

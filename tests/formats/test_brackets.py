@@ -4,7 +4,7 @@ import nltk
 import pytest
 
 from semparse_models.errors import InputError
-from semparse_models.formats.brackets import format_tree, parse_tree
+from semparse_models.formats.corpora.brackets import format_tree, parse_tree
 from semparse_models.structures import Tree
 from tests.support import SAMPLE, read, save, sentences, written
 

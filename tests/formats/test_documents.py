@@ -8,7 +8,8 @@ import pypandoc
 import pytest
 
 from semparse_models.errors import InputError
-from semparse_models.formats import documents, suffixes
+from semparse_models.formats import suffixes
+from semparse_models.formats.documents import extraction
 from semparse_models.formats.source import Source
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 
@@ -37,8 +38,8 @@ BLOCKS = [
 def text_of(path, content=None, encoding=None):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    (text,) = documents.texts(
-        Source(path, None, encoding), suffixes.format_of(path, documents.FORMATS)
+    (text,) = extraction.texts(
+        Source(path, None, encoding), suffixes.format_of(path, extraction.FORMATS)
     )
     return text
 
@@ -182,10 +183,10 @@ def test_a_file_that_gives_no_text_says_why(tmp_path, name, content, message):
 
 
 def test_without_the_extra_the_command_that_installs_it_is_given(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "find_spec", lambda name: None)
-    documents.check_installed(Source(tmp_path / "a.html"), "html")
+    monkeypatch.setattr(extraction, "find_spec", lambda name: None)
+    extraction.check_installed(Source(tmp_path / "a.html"), "html")
     with pytest.raises(InputError, match=r"pip install 'semparse-models\[documents\]'"):
-        documents.check_installed(Source(tmp_path / "a.pdf"), "pdf")
+        extraction.check_installed(Source(tmp_path / "a.pdf"), "pdf")
 
 
 def test_nothing_that_a_book_links_to_is_fetched(tmp_path):
@@ -208,6 +209,6 @@ def test_nothing_that_a_book_links_to_is_fetched(tmp_path):
 def test_a_long_document_comes_in_parts_of_whole_paragraphs(tmp_path):
     paragraphs = [f"Kim left {number}. " * 99 + "Lee came." for number in range(900)]
     (path := tmp_path / "a.html").write_text("<p>".join(paragraphs))
-    parts = list(documents.texts(Source(path), "html"))
+    parts = list(extraction.texts(Source(path), "html"))
     assert len(parts) == 2 and max(map(len, parts)) <= MAX_TEXT_LENGTH
     assert "\n\n".join(parts).split("\n\n") == paragraphs

@@ -7,8 +7,8 @@ import pytest
 from nltk.corpus.reader import FramenetCorpusReader
 
 from semparse_models.errors import InputError
-from semparse_models.formats import cache, framenet
-from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.corpora import cache, framenet
+from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE, read, save, sentences, written

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from semparse_models.errors import InputError
-from semparse_models.formats import berkeley, nltk_grammar
+from semparse_models.formats.grammars import berkeley, nltk_grammar
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser
 from semparse_models.grammar.storage import load_grammars, save_grammars

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl, propbank
-from semparse_models.formats.brackets import format_tree, parse_tree, sentence_under
+from semparse_models.formats import jsonl
+from semparse_models.formats.corpora import propbank
+from semparse_models.formats.corpora.brackets import format_tree, parse_tree, sentence_under
 from semparse_models.formats.rolesets import read_rolesets
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Argument, Document, Frame, Roleset, Rolesets, Sentence

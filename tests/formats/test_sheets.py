@@ -11,12 +11,12 @@ import zipfile
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from predictors import feeds
+from predictors.files import feeds
 from semparse_models.errors import InputError
 from semparse_models.files import atomic_write
-from semparse_models.formats import cells, workbook
-from semparse_models.formats.sheet import Sheet
 from semparse_models.formats.source import Source
+from semparse_models.formats.tables import cells, workbook
+from semparse_models.formats.tables.sheet import Sheet
 from semparse_models.structures import Document, Frame, Sentence
 from tests.support import save, written
 

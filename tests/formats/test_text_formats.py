@@ -8,8 +8,7 @@ import pytest
 
 from semparse_models.data.splitting import split
 from semparse_models.errors import InputError
-from semparse_models.formats import table
-from semparse_models.formats.ontology import read_ontology
+from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE, read, save, sentences, written
@@ -35,7 +34,7 @@ def test_a_table_has_colour_only_on_a_terminal_and_only_its_own(monkeypatch):
     assert written(documents, "table") == plain
     monkeypatch.delenv("NO_COLOR", raising=False)
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda _: True})()
-    table.write(documents, terminal)
+    terminal.write(documents, terminal)
     assert "\x1b[1;36mF" in terminal.getvalue() and "\x1b[9m" not in terminal.getvalue()
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from semparse_models.decoders.cky import CkyDecoder
-from semparse_models.formats import nltk_grammar
-from semparse_models.formats.brackets import format_tree
+from semparse_models.formats.corpora.brackets import format_tree
+from semparse_models.formats.grammars import nltk_grammar
 from semparse_models.grammar.cky import batches
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.grammar import Production

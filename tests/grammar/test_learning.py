@@ -6,7 +6,7 @@ import nltk
 import numpy as np
 import pytest
 
-from semparse_models.formats.brackets import format_tree, parse_tree
+from semparse_models.formats.corpora.brackets import format_tree, parse_tree
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.learning import inside_outside
 from semparse_models.grammar.learning.estimation import Smoothing

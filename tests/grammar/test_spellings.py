@@ -2,7 +2,7 @@
 
 import pytest
 
-from semparse_models.formats import nltk_grammar
+from semparse_models.formats.grammars import nltk_grammar
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.learning.inside_outside import with_words_of
 from semparse_models.structures.spellings import Spellings

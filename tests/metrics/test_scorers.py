@@ -2,7 +2,7 @@
 
 import pytest
 
-from semparse_models.formats.brackets import parse_tree, sentence_under
+from semparse_models.formats.corpora.brackets import parse_tree, sentence_under
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.metrics.frames import FrameMetric
 from semparse_models.metrics.graphs import GraphMetric

@@ -1,10 +1,11 @@
 """Analyses written out for the drawing's tests, so that they depend on no model's answers."""
 
 import io
+from dataclasses import replace
 
 from semparse_models.drawing import page
 from semparse_models.drawing.glossary import Glossary
-from semparse_models.formats.brackets import parse_tree
+from semparse_models.formats.corpora.brackets import parse_tree
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence, Tree
 
 GLOSSARY = Glossary(
@@ -35,7 +36,8 @@ def sentence(text, brackets, **analyses):
     for word in tree.leaves:
         starts.append(text.index(word, end))
         end = starts[-1] + len(word)
-    return Sentence(text, tree.leaves, tuple(starts), **analyses).with_annotation("trees", tree)
+    analysed = Sentence.from_words(tree.leaves, tree=tree, **analyses)
+    return replace(analysed, text=text, starts=tuple(starts))
 
 
 SOLD = sentence(

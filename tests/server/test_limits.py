@@ -14,7 +14,7 @@ from predictors.server import replies
 from predictors.server.admission import Uploads
 from predictors.server.app import make_app
 from predictors.server.connections import ImpatientProtocol
-from semparse_models.formats.brackets import parse_tree
+from semparse_models.formats.corpora.brackets import parse_tree
 from semparse_models.structures import Argument, Frame
 from tests.server.test_api import SOLD, begun, health, post
 from tests.serving import served_in_a_thread

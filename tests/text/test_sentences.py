@@ -10,9 +10,9 @@ from random import Random
 import pytest
 
 from benchmarks import sentences as benchmark
-from predictors import feeds
+from predictors.files import feeds
 from semparse_models.errors import InputError
-from semparse_models.formats import prose
+from semparse_models.formats.documents import prose
 from semparse_models.formats.source import Source
 from semparse_models.structures import Document, Graph, Sentence
 from semparse_models.structures.records import MAX_TEXT_LENGTH

@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor
 
 from semparse_models.errors import InputError
-from semparse_models.formats.brackets import parse_tree, with_words
+from semparse_models.formats.corpora.brackets import parse_tree, with_words
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.modules.batch import EncodedBatch

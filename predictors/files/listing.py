@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from predictors import feeds
-from predictors.earlier_outputs import Kind, is_our_manifest, kind_of_output
-from predictors.input_files import ReadingOptions
+from predictors.files import feeds
+from predictors.files.earlier_outputs import Kind, is_our_manifest, kind_of_output
+from predictors.files.input_files import ReadingOptions
 from semparse_models.errors import InputError
 from semparse_models.files.folders import files_under
-from semparse_models.formats import documents, suffixes
+from semparse_models.formats import suffixes
+from semparse_models.formats.documents import extraction
 from semparse_models.formats.source import Source
 
 logger = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def _without(paths: Sequence[Path], unwanted: Collection[Path], reason: str) -> 
 
 def _is_readable_kind(path: Path, options: ReadingOptions) -> bool:
     """`--from` cannot make text of a PDF, say."""
-    binary_format = suffixes.format_of(path, documents.BINARY_FORMATS)
+    binary_format = suffixes.format_of(path, extraction.BINARY_FORMATS)
     is_misnamed = binary_format and options.source_format not in (None, binary_format)
     return not (suffixes.is_of_another_program(path) or is_misnamed)
 
@@ -47,11 +48,11 @@ def _without_notes(paths: Sequence[Path], options: ReadingOptions) -> list[Path]
         path
         for path in paths
         if path.name.lower().partition(".")[0] in _NOTES
-        and suffixes.format_of(path, feeds.FORMATS) in (None, *documents.FORMATS)
+        and suffixes.format_of(path, feeds.FORMATS) in (None, *extraction.FORMATS)
     }
     formats = {options.source_format or suffixes.format_of(path, feeds.FORMATS) for path in paths}
     has_columns = options.text_field or options.delimiter
-    is_prose = formats <= {None, "text", *documents.FORMATS} and not has_columns
+    is_prose = formats <= {None, "text", *extraction.FORMATS} and not has_columns
     return _without(paths, () if is_prose else notes, "it describes the data")
 
 

@@ -22,9 +22,9 @@ from typing import IO, NamedTuple
 from semparse_models.errors import InputError
 from semparse_models.files import read_lines
 from semparse_models.files.folders import files_under
-from semparse_models.formats.bracket_columns import EMPTY_CELL, format_column, read_column
-from semparse_models.formats.brackets import SEPARATOR, unescape
-from semparse_models.formats.malformed import Entries, document_or_error, well_formed
+from semparse_models.formats.corpora.bracket_columns import EMPTY_CELL, format_column, read_column
+from semparse_models.formats.corpora.brackets import SEPARATOR, unescape
+from semparse_models.formats.corpora.malformed import Entries, document_or_error, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Argument, Bracket, Document, Frame, Sentence, Tree
 from semparse_models.structures.records import Column

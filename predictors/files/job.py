@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from predictors import feeds
-from predictors.input_files import Place
+from predictors.files import feeds
+from predictors.files.input_files import Place
+from predictors.files.writers import Writer
 from predictors.inputs import Failure
-from predictors.writers import Writer
 from semparse_models.errors import InputError
 from semparse_models.formats import json_array, jsonl
-from semparse_models.formats.input_columns import InputColumns
-from semparse_models.formats.table import printable
+from semparse_models.formats.tables.input_columns import InputColumns
+from semparse_models.formats.terminal import printable
 from semparse_models.structures import Document
 
 if TYPE_CHECKING:

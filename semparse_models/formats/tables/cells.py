@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import IO, Any
 
-from semparse_models.formats import workbook
+from semparse_models.formats.tables import workbook
 
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
 FORMATS = (*_DELIMITERS, "xlsx")

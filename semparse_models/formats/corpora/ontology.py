@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
-from semparse_models.formats.annotation_xml import Element, attribute, parse_xml
-from semparse_models.formats.cache import cached
+from semparse_models.formats.corpora.annotation_xml import Element, attribute, parse_xml
+from semparse_models.formats.corpora.cache import cached
 from semparse_models.formats.schema import OntologyObject, explain
 from semparse_models.formats.source import Source
 from semparse_models.structures import Ontology

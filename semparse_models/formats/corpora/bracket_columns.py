@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from semparse_models.errors import InputError
-from semparse_models.formats.brackets import MAX_DEPTH, escape
+from semparse_models.formats.corpora.brackets import MAX_DEPTH, escape
 from semparse_models.structures import Bracket
 
 EMPTY_CELL = "*"

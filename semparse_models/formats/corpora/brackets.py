@@ -11,7 +11,7 @@ from typing import IO
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.files.folders import files_under
-from semparse_models.formats.malformed import Entries, well_formed
+from semparse_models.formats.corpora.malformed import Entries, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Bracket, Document, Sentence, Tree
 from semparse_models.text.words import unbroken

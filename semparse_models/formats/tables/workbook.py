@@ -15,7 +15,7 @@ from zipfile import BadZipFile, ZipFile
 
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
-from semparse_models.formats.typed_cells import MAX_DIGITS, TypedText, typed
+from semparse_models.formats.tables.typed_cells import MAX_DIGITS, TypedText, typed
 
 logger = logging.getLogger(__name__)
 

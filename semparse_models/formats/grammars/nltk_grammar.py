@@ -10,7 +10,7 @@ import numpy as np
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
-from semparse_models.formats.berkeley import checked_grammar, read_weight
+from semparse_models.formats.grammars.berkeley import checked_grammar, read_weight
 from semparse_models.grammar.grammar import Grammar, State
 from semparse_models.grammar.normal_form import LongRule, binarised_rules, unbinarised_rules
 

@@ -17,7 +17,7 @@ from more_itertools import constrained_batches, unique_justseen
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import open_bytes, read_lines
-from semparse_models.formats import prose
+from semparse_models.formats.documents import prose
 from semparse_models.formats.source import Source
 from semparse_models.structures.records import MAX_TEXT_LENGTH
 
@@ -129,7 +129,7 @@ def _webvtt(source: Source) -> str:
 
 
 def _pdf(source: Source) -> str:
-    from semparse_models.formats import pdf
+    from semparse_models.formats.documents import pdf
 
     return pdf.text_of(_content(source))
 

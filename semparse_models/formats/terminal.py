@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
-from semparse_models.formats.brackets import format_tree
+from semparse_models.formats.corpora.brackets import format_tree
 from semparse_models.formats.jsonl import other_annotations
 from semparse_models.structures import Document, Frame, Sentence
 

@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, lines_or_errors
-from semparse_models.formats import cells, conllu, documents, json_array, jsonl, prose
+from semparse_models.formats import json_array, jsonl
 from semparse_models.formats.codecs import ENTRY_READERS, READERS, read_documents
-from semparse_models.formats.malformed import unless_mostly_malformed
+from semparse_models.formats.corpora import conllu
+from semparse_models.formats.corpora.malformed import unless_mostly_malformed
+from semparse_models.formats.documents import extraction, prose
 from semparse_models.formats.source import Report, Source
+from semparse_models.formats.tables import cells
 
 #: Each input or answer with its line, if its format has lines. An unreadable input is its error.
 Feed = Iterator[tuple[int | None, Any]]
@@ -19,7 +22,7 @@ Place = TypeVar("Place")
 #: The formats that hold nothing but text.
 PLAIN = ("text", "lines", "tokens")
 JSON = ("json", "jsonl")
-FORMATS = tuple(dict.fromkeys([*PLAIN, *documents.FORMATS, *cells.FORMATS, "conllu", *READERS]))
+FORMATS = tuple(dict.fromkeys([*PLAIN, *extraction.FORMATS, *cells.FORMATS, "conllu", *READERS]))
 
 _LINE_READERS: dict[str, Callable[[str], Any]] = {
     "text": lambda paragraph: {"text": paragraph},
@@ -66,8 +69,8 @@ def _of_json(lines: NumberedLines, source: Source, format_name: str) -> Feed:
 
 def of_file(source: Source, format_name: str) -> Feed:
     """For any format but a table's, whose rows a `Sheet` gives."""
-    if format_name in documents.FORMATS:
-        return ((None, {"text": text}) for text in documents.texts(source, format_name))
+    if format_name in extraction.FORMATS:
+        return ((None, {"text": text}) for text in extraction.texts(source, format_name))
     if format_name in ENTRY_READERS:
         entries = unless_mostly_malformed(ENTRY_READERS[format_name](source, Report()))
         return ((entry.line if isinstance(entry, InputError) else None, entry) for entry in entries)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from predictors import feeds
+from predictors.files import feeds
 from predictors.inputs import meta_of, other_keys
 from semparse_models.errors import InputError
-from semparse_models.formats import cells, documents, suffixes
-from semparse_models.formats.input_columns import InputColumns
-from semparse_models.formats.sheet import Sheet
+from semparse_models.formats import suffixes
+from semparse_models.formats.documents import extraction
 from semparse_models.formats.source import Source
+from semparse_models.formats.tables import cells
+from semparse_models.formats.tables.input_columns import InputColumns
+from semparse_models.formats.tables.sheet import Sheet
 
 logger = logging.getLogger(__name__)
 
@@ -112,8 +114,8 @@ class InputFile:
         Reading a table through takes a thousandth of the time that parsing it does.
         """
         is_json = self.format_name in feeds.JSON
-        if isinstance(self.source, Source) and self.format_name in documents.FORMATS:
-            documents.check_installed(self.source, self.format_name)
+        if isinstance(self.source, Source) and self.format_name in extraction.FORMATS:
+            extraction.check_installed(self.source, self.format_name)
             if not self.is_one_of_many:  # Extraction is too slow to do twice, or all at the start.
                 self._opened = self._open()
         elif isinstance(self.source, str) or not self.source.can_be_read_again:

@@ -12,7 +12,7 @@ import numpy as np
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import open_for_writing, read_lines, replacing
-from semparse_models.formats.brackets import SEPARATOR, escape, unescape
+from semparse_models.formats.corpora.brackets import SEPARATOR, escape, unescape
 from semparse_models.grammar.chains import best_paths, check_cycles, closure
 from semparse_models.grammar.grammar import Grammar, Production, State
 from semparse_models.grammar.rules import NONE

@@ -14,7 +14,7 @@ from typing import IO
 from semparse_models.errors import InputError
 from semparse_models.files import read_lines
 from semparse_models.formats import jsonl, schema
-from semparse_models.formats.malformed import Entries, document_or_error, well_formed
+from semparse_models.formats.corpora.malformed import Entries, document_or_error, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Frame, Sentence
 

@@ -7,12 +7,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from predictors import feeds
+from predictors.files import feeds
 from semparse_models.errors import InputError
 from semparse_models.files import open_bytes
-from semparse_models.formats import cells, suffixes
-from semparse_models.formats.sheet import Sheet
+from semparse_models.formats import suffixes
 from semparse_models.formats.source import Source
+from semparse_models.formats.tables import cells
+from semparse_models.formats.tables.sheet import Sheet
 
 #: The file that describes a folder of shards.
 MANIFEST = "manifest.json"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse_models.errors import InputError, located
-from semparse_models.formats.annotation_xml import attribute, parse_xml
+from semparse_models.formats.corpora.annotation_xml import attribute, parse_xml
 from semparse_models.structures import Frame
 
 _FRAME_INDEX, _UNIT_INDEX = "frameIndex.xml", "luIndex.xml"

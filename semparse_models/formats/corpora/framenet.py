@@ -12,11 +12,11 @@ from lxml import etree
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
-from semparse_models.formats import annotation_xml as xml
-from semparse_models.formats.cache import cached
-from semparse_models.formats.framenet_numbers import read_numbers
-from semparse_models.formats.framenet_splits import HELD_OUT
-from semparse_models.formats.ontology import read_ontology, xml_files
+from semparse_models.formats.corpora import annotation_xml as xml
+from semparse_models.formats.corpora.cache import cached
+from semparse_models.formats.corpora.framenet_numbers import read_numbers
+from semparse_models.formats.corpora.framenet_splits import HELD_OUT
+from semparse_models.formats.corpora.ontology import read_ontology, xml_files
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Argument, Document, Frame, Ontology, Sentence
 from semparse_models.structures.records import FRAMES

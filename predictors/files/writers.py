@@ -11,8 +11,10 @@ from predictors.selection import Selection, listed
 from semparse_models.drawing import page
 from semparse_models.drawing.results import Search
 from semparse_models.errors import InputError
-from semparse_models.formats import cells, codecs, framenet, spreadsheet
-from semparse_models.formats.input_columns import InputColumns
+from semparse_models.formats import codecs
+from semparse_models.formats.corpora import framenet
+from semparse_models.formats.tables import cells, frame_rows
+from semparse_models.formats.tables.input_columns import InputColumns
 from semparse_models.structures import Document
 
 if TYPE_CHECKING:
@@ -124,7 +126,7 @@ class AnalysisWriter(Writer):
         if (self.frames or self.family) and self.to == "table":
             documents = _only_sentences_with_frames(documents)
         if self.to in cells.FORMATS:
-            spreadsheet.write(documents, stream, self.to, columns)
+            frame_rows.write(documents, stream, self.to, columns)
         elif self.framenet:
             framenet.write(documents, stream, Path(self.framenet))
         elif self.to == "html":

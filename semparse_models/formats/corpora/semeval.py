@@ -7,7 +7,7 @@ from typing import IO
 from lxml import etree
 
 from semparse_models.errors import InputError, located
-from semparse_models.formats.annotation_xml import format_sentence, parse_xml, read_sentence
+from semparse_models.formats.corpora.annotation_xml import format_sentence, parse_xml, read_sentence
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document
 

@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from semparse_models.formats import cells
-from semparse_models.formats.input_columns import InputColumns, input_cells
 from semparse_models.formats.jsonl import Json
+from semparse_models.formats.tables import cells
+from semparse_models.formats.tables.input_columns import InputColumns, input_cells
 from semparse_models.structures import Document, Frame, Sentence
 
 COLUMNS = (

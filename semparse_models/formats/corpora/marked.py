@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.formats import offsets, schema
-from semparse_models.formats.marks import Mark, events_of
+from semparse_models.formats.corpora.marks import Mark, events_of
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.text.words import ENGLISH

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import lines_with_ends, unreadable_line_error
-from semparse_models.formats import delimited, workbook
-from semparse_models.formats.delimited import Rows
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.source import Source
-from semparse_models.formats.typed_cells import with_date_type
+from semparse_models.formats.tables import delimited, workbook
+from semparse_models.formats.tables.delimited import Rows
+from semparse_models.formats.tables.typed_cells import with_date_type
 from semparse_models.text.words import composed
 
 _DELIMITERS = ",;\t|"

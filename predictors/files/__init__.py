@@ -1,0 +1,1 @@
+"""From files and folders through a predictor to an output file."""

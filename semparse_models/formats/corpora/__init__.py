@@ -1,0 +1,1 @@
+"""Annotated corpora, each with its reader beside its writer."""

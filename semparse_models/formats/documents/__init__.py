@@ -1,0 +1,1 @@
+"""Users' prose, in plain text and in documents."""

@@ -1,0 +1,1 @@
+"""Users' tables, as CSV, TSV and Excel workbooks."""
