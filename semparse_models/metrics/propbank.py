@@ -24,10 +24,10 @@ class _WholeArgument(NamedTuple):
     pieces: tuple[tuple[int, int], ...]
 
 
-def _whole_arguments(proposition: Frame | None) -> Counter[_WholeArgument]:
+def _whole_arguments(proposition: Frame | None) -> list[_WholeArgument]:
     """A `C-ARG1` continues the nearest `ARG1` before it. With none, it counts as an `ARG1`."""
     if proposition is None:
-        return Counter()
+        return []
     arguments: list[tuple[str, list[tuple[int, int]]]] = []
     latest_pieces: dict[str, list[tuple[int, int]]] = {}
     for label, start, end in sorted(proposition.arguments, key=lambda argument: argument.start):
@@ -36,7 +36,7 @@ def _whole_arguments(proposition: Frame | None) -> Counter[_WholeArgument]:
             latest_pieces[role] = []
             arguments.append((role, latest_pieces[role]))
         latest_pieces[role].append((start, end))
-    return Counter(_WholeArgument(role, tuple(pieces)) for role, pieces in arguments if role != "V")
+    return [_WholeArgument(role, tuple(pieces)) for role, pieces in arguments if role != "V"]
 
 
 def _by_predicate(sentence: Sentence) -> dict[int, Frame]:
@@ -74,17 +74,6 @@ class PropBankMetric:
     def __init__(self) -> None:
         self.headline, self._predicates = Tally(), Tally()
         self._counts: Counter[str] = Counter()
-        self._gold_by_role: Counter[str] = Counter()
-        self._system_by_role: Counter[str] = Counter()
-        self._matched_by_role: Counter[str] = Counter()
-
-    def _add_arguments(self, gold: Frame | None, system: Frame | None) -> bool:
-        """Counts the arguments of one predicate, and says whether both sides have the same."""
-        expected, found = _whole_arguments(gold), _whole_arguments(system)
-        self._gold_by_role.update(argument.role for argument in expected.elements())
-        self._system_by_role.update(argument.role for argument in found.elements())
-        self._matched_by_role.update(argument.role for argument in (expected & found).elements())
-        return self.headline.add(expected.elements(), found.elements())
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         if not has_role_annotation(gold):
@@ -96,22 +85,15 @@ class PropBankMetric:
         self._predicates.add(expected.keys(), found.keys())
         for predicate in expected.keys() | found.keys():
             gold_proposition, system_proposition = expected.get(predicate), found.get(predicate)
-            has_same_arguments = self._add_arguments(gold_proposition, system_proposition)
+            has_same_arguments = self.headline.add(
+                _whole_arguments(gold_proposition), _whole_arguments(system_proposition)
+            )
             if gold_proposition is None or system_proposition is None:
                 continue
             self._counts["perfect"] += has_same_arguments
             if gold_proposition.name is not None:
                 self._counts["rolesets"] += 1
                 self._counts["right_rolesets"] += gold_proposition.name == system_proposition.name
-
-    def by_role(self) -> dict[str, Tally]:
-        """The rows of the official scorer's table."""
-        return {
-            role: Tally(
-                self._gold_by_role[role], self._system_by_role[role], self._matched_by_role[role]
-            )
-            for role in sorted(self._gold_by_role | self._system_by_role)
-        }
 
     def results(self) -> dict[str, float]:
         return {

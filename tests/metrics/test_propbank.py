@@ -86,8 +86,6 @@ def test_predicates_that_are_missed_added_or_given_another_roleset():
             "sentences": 2,
         }
     )
-    by_role = {role: astuple(tally) for role, tally in metric.by_role().items()}
-    assert by_role == {"ARG0": (6, 4, 2), "ARG1": (4, 2, 2)}
 
 
 def test_only_sentences_with_role_annotation_are_scored():
@@ -112,12 +110,9 @@ def test_the_official_scorer_gives_the_same():
     gold, system = (sentences(folder / f"{n}.gold_conll", "propbank") for n in ("gold", "system"))
     metric = filled(PropBankMetric(), zip(gold, system, strict=True))
     printed = (folder / "expected.txt").read_text()
-    rows = re.findall(r"^ *(\S+) +(\d+) +(\d+) +(\d+) ", printed, re.MULTILINE)
-    expected = {role: tuple(map(int, counts)) for role, *counts in rows if role != "V"}
-    assert expected == {
-        role: (tally.matched, tally.system - tally.matched, tally.gold - tally.matched)
-        for role, tally in (metric.by_role() | {"Overall": metric.headline}).items()
-    }
+    (overall,) = re.findall(r"^ *Overall +(\d+) +(\d+) +(\d+) ", printed, re.MULTILINE)
+    right, excess, missed = map(int, overall)
+    assert astuple(metric.headline) == (right + missed, right + excess, right)
     results = metric.results()
     perfect = f"{100 * results['perfect_propositions']:.2f}"
     totals = [str(results["sentences"]), str(results["propositions"]), perfect]
