@@ -15,9 +15,9 @@ import semparse_models.models.grammar_model
 import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
-import semparse_models.modules.pruning.posteriors
 import semparse_models.modules.pruning.sieve
 import semparse_models.tasks.frames.task
 import semparse_models.tasks.graphs.task
 import semparse_models.tasks.propbank.task
+import semparse_models.tasks.roles.pruner
 import semparse_models.tasks.trees.task

@@ -8,6 +8,7 @@ import pytest
 
 from semparse_models.data.splitting import split
 from semparse_models.errors import InputError
+from semparse_models.formats.codecs import WRITERS
 from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Document, Frame, Sentence
@@ -33,9 +34,9 @@ def test_a_table_has_colour_only_on_a_terminal_and_only_its_own(monkeypatch):
     plain = "pick \\x1b[9m up\n  F     50%  pick … up\n  - R   25%  \\x1b[9m\n\n"
     assert written(documents, "table") == plain
     monkeypatch.delenv("NO_COLOR", raising=False)
-    terminal = type("Terminal", (io.StringIO,), {"isatty": lambda _: True})()
-    terminal.write(documents, terminal)
-    assert "\x1b[1;36mF" in terminal.getvalue() and "\x1b[9m" not in terminal.getvalue()
+    screen = type("Screen", (io.StringIO,), {"isatty": lambda _: True})()
+    WRITERS["table"](documents, screen)
+    assert "\x1b[1;36mF" in screen.getvalue() and "\x1b[9m" not in screen.getvalue()
 
 
 def marked(tmp_path, text, target, *arguments, report=None):

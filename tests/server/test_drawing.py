@@ -92,11 +92,11 @@ def test_a_long_sentence_is_cut_at_its_ends_but_keeps_a_far_negation():
 
 @pytest.mark.parametrize("count", range(5))
 def test_a_sentence_shows_the_analyses_that_it_has(count):
-    names = {"frames": "Frames", "propositions": "Propositions", "graph": "Graph", "tree": "Tree"}
+    names = {"frames": "Frames", "propbank": "Propositions", "dm": "Graph", "trees": "Tree"}
     for kept in combinations(names, count):
-        drawing = drawn(replace(SOLD, **dict.fromkeys(names.keys() - kept)))
+        drawing = drawn(SOLD.with_only(*kept))
         views = [names[field] for field in kept]
-        has_event = "tree" in kept and ("frames" in kept or "propositions" in kept)
+        has_event = "trees" in kept and ("frames" in kept or "propbank" in kept)
         assert drawing.xpath("//@data-view") == views
         assert len(drawing.find_class("event")) == has_event
         assert drawing.xpath("//*[@open]/@data-view") == ([] if has_event else views[:1])

@@ -60,16 +60,17 @@ def test_a_negative_number_of_workers_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("fields", "is_kept"),
+    ("task", "partial_task", "is_kept"),
     [
-        ({"frames": (), "partial": True}, False),
-        ({"frames": (), "partial_propositions": True}, True),
-        ({"propositions": (), "partial_propositions": True}, False),
-        ({"propositions": (), "partial": True}, True),
+        ("frames", "frames", False),
+        ("frames", "propbank", True),
+        ("propbank", "propbank", False),
+        ("propbank", "frames", True),
     ],
 )
-def test_an_empty_list_is_an_annotation_unless_it_is_partial(tmp_path, fields, is_kept):
-    corpus = [Sentence.from_words(["Yes"], frames=()), Sentence.from_words(["No"], **fields)]
+def test_an_empty_list_is_an_annotation_unless_it_is_partial(tmp_path, task, partial_task, is_kept):
+    empty = Sentence.from_words(["No"]).with_annotation(task, ()).marked_partial(partial_task)
+    corpus = [Sentence.from_words(["Yes"], frames=()), empty]
     path = save(tmp_path / "own.jsonl", written(map(Document.of, corpus), "jsonl"))
     reader = MultiTaskDatasetReader({"own": DatasetReader.by_name("jsonl")()})
     assert ("No" in texts(MixedLoader(reader, {"own": str(path)}))) == is_kept
