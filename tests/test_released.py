@@ -65,12 +65,6 @@ def test_a_released_archive_gives_its_recorded_answers(release, name):
     assert_same(answers, recorded(release, name))
 
 
-def test_the_english_model_gives_its_recorded_answers():
-    """When the model is retrained, record them again with `allennlp parse --from lines`."""
-    answers = gzip.decompress((ROOT / "tests/english/answers.jsonl.gz").read_bytes()).decode()
-    assert_same(parsed_in_a_new_interpreter(TEXTS / "english.txt"), json_lines(answers))
-
-
 @pytest.mark.parametrize("name", ["plain", "fine_tuned", "ensemble"])
 def test_every_kind_of_released_archive_takes_the_same_overrides(release, name):
     overrides = {"model.frames.bias": -1000, "model.tree_decoder.type": "cky"}

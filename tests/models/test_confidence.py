@@ -89,13 +89,11 @@ def test_false_targets_lower_the_confidences_from_raw_text_alone(archive, task):
     assert from_raw_text < errors_before[1] - 0.15
 
 
-@pytest.mark.parametrize(
-    ("task", "flag"), [("frames", "partial"), ("propbank", "partial_propositions")]
-)
-def test_a_partly_annotated_sentence_says_nothing_of_found_targets(archive, task, flag):
+@pytest.mark.parametrize("task", ["frames", "propbank"])
+def test_a_partly_annotated_sentence_says_nothing_of_found_targets(archive, task):
     model = load_archive(archive).model
     calibrator = model.tasks[task].sense_calibrator = Calibrator()
-    model.calibrate([[replace(each, **{flag: True}) for each in sentences(*CORPORA[task])]])
+    model.calibrate([[each.marked_partial(task) for each in sentences(*CORPORA[task])]])
     assert not calibrator.weights.equal(Calibrator().weights)
     assert calibrator.raw_text_weights.equal(Calibrator().raw_text_weights)
 

@@ -36,8 +36,8 @@ def batch_of(**fields):
     [
         ({"frames": (GETTING,)}, None, 5 / 10 * 1 / 4),
         ({"frames": ()}, None, 1 / 10 * 1 / 4),
-        ({"frames": (GETTING,), "partial": True}, None, 5 / 9),
-        ({"frames": (), "partial": True}, None, 1),
+        ({"frames": (GETTING,), "partial_tasks": frozenset(["frames"])}, None, 5 / 9),
+        ({"frames": (), "partial_tasks": frozenset(["frames"])}, None, 1),
         ({"frames": ()}, {"Getting"}, 5 / 10),
     ],
 )
