@@ -6,7 +6,7 @@ BUILD := setup.py pyproject.toml constraints.txt semparse_models/compat/build.py
   $(wildcard semparse_models/compat/edits/*.py)
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 # pip writes no bytecode for an editable install, and nor does Python under PYTHONDONTWRITEBYTECODE.
-COMPILE := $(BIN)/python -m compileall -q build/unpacked dataset_readers predictors semparse_cli semparse_models
+COMPILE := $(BIN)/python -m compileall -q build/unpacked dataset_readers predictors semparse_cli semparse_experiments semparse_models
 
 .PHONY: install demo test test-all lint gpu
 

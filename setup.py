@@ -18,7 +18,7 @@ ALLENNLP = "allennlp==2.10.1"
 ALLENNLP_SHA256 = "d840f2cb285ded77f48fbe5c8f52fe955dc48d4462cae2baf4668eca10dd42fb"
 WHEEL = Path("build/allennlp-2.10.1-py3-none-any.whl")
 UNPACKED = Path("build/unpacked")
-OUR_PACKAGES = ["semparse_cli*", "predictors*", "dataset_readers*", "semparse_models*"]
+OUR_PACKAGES = ["semparse_*", "predictors*", "dataset_readers*"]
 
 
 def download_allennlp() -> None:

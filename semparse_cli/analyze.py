@@ -43,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("analyze needs matplotlib; pip install 'semparse-models[plots]'")
     if args.samples < 1:
         raise InputError(f"--samples must be 1 or more, not {args.samples}")
-    from semparse_cli.pairing import kinds_in, ontology_for, pair_sentences, scorer_for
-    from semparse_cli.report import numbers, page, plots
+    from semparse_experiments.pairing import kinds_in, ontology_for, pair_sentences, scorer_for
+    from semparse_experiments.report import numbers, page, plots
 
     gold, systems, tasks = Source.parse(args.gold), _named(args.systems), {}
     if not all(

@@ -9,10 +9,10 @@ import training_configs
 from semparse_cli.framework import add_plugin_option, in_framework
 from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.output import results_to
-from semparse_cli.pairing import ontology_for
 from semparse_cli.paper import tables
 from semparse_cli.paper.runs import Runs
 from semparse_cli.paper.scoring import Corpus
+from semparse_experiments.pairing import ontology_for
 from semparse_models.devices import check_device
 from semparse_models.errors import InputError, check_name
 from semparse_models.formats.source import Source

@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Protocol
 
-from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for
+from semparse_experiments.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_models.errors import InputError, located
 from semparse_models.formats.source import Source
 from semparse_models.metrics.end_to_end import TargetMetric

@@ -11,11 +11,11 @@ from predictors.files.job import describe_failure
 from predictors.files.listing import list_files
 from predictors.inputs import Failure
 from predictors.selection import listed
-from predictors.teaching import RATED_TASKS, Teacher, read_lesson
 from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_model_options, load_predictor
 from semparse_cli.output import end_with_failures, output_path, results_to
 from semparse_cli.reading_options import add_reading_options, name_of, reading_options
+from semparse_experiments.teaching import RATED_TASKS, Teacher, read_lesson
 from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl

@@ -9,8 +9,8 @@ from predictors.files.job import BATCH_SIZE
 from predictors.inputs import Failure
 from predictors.loading import open_predictor
 from semparse_cli.output import results_to
-from semparse_cli.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_cli.paper.runs import ARCHIVE
+from semparse_experiments.pairing import ontology_for, pair_sentences, scorer_for
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.codecs import read_documents

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import mean, stdev
 from typing import Any
 
-from semparse_cli.comparisons import COMPARISON_HEADINGS, comparison_cells
+from semparse_experiments.comparisons import COMPARISON_HEADINGS, comparison_cells
 
 #: For each system, each seed's figures by corpus.
 Results = dict[str, list[dict[str, dict[str, float]]]]

@@ -5,6 +5,7 @@ import os
 
 _INFORMATIVE = (
     "semparse_cli",
+    "semparse_experiments",
     "semparse_models",
     "dataset_readers",
     "predictors",

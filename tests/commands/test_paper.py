@@ -6,10 +6,10 @@ import pytest
 from lxml import etree, html
 from matplotlib.figure import Figure
 
-from semparse_cli.comparisons import comparison_cells
 from semparse_cli.paper import tables
 from semparse_cli.paper.runs import shorten
-from semparse_cli.report import plots
+from semparse_experiments.comparisons import comparison_cells
+from semparse_experiments.report import plots
 from tests.command_line import allennlp
 from tests.support import SAMPLE, json_lines, save
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from predictors.selection import Selection
-from predictors.teaching import Teacher
+from semparse_experiments.teaching import Teacher
 from semparse_models.structures import Argument, Document, Frame, Graph, Sentence
 from tests.command_line import allennlp, shell
 from tests.support import SAMPLE, examples, read, save, sentences, written

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from semparse_cli.comparisons import COMPARISON_HEADINGS, comparison_cells
+from semparse_experiments.comparisons import COMPARISON_HEADINGS, comparison_cells
 from semparse_models.drawing.markup import tag
 from semparse_models.metrics.breakdown import ERRORS
 from semparse_models.metrics.tally import ratio
