@@ -24,6 +24,7 @@ from more_itertools import chunked
 from benchmarks.workload import even_sample, sentences_in, warm_up
 from predictors.joint_parser import batches_by_length
 from predictors.loading import open_for_whole_process
+from predictors.selection import Selection
 from semparse_models.formats import jsonl
 from semparse_models.structures import Document
 from semparse_models.text.segmentation import as_one_sentence
@@ -31,17 +32,20 @@ from semparse_models.text.segmentation import as_one_sentence
 _WINDOW = 256
 
 
-def report_speed(archive: str, lines: Sequence[str], frames: str | None) -> None:
+def report_speed(archive: str, lines: Sequence[str], frames: str | None, other: str | None) -> None:
     predictor, seconds = open_for_whole_process(archive), defaultdict[str, float](float)
     model = predictor._model
-    choices = {"every task": predictor.select()}
-    choices |= {f"--tasks {task}": predictor.select(task) for task in model.tasks}
-    choices |= {f"--frames {frames}": predictor.select(frames=frames)} if frames else {}
+    choices = {"every task": (predictor, predictor.select())}
+    choices |= {f"--tasks {task}": (predictor, predictor.select(task)) for task in model.tasks}
+    if frames:
+        choices[f"--frames {frames}"] = predictor, predictor.select(frames=frames)
+    if other:
+        choices[f"every task, with {other}"] = open_for_whole_process(other), Selection()
     warm_up(predictor)
     for window in chunked(lines, _WINDOW):
-        for name, selection in choices.items():
+        for name, (parser, selection) in choices.items():
             start = time.perf_counter()
-            answers = predictor.stream(({"sentence": line} for line in window), _WINDOW, selection)
+            answers = parser.stream(({"sentence": line} for line in window), _WINDOW, selection)
             jsonl.write(
                 (answer for answer in answers if isinstance(answer, Document)), io.StringIO()
             )
@@ -99,6 +103,7 @@ def main() -> None:
     parser.add_argument("text", type=Path, help="a sentence on each line")
     parser.add_argument("--lines", type=int, default=1024, help="how many to time")
     parser.add_argument("--frames", help="also time this value of --frames")
+    parser.add_argument("--beside", metavar="ARCHIVE", help="also time this model")
     parser.add_argument("--memory", type=int, nargs="+", metavar="LINES", help="measure only this")
     parser.add_argument("--long", action="store_true", help="only time very long sentences")
     args = parser.parse_args()
@@ -108,7 +113,7 @@ def main() -> None:
     elif args.memory:
         report_memory(args.archive, lines, args.memory)
     else:
-        report_speed(args.archive, even_sample(lines, args.lines), args.frames)
+        report_speed(args.archive, even_sample(lines, args.lines), args.frames, args.beside)
 
 
 if __name__ == "__main__":

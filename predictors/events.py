@@ -5,14 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from predictors.inputs import Failure
-from predictors.selection import (
-    DEFAULT_MIN_CONFIDENCE,
-    LexiconOrPath,
-    Names,
-    Selection,
-    listed,
-    select,
-)
+from predictors.selection import DEFAULT_MIN_CONFIDENCE, LexiconOrPath, Names, Selection, listed
 from semparse_models.errors import InputError, check_name
 from semparse_models.events.cues import STATUSES
 from semparse_models.events.rows import EventTable, Row
@@ -32,6 +25,11 @@ def _roles_with_core_first(frames: Iterable[str], ontology: Ontology) -> list[st
     roles = [(frame, role) for frame in frames for role in ontology.roles[frame]]
     in_order = sorted(roles, key=lambda pair: not ontology.is_core(*pair))
     return list(dict.fromkeys(role for _, role in in_order))
+
+
+def _without_verbs(frames: Iterable[str], ontology: Ontology) -> set[str]:
+    of_verbs = (evoked for unit, evoked in ontology.evoked.items() if unit.endswith(".v"))
+    return set(frames).difference(*of_verbs)
 
 
 def _check_model(tasks: Collection[str], language: str) -> None:
@@ -61,7 +59,9 @@ class EventQuery(NamedTuple):
         all: bool | None = False,
     ) -> "EventQuery":
         task_names = listed(tasks) or [name for name in model.tasks if name in _TASKS]
-        selection = select(model, task_names or None, frames, min_confidence, family, lexicon)
+        selection = Selection.checked(
+            model, task_names or None, frames, min_confidence, family, lexicon
+        )
         _check_model(sorted(selection.tasks or model.tasks), model.vocab.language)
         for name in (statuses := listed(status)) or ():
             check_name(name, STATUSES, f"a status is {', '.join(STATUSES)}, and not {name!r}")
@@ -73,6 +73,7 @@ class EventQuery(NamedTuple):
             statuses,
             min_confidence or 0.0,
             every_predicate=bool(all),
+            frames_of_things=_without_verbs(selection.frames or (), model.vocab.ontology),
         )
         if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:
             # The table applies a higher threshold, since a status needs the doubtful parts too.

@@ -12,7 +12,7 @@ from overrides import overrides
 from predictors.analysis import Analysis
 from predictors.events import EventQuery
 from predictors.inputs import Failure, read_input, with_sentences
-from predictors.selection import LexiconOrPath, Names, Selection, select
+from predictors.selection import Selection
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.errors import InputError
@@ -20,7 +20,6 @@ from semparse_models.formats import jsonl
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.tables import frame_rows
 from semparse_models.structures import Document, Sentence
-from semparse_models.structures.records import FRAMES
 from semparse_models.structures.rolesets import Rolesets
 
 _DEFAULT = Selection()
@@ -71,15 +70,9 @@ class JointPredictor(Predictor):
     The methods that take or give records are for this package's own use.
     """
 
-    def select(
-        self,
-        tasks: Names | None = None,
-        frames: Names | None = None,
-        min_confidence: float | None = None,
-        family: Names | None = None,
-        lexicon: LexiconOrPath | None = None,
-    ) -> Selection:
-        return select(self._model, tasks, frames, min_confidence, family, lexicon)
+    def select(self, *options: Any, **named_options: Any) -> Selection:
+        """It takes the options of `Selection.checked`."""
+        return Selection.checked(self._model, *options, **named_options)
 
     def event_query(self, **options: Any) -> EventQuery:
         return EventQuery.checked(self._model, self.glossary.rolesets, **options)
@@ -87,11 +80,11 @@ class JointPredictor(Predictor):
     @cached_property
     def glossary(self) -> Glossary:
         """What the model's frames, rolesets and roles mean, for drawings."""
-        tasks, vocab = self._model.tasks, self._model.vocab
+        tasks, vocab = self._model.tasks.values(), self._model.vocab
         return Glossary(
-            ChainMap(*(dict(task.definitions()) for task in tasks.values())),
+            ChainMap(*(dict(task.definitions()) for task in tasks)),
             vocab.ontology.role_definitions,
-            tasks["propbank"].rolesets if "propbank" in tasks else Rolesets(),
+            next((task.rolesets for task in tasks if hasattr(task, "rolesets")), Rolesets()),
             vocab.language,
         )
 
@@ -104,20 +97,13 @@ class JointPredictor(Predictor):
 
     def read(self, value: Any) -> Document | Failure:
         vocab = self._model.vocab
-        frames = vocab.ontology.roles if "frames" in self._model.tasks else None
         if isinstance(value, InputError):
             return Failure(value)
         try:
-            return read_input(value, frames, vocab.language)
+            return read_input(value, vocab.ontology.roles or None, vocab.language)
         except InputError as error:
             name = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
             return Failure(error, name)
-
-    def _may_be_wanted(self, sentence: Sentence, wanted: Selection) -> bool:
-        """A search for some frames skips the sentences whose words cannot evoke them."""
-        if not wanted.frames or self._model.tasks["frames"].may_evoke(sentence, wanted.frames):
-            return True
-        return wanted.lexicon is not None and wanted.lexicon.may_evoke(sentence, wanted.frames)
 
     def analyse(
         self, documents: Sequence[Document], wanted: Selection = _DEFAULT
@@ -131,17 +117,14 @@ class JointPredictor(Predictor):
         ]
         lengths = {}  # Of the sentences that need the model, by their places.
         for index, sentence in enumerate(sentences):
-            if not sentence.words:
-                continue
-            if not self._may_be_wanted(sentence, wanted):
-                sentences[index] = sentence.with_annotation(FRAMES, ())
-            else:
+            if sentence.words and (answer := wanted.skipped(sentence, model)):
+                sentences[index] = answer
+            elif sentence.words:
                 lengths[index] = len(sentence)
-        labels = {"frames": wanted.frames} if wanted.frames else None
 
         def parse(batch: list[int]) -> list[Sentence]:
             questions = [sentences[index] for index in batch]
-            return model.parse(questions, wanted.tasks, labels, wanted.lexicon)
+            return model.parse(questions, wanted.tasks, wanted.labels, wanted.lexicon)
 
         batches = list(batches_by_length(lengths, model.batch_words))
         # The longest come last, and are parsed one batch at a time for the sake of memory.

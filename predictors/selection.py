@@ -3,16 +3,15 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from semparse_models.errors import InputError
 from semparse_models.formats.lexicon_file import checked_lexicon, read_lexicon
 from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.families import family_of
-from semparse_models.structures.records import FRAMES, PROPBANK
+from semparse_models.structures.records import FRAMES
 from semparse_models.text.user_lexicon import UserLexicon
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ class Selection:
     """`None` stands for all the tasks, or all the frames, that the model has.
 
     With no `min_confidence`, the default applies to the frames and propositions that the model
-    finds, and no argument is dropped: an uncalibrated model's arguments all look doubtful.
+    finds, and not to their arguments.
     """
 
     tasks: Collection[str] | None = None
@@ -45,23 +44,29 @@ class Selection:
     @classmethod
     def checked(
         cls,
-        known_tasks: Collection[str],
-        known_frames: Collection[str],
+        model: "Parser",
         tasks: Names | None = None,
         frames: Names | None = None,
         min_confidence: float | None = None,
+        family: Names | None = None,
+        lexicon: LexiconOrPath | None = None,
     ) -> "Selection":
-        """Naming frames asks for no other task by default."""
-        task_names, frame_names = listed(tasks), listed(frames)
-        if frame_names is not None:
-            task_names = ["frames", *(task_names or ())]
+        """The user's options, checked against the model. Naming frames asks for no other task."""
+        task_names, heads, vocab = listed(tasks), listed(family), model.vocab
+        if frame_names := [*(listed(frames) or ()), *(heads or ())]:
+            task_names = [FRAMES, *(task_names or ())]
         for name in task_names or ():
-            if name not in known_tasks:
-                raise InputError(f"the model has no task {name!r}, only {', '.join(known_tasks)}")
-        _check_frames(frame_names or (), known_frames)
+            if name not in model.tasks:
+                raise InputError(f"the model has no task {name!r}, only {', '.join(model.tasks)}")
+        _check_frames(frame_names, vocab.ontology.roles)
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"a confidence is from 0 to 1, not {min_confidence}")
-        return cls(task_names and set(task_names), frame_names and set(frame_names), min_confidence)
+        selection = cls(task_names and set(task_names), set(frame_names) or None, min_confidence)
+        if heads:
+            selection = selection.with_families(heads, vocab.ontology)
+        if lexicon is not None:
+            selection = selection.with_lexicon(lexicon, vocab.ontology.roles, vocab.language)
+        return selection
 
     def with_families(self, heads: Collection[str], ontology: Ontology) -> "Selection":
         """A frame that is in several of the families takes its roles' names from the first."""
@@ -84,24 +89,28 @@ class Selection:
         _check_frames((frame for frames in evoked.values() for frame in frames), known_frames)
         return replace(self, lexicon=UserLexicon(evoked, language))
 
-    def _with_sure_arguments(self, frame: Frame) -> Frame:
-        kept = [_reaches(each, self.min_confidence) for each in frame.argument_confidences or ()]
-        if all(kept):
-            return frame
-        return replace(
-            frame,
-            arguments=tuple(compress(frame.arguments, kept)),
-            argument_confidences=tuple(compress(frame.argument_confidences or (), kept)) or None,
-            argument_descriptions=tuple(compress(frame.argument_descriptions or (), kept)) or None,
-        )
+    @property
+    def labels(self) -> dict[str, Collection[str]]:
+        """By a task's name: the only labels that are wanted of it."""
+        return {FRAMES: self.frames} if self.frames else {}
 
-    def _sure_ones(
-        self, answers: tuple[Frame, ...] | None, given: tuple[Frame, ...] | None
-    ) -> tuple[Frame, ...] | None:
-        """A target that was `given` keeps its frame, however doubtful."""
+    def skipped(self, sentence: Sentence, model: "Parser") -> Sentence | None:
+        """The answer for a sentence whose words cannot evoke a wanted frame, or else `None`."""
+        sources: list[Any] = [model.tasks.get(FRAMES), self.lexicon]
+        if not self.frames or any(
+            each and each.may_evoke(sentence, self.frames) for each in sources
+        ):
+            return None
+        return sentence.with_annotation(FRAMES, ())
+
+    def _confident(self, frames: tuple[Frame, ...], were_given: bool) -> tuple[Frame, ...]:
+        """A target that the input gave keeps its frame, however doubtful."""
         least = DEFAULT_MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence
-        sure = (frame for frame in answers or () if given or _reaches(frame.confidence, least))
-        return answers and tuple(map(self._with_sure_arguments, sure))
+        return tuple(
+            frame.with_arguments_reaching(self.min_confidence or 0)
+            for frame in frames
+            if were_given or frame.reaches(least)
+        )
 
     def _with_family_roles(self, frame: Frame) -> Frame:
         """A role that the family lacks keeps its own name."""
@@ -114,37 +123,14 @@ class Selection:
 
     def filtered(self, answer: Sentence, question: Sentence) -> Sentence:
         """`question` is the sentence as the model got it."""
-        frames = self._sure_ones(answer.frames, question.frames)
-        if self.frames is not None and frames:
-            wanted = (frame for frame in frames if frame.name in self.frames)
-            frames = tuple(map(self._with_family_roles, wanted))
-        propositions = self._sure_ones(answer.propositions, question.propositions)
-        return answer.with_annotations({FRAMES: frames, PROPBANK: propositions})
-
-
-def select(
-    model: "Parser",
-    tasks: Names | None = None,
-    frames: Names | None = None,
-    min_confidence: float | None = None,
-    family: Names | None = None,
-    lexicon: LexiconOrPath | None = None,
-) -> Selection:
-    """The user's options, checked against what the model knows."""
-    vocab, heads = model.vocab, listed(family)
-    named_frames = [*(listed(frames) or ()), *(heads or ())] or None
-    selection = Selection.checked(
-        model.tasks, vocab.ontology.roles, tasks, named_frames, min_confidence
-    )
-    if heads:
-        selection = selection.with_families(heads, vocab.ontology)
-    if lexicon is not None:
-        selection = selection.with_lexicon(lexicon, vocab.ontology.roles, vocab.language)
-    return selection
-
-
-def _reaches(confidence: float | None, least: float | None) -> bool:
-    return confidence is None or least is None or confidence >= least
+        kept = {
+            task: self._confident(frames, were_given=bool(question.annotation(task)))
+            for task, frames in answer.frames_by_task().items()
+        }
+        if self.frames and FRAMES in kept:
+            wanted = (frame for frame in kept[FRAMES] if frame.name in self.frames)
+            kept[FRAMES] = tuple(map(self._with_family_roles, wanted))
+        return answer.with_annotations(kept)
 
 
 def _check_frames(names: Iterable[str], known_frames: Collection[str]) -> None:

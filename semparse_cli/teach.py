@@ -15,7 +15,7 @@ from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_model_options, load_predictor
 from semparse_cli.output import end_with_failures, output_path, results_to
 from semparse_cli.reading_options import add_reading_options, name_of, reading_options
-from semparse_experiments.teaching import RATED_TASKS, Teacher, read_lesson
+from semparse_experiments.teaching import Teacher, rated_tasks, read_lesson
 from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", metavar="FILE", nargs="+", help="files and folders, or - for standard input")
     add_reading_options(parser)
     add("--model", default=SHIPPED, metavar="ARCHIVE", help="the teacher; default: %(default)s")
-    add("--tasks", metavar="A,B", action=JoinWithCommas, help="default: frames,propbank")
+    add("--tasks", metavar="A,B", action=JoinWithCommas, help="default: those that label roles")
     add("--min-confidence", type=float, default=0.8, metavar="P", help="default: %(default)s")
     add("--output", metavar="FILE", help="JSON Lines, or an array if named .json; default: stdout")
     add_model_options(parser)
@@ -59,8 +59,7 @@ def run(args: argparse.Namespace) -> None:
     with results_to(args.output, *listing.protected) as stream:
         files = open_inputs(listing.files, options)
         predictor = load_predictor(args.model, args)
-        rated = [task for task in RATED_TASKS if task in predictor._model.tasks]
-        if not (tasks := listed(args.tasks) or rated):
+        if not (tasks := listed(args.tasks) or rated_tasks(predictor)):
             raise InputError("this model gives no confidences; name what it teaches with --tasks")
         teacher = Teacher(predictor, tasks, args.min_confidence)
         write(teacher(lessons()), stream)

@@ -1,30 +1,26 @@
 """Fills in what a corpus lacks with a model's confident analyses, for another model to learn."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from more_itertools import chunked
 
 from predictors.inputs import Failure, meta_of
+from predictors.joint_parser import JointPredictor
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.source import Report
 from semparse_models.structures import Document, Frame, Sentence
-from semparse_models.structures.records import FRAMES, PROPBANK
+from semparse_models.tasks import Task
+from semparse_models.tasks.roles.task import RoleTask
 from semparse_models.text.segmentation import MAX_SENTENCE_LENGTH
-
-if TYPE_CHECKING:
-    from predictors.joint_parser import JointPredictor
-
-#: The tasks whose analyses have confidences.
-RATED_TASKS = (FRAMES, PROPBANK)
 
 _DOCUMENTS_AT_ONCE = 256
 
 
-def read_lesson(value: Any, predictor: "JointPredictor", report: Report) -> Document | Failure:
+def read_lesson(value: Any, predictor: JointPredictor, report: Report) -> Document | Failure:
     """Any input of `parse` as a corpus entry, which keeps the annotations that it has."""
     if isinstance(value, Document):
         return value
@@ -56,56 +52,43 @@ def _is_confident(analysis: Frame, least: float) -> bool:
     return all((confidence or 0) >= least for confidence in confidences)
 
 
-def _additions(given: Sequence[Frame], offered: Sequence[Frame], least: float) -> list[Frame]:
-    """The teacher's confident frames or propositions, on words that are in no given target."""
-    marked = {token for analysis in given for token in analysis.target}
-    return [
-        replace(analysis, latent_arcs=None)
-        for analysis in offered
-        if marked.isdisjoint(analysis.target) and _is_confident(analysis, least)
+def _with_confident_frames(
+    given: Sentence, parsed: Sentence, task: RoleTask, least: float
+) -> Sentence:
+    """Adds the teacher's confident frames or propositions, on words that are in no given target."""
+    known, offered = given.annotation(task.name) or (), parsed.annotation(task.name) or ()
+    marked = {token for frame in known for token in frame.target}
+    added = [
+        replace(frame, latent_arcs=None)
+        for frame in offered
+        if marked.isdisjoint(frame.target) and _is_confident(frame, least)
     ]
-
-
-def _in_order(*analyses: Frame) -> tuple[Frame, ...]:
-    return tuple(sorted(analyses, key=lambda analysis: analysis.target))
-
-
-def _with_frames(given: Sentence, parsed: Sentence, least: float) -> Sentence:
-    """The result is `partial`, since the teacher may have doubted or missed other targets."""
-    known = given.frames or ()
-    if not (added := _additions(known, parsed.frames or (), least)):
+    if not added:
         return given
-    return given.with_annotation(FRAMES, _in_order(*known, *added)).marked_partial(FRAMES)
+    frames = tuple(sorted([*known, *added], key=lambda frame: frame.target))
+    left_out = {frame.target[0] for frame in offered} - {frame.target[0] for frame in frames}
+    is_partial = bool(left_out) or not task.finds_every_predicate
+    return given.with_annotation(task.name, frames).marked_partial(task.name, is_partial)
 
 
-def _with_propositions(given: Sentence, parsed: Sentence, least: float) -> Sentence:
-    """The result is partial, unless it has a proposition for each predicate the teacher found."""
-    known, offered = given.propositions or (), parsed.propositions or ()
-    if not (added := _additions(known, offered, least)):
+def _filled_in(given: Sentence, parsed: Sentence, task: Task, least: float) -> Sentence:
+    if given.is_fully_annotated(task.name) or parsed.annotation(task.name) is None:
         return given
-    propositions = _in_order(*known, *added)
-    predicates = {proposition.target[0] for proposition in propositions}
-    is_partial = any(proposition.target[0] not in predicates for proposition in offered)
-    return given.with_annotation(PROPBANK, propositions).marked_partial(PROPBANK, is_partial)
+    if isinstance(task, RoleTask):
+        return _with_confident_frames(given, parsed, task, least)
+    return given.with_annotation(task.name, parsed.annotation(task.name))
 
 
-def _filled_in(given: Sentence, parsed: Sentence, task: str, least: float) -> Sentence:
-    if given.is_fully_annotated(task):
-        return given
-    if task == FRAMES:
-        return _with_frames(given, parsed, least)
-    if task == PROPBANK:
-        return _with_propositions(given, parsed, least)
-    if parsed.annotation(task) is None:
-        return given
-    return given.with_annotation(task, parsed.annotation(task))
+def rated_tasks(predictor: JointPredictor) -> list[str]:
+    """The tasks whose analyses have confidences."""
+    return [name for name, task in predictor._model.tasks.items() if isinstance(task, RoleTask)]
 
 
 @dataclass
 class Teacher:
     """An annotation that a sentence already has is never changed."""
 
-    predictor: "JointPredictor"
+    predictor: JointPredictor
     tasks: Collection[str]
     min_confidence: float
     sentences: int = 0
@@ -126,7 +109,8 @@ class Teacher:
 
     def _taught(self, sentence: Sentence, parsed: Sentence) -> Sentence:
         self.sentences += 1
-        for task in self.tasks:
+        for name in self.tasks:
+            task = self.predictor._model.tasks[name]
             before, sentence = sentence, _filled_in(sentence, parsed, task, self.min_confidence)
-            self.taught[task] += sentence != before
+            self.taught[name] += sentence != before
         return sentence

@@ -59,10 +59,9 @@ def negation(clause: Clause, syntax: Syntax) -> list[int]:
     """The tokens that negate the verb, by the tree or by PropBank's `ARGM-NEG`."""
     after = clause.verb.later_siblings()
     adverbs = clause.adverbs + [phrase for phrase in after[:2] if phrase.label in ("RB", "ADVP")]
-    objects = [phrase for phrase in after if phrase.label == "NP"][:1]
     spans = [
         *(_negative_adverb(adverb, syntax) for adverb in adverbs),
-        *(negative_determiner(phrase, syntax) for phrase in [clause.subject, *objects]),
+        *(negative_determiner(phrase, syntax) for phrase in [clause.subject, clause.verb.object]),
         *(helper.tokens for helper in clause.helpers if syntax.spelled(helper) == "cannot"),
         *labelled_negation(clause.verb.head, syntax),
     ]

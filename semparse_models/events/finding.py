@@ -1,7 +1,8 @@
 """The events of an analysed sentence: its propositions, each joined with any frame on its word."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from semparse_models.events import participants, support_verbs
 from semparse_models.events.clauses import voice_of
@@ -35,55 +36,86 @@ class Event:
     roles: dict[str, Participant]
 
 
+class _Predicate(NamedTuple):
+    """What may become an event. It has a proposition, a frame, or both."""
+
+    target: tuple[int, ...]
+    confidence: float | None
+    proposition: Frame | None
+    frame: Frame | None
+
+
 class _Finder:
     def __init__(self, syntax: Syntax, min_confidence: float) -> None:
         self._syntax, self._min_confidence = syntax, min_confidence
-        self._light_verbs = support_verbs.light_verbs(syntax)
+        self._light_verbs = support_verbs.light_verbs_by_noun(syntax)
+        self._copulas = support_verbs.copulas_by_adjective(syntax)
         self._statuses = Statuses(syntax)
-        self._copulas = {
-            adjective: proposition.target[0]
-            for proposition in syntax.sentence.propositions or ()
-            for adjective in support_verbs.predicative_adjectives(
-                syntax.leaves[proposition.target[0]], syntax
-            )
-        }
 
-    def _is_sure(self, analysis: Frame) -> bool:
-        return analysis.confidence is None or analysis.confidence >= self._min_confidence
+    def predicates(self, frames: Collection[str] | None) -> Iterator[_Predicate]:
+        """Every predicate but the auxiliaries, or only those that evoke one of the `frames`."""
+        sentence = self._syntax.sentence
+        unjoined = [
+            frame
+            for frame in sentence.frames or ()
+            if frame.reaches(self._min_confidence) and (frames is None or frame.name in frames)
+        ]
+        for proposition in sentence.propositions or ():
+            if support_verbs.is_auxiliary(token := proposition.target[0], self._syntax):
+                continue
+            frame = next((frame for frame in unjoined if token in frame.target), None)
+            rated = proposition if frames is None else frame
+            if rated and rated.reaches(self._min_confidence):
+                yield _Predicate(proposition.target, rated.confidence, proposition, frame)
+                unjoined = [other for other in unjoined if other is not frame]
+        for frame in unjoined:
+            word = self._syntax.leaves[frame.target[0]]
+            is_main_verb = word.is_verb and not support_verbs.is_auxiliary(word.head, self._syntax)
+            if frames is not None or is_main_verb:
+                yield _Predicate(frame.target, frame.confidence, None, frame)
 
-    def _arguments(self, token: int | None) -> dict[str, Participant]:
-        proposition = None if token is None else self._syntax.proposition(token)
-        if proposition is None:
-            return {}
-        return participants.proposition_participants(
-            proposition, self._syntax, self._min_confidence
-        )
+    def events_among(self, predicates: list[_Predicate]) -> Iterator[Event]:
+        """The word that a copula or a light verb supports takes that verb's place."""
+        by_token = {predicate.target[0]: predicate for predicate in predicates}
+        for adjective, copula in self._copulas.items():
+            if adjective not in by_token and copula in by_token:  # It has the copula's proposition.
+                event, lemma = self.event(by_token[copula]), self._syntax.lemma(adjective)
+                yield replace(event, target=(adjective,), predicate=lemma, voice=None)
+        supports = {verb for noun, verb in self._light_verbs.items() if noun in by_token}
+        for predicate in predicates:
+            if (token := predicate.target[0]) in supports or token in self._copulas.values():
+                continue
+            if (
+                token in self._copulas
+                or token in self._light_verbs
+                or is_event(token, self._syntax)
+            ):
+                yield self.event(predicate)
 
-    def _event(self, proposition: Frame | None, frame: Frame | None, rated: Frame) -> Event:
-        """The event takes its confidence from `rated`, which is the proposition or the frame.
+    def names_participant(self, predicate: _Predicate) -> bool:
+        """Whether it is a noun that fills a role of its own frame, as "buyer" does."""
+        token = predicate.target[-1]
+        arguments = predicate.frame.arguments if predicate.frame else ()
+        is_noun = self._syntax.tags[token].startswith("NN")
+        return is_noun and any(start <= token < end for _, start, end in arguments)
 
-        A word that has a copula or a light verb shares that verb's status, time and place.
-        """
-        syntax, target = self._syntax, (proposition or rated).target
+    def _participants(self, frame: Frame | None) -> dict[str, Participant]:
+        return participants.participants_of(frame, self._syntax, self._min_confidence)
+
+    def event(self, predicate: _Predicate) -> Event:
+        """A word that has a copula or a light verb shares that verb's status, time and place."""
+        syntax, (target, confidence, proposition, frame) = self._syntax, predicate
         word = syntax.leaves[target[0]]
-        support = self._copulas.get(word.head, self._light_verbs.get(word.head))
-        verb = word.head if support is None else support
-        arguments = self._arguments(word.head) if proposition else {}
-        of_support = self._arguments(support)
-        roles = (
-            participants.frame_participants(frame, syntax, self._min_confidence) if frame else {}
-        )
+        verb = self._copulas.get(word.head, self._light_verbs.get(word.head, word.head))
+        arguments, roles = self._participants(proposition), self._participants(frame)
+        of_support = self._participants(None if verb == word.head else syntax.proposition(verb))
         agent_role = participants.agent_role(syntax.roles(word.head), word.label.startswith("JJ"))
         patient_role = participants.patient_role(agent_role, arguments, word, syntax)
         agent, patient = arguments.get(agent_role), arguments.get(patient_role or "")
         if word.head in self._copulas:
             patient = patient or (None if agent else of_support.get("ARG1"))
-        elif agent is None:
-            subject = participants.subject_as_agent(verb, agent_role, syntax)
-            is_another = subject and any(
-                subject.heads == other.heads for other in arguments.values()
-            )
-            agent = None if is_another else subject
+        else:
+            agent = agent or participants.subject_as_agent(verb, agent_role, arguments, syntax)
         modifiers = of_support | arguments
         status, cue = self._statuses.of(verb)
         return Event(
@@ -91,7 +123,7 @@ class _Finder:
             frame,
             target,
             predicate=" ".join(map(syntax.lemma, target)),
-            confidence=rated.confidence,
+            confidence=confidence,
             status=status,
             cue=cue,
             voice=voice_of(word.head, syntax),
@@ -107,46 +139,6 @@ class _Finder:
             roles=roles,
         )
 
-    def predicates(self, frames: Collection[str] | None) -> Iterator[Event]:
-        """An event for each predicate but the auxiliaries, or only for those with `frames`."""
-        sentence = self._syntax.sentence
-        unjoined = [
-            frame
-            for frame in sentence.frames or ()
-            if self._is_sure(frame) and (frames is None or frame.name in frames)
-        ]
-        for proposition in sentence.propositions or ():
-            if support_verbs.is_auxiliary(token := proposition.target[0], self._syntax):
-                continue
-            frame = next((frame for frame in unjoined if token in frame.target), None)
-            rated = proposition if frames is None else frame
-            if rated and self._is_sure(rated):
-                yield self._event(proposition, frame, rated)
-                unjoined = [other for other in unjoined if other is not frame]
-        for frame in unjoined:
-            word = self._syntax.leaves[frame.target[0]]
-            is_main_verb = word.is_verb and not support_verbs.is_auxiliary(word.head, self._syntax)
-            if frames is not None or is_main_verb:
-                yield self._event(None, frame, frame)
-
-    def events_among(self, predicates: list[Event]) -> Iterator[Event]:
-        """Keeps the true events. The word that a copula or light verb supports replaces it."""
-        listed = {predicate.target[0] for predicate in predicates}
-        light_verbs = {verb for noun, verb in self._light_verbs.items() if noun in listed}
-        for predicate in predicates:
-            token = predicate.target[0]
-            is_supported = token in self._copulas or token in self._light_verbs
-            if adjectives := [each for each, copula in self._copulas.items() if copula == token]:
-                unlisted = (adjective for adjective in adjectives if adjective not in listed)
-                yield from (self._as_adjective(predicate, adjective) for adjective in unlisted)
-            elif token not in light_verbs and (is_supported or is_event(token, self._syntax)):
-                yield predicate
-
-    def _as_adjective(self, copula: Event, adjective: int) -> Event:
-        """The model gives some adjectives no proposition, so their event has the copula's."""
-        lemma = self._syntax.lemma(adjective)
-        return replace(copula, target=(adjective,), predicate=lemma, voice=None)
-
 
 def find_events(
     sentence: Sentence,
@@ -154,8 +146,9 @@ def find_events(
     frames: Collection[str] | None = None,
     min_confidence: float = 0.0,
     every_predicate: bool = False,
+    frames_of_things: Collection[str] = (),
 ) -> list[Event]:
-    """The events in word order. With `frames`, every predicate that evokes one is an event.
+    """The events in word order. With `frames`, only those that evoke one of them.
 
     A sentence with no tree has none. `min_confidence` drops events, frames and arguments, but a
     status is read off the whole analysis, so that a doubtful "not" is not lost.
@@ -163,7 +156,16 @@ def find_events(
     if sentence.tree is None or not (sentence.propositions or sentence.frames):
         return []
     finder = _Finder(Syntax(sentence, sentence.tree, rolesets), min_confidence)
-    events = list(finder.predicates(frames))
-    if frames is None and not every_predicate:
-        events = list(finder.events_among(events))
+    predicates = list(finder.predicates(frames))
+    if every_predicate:
+        events: Iterable[Event] = map(finder.event, predicates)
+    elif frames is None:
+        events = finder.events_among(predicates)
+    else:
+        events = (
+            finder.event(each)
+            for each in predicates
+            if (each.frame and each.frame.name in frames_of_things)
+            or not finder.names_participant(each)
+        )
     return sorted(events, key=lambda event: event.target)

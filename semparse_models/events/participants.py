@@ -27,39 +27,25 @@ class Participant(NamedTuple):
         return not any(self.heads[0].start in piece for piece in self.pieces)
 
 
-def frame_participants(
-    frame: Frame, syntax: Syntax, min_confidence: float
-) -> dict[str, Participant]:
-    pieces = _pieces_by_role(frame, min_confidence)
-    return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
+def participants_of(frame: Frame | None, syntax: Syntax, least: float) -> dict[str, Participant]:
+    """A frame's or a proposition's, by role, of its arguments with at least this confidence.
 
-
-def proposition_participants(
-    proposition: Frame, syntax: Syntax, min_confidence: float
-) -> dict[str, Participant]:
-    """A relative pronoun stands in only where its antecedent was not found."""
-    pieces = _pieces_by_role(proposition, min_confidence)
-    for role in [role for role in pieces if role.startswith("C-")]:
-        continuation = pieces.pop(role)
-        pieces.setdefault(role.removeprefix("C-"), []).extend(continuation)
+    PropBank's `C-ARG1` continues `ARG1`. Its `R-ARG1` is a relative pronoun, which stands in only
+    where the antecedent was not found.
+    """
+    pieces: dict[str, list[range]] = {}
+    arguments = frame.with_arguments_reaching(least).arguments if frame else ()
+    for role, start, end in sorted(arguments, key=lambda each: each.role.startswith("C-")):
+        pieces.setdefault(role.removeprefix("C-"), []).append(range(start, end))
     for role in [role for role in pieces if role.startswith("R-")]:
         pieces.setdefault(role.removeprefix("R-"), pieces.pop(role))
     return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
 
 
-def _pieces_by_role(analysis: Frame, min_confidence: float) -> dict[str, list[range]]:
-    pieces: dict[str, list[range]] = {}
-    for (role, start, end), confidence in analysis.rated_arguments():
-        if confidence is None or confidence >= min_confidence:
-            pieces.setdefault(role, []).append(range(start, end))
-    return pieces
-
-
 def agent_role(roles: Mapping[str, Role], is_adjective: bool = False) -> str:
-    """`ARG0`, even where the frame files mark it as a proto-patient, as they do one who perceives.
+    """The role of the agent is `ARG0`, even for one who only perceives or feels.
 
-    In a roleset with no `ARG0`, it is the `ARG1` if that is marked as a proto-agent. What an
-    adjective describes is no agent.
+    A verb's roleset with no `ARG0` has `ARG1` for its agent, if that is marked as a proto-agent.
     """
     is_proto_agent = "ARG1" in roles and roles["ARG1"].function.upper() == "PAG"
     return "ARG1" if "ARG0" not in roles and is_proto_agent and not is_adjective else "ARG0"
@@ -86,11 +72,12 @@ def patient_role(
 def _object_or_passive_subject(verb: Phrase, syntax: Syntax) -> Phrase | None:
     if voice_of(verb.head, syntax) == "passive":
         return clause_of(verb, syntax).subject
-    objects = (phrase for phrase in verb.later_siblings() if phrase.label == "NP")
-    return next(objects, None) if verb.is_verb else None
+    return verb.object if verb.is_verb else None
 
 
-def subject_as_agent(verb: int, role: str, syntax: Syntax) -> Participant | None:
+def subject_as_agent(
+    verb: int, role: str, arguments: Mapping[str, Participant], syntax: Syntax
+) -> Participant | None:
     """The subject of an active verb, where the analysis has no argument with the agent's role.
 
     A frame names no agent, and nor does a light verb. The model misses some in headlines and after
@@ -102,15 +89,15 @@ def subject_as_agent(verb: int, role: str, syntax: Syntax) -> Participant | None
     proposition = syntax.proposition(verb)
     if proposition and not _may_lack_agent(proposition, role, subject, syntax):
         return None
-    return Participant.over([subject.tokens], syntax)
+    agent = Participant.over([subject.tokens], syntax)
+    return None if any(agent.heads == other.heads for other in arguments.values()) else agent
 
 
 def _may_lack_agent(proposition: Frame, role: str, subject: Phrase, syntax: Syntax) -> bool:
     """Without an object, the subject may be the patient, as in "the hinge broke"."""
     verb, head = syntax.leaves[proposition.target[0]], head_token(subject.tokens, syntax)
     roles = syntax.roles(verb.head)
-    has_object = any(phrase.label == "NP" for phrase in verb.later_siblings())
     is_settled = any(
         label == role or start <= head < end for label, start, end in proposition.arguments
     )
-    return (not roles or role in roles) and has_object and not is_settled
+    return (not roles or role in roles) and verb.object is not None and not is_settled

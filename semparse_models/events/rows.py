@@ -39,15 +39,16 @@ class EventTable:
     min_confidence: float = 0.0
     #: Whether the predicates that are no events get rows too.
     every_predicate: bool = False
+    #: Those of the `frames` that no verb evokes, such as `Vehicle`. Their things get rows.
+    frames_of_things: Collection[str] = ()
 
     @property
     def columns(self) -> list[str]:
         return [*COLUMNS, *(column for role in self.roles for column in _role_columns(role))]
 
     def events(self, sentence: Sentence) -> list[Event]:
-        found = find_events(
-            sentence, self.rolesets, self.frames, self.min_confidence, self.every_predicate
-        )
+        wanted = self.frames, self.min_confidence, self.every_predicate, self.frames_of_things
+        found = find_events(sentence, self.rolesets, *wanted)
         return [event for event in found if self.statuses is None or event.status in self.statuses]
 
     def rows(self, document: Document) -> Iterator[Row]:

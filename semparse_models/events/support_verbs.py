@@ -57,7 +57,7 @@ def noun_of_light_verb(verb: int, syntax: Syntax) -> int | None:
         return None
     is_light = (proposition.name or "").endswith(".LV")
     nouns = [end - 1 for role, _, end in proposition.arguments if role == "ARGM-PRR"]
-    nouns += [phrase.head for phrase in word.later_siblings() if phrase.label == "NP"][:1]
+    nouns += [word.object.head] if word.object else []
     for noun in filter(syntax.proposition, nouns):
         phrase = f"{syntax.lemma(verb)}_{syntax.lemma(noun)}"
         if is_light or (phrase, "l") in syntax.aliases(noun):
@@ -65,8 +65,18 @@ def noun_of_light_verb(verb: int, syntax: Syntax) -> int | None:
     return None
 
 
-def light_verbs(syntax: Syntax) -> dict[int, int]:
-    """Each noun that has a light verb, with that verb."""
-    verbs = (proposition.target[0] for proposition in syntax.sentence.propositions or ())
-    nouns = {verb: noun_of_light_verb(verb, syntax) for verb in verbs}
+def _predicates(syntax: Syntax) -> list[int]:
+    return [proposition.target[0] for proposition in syntax.sentence.propositions or ()]
+
+
+def light_verbs_by_noun(syntax: Syntax) -> dict[int, int]:
+    nouns = {verb: noun_of_light_verb(verb, syntax) for verb in _predicates(syntax)}
     return {noun: verb for verb, noun in nouns.items() if noun is not None}
+
+
+def copulas_by_adjective(syntax: Syntax) -> dict[int, int]:
+    return {
+        adjective: verb
+        for verb in _predicates(syntax)
+        for adjective in predicative_adjectives(syntax.leaves[verb], syntax)
+    }

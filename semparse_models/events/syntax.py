@@ -57,6 +57,11 @@ class Phrase:
         siblings = self.parent.children if self.parent else []
         return [sibling for sibling in siblings if sibling.start >= self.end]
 
+    @property
+    def object(self) -> "Phrase | None":
+        """The first noun phrase after a verb."""
+        return next((sibling for sibling in self.later_siblings() if sibling.label == "NP"), None)
+
 
 class Syntax:
     """What the rules for events ask about a sentence."""

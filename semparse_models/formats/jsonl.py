@@ -171,16 +171,16 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         propositions = tuple(
             _proposition(proposition, sentence) for proposition in entry.propositions
         )
+    tree = None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words)
     annotations = {
         FRAMES: frames,
         PROPBANK: propositions,
         DM: None if entry.dependencies is None else _graph(entry, sentence),
-        TREES: None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
+        TREES: tree and replace(tree, is_fallback=entry.tree_fallback),
     }
     is_partial = {FRAMES: entry.partial, PROPBANK: entry.partial_propositions}
     return replace(
         sentence.with_annotations((entry.model_extra or {}) | annotations),
-        tree_fallback=entry.tree_fallback,
         partial_tasks=frozenset(task for task in is_partial if is_partial[task]),
         sent_id=entry.sent_id,
         multiword_tokens=tuple(_multiword_tokens(entry, sentence)),
@@ -266,7 +266,7 @@ def _sentence_json(sentence: Sentence) -> Json:
         entry |= graph_to_json(sentence.graph)
     if sentence.tree is not None:
         entry["tree"] = format_tree(sentence.tree)
-    if sentence.tree_fallback:
+    if sentence.tree and sentence.tree.is_fallback:
         entry["tree_fallback"] = True
     if sentence.partial:
         entry["partial"] = True

@@ -206,7 +206,7 @@ class Parser(Model):
     def _warn_of_ignored_annotations(self, sentences: Sequence[Sentence]) -> None:
         if not self.tasks:
             return
-        annotated = {name for sentence in sentences for name in sentence.annotated_tasks()}
+        annotated = {name for sentence in sentences for name in sentence.annotations}
         for name in sorted(annotated - self.tasks.keys() - self._ignored_annotations):
             logger.warning("The model lacks the task %s, and ignores its annotation", name)
             self._ignored_annotations.add(name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any, NamedTuple
 
 from semparse_models.structures.tree import Tree
@@ -73,6 +73,21 @@ class Frame:
         descriptions = self.argument_descriptions or (None,) * len(self.arguments)
         return list(zip(self.arguments, confidences, descriptions, strict=True))
 
+    def reaches(self, min_confidence: float) -> bool:
+        """A frame with no confidence, such as a gold one, reaches any threshold."""
+        return self.confidence is None or self.confidence >= min_confidence
+
+    def with_arguments_reaching(self, min_confidence: float) -> "Frame":
+        kept = [each is None or each >= min_confidence for each in self.argument_confidences or ()]
+        if all(kept):
+            return self
+        return replace(
+            self,
+            arguments=tuple(compress(self.arguments, kept)),
+            argument_confidences=tuple(compress(self.argument_confidences or (), kept)) or None,
+            argument_descriptions=tuple(compress(self.argument_descriptions or (), kept)) or None,
+        )
+
     def target_runs(self) -> list[tuple[int, int]]:
         """The start and end of each unbroken run of the target's tokens."""
         starts = [token for token in self.target if token - 1 not in self.target]
@@ -102,10 +117,8 @@ class Sentence:
     senses: Column | None = None
     #: Each is a JSON value, or one of the records above. A task that is not annotated has no key.
     annotations: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    #: The tasks whose annotation may leave some out, as an exemplar leaves out targets.
+    #: The tasks that are only partly annotated here. An exemplar, say, marks one target of many.
     partial_tasks: frozenset[str] = frozenset()
-    #: Whether the tree is a stand-in for one that the grammar could not derive.
-    tree_fallback: bool = False
     #: These three are kept from CoNLL-U. The last says whether a space follows the sentence.
     sent_id: Any = None
     multiword_tokens: tuple[MultiwordToken, ...] = ()
@@ -169,9 +182,13 @@ class Sentence:
         others = self.partial_tasks - {task}
         return replace(self, partial_tasks=others | {task} if is_partial else others)
 
-    def annotated_tasks(self) -> list[str]:
-        """The names under which the sentence has an annotation."""
-        return list(self.annotations)
+    def frames_by_task(self) -> dict[str, tuple[Frame, ...]]:
+        """The annotations of the tasks that label roles."""
+        return {
+            task: annotation
+            for task, annotation in self.annotations.items()
+            if isinstance(annotation, tuple) and all(isinstance(each, Frame) for each in annotation)
+        }
 
     def is_fully_annotated(self, task: str) -> bool:
         """Whether the sentence has the task's annotation, and that annotation is not partial."""
@@ -185,20 +202,11 @@ class Sentence:
     def without_answers(self) -> "Sentence":
         """The gold-target setting: the tokens, and any targets with their lexical units."""
         targets = {
-            task: tuple(Frame(frame.target, None, frame.lexical_unit) for frame in annotation)
-            for task, annotation in self.annotations.items()
-            if isinstance(annotation, tuple) and all(isinstance(each, Frame) for each in annotation)
+            task: tuple(Frame(frame.target, None, frame.lexical_unit) for frame in frames)
+            for task, frames in self.frames_by_task().items()
         }
-        return Sentence(
-            self.text,
-            self.words,
-            self.starts,
-            self.offset,
-            annotations=targets,
-            sent_id=self.sent_id,
-            multiword_tokens=self.multiword_tokens,
-            space_after=self.space_after,
-        )
+        bare = replace(self, lemmas=None, tags=None, senses=None)
+        return replace(bare, annotations=targets, partial_tasks=frozenset())
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """The offsets in `text` of the tokens from `start` to `end`."""

@@ -33,6 +33,8 @@ class Tree:
     brackets: tuple[Bracket, ...]
     tags: tuple[str, ...]
     leaves: tuple[str, ...]
+    #: Whether it stands in for a tree that the grammar could not derive.
+    is_fallback: bool = False
 
     @property
     def overt(self) -> list[bool]:

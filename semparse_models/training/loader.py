@@ -28,7 +28,7 @@ def _is_annotated(sentence: Sentence) -> bool:
     """An empty list of targets says nothing if the sentence is only partly annotated."""
     return any(
         sentence.is_fully_annotated(task) or sentence.annotation(task) != ()
-        for task in sentence.annotated_tasks()
+        for task in sentence.annotations
     )
 
 

@@ -6,6 +6,9 @@ import pytest
 from predictors.selection import Selection
 from semparse_experiments.teaching import Teacher
 from semparse_models.structures import Argument, Document, Frame, Graph, Sentence
+from semparse_models.tasks import Task
+from semparse_models.tasks.frames.task import FrameTask
+from semparse_models.tasks.propbank.task import PropBankTask
 from tests.command_line import allennlp, shell
 from tests.support import SAMPLE, examples, read, save, sentences, written
 
@@ -27,7 +30,11 @@ def taught(given, task, answer):
         assert questions == [Document.of(WORDS)] and wanted.min_confidence == 0
         return [Document.of(WORDS.with_annotation(task, answer))]
 
-    teacher = Teacher(SimpleNamespace(select=Selection, analyse=analyse), [task], 0.8)
+    kind = {"frames": FrameTask, "propbank": PropBankTask}.get(task, Task)
+    tasks = {task: kind.__new__(kind)}  # It needs no weights, since `analyse` answers for it.
+    tasks[task].__dict__["name"] = task
+    model = SimpleNamespace(tasks=tasks)
+    teacher = Teacher(SimpleNamespace(select=Selection, analyse=analyse, _model=model), [task], 0.8)
     (document,) = teacher([Document.of(given)])
     assert teacher.taught[task] == (document.sentences[0] != given)
     return document.sentences[0]

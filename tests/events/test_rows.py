@@ -137,3 +137,16 @@ def test_a_frame_on_a_verb_that_serves_as_a_modal_is_no_event():
     brackets = "(S (NP Kim/NNP) (VP had/VBD (S (VP to/TO (VP go/VB)))))"
     sentence = analysed(brackets, ("have.02", "had", {}), ("go.01", "go", {}))
     assert [row["target"] for row in rows(with_frame(sentence, 1, "Required_event"))] == ["go"]
+
+
+def test_a_noun_that_names_a_participant_of_a_wanted_frame_is_no_event():
+    sentence = analysed(
+        "(S (NP The/DT buyer/NN) (VP regrets/VBZ (NP (NP the/DT purchase/NN)"
+        " (PP of/IN (NP a/DT car/NN)))))"
+    )
+    sentence = with_frame(sentence, 1, "Commerce_buy", Buyer="buyer")
+    sentence = with_frame(sentence, 4, "Commerce_buy", Goods="of a car")
+    sentence = with_frame(sentence, 7, "Vehicle", Vehicle="car")
+    wanted = {"frames": {"Commerce_buy", "Vehicle"}, "frames_of_things": {"Vehicle"}}
+    assert [row["target"] for row in rows(sentence, **wanted)] == ["purchase", "car"]
+    assert len(rows(sentence, **wanted, every_predicate=True)) == 3

@@ -19,7 +19,7 @@ def analyses(model):
     return [
         [(frame.name, frame.arguments) for frame in found.frames]
         if gold.frames
-        else found.annotation(*gold.annotated_tasks())
+        else found.annotation(*gold.annotations)
         for gold, found in zip(DEV, parsed, strict=True)
     ]
 

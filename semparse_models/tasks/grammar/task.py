@@ -24,7 +24,7 @@ class _FallbackCountingMetric:
     def add(self, gold: Sentence, system: Sentence) -> None:
         self._brackets.add(gold, system)
         self._sentences += 1
-        self._fallbacks += system.tree_fallback
+        self._fallbacks += bool(system.tree and system.tree.is_fallback)
 
     def results(self) -> dict[str, float]:
         return self._brackets.results() | {"fallback_share": self._fallbacks / self._sentences}
@@ -54,7 +54,7 @@ class GrammarTask(Task):
         return Parses(
             [
                 self.with_annotation(
-                    replace(sentence, tags=tree.tags, tree_fallback=not is_whole), tree
+                    replace(sentence, tags=tree.tags), replace(tree, is_fallback=not is_whole)
                 )
                 for sentence, (tree, is_whole) in zip(sentences, parses, strict=True)
             ]

@@ -64,6 +64,7 @@ class PropBankTask(RoleTask):
 
     standard_name = "propbank"
     roles_depend_on_sense = False
+    finds_every_predicate = True
     reported = (
         *("precision", "recall", "f1", "roleset_accuracy"),
         *("factuality_correlation", "factuality_mean_error"),

@@ -27,6 +27,8 @@ class RoleTask(Task):
     part_kind = "arguments"
     #: Whether an argument can be right only if its predicate's sense is.
     roles_depend_on_sense: bool
+    #: Whether its corpora mark every predicate, so that a word which it passes over is none.
+    finds_every_predicate = False
     #: The only senses that the corpus marks, if it does not mark them all.
     annotated_senses: Collection[str] | None = None
 

@@ -177,19 +177,15 @@ class TreeTask(Task):
         spans, labels = solution.constituents.T
         ends = map(tuple, all_spans(len(tagged))[spans].tolist())
         chains = {span: self._chains[label] for span, label in zip(ends, labels, strict=True)}
-        return Tree.from_chains(chains, tuple(map(str, tagged.tags or ())), tagged.words)
+        tree = Tree.from_chains(chains, tuple(map(str, tagged.tags or ())), tagged.words)
+        return replace(tree, is_fallback=solution.is_fallback)
 
     @overrides
     def parse(self, batch: EncodedBatch) -> Parses:
         tagged = batch
         if self.name != self.standard_name:
             tagged = batch.with_sentences(self._with_tags(batch, keep_given=False))
-        solutions, parsed = list(self._solutions(tagged)), []
-        for sentence, with_tags, solution in zip(
-            batch.sentences, tagged.sentences, solutions, strict=True
-        ):
-            sentence = self.with_annotation(sentence, self._tree(with_tags, solution))
-            parsed.append(
-                replace(sentence, tree_fallback=True) if solution.is_fallback else sentence
-            )
+        solutions = list(self._solutions(tagged))
+        trees = map(self._tree, tagged.sentences, solutions)
+        parsed = list(map(self.with_annotation, batch.sentences, trees))
         return Parses(parsed, [solution.exact for solution in solutions])
