@@ -1,24 +1,42 @@
 """What a model must compute for a table of events, and which rows the table has."""
 
-from collections.abc import Collection, Iterable, Iterator
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from predictors.inputs import Failure
 from predictors.selection import DEFAULT_MIN_CONFIDENCE, LexiconOrPath, Names, Selection, listed
+from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError, check_name
-from semparse_models.events.cues import STATUSES
 from semparse_models.events.rows import EventTable, Row
 from semparse_models.formats.tables.input_columns import input_cells
 from semparse_models.structures import Document, Ontology
 from semparse_models.structures.records import FRAMES, PROPBANK, TREES
 from semparse_models.structures.rolesets import Rolesets
+from semparse_models.structures.statuses import MODALITIES, STATUS, STATUSES
 from semparse_models.text.words import ENGLISH
 
 if TYPE_CHECKING:
     from semparse_models.models.parser import Parser
 
-_TASKS = (FRAMES, PROPBANK, TREES)
+logger = logging.getLogger(__name__)
+
+_TASKS = (FRAMES, PROPBANK, TREES, STATUS)
+#: Those of them that the shipped model has, and supplies to a model that lacks them.
+SUPPLIED_TASKS = (FRAMES, PROPBANK, TREES)
+
+
+def with_tasks_for_events(model: "Parser") -> "Parser":
+    """The model itself, unless it is English and lacks a task that the shipped model has."""
+    missing = [name for name in SUPPLIED_TASKS if name not in model.tasks]
+    if not missing or model.vocab.language != ENGLISH:
+        return model
+
+    from predictors.supplement import Supplemented
+
+    logger.info("The model lacks %s, so %s supplies that", " and ".join(missing), SHIPPED)
+    return Supplemented.by_archive(model, SHIPPED, missing, last=STATUS)
 
 
 def _roles_with_core_first(frames: Iterable[str], ontology: Ontology) -> list[str]:
@@ -30,6 +48,16 @@ def _roles_with_core_first(frames: Iterable[str], ontology: Ontology) -> list[st
 def _without_verbs(frames: Iterable[str], ontology: Ontology) -> set[str]:
     of_verbs = (evoked for unit, evoked in ontology.evoked.items() if unit.endswith(".v"))
     return set(frames).difference(*of_verbs)
+
+
+def _checked_names(names: Names | None, known: Sequence[str], kind: str) -> list[str] | None:
+    for name in (distinct := listed(names)) or ():
+        check_name(name, known, f"a {kind} is {', '.join(known)}, and not {name!r}")
+    return distinct
+
+
+def rolesets_of(model: "Parser") -> Rolesets:
+    return model.tasks[PROPBANK].rolesets if PROPBANK in model.tasks else Rolesets()
 
 
 def _check_model(tasks: Collection[str], language: str) -> None:
@@ -49,12 +77,12 @@ class EventQuery(NamedTuple):
     def checked(
         cls,
         model: "Parser",
-        rolesets: Rolesets,
         tasks: Names | None = None,
         frames: Names | None = None,
         family: Names | None = None,
         lexicon: LexiconOrPath | None = None,
         status: Names | None = None,
+        modality: Names | None = None,
         min_confidence: float | None = None,
         all: bool | None = False,
     ) -> "EventQuery":
@@ -63,17 +91,18 @@ class EventQuery(NamedTuple):
             model, task_names or None, frames, min_confidence, family, lexicon
         )
         _check_model(sorted(selection.tasks or model.tasks), model.vocab.language)
-        for name in (statuses := listed(status)) or ():
-            check_name(name, STATUSES, f"a status is {', '.join(STATUSES)}, and not {name!r}")
+        if modality and STATUS not in (selection.tasks or ()):
+            raise InputError(f"a modality comes from the task {STATUS}, which this run lacks")
         named_frames = [*(listed(frames) or ()), *(listed(family) or ())]
         table = EventTable(
-            rolesets,
+            rolesets_of(model),
             selection.frames,
             _roles_with_core_first(named_frames, model.vocab.ontology),
-            statuses,
+            _checked_names(status, STATUSES, "status"),
             min_confidence or 0.0,
             every_predicate=bool(all),
             frames_of_things=_without_verbs(selection.frames or (), model.vocab.ontology),
+            modalities=_checked_names(modality, MODALITIES, "modality"),
         )
         if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:
             # The table applies a higher threshold, since a status needs the doubtful parts too.

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 import dataset_readers.readers
+import dataset_readers.status
 import predictors.joint_parser
 import semparse_models.decoders.ad3
 import semparse_models.decoders.cky
@@ -20,4 +21,5 @@ import semparse_models.tasks.frames.task
 import semparse_models.tasks.graphs.task
 import semparse_models.tasks.propbank.task
 import semparse_models.tasks.roles.pruner
+import semparse_models.tasks.status.task
 import semparse_models.tasks.trees.task

@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from predictors.analysis import Analysis
-from predictors.events import EventQuery
+from predictors.events import EventQuery, rolesets_of, with_tasks_for_events
 from predictors.inputs import Failure, read_input, with_sentences
 from predictors.selection import Selection
 from semparse_models.data.sentence_field import sentence_of
@@ -19,8 +20,8 @@ from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.tables import frame_rows
+from semparse_models.models.parser import Parser
 from semparse_models.structures import Document, Sentence
-from semparse_models.structures.rolesets import Rolesets
 
 _DEFAULT = Selection()
 #: Inputs are held until they have this many characters, however few they are.
@@ -75,7 +76,15 @@ class JointPredictor(Predictor):
         return Selection.checked(self._model, *options, **named_options)
 
     def event_query(self, **options: Any) -> EventQuery:
-        return EventQuery.checked(self._model, self.glossary.rolesets, **options)
+        """Tasks that the user names must be the model's own."""
+        if options.get("tasks") or self._model_for_events is self._model:
+            return EventQuery.checked(self._model, **options)
+        selection, table = EventQuery.checked(self._model_for_events, **options)
+        return EventQuery(replace(selection, model=self._model_for_events), table)
+
+    @cached_property
+    def _model_for_events(self) -> Parser:
+        return with_tasks_for_events(self._model)
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -84,7 +93,7 @@ class JointPredictor(Predictor):
         return Glossary(
             ChainMap(*(dict(task.definitions()) for task in tasks)),
             vocab.ontology.role_definitions,
-            next((task.rolesets for task in tasks if hasattr(task, "rolesets")), Rolesets()),
+            rolesets_of(self._model),
             vocab.language,
         )
 
@@ -108,7 +117,7 @@ class JointPredictor(Predictor):
     def analyse(
         self, documents: Sequence[Document], wanted: Selection = _DEFAULT
     ) -> list[Document]:
-        model = self._model
+        model = wanted.model or self._model
         # Targets that were given for a task which will not run are not echoed.
         sentences = [
             sentence.with_only(*(wanted.tasks or model.tasks))
@@ -191,7 +200,7 @@ class JointPredictor(Predictor):
         """Streams a row for each event, as `allennlp events` writes them, ready for a DataFrame.
 
         Ids, `meta` and errors are as in `rows`.
-        It takes `status`, `all` and the options of `pipe`.
+        It takes `status`, `modality`, `all` and the options of `pipe`.
         """
         query = self.event_query(**options)
         for place, answer in enumerate(self.stream(_objects(texts), batch_size, query.selection)):

@@ -40,6 +40,8 @@ class Selection:
     #: For each frame that was asked for through its family: the family's names for its roles.
     role_names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     lexicon: UserLexicon | None = None
+    #: The model that parses, if it is not the predictor's own.
+    model: "Parser | None" = None
 
     @classmethod
     def checked(

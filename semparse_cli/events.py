@@ -5,6 +5,7 @@ import argparse
 from predictors.files.event_writer import EventWriter
 from semparse_cli import text_commands
 from semparse_cli.list_flags import JoinWithCommas
+from semparse_models.structures.statuses import MODALITIES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         action=JoinWithCommas,
         help="keep only events that are asserted, negated or uncertain",
+    )
+    parser.add_argument(
+        "--modality",
+        metavar="A,B",
+        action=JoinWithCommas,
+        help=f"keep only uncertain events of these kinds: {', '.join(MODALITIES)}",
     )
     parser.add_argument(
         "--all",

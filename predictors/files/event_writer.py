@@ -28,6 +28,7 @@ class EventWriter(Writer):
 
     status: str | None
     all: bool | None
+    modality: str | None
 
     def _query(self, predictor: "JointPredictor") -> EventQuery:
         return predictor.event_query(
@@ -36,6 +37,7 @@ class EventWriter(Writer):
             family=self.family,
             lexicon=self.lexicon,
             status=self.status,
+            modality=self.modality,
             min_confidence=self.min_confidence,
             all=self.all,
         )
@@ -46,8 +48,8 @@ class EventWriter(Writer):
     def _search(self, table: EventTable) -> Search:
         """A page shows only the sentences that have an event, and says what was looked for."""
         wanted = "an event"
-        if table.statuses:
-            wanted += f" that is {' or '.join(table.statuses)}"
+        if kinds := table.modalities or table.statuses:
+            wanted += f" that is {' or '.join(kinds)}"
         if frames := self._wanted_frames():
             wanted += f" with {frames}"
         return Search(wanted, lambda sentence: bool(table.events(sentence)))

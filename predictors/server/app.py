@@ -130,6 +130,7 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
         frames: Annotated[list[str] | None, Query()] = None,
         family: Annotated[list[str] | None, Query()] = None,
         status: Annotated[list[str] | None, Query()] = None,
+        modality: Annotated[list[str] | None, Query()] = None,
         min_confidence: MinConfidence = None,
         all: bool = False,
     ) -> Any:
@@ -139,6 +140,7 @@ def make_app(predictor: JointPredictor, queue: int) -> FastAPI:
                 frames=frames and ",".join(frames),
                 family=family and ",".join(family),
                 status=status and ",".join(status),
+                modality=modality and ",".join(modality),
                 min_confidence=min_confidence,
                 all=all,
             )

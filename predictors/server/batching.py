@@ -8,6 +8,8 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
+from more_itertools import map_reduce
+
 from predictors.inputs import Failure, with_sentences
 from predictors.joint_parser import JointPredictor
 from predictors.selection import Selection
@@ -119,7 +121,7 @@ class Batcher:
         """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
         shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         try:
-            parsed = self._predictor.analyse(shares, _EVERYTHING)
+            parsed = self._predictor.analyse(shares, Selection(model=jobs[0].wanted.model))
         except Exception as error:
             if len(jobs) == 1:
                 jobs[0].fail(error)
@@ -136,8 +138,8 @@ class Batcher:
         for job in _unfinished(jobs):
             if job.values:
                 job.attempt(job.read, self._predictor)
-        if waiting := _unfinished(jobs):
-            self._round(waiting)
+        for of_one_model in map_reduce(_unfinished(jobs), lambda job: job.wanted.model).values():
+            self._round(of_one_model)
         return _unfinished(jobs)
 
     def _work(self) -> None:

@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from semparse_models.drawing import events, statuses
 from semparse_models.drawing.markup import tag
-from semparse_models.events.cues import NEGATED, UNCERTAIN
 from semparse_models.structures import Sentence
+from semparse_models.structures.statuses import NEGATED, UNCERTAIN
 
 
 def _entry(sample: Markup, meaning: str) -> Markup:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from semparse_models.events import cue_words
 from semparse_models.events.clauses import Clause, embedding_of
 from semparse_models.events.syntax import Phrase, Syntax
-
-ASSERTED, NEGATED, UNCERTAIN = STATUSES = ("asserted", "negated", "uncertain")
+from semparse_models.structures.statuses import ASSERTED, NEGATED, UNCERTAIN
 
 
 class Verdict(NamedTuple):

@@ -10,8 +10,10 @@ from semparse_models.events.eventhood import is_event
 from semparse_models.events.participants import Participant
 from semparse_models.events.status import Statuses
 from semparse_models.events.syntax import Syntax
+from semparse_models.formats.statuses import statuses_by_token
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import Rolesets, numbered_role
+from semparse_models.structures.statuses import EventStatus
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Event:
     predicate: str
     confidence: float | None
     status: str
+    modality: str | None
+    factuality: float | None
     cue: tuple[int, ...]
     voice: str | None
     agent: Participant | None
@@ -50,7 +54,7 @@ class _Finder:
         self._syntax, self._min_confidence = syntax, min_confidence
         self._light_verbs = support_verbs.light_verbs_by_noun(syntax)
         self._copulas = support_verbs.copulas_by_adjective(syntax)
-        self._statuses = Statuses(syntax)
+        self._learned, self._rules = statuses_by_token(syntax.sentence), Statuses(syntax)
 
     def predicates(self, frames: Collection[str] | None) -> Iterator[_Predicate]:
         """Every predicate but the auxiliaries, or only those that evoke one of the `frames`."""
@@ -71,7 +75,7 @@ class _Finder:
         for frame in unjoined:
             word = self._syntax.leaves[frame.target[0]]
             is_main_verb = word.is_verb and not support_verbs.is_auxiliary(word.head, self._syntax)
-            if frames is not None or is_main_verb:
+            if frames is not None or is_main_verb or self._is_event_noun(word.head):
                 yield _Predicate(frame.target, frame.confidence, None, frame)
 
     def events_among(self, predicates: list[_Predicate]) -> Iterator[Event]:
@@ -79,18 +83,33 @@ class _Finder:
         by_token = {predicate.target[0]: predicate for predicate in predicates}
         for adjective, copula in self._copulas.items():
             if adjective not in by_token and copula in by_token:  # It has the copula's proposition.
-                event, lemma = self.event(by_token[copula]), self._syntax.lemma(adjective)
+                event = self.event(by_token[copula], self._status(adjective, copula))
+                lemma = self._syntax.lemma(adjective)
                 yield replace(event, target=(adjective,), predicate=lemma, voice=None)
         supports = {verb for noun, verb in self._light_verbs.items() if noun in by_token}
         for predicate in predicates:
             if (token := predicate.target[0]) in supports or token in self._copulas.values():
                 continue
-            if (
-                token in self._copulas
-                or token in self._light_verbs
-                or is_event(token, self._syntax)
-            ):
+            if token in self._copulas or token in self._light_verbs or self._is_event(token):
                 yield self.event(predicate)
+
+    def _is_event_noun(self, token: int) -> bool | None:
+        """The model's answer, or `None` if it gave none or the word is no noun."""
+        is_judged = token in self._learned and self._syntax.tags[token].startswith("NN")
+        return self._learned[token].is_event if is_judged else None
+
+    def _is_event(self, token: int) -> bool:
+        learned = self._is_event_noun(token)
+        return is_event(token, self._syntax) if learned is None else learned
+
+    def _status(self, word: int, verb: int) -> EventStatus:
+        """The model's answer for the word, or else for its verb, or else that of the rules."""
+        for token in (word, verb):
+            if token in self._learned and self._learned[token].status:
+                return self._learned[token]
+        (status, cue), proposition = self._rules.of(verb), self._syntax.proposition(word)
+        rating = proposition.factuality if proposition else None
+        return EventStatus(word, status=status, cue=cue, factuality=rating)
 
     def names_participant(self, predicate: _Predicate) -> bool:
         """Whether it is a noun that fills a role of its own frame, as "buyer" does."""
@@ -102,8 +121,8 @@ class _Finder:
     def _participants(self, frame: Frame | None) -> dict[str, Participant]:
         return participants.participants_of(frame, self._syntax, self._min_confidence)
 
-    def event(self, predicate: _Predicate) -> Event:
-        """A word that has a copula or a light verb shares that verb's status, time and place."""
+    def event(self, predicate: _Predicate, status: EventStatus | None = None) -> Event:
+        """A word that has a copula or a light verb shares that verb's time and place."""
         syntax, (target, confidence, proposition, frame) = self._syntax, predicate
         word = syntax.leaves[target[0]]
         verb = self._copulas.get(word.head, self._light_verbs.get(word.head, word.head))
@@ -117,15 +136,17 @@ class _Finder:
         else:
             agent = agent or participants.subject_as_agent(verb, agent_role, arguments, syntax)
         modifiers = of_support | arguments
-        status, cue = self._statuses.of(verb)
+        status = status or self._status(word.head, verb)
         return Event(
             proposition,
             frame,
             target,
             predicate=" ".join(map(syntax.lemma, target)),
             confidence=confidence,
-            status=status,
-            cue=cue,
+            status=str(status.status),
+            modality=status.modality,
+            factuality=status.factuality,
+            cue=status.cue,
             voice=voice_of(word.head, syntax),
             agent=agent,
             patient=patient,

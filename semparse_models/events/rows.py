@@ -16,7 +16,7 @@ Row = dict[str, Any]
 
 COLUMNS = (
     *("event", "sentence", "predicate", "target", "target_start", "target_end"),
-    *("roleset", "frame", "confidence", "status", "factuality", "cue", "voice"),
+    *("roleset", "frame", "confidence", "status", "modality", "factuality", "cue", "voice"),
     *("agent", "patient", "time", "place", "other", "agent_head", "patient_head"),
 )
 
@@ -29,7 +29,7 @@ def _role_columns(role: str) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class EventTable:
-    """Which events and columns are wanted. `None` stands for every frame, or every status."""
+    """Which events and columns are wanted. `None` stands for every frame, status or modality."""
 
     rolesets: Rolesets = field(default_factory=Rolesets)
     frames: Collection[str] | None = None
@@ -41,6 +41,7 @@ class EventTable:
     every_predicate: bool = False
     #: Those of the `frames` that no verb evokes, such as `Vehicle`. Their things get rows.
     frames_of_things: Collection[str] = ()
+    modalities: Collection[str] | None = None
 
     @property
     def columns(self) -> list[str]:
@@ -49,7 +50,12 @@ class EventTable:
     def events(self, sentence: Sentence) -> list[Event]:
         wanted = self.frames, self.min_confidence, self.every_predicate, self.frames_of_things
         found = find_events(sentence, self.rolesets, *wanted)
-        return [event for event in found if self.statuses is None or event.status in self.statuses]
+        return [
+            event
+            for event in found
+            if self.statuses is None or event.status in self.statuses
+            if self.modalities is None or event.modality in self.modalities
+        ]
 
     def rows(self, document: Document) -> Iterator[Row]:
         """Each row has all the `columns`, with `None` where it has no value."""
@@ -73,7 +79,8 @@ class EventTable:
             "frame": event.frame and event.frame.name,
             "confidence": event.confidence,
             "status": event.status,
-            "factuality": event.proposition and event.proposition.factuality,
+            "modality": event.modality,
+            "factuality": event.factuality,
             "cue": view.cue or None,
             "voice": event.voice,
             "agent": view.agent and view.agent.words,

@@ -6,8 +6,9 @@ in, whose status is decided first. Where the grammar settles nothing, the model'
 
 from semparse_models.events import cue_words, cues
 from semparse_models.events.clauses import Clause, Embedding, clause_of, embedding_of, voice_of
-from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN, Verdict, verdict
+from semparse_models.events.cues import Verdict, verdict
 from semparse_models.events.syntax import Phrase, Syntax
+from semparse_models.structures.statuses import ASSERTED, NEGATED, UNCERTAIN
 
 #: Above this factuality, an event is asserted even if the grammar leaves some doubt.
 _SURE = 1.5

@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from semparse_models.events.cues import ASSERTED, NEGATED, UNCERTAIN
 from semparse_models.events.finding import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.events.view import EventView, Part
 from semparse_models.formats.terminal import BOLD, DIM, printable, styled, wrapped
 from semparse_models.structures import Document, Sentence
+from semparse_models.structures.statuses import ASSERTED, NEGATED, UNCERTAIN
 
 _HEADER = ("status", "agent", "predicate", "patient", "details")
 #: A terminal's codes for green, red and yellow.
@@ -27,7 +27,7 @@ def _short_cell(part: Part | None) -> str:
 def _cells(view: EventView, shows_roles: bool) -> list[str]:
     parts = view.roles.values() if shows_roles else (view.time, view.place, *view.others)
     details = "; ".join(f"{part.name}: {part.words}{part.antecedent}" for part in parts if part)
-    status = view.event.status + (f" ({view.cue})" if view.cue else "")
+    status = (view.event.modality or view.event.status) + (f" ({view.cue})" if view.cue else "")
     agent, patient = _short_cell(view.agent), _short_cell(view.patient)
     return list(map(printable, [status, agent, view.event.predicate, patient, details]))
 

@@ -19,6 +19,7 @@ from semparse_models.structures.records import (
     TREES,
     MultiwordToken,
 )
+from semparse_models.structures.statuses import MODALITIES, STATUSES
 from semparse_models.structures.tree import Tree
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
@@ -94,6 +95,8 @@ def _proposition(entry: schema.PropositionObject, sentence: Sentence) -> Frame:
     return replace(
         _target_and_arguments(entry, sentence),
         factuality=entry.factuality,
+        status=entry.status if entry.status in STATUSES else None,
+        modality=entry.modality if entry.modality in MODALITIES else None,
         argument_descriptions=_column(argument.description for argument in entry.arguments),
     )
 
@@ -238,6 +241,8 @@ def _frame_json(frame: Frame, sentence: Sentence) -> Json:
         frame=frame.name,
         lexical_unit=frame.lexical_unit,
         confidence=frame.confidence,
+        status=frame.status,
+        modality=frame.modality,
         factuality=frame.factuality,
         target=target | {"tokens": list(frame.target)},
         arguments=[

@@ -88,7 +88,14 @@ class PropositionObject(JsonObject):
     lexical_unit: Name | None = None
     confidence: Confidence | None = None
     factuality: Factuality | None = None
+    #: Users' corpora have these two keys with values of their own, which are passed over.
+    status: Any = None
+    modality: Any = None
     arguments: list[DescribedArgumentObject] = []
+
+    @classmethod
+    def may_be_misspelt(cls, meant: str, value: Any) -> bool:
+        return meant not in ("status", "modality")
 
 
 class TokenObject(JsonObject):

@@ -61,6 +61,9 @@ class Frame:
     factuality: float | None = None
     #: What each argument's role means in a proposition's roleset, such as "Seller" for `ARG0`.
     argument_descriptions: tuple[str | None, ...] | None = None
+    #: One of the `STATUSES`, and for an uncertain proposition one of the `MODALITIES`.
+    status: str | None = None
+    modality: str | None = None
 
     def rated_arguments(self) -> list[tuple[Argument, float | None]]:
         """Each with its confidence, if it has one."""

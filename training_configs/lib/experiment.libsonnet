@@ -12,6 +12,7 @@ function(train, dev) {
       trees: { type: 'treebank' },
       propbank: { type: 'propbank' },
       factuality: { type: 'factuality' },
+      status: { type: 'status' },
     },
   },
   train_data_path: train,

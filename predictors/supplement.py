@@ -1,0 +1,44 @@
+"""A user's model, with a shipped one that supplies the tasks which it lacks."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from overrides import overrides
+from torch import nn
+
+from semparse_models.archives.loading import open_archive
+from semparse_models.models.parser import Parser
+from semparse_models.structures import Sentence
+
+
+class Supplemented(Parser):
+    """Each model encodes the sentences for itself, and only if one of its tasks is wanted.
+
+    - `supplied` names the tasks that are taken from the `supplement`.
+    - `last` names a task that reads the other tasks' answers, so that its model parses second.
+    """
+
+    def __init__(
+        self, own: Parser, supplement: Parser, supplied: Collection[str], last: str
+    ) -> None:
+        super().__init__(own.vocab if own.vocab.ontology.roles else supplement.vocab)
+        self.models = nn.ModuleList([own, supplement])
+        self.tasks = own.tasks | {name: supplement.tasks[name] for name in supplied}
+        passes = [(own, set(own.tasks)), (supplement, set(supplied))]
+        self._passes = sorted(passes, key=lambda each: last in each[1])
+
+    @classmethod
+    def by_archive(cls, own: Parser, archive: str, supplied: Collection[str], last: str) -> Parser:
+        """The archive's model is put on the same device."""
+        device = next(own.parameters()).device
+        supplement = open_archive(archive, -1 if device.type == "cpu" else device.index).model
+        return cls(own, supplement.eval(), supplied, last)
+
+    @overrides(check_signature=False)
+    def parse(
+        self, sentences: Sequence[Sentence], tasks: Collection[str] | None = None, *options: Any
+    ) -> list[Sentence]:
+        for model, own_tasks in self._passes:
+            if wanted := own_tasks.intersection(tasks or self.tasks):
+                sentences = model.parse(sentences, wanted, *options)
+        return list(sentences)
