@@ -14,7 +14,7 @@ from predictors.files.job import Job
 from predictors.files.writers import AnalysisWriter
 from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
-from semparse_models.files import folder_contents, replacing
+from semparse_models.files import atomic_write_path, folder_contents
 from semparse_models.files.folders import files_under
 from semparse_models.formats.source import Source
 from semparse_models.formats.suffixes import SUFFIXES
@@ -110,7 +110,7 @@ class Shards:
         }
 
     def _write(self, name: str, content: bytes) -> None:
-        with replacing(self.folder / name) as temporary:
+        with atomic_write_path(self.folder / name) as temporary:
             temporary.write_bytes(content)
 
     def _write_manifest(self, finished: bool) -> None:

@@ -29,7 +29,7 @@ from semparse_models.archives.configs import CONFIG, ordinary_config
 from semparse_models.archives.damage import damaged
 from semparse_models.archives.runs import ARCHIVE, INTERRUPTED_ARCHIVE, is_still_training
 from semparse_models.errors import InputError
-from semparse_models.files import replacing
+from semparse_models.files import atomic_write_path
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def write_files(
     tensors = {name: tensor.contiguous().clone() for name, tensor in state.items()}
     members = {HEADER: json.dumps(header).encode(), WEIGHTS: save(tensors), **files}
     with (
-        replacing(destination) as temporary,
+        atomic_write_path(destination) as temporary,
         tarfile.open(temporary, "w:gz", compresslevel=compression) as archive,
     ):
         for name, content in members.items():

@@ -13,11 +13,11 @@ from semparse_models.files.reading import (
 )
 from semparse_models.files.writing import (
     atomic_write,
+    atomic_write_path,
     folder_contents,
     locked_folder,
     open_for_writing,
     refuse_overwriting,
-    replacing,
     text_stream,
 )
 
@@ -26,6 +26,7 @@ __all__ = [
     "NumberedLines",
     "UndecodableError",
     "atomic_write",
+    "atomic_write_path",
     "check_encoding",
     "folder_contents",
     "lines_or_errors",
@@ -35,7 +36,6 @@ __all__ = [
     "open_for_writing",
     "read_lines",
     "refuse_overwriting",
-    "replacing",
     "text_stream",
     "unreadable_line_error",
 ]

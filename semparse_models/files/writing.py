@@ -73,7 +73,7 @@ def _copy_permissions(original: Path, copy: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def atomic_write_path(path: Path) -> Iterator[Path]:
     """A temporary path that takes the place of `path` if the block succeeds.
 
     If `path` exists, the new file is private while it is written, and then gets its permissions.
@@ -123,7 +123,7 @@ def atomic_write(path: Path) -> Iterator[IO[str]]:
         ):
             yield stream
         unnamed.seek(0)
-        with replacing(path) as temporary, temporary.open("wb") as copy:
+        with atomic_write_path(path) as temporary, temporary.open("wb") as copy:
             shutil.copyfileobj(unnamed, copy)
 
 

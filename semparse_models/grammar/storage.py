@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from semparse_models.errors import InputError
-from semparse_models.files import replacing
+from semparse_models.files import atomic_write_path
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import NONE, Rules
@@ -33,7 +33,7 @@ def save_grammars(grammars: Sequence[Grammar], path: Path) -> None:
         names.append(
             {"symbols": grammar.symbols, "words": lexicon.words, "signatures": lexicon.signatures}
         )
-    with replacing(path) as temporary:
+    with atomic_write_path(path) as temporary:
         save_file(arrays, temporary, {"grammars": json.dumps(names)})
 
 

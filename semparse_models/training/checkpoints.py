@@ -11,7 +11,7 @@ from allennlp.training import Checkpointer, Trainer
 from allennlp.training.trainer import TrainerCheckpoint
 from overrides import overrides
 
-from semparse_models.files import replacing
+from semparse_models.files import atomic_write_path
 
 _STATE_FILE = re.compile(r"(model|training)_state_e(\d+)_b(\d+)(_w\d+)?\.th")
 #: Metrics may be numpy's scalars, which `torch.load` refuses unless it is told that they are safe.
@@ -25,7 +25,7 @@ _NUMPY_SCALARS: list[Any] = [
 def save_whole(state: Any, path: str | Path) -> None:
     """`torch.save` straight to a file would hide a full disk behind an error of its zip writer."""
     torch.save(state, content := io.BytesIO())
-    with replacing(Path(path)) as temporary:
+    with atomic_write_path(Path(path)) as temporary:
         temporary.write_bytes(content.getbuffer())
 
 

@@ -19,7 +19,7 @@ from overrides import overrides
 from semparse_models.archives.format import RUN_WEIGHTS
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError
-from semparse_models.files import replacing
+from semparse_models.files import atomic_write_path
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.learning import inside_outside
@@ -81,7 +81,7 @@ class _GrammarTrainer(Trainer):
             return load_grammars(stored)[0], json.loads(record.read_bytes())
         grammar, figures = work()
         save_grammars([grammar], stored)
-        with replacing(record) as temporary:
+        with atomic_write_path(record) as temporary:
             temporary.write_text(json.dumps(figures, indent=2))
         logger.info(
             "%s: %s", name, ", ".join(f"{key} {value:.8g}" for key, value in figures.items())

@@ -15,7 +15,7 @@ from allennlp.models.archival import CONFIG_NAME, archive_model, verify_include_
 
 from semparse_models.archives.runs import ARCHIVE, FINAL_METRICS, INTERRUPTED_ARCHIVE, is_finished
 from semparse_models.errors import InputError
-from semparse_models.files import folder_contents, locked_folder, replacing
+from semparse_models.files import atomic_write_path, folder_contents, locked_folder
 from semparse_models.training.checkpoints import delete_incomplete_checkpoints
 from semparse_models.training.distributed import train_workers
 from semparse_models.training.preflight import check_before_training
@@ -71,7 +71,7 @@ def _prepare(params: Params, folder: Path, recover: bool, force: bool) -> None:
     else:
         remedy = "--recover continues its run, and --force deletes it"
         raise InputError(f"this folder is not empty; {remedy}", folder)
-    with replacing(folder / CONFIG_NAME) as temporary:
+    with atomic_write_path(folder / CONFIG_NAME) as temporary:
         params.to_file(temporary)
 
 

@@ -11,7 +11,7 @@ import filelock
 import pytest
 
 from semparse_models.errors import InputError
-from semparse_models.files import atomic_write, folder_contents, locked_folder, replacing
+from semparse_models.files import atomic_write, atomic_write_path, folder_contents, locked_folder
 from tests.support import ROOT, save
 
 
@@ -19,7 +19,7 @@ def test_a_file_is_synced_through_a_handle_that_may_write(tmp_path, monkeypatch)
     """Windows refuses any other. A write of no bytes fails on such a handle everywhere."""
     synced = []
     monkeypatch.setattr(os, "fsync", lambda handle: synced.append(os.write(handle, b"")))
-    with replacing(tmp_path / "a") as temporary:
+    with atomic_write_path(tmp_path / "a") as temporary:
         temporary.write_text("whole")
     assert synced == [0] and (tmp_path / "a").read_text() == "whole"
 
@@ -63,7 +63,7 @@ def test_a_replaced_file_keeps_its_mode_and_is_private_until_then(tmp_path, mode
     (path := save(tmp_path / "a", "old")).chmod(mode)
     os.utime(path, (0, 0))
     (link := tmp_path / "link").symlink_to(path)
-    with replacing(link) as temporary:
+    with atomic_write_path(link) as temporary:
         assert mode_of(temporary) == 0o600
         temporary.write_text("new")
     assert (path.read_text(), mode_of(path)) == ("new", mode) and path.stat().st_mtime > 0
@@ -81,7 +81,7 @@ def test_a_new_file_has_the_usual_mode(tmp_path):
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root may give a file to anyone")
 def test_a_replaced_file_is_not_opened_to_another_group(tmp_path, monkeypatch):
     def overwritten():
-        with replacing(path):
+        with atomic_write_path(path):
             pass
         return path.stat().st_uid, path.stat().st_gid, mode_of(path)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from semparse_models.errors import InputError, located
-from semparse_models.files import open_for_writing, read_lines, replacing
+from semparse_models.files import atomic_write_path, open_for_writing, read_lines
 from semparse_models.formats.corpora.brackets import SEPARATOR, escape, unescape
 from semparse_models.grammar.chains import best_paths, check_cycles, closure
 from semparse_models.grammar.grammar import Grammar, Production, State
@@ -216,5 +216,5 @@ def _contents(grammar: Grammar) -> Iterator[Iterator[str]]:
 def write(grammar: Grammar, prefix: str | Path) -> None:
     with ExitStack() as files:
         for path, lines in zip(files_of(prefix), _contents(grammar), strict=True):
-            with open_for_writing(files.enter_context(replacing(path))) as stream:
+            with open_for_writing(files.enter_context(atomic_write_path(path))) as stream:
                 stream.writelines(f"{line}\n" for line in lines)
