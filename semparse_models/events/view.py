@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from semparse_models.events.finding import Event
 from semparse_models.events.participants import Participant
 from semparse_models.structures import Frame, Sentence
-from semparse_models.text.visible import visible
-from semparse_models.text.words import unbroken
+from semparse_models.text.visible import unbroken, visible
 
 
 def one_line(written: str) -> str:

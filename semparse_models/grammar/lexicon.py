@@ -12,9 +12,14 @@ from semparse_models.grammar.rules import NONE, Rules, symbols_of_states
 from semparse_models.grammar.signatures import signatures
 from semparse_models.structures.parts import Doubles, Indices
 from semparse_models.structures.spellings import Spellings
+from semparse_models.text.visible import unbroken, visible
 
 #: The part of its signature's weight that a known word gets under a tag that it was not seen with.
 _UNSEEN_TAG = 0.1
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", unbroken(visible(word)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +60,9 @@ class Lexicon:
 
     @cached_property
     def _word_rows(self) -> dict[str, int]:
-        """Each word's row. A word is also listed under its composed (NFC) spelling."""
+        """Each word's row. A word is also listed under its normalised (NFKC) spelling."""
         rows = {word: row for row, word in enumerate(self.words)}
-        return {unicodedata.normalize("NFC", word): row for word, row in rows.items()} | rows
+        return {unicodedata.normalize("NFKC", word): row for word, row in rows.items()} | rows
 
     @cached_property
     def spellings(self) -> Spellings:
@@ -82,7 +87,6 @@ class Lexicon:
 
     def _rows_of(self, word: str, is_first: bool) -> tuple[int, int]:
         empty = len(self.words) + len(self.signatures)
-        word = word if word in self._word_rows else unicodedata.normalize("NFC", word)
         classes = signatures(word, is_first, self._word_rows) if self.signatures else []
         narrowest = next((name for name in reversed(classes) if name in self._signature_rows), "")
         rows = self._word_rows.get(word, empty), self._signature_rows.get(narrowest, empty)
@@ -92,9 +96,14 @@ class Lexicon:
             return self._word_rows.get(word.lower(), empty), rows[1]
         return rows
 
+    def respell(self, words: Sequence[str]) -> list[str]:
+        """A sentence's words as the lexicon spells them. Unknown words lose their markup first."""
+        known = self._word_rows
+        return self.spellings.respell([word if word in known else _plain(word) for word in words])
+
     def look_up(self, sentences: Sequence[Sequence[str]]) -> Indices:
         """(tokens, 2): the rows of each token's word and of its signature."""
-        spelled = map(self.spellings.respell, sentences)
+        spelled = map(self.respell, sentences)
         keys = ((word, not place) for words in spelled for place, word in enumerate(words))
         rows = [self._looked_up.get(key) or self._rows_of(*key) for key in keys]
         return np.array(rows, np.int64).reshape(-1, 2)

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from semparse_models.text.tokenizer import FOOTNOTE_MARK, Span
-from semparse_models.text.words import HYPHENATION, normalize
+from semparse_models.text.visible import HYPHENATION
+from semparse_models.text.words import normalize
 
 #: Final punctuation at the end of a run, with any closing quotation marks and brackets.
 STOP = re.compile(r"""[.!?。]["')\]}»」』]*$""")

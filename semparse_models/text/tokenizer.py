@@ -9,10 +9,10 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from semparse_models.errors import InputError
+from semparse_models.text.visible import HYPHENATION
 from semparse_models.text.words import (
     CACHED_WORDS,
     ENGLISH,
-    HYPHENATION,
     composed,
     is_in_dictionary,
 )

@@ -30,6 +30,9 @@ _TAG_REPLACEMENTS = {"inline": "", "block": "\n\n", "line_break": "\n"}
 #: As Markdown and plain-text books have it: `**sold**`, `_not_`.
 _EMPHASIS = re.compile(r"(?<![\w*/\\])(\*{1,3}|_{1,3})[^\W_][^*_]{0,300}?(?<=\S)(\1)(?![\w*/])")
 
+#: A hyphen between letters, with the line break after it.
+HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
+
 #: What stands for an apostrophe on some keyboard. The last two are `’` in a wrong encoding.
 _APOSTROPHE = r"(?:['’‘‛`´ʼ′＇]|\x92|â€™)"
 #: Between "didn" and "t", these too can only be an apostrophe.
@@ -119,6 +122,11 @@ class VisibleText:
         for stage in reversed(self._stages):
             spans = [stage.original_span(*span) for span in spans]
         return spans
+
+
+def unbroken(word: str) -> str:
+    """The word as it was before it was hyphenated at the end of a line."""
+    return HYPHENATION.sub("", word)
 
 
 def visible(written: str) -> str:

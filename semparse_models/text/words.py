@@ -1,6 +1,5 @@
 """The forms of a word that models and lexicons see."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
@@ -9,13 +8,11 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
-from semparse_models.text.visible import visible
+from semparse_models.text.visible import unbroken, visible
 
 ENGLISH = "en"
 #: How many words each cache holds: enough for most of a text, with a small bound on memory.
 CACHED_WORDS = 2**14
-#: A hyphen between letters, with the line break after it.
-HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 
 # The corpora spell quotation marks in different ways, and users in yet others.
 _QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}
@@ -27,11 +24,6 @@ _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 def composed(text: str) -> str:
     """The text in composed form (NFC), as some systems store an accent apart from its letter."""
     return unicodedata.normalize("NFC", text)
-
-
-def unbroken(word: str) -> str:
-    """The word as it was before it was hyphenated at the end of a line."""
-    return HYPHENATION.sub("", word)
 
 
 def is_in_dictionary(word: str, language: str) -> bool:

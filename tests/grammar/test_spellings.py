@@ -6,6 +6,7 @@ from semparse_models.formats.grammars import nltk_grammar
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.learning.inside_outside import with_words_of
 from semparse_models.structures.spellings import Spellings
+from semparse_models.text.segmentation import as_one_sentence
 from semparse_models.text.words import normalize
 from tests.support import save
 
@@ -43,3 +44,20 @@ def test_a_grammar_uses_its_likeliest_spelling_even_after_it_learns_more_words(t
     for lexicon in grammar.lexicon, learner.lexicon:
         for words in SENTENCES:
             assert [lexicon.words[row] for row in lexicon.look_up([words])[:, 0]] == CURLY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoë didn&#39;t find “it”",
+        "Zo&euml; didn´t <b>f</b>ind &ldquo;it&rdquo;",
+        "Zoe\u0308 didn&#8217;t ﬁnd &quot;i\u200bt&quot;",
+    ],
+)
+def test_a_grammar_knows_the_words_that_a_reader_sees(tmp_path, text):
+    known = ["Zoë", "did", "n't", "find", "``", "it", "''"]
+    rules = "S -> " + " ".join(f'"{word}"' for word in known)
+    lexicon = nltk_grammar.read(save(tmp_path / "a.pcfg", rules)).lexicon
+    (sentence,) = as_one_sentence(text)
+    for words in sentence.words, [*known[:3], "fi-\nnd", *known[4:]]:
+        assert [lexicon.words[row] for row in lexicon.look_up([words])[:, 0]] == known

@@ -14,7 +14,7 @@ from semparse_models.files.folders import files_under
 from semparse_models.formats.corpora.malformed import Entries, well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Bracket, Document, Sentence, Tree
-from semparse_models.text.words import unbroken
+from semparse_models.text.visible import unbroken
 
 MAX_DEPTH = 1000
 SUFFIXES = (".mrg", ".tree", ".trees", ".ptb", ".penn", ".parse")

@@ -30,7 +30,7 @@ from semparse_models.structures import Argument, Bracket, Document, Frame, Sente
 from semparse_models.structures.records import Column
 from semparse_models.structures.rolesets import is_roleset_name, lemma_of_roleset
 from semparse_models.structures.tree import ROOT
-from semparse_models.text.words import unbroken
+from semparse_models.text.visible import unbroken
 
 _DOCUMENT, _PART, _TOKEN, _WORD, _TAG, _TREE, _LEMMA, _ROLESET = range(8)
 #: How many columns each layout has besides those of the predicates.

@@ -17,7 +17,7 @@ from semparse_models.formats.corpora.malformed import Entries, document_or_error
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Document, Graph, Sentence
 from semparse_models.structures.records import Column
-from semparse_models.text.words import unbroken
+from semparse_models.text.visible import unbroken
 
 _HEADER = "#SDP 2015"
 _DEVELOPMENT_PREFIX = "220"  # Section 20 of the Wall Street Journal.

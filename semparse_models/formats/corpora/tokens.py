@@ -7,7 +7,7 @@ from typing import IO
 from semparse_models.files import read_lines
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
-from semparse_models.text.words import unbroken
+from semparse_models.text.visible import unbroken
 
 _SPACE = re.compile(r"\s")
 

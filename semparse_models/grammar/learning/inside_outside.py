@@ -44,7 +44,7 @@ def with_words_of(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
     It has no signatures, so that each step of EM re-estimates the same model that gave the counts.
     """
     lexicon, sentences = grammar.lexicon, [problem.words for problem in problems]
-    tokens = (word for words in sentences for word in lexicon.spellings.respell(words))
+    tokens = (word for words in sentences for word in lexicon.respell(words))
     # The words that the sentences lack keep their own rows, and have no signature.
     empty = len(lexicon.words) + len(lexicon.signatures)
     rows = {word: (row, empty) for row, word in enumerate(lexicon.words)}
