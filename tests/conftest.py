@@ -7,11 +7,9 @@ import pytest
 from filelock import FileLock
 
 from tests.command_line import allennlp
-from tests.kernel_cache import use_cache_for_this_source
 from tests.serving import serving
-from tests.support import CONFIGS, ROOT
+from tests.support import CONFIGS
 
-use_cache_for_this_source(ROOT)
 # The workers share the cores. With a thread for every core in each of them, torch's threads mostly
 # wait for one another, and a tiny model trains five times as slowly.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -1,13 +1,11 @@
 """AllenNLP is repaired when the package is built, so that importing it changes nothing global."""
 
-import shutil
 import subprocess
 import sys
 
 import pytest
 
 from semparse_models.compat.build import EditError, apply_edits
-from tests.kernel_cache import cache_folder, kernel_sources
 from tests.support import ROOT, save
 
 UNCHANGED_BY_IMPORTS = """
@@ -60,14 +58,3 @@ def test_importing_our_packages_changes_nothing_global():
     program = [sys.executable, "-c", UNCHANGED_BY_IMPORTS]
     result = subprocess.run(program, capture_output=True, text=True, cwd=ROOT)
     assert result.returncode == 0, result.stderr
-
-
-def test_the_kernel_cache_follows_every_file_with_a_kernel(tmp_path):
-    sources = ROOT.glob("semparse_models/**/*.py")
-    with_kernels = {path for path in sources if "cache=True" in path.read_text("utf-8")}
-    assert with_kernels and with_kernels <= set(kernel_sources(ROOT))
-
-    shutil.copytree(ROOT / "semparse_models/inference", tmp_path / "semparse_models/inference")
-    before = cache_folder(tmp_path)
-    save(tmp_path / "semparse_models/inference/segments.py", "# A function that kernels call.\n")
-    assert cache_folder(tmp_path) != before

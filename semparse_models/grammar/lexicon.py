@@ -10,6 +10,7 @@ from numba import njit
 
 from semparse_models.grammar.rules import NONE, Rules, symbols_of_states
 from semparse_models.grammar.signatures import signatures
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Indices
 from semparse_models.structures.spellings import Spellings
 from semparse_models.text.visible import unbroken, visible
@@ -122,7 +123,7 @@ class Lexicon:
         return weights
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _write_rows(
     starts: Indices,
     stops: Indices,

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Indices
 
 #: The symbol and the state of a child that a rule does not have.
@@ -26,7 +27,7 @@ def symbols_of_states(sizes: Indices) -> Indices:
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _list_states(firsts: Indices, shapes: Indices, states: Indices) -> None:
     entry = 0
     for rule in range(len(shapes)):
@@ -36,7 +37,7 @@ def _list_states(firsts: Indices, shapes: Indices, states: Indices) -> None:
             entry += 1
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _find_entries(
     firsts: Indices,
     shapes: Indices,

@@ -15,6 +15,7 @@ from semparse_models.inference.packing import (
     pack_scores,
     solve_on_all_cores,
 )
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Doubles, Floats, Indices
 
 
@@ -41,7 +42,7 @@ def pack_arcs(batch: Sequence[ArcParts]) -> tuple[Packed, Packed, Packed, Packed
     )
 
 
-@njit(cache=True)
+@cached(njit)
 def labelled_values(head: int, arc_scores: Floats, label_scores: Floats, labels: int) -> Doubles:
     """(tokens, labels): what each labelled arc from the head is worth, from flat scores."""
     values = np.full((len(arc_scores), labels), -np.inf)
@@ -54,7 +55,7 @@ def labelled_values(head: int, arc_scores: Floats, label_scores: Floats, labels:
     return values
 
 
-@njit(cache=True)
+@cached(njit)
 def decode_head(
     head_score: float, values: Doubles, deterministic: NDArray[np.bool_], chosen: Indices
 ) -> float:
@@ -83,7 +84,7 @@ def decode_head(
     return 0.0
 
 
-@njit(cache=True)
+@cached(njit)
 def _assign_deterministic(
     values: Doubles, deterministic: NDArray[np.bool_], fallback: Doubles, chosen: Indices
 ) -> float:
@@ -107,7 +108,7 @@ def _assign_deterministic(
     return total
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _decode_batch(
     indices: Indices,
     heads: Packed,
@@ -129,7 +130,7 @@ def _decode_batch(
         )
 
 
-@njit(cache=True)
+@cached(njit)
 def _decode_heads(
     heads: Indices,
     head_scores: Floats,

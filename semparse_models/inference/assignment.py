@@ -4,10 +4,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Indices
 
 
-@njit(cache=True)
+@cached(njit)
 def best_matching(gains: NDArray[np.float64]) -> Indices:
     """For each column, the row matched to it, or -1. Only pairs with a positive gain are matched.
 

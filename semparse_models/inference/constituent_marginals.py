@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numba import njit
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Marginals, TreeParts, all_spans, check_scores
 
 
@@ -26,7 +27,7 @@ def tree_marginals(batch: Sequence[TreeParts]) -> list[Marginals[TreeParts]]:
     return results
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _inside_outside(scores: Doubles) -> tuple[float, Doubles]:
     """The log partition, and the probability that each span has a label.
 

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from semparse_models.inference.packing import Packed, blank, item, pack_scores, solve_on_all_cores
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Floats, Indices, TreeParts, TreeSolution
 
 
@@ -28,12 +29,12 @@ def decode_constituents(batch: Sequence[TreeParts]) -> list[TreeSolution]:
     ]
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def _span_index(start: int, end: int) -> int:
     return end * (end - 1) // 2 + start
 
 
-@njit(cache=True)
+@cached(njit)
 def _fill_chart(length: int, span_scores: Floats) -> tuple[Doubles, Indices]:
     """By start and end: the best score within that span, and where its first child ends.
 
@@ -55,7 +56,7 @@ def _fill_chart(length: int, span_scores: Floats) -> tuple[Doubles, Indices]:
     return chart, splits
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _decode_batch(
     indices: Indices, lengths: Indices, span_scores: Packed, chosen: Packed, totals: Doubles
 ) -> None:

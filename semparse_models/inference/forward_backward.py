@@ -8,10 +8,11 @@ import numpy as np
 from numba import njit
 
 from semparse_models.inference.packing import Packed, item
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
 
-@njit(cache=True)
+@cached(njit)
 def write_odds(
     places: Indices, heads: Indices, arcs: Packed, labels: Packed, scale: float, odds: Packed
 ) -> None:
@@ -31,7 +32,7 @@ def write_odds(
                 into[token] = scale * (scores[token] + best) + np.log(total)
 
 
-@njit(cache=True)
+@cached(njit)
 def _drop_weak(
     spans: Indices, scores: Floats, cross: Floats, odds: Doubles, scale: float, floor: float
 ) -> None:
@@ -52,20 +53,20 @@ def _drop_weak(
                 scores[span * roles + role] = -np.inf
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def _softplus(value: float) -> float:
     if abs(value) > 36:
         return max(value, np.exp(-abs(value)))
     return np.log1p(np.exp(value))
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def _at_least_one_arc(free: float) -> float:
     """The log weight of one or more arcs, given that of any number."""
     return free + np.log(-np.expm1(-free)) if free > 0 else -np.inf
 
 
-@njit(cache=True)
+@cached(njit)
 def _segments(
     frames: int,
     role_frames: Indices,
@@ -114,7 +115,7 @@ def _segments(
     return table, weights, free
 
 
-@njit(cache=True)
+@cached(njit)
 def _passes(
     table: Indices, weights: Doubles, length: int, head_score: float
 ) -> tuple[Doubles, Doubles]:
@@ -139,7 +140,7 @@ def _passes(
     return before, after
 
 
-@njit(cache=True)
+@cached(njit)
 def _sum_target(
     frames: Floats,
     role_frames: Indices,
@@ -198,7 +199,7 @@ def _sum_target(
     return total, head
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def sum_batch(
     indices: Indices,
     frames: Packed,

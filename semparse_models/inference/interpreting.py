@@ -7,12 +7,13 @@ second. So a first short text is answered at once, and only a longer one waits f
 import time
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
+
+from semparse_models.kernel_cache import is_compiled
 
 #: The most scores in one call that is interpreted. They take up to a few seconds.
 _MAX_SCORES = 1_000_000
@@ -36,16 +37,10 @@ def as_python(kernel: Any) -> Callable[..., Any]:
     return FunctionType(function.__code__, names | copies)
 
 
-def _has_been_compiled(kernel: Any) -> bool:
-    """In this process, or in an earlier one, which left an index in numba's cache."""
-    index = f"{Path(kernel.__code__.co_filename).stem}.{kernel.__name__}-*.nbi"
-    return bool(kernel.signatures) or any(Path(kernel.stats.cache_path).glob(index))
-
-
 def run(kernel: Any, scores: int, *arguments: Any) -> None:
     """Calls a kernel that writes its answers into its arguments, which hold that many scores."""
     global _seconds_left
-    if _seconds_left <= 0 or scores > _MAX_SCORES or _has_been_compiled(kernel):
+    if _seconds_left <= 0 or scores > _MAX_SCORES or is_compiled(kernel):
         kernel(*arguments)
         return
     # numba takes a Python float for a double, where numpy would narrow it to fit the other operand.

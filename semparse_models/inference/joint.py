@@ -21,6 +21,7 @@ from semparse_models.inference.packing import (
     solve_on_all_cores,
 )
 from semparse_models.inference.semi_markov import Arguments, best_parse, contenders
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import (
     ArcParts,
     Doubles,
@@ -76,7 +77,7 @@ def decode_frames(batch: Sequence[FrameParts], max_tracked_labels: int = 4) -> l
     ]
 
 
-@njit(cache=True)
+@cached(njit)
 def _options(values: Doubles, tracked: Indices) -> tuple[Doubles, Indices]:
     """The `options` array for the semi-Markov pass, and each token's best untracked label."""
     tokens, labels = values.shape
@@ -91,7 +92,7 @@ def _options(values: Doubles, tracked: Indices) -> tuple[Doubles, Indices]:
     return options, untracked
 
 
-@njit(cache=True)
+@cached(njit)
 def _most_overused(values: Doubles, untracked: Indices, deterministic: NDArray[np.bool_]) -> int:
     """The untracked deterministic label that most tokens want, if two do; otherwise -1."""
     best, demand = -1, np.zeros(len(deterministic), np.int64)
@@ -103,7 +104,7 @@ def _most_overused(values: Doubles, untracked: Indices, deterministic: NDArray[n
     return best
 
 
-@njit(cache=True)
+@cached(njit)
 def _decode_target(
     arguments: Arguments,
     head_score: float,
@@ -150,7 +151,7 @@ def _decode_target(
     return best_frame, best, False
 
 
-@njit(cache=True)
+@cached(njit)
 def _arguments(
     frame_scores: Floats, role_frames: Indices, spans: Indices, scores: Floats, cross: Floats
 ) -> Arguments:
@@ -170,7 +171,7 @@ def _arguments(
     )
 
 
-@njit(cache=True)
+@cached(njit)
 def _latent_row(
     length: int, heads: Indices, head_scores: Floats, arcs: Floats, labels: Floats, count: int
 ) -> tuple[float, Doubles]:
@@ -179,7 +180,7 @@ def _latent_row(
     return float(head_scores[0]), labelled_values(heads[0], arcs, labels, count)
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _decode_batch(
     indices: Indices,
     lengths: Indices,

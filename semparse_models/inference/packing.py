@@ -9,6 +9,7 @@ from numba import njit
 from numpy.typing import DTypeLike, NDArray
 
 from semparse_models.inference import interpreting
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Indices, check_scores
 from semparse_models.threads import core_count, parallel_map
 
@@ -58,6 +59,6 @@ def solve_on_all_cores(kernel: Callable[..., None], count: int, *arguments: Any)
     consume(parallel_map(lambda share: interpreting.run(kernel, size, share, *arguments), shares))
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def item(packed: Packed, index: int) -> NDArray[Any]:
     return packed.values[packed.offsets[index] : packed.offsets[index + 1]]

@@ -7,6 +7,7 @@ import numpy as np
 from numba import carray, cfunc
 
 from semparse_models.inference.ad3 import ORACLE, FactorGraph
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Indices
 
 
@@ -41,7 +42,7 @@ def _best_segments(scores: Any, size: int, data: Any, on: Any, added_score: Any)
 
 @cache
 def _oracle() -> Any:
-    return cfunc(ORACLE, cache=True)(_best_segments)
+    return cached(cfunc, ORACLE)(_best_segments)
 
 
 def add_segments(

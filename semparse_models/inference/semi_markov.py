@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
 
@@ -29,7 +30,7 @@ class Arguments(NamedTuple):
     has_cross: bool
 
 
-@njit(cache=True)
+@cached(njit)
 def contenders(arguments: Arguments) -> Indices:
     """(contenders, 2): the pairs of a span and a role that some choice of arcs could make best.
 
@@ -60,7 +61,7 @@ def contenders(arguments: Arguments) -> Indices:
     return kept[:count]
 
 
-@njit(cache=True)
+@cached(njit)
 def _advance_over_token(scores: Doubles, origins: Indices, options: Doubles, bonus: float) -> None:
     """Carries the states' scores over one token, in place, remembering where each began."""
     # An arc only sets bits, so going downwards reads each state before anything is added to it.
@@ -77,7 +78,7 @@ def _advance_over_token(scores: Doubles, origins: Indices, options: Doubles, bon
                     scores[successor], origins[successor] = extended, origin
 
 
-@njit(cache=True)
+@cached(njit)
 def _fill_chart(
     arguments: Arguments, kept: Indices, frame: int, options: Doubles
 ) -> tuple[Doubles, Indices, Indices]:
@@ -111,7 +112,7 @@ def _fill_chart(
     return chart, last_argument, state_before
 
 
-@njit(cache=True)
+@cached(njit)
 def best_parse(
     arguments: Arguments, kept: Indices, options: Doubles, head_score: float
 ) -> tuple[float, int, Indices]:

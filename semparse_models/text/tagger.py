@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures import Sentence
 from semparse_models.structures.parts import Doubles, Indices
 from semparse_models.text.words import normalize
@@ -70,7 +71,7 @@ def _encoder(number: Callable[[str], int]) -> Callable[[Sequence[str]], Indices]
     return encode
 
 
-@njit(cache=True)
+@cached(njit)
 def _tag(
     features: Indices, weights: Doubles, gold: Indices, timed_updates: Doubles, clock: int
 ) -> Indices:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands.test_archives import altered
-from tests.support import ROOT, SAMPLE, archived, assert_same, save
+from tests.support import SAMPLE, archived, assert_same, save
 
 SCRIPT = str(Path(sys.executable).with_name("allennlp"))
 COMPILING = b"Compiling the decoders, once. It can take a minute."
@@ -75,21 +74,3 @@ def test_ctrl_c_and_a_closed_pipe_end_parse_quietly(archive, tmp_path, status):
         process.stdout.close()
         assert process.stderr.read().replace(b"\n", b"") in (b"", COMPILING)
         assert process.wait() == status
-
-
-def test_kernels_are_cached_where_the_package_cannot_be_written(tmp_path):
-    package = tmp_path / "semparse_models"
-    shutil.copytree(ROOT / package.name, package, ignore=shutil.ignore_patterns("__py*", "*.gz"))
-    for folder in [package, *(own for own in package.rglob("*") if own.is_dir())]:
-        (folder / "__pycache__").touch()  # Unlike a folder's mode, this stops root too.
-    code = (
-        "import numpy as np; from semparse_models.grammar.lexicon import _write_rows as f;"
-        "i, w = np.zeros(1, int), np.zeros(1); f(i, i, i, w, w, w[None]);"
-        "print(len(f.stats.cache_hits), f.stats.cache_path)"
-    )
-    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "NUMBA_CACHE_DIR": ""}
-    for hits in "01":
-        out = subprocess.check_output(
-            [sys.executable, "-c", code], cwd=tmp_path, env=env, text=True
-        )
-        assert out.startswith(f"{hits} {tmp_path / 'cache'}")

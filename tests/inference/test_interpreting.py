@@ -33,7 +33,7 @@ def all_answers(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_interpreted_kernels_agree_with_compiled_ones(monkeypatch, seed):
-    monkeypatch.setattr(interpreting, "_has_been_compiled", lambda _: False)
+    monkeypatch.setattr(interpreting, "is_compiled", lambda _: False)
     monkeypatch.setattr(interpreting, "_seconds_left", 1000.0)
     interpreted = all_answers(seed)
     assert interpreting._seconds_left < 1000

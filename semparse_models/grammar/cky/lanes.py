@@ -17,8 +17,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import DTypeLike, NDArray
 
+from semparse_models.kernel_cache import cached
+
 #: Kernels allocate nothing, so reference counting is off: it would cost more than the arithmetic.
-kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+kernel = cached(njit, nogil=True, error_model="numpy", _nrt=False)
 inlined = njit(forceinline=True, error_model="numpy", _nrt=False, no_cpython_wrapper=True)
 
 #: The binary exponent of zero.

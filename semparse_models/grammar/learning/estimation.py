@@ -10,6 +10,7 @@ from semparse_models.grammar.cky.lanes import at, put
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import first_states
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Indices
 
 #: No weight falls below this in training, which keeps derivatives within single precision.
@@ -39,7 +40,7 @@ def state_totals(grammar: Grammar, counts: Sequence[Doubles]) -> Doubles:
     return totals
 
 
-@njit(cache=True)
+@cached(njit)
 def _add_rows(
     symbols: Indices, offsets: Indices, firsts: Indices, counts: Doubles, totals: Doubles
 ) -> None:
@@ -54,7 +55,7 @@ def _add_rows(
             totals[first + substate] += total
 
 
-@njit(cache=True)
+@cached(njit)
 def _normalised(
     symbols: Indices,
     offsets: Indices,

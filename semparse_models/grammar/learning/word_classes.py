@@ -13,6 +13,7 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import first_states, symbols_of_states
 from semparse_models.grammar.signatures import signatures
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Indices
 
 #: Words seen at most this often are taken to be like the unknown ones.
@@ -65,7 +66,7 @@ class WordClasses:
         return Lexicon.from_entries([], self._names, grammar.sizes, (row, state), rows[row, state])
 
 
-@njit(cache=True)
+@cached(njit)
 def _toward_signatures(
     offsets: Indices, groups: Indices, seen: Doubles, strength: float, counts: Doubles
 ) -> Doubles:

@@ -10,6 +10,7 @@ import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Indices
 
 _DOUBLES, _INTEGERS = types.CPointer(types.float64), types.CPointer(types.int64)
@@ -51,7 +52,7 @@ class Generic(NamedTuple):
     overlaps: Doubles  # (CAPACITY + 1, CAPACITY + 1): how many variables two have in common
 
 
-@njit(cache=True)
+@cached(njit)
 def generic(oracle: int, data: Doubles, size: int) -> Generic:
     rows = CAPACITY + 1
     return Generic(
@@ -66,7 +67,7 @@ def generic(oracle: int, data: Doubles, size: int) -> Generic:
     )
 
 
-@njit(cache=True)
+@cached(njit)
 def _sum(factor: Generic, row: int, values: Doubles) -> float:
     total = 0.0
     for index in range(factor.sizes[row]):
@@ -74,7 +75,7 @@ def _sum(factor: Generic, row: int, values: Doubles) -> float:
     return total
 
 
-@njit(cache=True)
+@cached(njit)
 def ask(factor: Generic, scores: Doubles) -> tuple[float, float]:
     """Asks the oracle for the best assignment, which goes into the scratch row.
 
@@ -93,7 +94,7 @@ def ask(factor: Generic, scores: Doubles) -> tuple[float, float]:
     return _sum(factor, row, scores), factor.own_scores[row]
 
 
-@njit(cache=True)
+@cached(njit)
 def _add_to_active_set(factor: Generic, scratch: Doubles) -> None:
     new = factor.active[0]
     scratch[:] = 0.0
@@ -105,7 +106,7 @@ def _add_to_active_set(factor: Generic, scratch: Doubles) -> None:
     factor.active[0] += 1
 
 
-@njit(cache=True)
+@cached(njit)
 def _remove_from_active_set(factor: Generic, row: int) -> None:
     last = factor.active[0] = factor.active[0] - 1
     for index in range(factor.sizes[last]):
@@ -117,7 +118,7 @@ def _remove_from_active_set(factor: Generic, row: int) -> None:
         factor.overlaps[row, other] = factor.overlaps[other, row] = overlap
 
 
-@njit(cache=True)
+@cached(njit)
 def _best_shares(factor: Generic, targets: Doubles, step: float) -> Doubles:
     """The best shares that add up to 1, negative ones allowed, by Gaussian elimination."""
     count, overlaps = factor.active[0] - 1, factor.overlaps
@@ -145,7 +146,7 @@ def _best_shares(factor: Generic, targets: Doubles, step: float) -> Doubles:
     return shares
 
 
-@njit(cache=True)
+@cached(njit)
 def _improve(factor: Generic, targets: Doubles, step: float) -> None:
     """Moves to the best mixture of the active assignments, dropping any whose share hits zero."""
     while True:
@@ -162,7 +163,7 @@ def _improve(factor: Generic, targets: Doubles, step: float) -> None:
         _remove_from_active_set(factor, blocker)
 
 
-@njit(cache=True)
+@cached(njit)
 def project_generic(factor: Generic, values: Doubles, step: float) -> None:
     """Replaces `values` by the mixture `z` that minimises `½‖z − values‖² − own score / step`."""
     targets, slopes = values.copy(), np.empty(len(values))

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from semparse_models.inference.ad3.active_set import Generic, ask, generic, project_generic
 from semparse_models.inference.ad3.factors import Kind, best_value, project, project_pair
 from semparse_models.inference.ad3.graph import Arrays
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Indices
 
 FREE = -1
@@ -51,7 +52,7 @@ class _State(NamedTuple):
     scratch: Doubles
 
 
-@njit(cache=True)
+@cached(njit)
 def _start(graph: Arrays, fixed: Indices, posteriors: Doubles, weights: Doubles) -> _State:
     """Builds the state, and shares the rest of each variable's score evenly among its weights."""
     variables, factors, count = len(graph.scores), len(graph.kinds), len(graph.members)
@@ -83,7 +84,7 @@ def _start(graph: Arrays, fixed: Indices, posteriors: Doubles, weights: Doubles)
     )
 
 
-@njit(cache=True)
+@cached(njit)
 def _choose_copies(graph: Arrays, state: _State, generics: list[Generic], step: float) -> None:
     _, kinds, starts, members, negated, pair_scores, _, _, _ = graph
     _, posteriors, weights, copies, _, _, _, stale_factors, stale_variables, values = state
@@ -112,7 +113,7 @@ def _choose_copies(graph: Arrays, state: _State, generics: list[Generic], step: 
                 stale_variables[members[first + index]] = True
 
 
-@njit(cache=True)
+@cached(njit)
 def _average(state: _State, step: float) -> tuple[float, float]:
     """Returns the root mean squares of the disagreement and of the posteriors' movement."""
     fixed, posteriors, weights, copies, starts, links, owners, stale_factors, stale, _ = state
@@ -142,7 +143,7 @@ def _average(state: _State, step: float) -> tuple[float, float]:
     return np.sqrt(disagreement / count), np.sqrt(movement / count)
 
 
-@njit(cache=True)
+@cached(njit)
 def _sum_of_best(
     graph: Arrays, weights: Doubles, generics: list[Generic], values: Doubles
 ) -> tuple[float, float]:
@@ -171,7 +172,7 @@ def _sum_of_best(
     return total, oracle_total
 
 
-@njit(cache=True)
+@cached(njit)
 def _bound(graph: Arrays, state: _State, generics: list[Generic]) -> float:
     total, oracle_total = _sum_of_best(graph, state.weights, generics, state.scratch)
     unshared = graph.scores.copy()
@@ -182,7 +183,7 @@ def _bound(graph: Arrays, state: _State, generics: list[Generic]) -> float:
     return total + oracle_total
 
 
-@njit(cache=True)
+@cached(njit)
 def _rounded_value(graph: Arrays, state: _State, generics: list[Generic]) -> float:
     """The score of the rounded posteriors, or minus infinity if they break a factor."""
     _, kinds, starts, members, negated, pair_scores, _, _, _ = graph
@@ -210,7 +211,7 @@ def _rounded_value(graph: Arrays, state: _State, generics: list[Generic]) -> flo
     return total
 
 
-@njit(cache=True)
+@cached(njit)
 def _has_fractional_value(posteriors: Doubles) -> bool:
     for value in posteriors:  # noqa: SIM110
         if 0.1 < value < 0.9:
@@ -218,7 +219,7 @@ def _has_fractional_value(posteriors: Doubles) -> bool:
     return False
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def relax(
     graph: Arrays,
     fixed: Indices,

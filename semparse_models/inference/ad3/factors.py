@@ -9,6 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numba import njit
 
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles
 
 
@@ -22,12 +23,12 @@ class Kind(IntEnum):
     GENERIC = 6  #: Whatever an oracle allows.
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def _clip(value: float) -> float:
     return min(max(value, 0.0), 1.0)
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def _onto_simplex(values: Doubles, size: int) -> None:
     """Michelot's method: the threshold rises until it has shed every value that is below it."""
     top = values[0]
@@ -49,7 +50,7 @@ def _onto_simplex(values: Doubles, size: int) -> None:
         values[index] = max(values[index] - threshold, 0.0)
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def _level(values: Doubles, last: int) -> float:
     """The output's value in the projection onto the cone where no input is above it."""
     level, kept = values[last], last + 1
@@ -64,7 +65,7 @@ def _level(values: Doubles, last: int) -> float:
         level, kept = total / (count + 1), count
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def project_pair(first: float, second: float, score: float) -> tuple[float, float]:
     flipped = score < 0
     if flipped:
@@ -78,7 +79,7 @@ def project_pair(first: float, second: float, score: float) -> tuple[float, floa
     return _clip(first), 1.0 - _clip(second) if flipped else _clip(second)
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def project(kind: int, values: Doubles, size: int) -> None:
     """Moves the values to the nearest point in the convex hull of what a logic factor allows.
 
@@ -110,7 +111,7 @@ def project(kind: int, values: Doubles, size: int) -> None:
         values[last] = 1.0 - values[last]
 
 
-@njit(cache=True, inline="always")
+@cached(njit, inline="always")
 def best_value(kind: int, scores: Doubles, size: int, pair_score: float) -> float:
     """The score of the best assignment that the factor allows."""
     if kind == Kind.PAIR:

@@ -13,6 +13,8 @@ import torch
 from numba import njit
 from torch import Tensor
 
+from semparse_models.kernel_cache import cached
+
 #: Inputs are rounded to integers from -127 to 127, and made unsigned by adding `_ZERO_POINT`.
 _MAX_INPUT = 127
 _ZERO_POINT = 128
@@ -29,7 +31,7 @@ def has_int8(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
 
 
-@njit(cache=True)
+@cached(njit)
 def _largest_magnitude(values: np.ndarray) -> float:
     """The same as `abs(values).max()`.
 
@@ -42,7 +44,7 @@ def _largest_magnitude(values: np.ndarray) -> float:
     return float(np.int32(largest).view(np.float32))
 
 
-@njit(cache=True)
+@cached(njit)
 def _round_rows(inputs: np.ndarray, is_rounded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rounded rows, and the scale of each. A column becomes zero where `is_rounded` is 0."""
     rounded = np.empty(inputs.shape, np.uint8)
