@@ -24,7 +24,7 @@ def frames_in(sentence):
 
 def test_marks_give_frames_and_are_written_back(tmp_path):
     lines = (
-        "[Mechanic: Kim] [*Repair: patched] [Device: the net] [*Repair: up] and left \\[sic\\].\n"
+        "[Mechanic: Kim] [*Repair: patched] [Device: the net] [**Repair: up] and left \\[sic\\].\n"
         "[Theme: Kim] patched the net up and [*Departing: left] \\[sic\\].\n"
         "The price is fixed.\n"
         "It works. [partial]\n"
@@ -74,37 +74,46 @@ def test_a_faulty_mark_is_refused_with_its_line(tmp_path, line, message):
             [("sold", {"A": "Ana", "B": "a van"}), ("leased", {"A": "Bo", "B": "a bus"})],
         ),
         (
-            "[A: Ana] [*F: sold] it [*F: off], [A: Bo] [*F: gave] it [*F: away].",
-            [("sold off", {"A": "Ana"}), ("gave away", {"A": "Bo"})],
-        ),
-        (
-            "They [*F: sell] or [*F: lease] and [*F: rent].",
-            [("sell", {}), ("lease", {}), ("rent", {})],
+            "[A: Ana] [*F: sold] [B: it] [**F: off], [A: Bo] [*F: gave] [B: one] [**F: away].",
+            [("sold off", {"A": "Ana", "B": "it"}), ("gave away", {"A": "Bo", "B": "one"})],
         ),
     ],
 )
 def test_two_events_on_one_line_stay_apart(tmp_path, caplog, line, events):
     documents = read(save(tmp_path / "a.marked", f"\n{line}"), "marked")
     assert [event[1:] for event in frames_in(documents[0].sentences[0])] == events
-    assert f"a.marked:2: read as {len(events)} events of F" in caplog.text
+    assert f"a.marked:2: the starred words are read as {len(events)} events" in caplog.text
     assert read(save(tmp_path / "b.marked", written(documents, "marked")), "marked") == documents
 
 
+ONE_STAR_AFTER_A_GAP = [
+    "Ana [*F: sold] [B: the van] and [B: the bus] [*F: off].",
+    "Ana [*F: sold] [B: the van, and the bus] [*F: off] [B: that she owned].",
+    "[T: Today] Ana [*F: sold] it [*F: off] [T: at noon].",
+    "[A: Ana] [*F: kommt], wie gesagt, [*F: an].",
+    "[B: [*F: post]] and telegraph [B: [*F: offices]]",
+    "Ana [*F: turned] it on and [*F: off].",
+    "[A: Ana] [*F: sold] [B: a van] after [*F: leasing] [B: a bus].",
+]
+
+
+def test_every_line_that_is_read_as_a_target_with_a_gap_is_named(tmp_path, caplog):
+    found = sentences(save(tmp_path / "a.marked", "\n".join(ONE_STAR_AFTER_A_GAP)), "marked")
+    assert len(found) == len(ONE_STAR_AFTER_A_GAP)
+    for number, sentence in enumerate(found, start=1):
+        (frame,) = sentence.frames
+        assert len(frame.target) == 2
+        assert f"a.marked:{number}: the starred words are read as one target" in caplog.text
+
+
 @pytest.mark.parametrize(
-    "line",
-    [
-        "Ana [*F: sold] [B: the van] and [B: the bus] [*F: off].",
-        "Ana [*F: sold] [B: the van, and the bus] [*F: off] [B: that she owned].",
-        "[T: Today] Ana [*F: sold] it [*F: off] [T: at noon].",
-        "[A: Ana] [*F: kommt], wie gesagt, [*F: an].",
-        "[B: [*F: post]] and telegraph [B: [*F: offices]]",
-        "Ana [*F: turned] it on and [**F: off].",
-    ],
+    "line", [*ONE_STAR_AFTER_A_GAP, "[A: Ana] [*F: took] [B: it] [A: all] [**F: back] [B: home]."]
 )
-def test_a_target_with_a_gap_is_one_event_and_is_written_back(tmp_path, caplog, line):
+def test_what_we_write_is_read_back_the_same_with_no_warning(tmp_path, caplog, line):
     documents = read(save(tmp_path / "a.marked", line), "marked")
+    caplog.clear()
+    assert read(save(tmp_path / "b.marked", written(documents, "marked")), "marked") == documents
     assert len(documents[0].sentences[0].frames) == 1 and not caplog.text
-    assert written(documents, "marked") == line + "\n"
 
 
 def with_device(folder, text, device):

@@ -1,9 +1,9 @@
 """Frames marked in brackets, one sentence a line: `[Mechanic: Kim] [*Repair: fixed] the pump.`
 
-The star marks the target, and a target with a gap has it on each piece. A sentence with several
-events is repeated, once for each. Starred pieces that look like two events are read as two, unless
-the later has two stars. A line with no bracket has no frame, and one that ends with `[partial]` may
-have frames that are not marked. A backslash makes the next character plain text.
+The star marks the target, and the later pieces of a target with a gap have two stars. A sentence
+with several events is repeated, once for each. A line with no bracket has no frame, and one that
+ends with `[partial]` may have frames that are not marked. A backslash makes the next character
+plain text.
 """
 
 import logging
@@ -12,10 +12,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import IO, NamedTuple
 
+from more_itertools import all_equal, divide
+
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.formats import offsets, schema
-from semparse_models.formats.corpora.marks import Mark, events_of
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.text.words import ENGLISH
@@ -39,6 +40,15 @@ _TO_ESCAPE_IN_LABELS = re.compile(r"[\\\[\]:*]")
 _REMEDY = r"mark a span as [Role: words] or [*Frame: words], and write \[ or \] for a plain bracket"
 
 
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    is_target: bool
+    label: str
+    #: Whether it has two stars, which say that it is a piece of the target before it.
+    continues: bool = False
+
+
 class _Line(NamedTuple):
     number: int
     text: str
@@ -46,13 +56,13 @@ class _Line(NamedTuple):
     is_partial: bool
 
 
-def _text_and_marks(line: str) -> tuple[str, list[Mark]]:
-    text, opened, marks = "", list[Mark](), list[Mark]()
+def _text_and_marks(line: str) -> tuple[str, list[_Mark]]:
+    text, opened, marks = "", list[_Mark](), list[_Mark]()
     for piece in _PIECE.finditer(line):
         if piece["label"]:
             label = _ESCAPED.sub(r"\1", piece["label"]).strip()
             stars = len(piece["stars"])
-            opened.append(Mark(len(text), len(text), stars > 0, label, continues=stars == 2))
+            opened.append(_Mark(len(text), len(text), stars > 0, label, continues=stars == 2))
         elif piece["close"] and opened:
             marks.append(opened.pop()._replace(end=len(text.rstrip())))
         elif piece["close"] or piece["stray"]:
@@ -67,7 +77,7 @@ def _text_and_marks(line: str) -> tuple[str, list[Mark]]:
     return text, sorted(marks)
 
 
-def _frame_name(marks: list[Mark]) -> str:
+def _frame_name(marks: list[_Mark]) -> str:
     names = sorted({mark.label for mark in marks if mark.is_target})
     if not names:
         raise InputError("the line has roles and no target; mark that as [*Frame: word]")
@@ -76,7 +86,7 @@ def _frame_name(marks: list[Mark]) -> str:
     return names[0]
 
 
-def _frame(name: str, marks: list[Mark]) -> schema.MarkedFrameObject:
+def _frame(name: str, marks: list[_Mark]) -> schema.MarkedFrameObject:
     spans = [(mark, {"start": mark.start, "end": mark.end}) for mark in marks]
     entry = {
         "frame": name,
@@ -86,36 +96,42 @@ def _frame(name: str, marks: list[Mark]) -> schema.MarkedFrameObject:
     return schema.validated(schema.MarkedFrameObject, entry)
 
 
-def _frames(
-    text: str, marks: list[Mark], place: str, report: Report
-) -> list[schema.MarkedFrameObject]:
+def _parallel_events(marks: list[_Mark], count: int) -> list[list[_Mark]] | None:
+    """That many events, if the line gives each the same roles, two or more, in the same order."""
+    events = [list(event) for event in divide(count, marks)]
+    patterns = [[(mark.is_target, mark.label) for mark in event] for event in events]
+    return events if all_equal(patterns) and len(set(patterns[0])) > 2 else None
+
+
+def _frames(text: str, marks: list[_Mark], place: str) -> list[schema.MarkedFrameObject]:
+    """One star after a gap is ambiguous, since files from earlier releases have no second star."""
     if not marks:
         return []
-    name, events = _frame_name(marks), events_of(text, marks)
-    if len(events) > 1:
+    name, events = _frame_name(marks), [marks]
+    pieces = pairwise(mark for mark in marks if mark.is_target)
+    gaps = [text[left.end : right.start] for left, right in pieces if not right.continues]
+    if count := sum(bool(gap.strip()) for gap in gaps):
+        events = _parallel_events(marks, count + 1) or events
+        reading = f"{len(events)} events" if len(events) > 1 else "one target with a gap"
         logger.warning(
-            f"{place}: read as {len(events)} events of {name}, which share no argument; repeat the "
-            f"sentence for each event, or write [**{name}: …] on the later pieces of one target"
+            f"{place}: the starred words are read as {reading}; repeat the sentence for each "
+            f"event, or write [**{name}: …] on the later pieces of one target"
         )
-    for event in events:
-        pieces = pairwise(mark for mark in event if mark.is_target)
-        if any(text[left.end : right.start].strip() for left, right in pieces):
-            report.note("targets with a gap, each read as one event", place)
     return [_frame(name, event) for event in events]
 
 
-def _lines(source: Source, report: Report) -> Iterator[_Line]:
+def _lines(source: Source) -> Iterator[_Line]:
     for number, line in read_lines(source.path, source.encoding):
         if line := line.strip():
             with located(source.path, number):
                 text, marks = _text_and_marks(line.removesuffix(_PARTIAL).rstrip())
-                frames = _frames(text, marks, f"{source.path}:{number}", report)
+                frames = _frames(text, marks, f"{source.path}:{number}")
                 yield _Line(number, text, frames, line.endswith(_PARTIAL))
 
 
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
     source.allow_selectors()
-    for text, copies in groupby(_lines(source, report), lambda line: line.text):
+    for text, copies in groupby(_lines(source), lambda line: line.text):
         lines = list(copies)
         distinct = {frame.model_dump_json(): frame for line in lines for frame in line.frames}
         is_partial = any(line.is_partial for line in lines)
@@ -125,7 +141,7 @@ def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Do
         yield document
 
 
-def _marks_of(frame: Frame, sentence: Sentence) -> list[Mark]:
+def _marks_of(frame: Frame, sentence: Sentence) -> list[_Mark]:
     """Brackets must nest, so the target is cut wherever an argument starts or ends inside it."""
     cuts = {edge for _, start, end in frame.arguments for edge in (start, end)}
     starts = [token for token in frame.target if token - 1 not in frame.target or token in cuts]
@@ -133,18 +149,16 @@ def _marks_of(frame: Frame, sentence: Sentence) -> list[Mark]:
         token + 1 for token in frame.target if token + 1 not in frame.target or token + 1 in cuts
     ]
     pieces = [
-        Mark(*sentence.characters(start, end), True, frame.name or "?")
+        _Mark(*sentence.characters(start, end), True, frame.name or "?", start != starts[0])
         for start, end in zip(starts, ends, strict=True)
     ]
     arguments = [
-        Mark(*sentence.characters(start, end), False, role) for role, start, end in frame.arguments
+        _Mark(*sentence.characters(start, end), False, role) for role, start, end in frame.arguments
     ]
-    events = events_of(sentence.text, sorted([*arguments, *pieces]))
-    pieces = [piece._replace(continues=piece not in events[0]) for piece in pieces]
     return sorted([*arguments, *pieces], key=lambda mark: (mark.start, -mark.end, mark.is_target))
 
 
-def _marked(text: str, marks: list[Mark]) -> str:
+def _marked(text: str, marks: list[_Mark]) -> str:
     written, open_ends = "", list[int]()
     for position, character in enumerate(text):
         for mark in (mark for mark in marks if mark.start == position):
