@@ -162,6 +162,47 @@ def test_a_sentence_of_a_pdf_goes_on_past_double_spacing_and_the_end_of_a_page(t
     assert text == "Storm hits port\n\nLee said that\nKim did not\nleave."
 
 
+def paragraphs_of_pdf(folder, *pages):
+    return text_of(folder / "a.pdf", pdf(*pages)).replace("\n\n", "|").replace("\n", " ").split("|")
+
+
+@pytest.mark.parametrize("margin", [30, 110])
+@pytest.mark.parametrize("footer", ["{}", "- {} -", "Page {} of 12", "Report 2024, page {}"])
+def test_a_pdf_loses_its_running_headers_and_page_numbers(tmp_path, margin, footer):
+    bodies = ["Rain fell. The port has never", "Acme ships in it, and Lee did not", "sail.", "End."]
+    pages = [
+        [
+            (10, 790 - margin, ["Harbour News", "acme buys ports"][index % 2]),
+            (10, 400, body),
+            (10, margin, footer.format(index + 9)),
+        ]
+        for index, body in enumerate(bodies)
+    ]
+    assert paragraphs_of_pdf(tmp_path, *pages) == [" ".join(bodies[:3]), "End."]
+
+
+def test_a_page_number_close_to_the_body_is_left_out(tmp_path):
+    pages = [(10, 200, "The port has never")], [(10, 740, "7"), (10, 725, "shut.")]
+    assert paragraphs_of_pdf(tmp_path, *pages) == ["The port has never shut."]
+
+
+def test_a_footnote_or_a_header_of_one_page_follows_the_sentence_that_it_interrupts(tmp_path):
+    first = [(10, 200, "Rain fell all day, and the port has never"), (8, 100, "1 Ana said so.")]
+    second = [(10, 770, "Harbour News"), (10, 700, "shut its gates.")]
+    assert paragraphs_of_pdf(tmp_path, first, second) == [
+        "Rain fell all day, and the port has never shut its gates.",
+        "1 Ana said so.",
+        "Harbour News",
+    ]
+
+
+def test_a_pdf_keeps_prose_that_only_resembles_a_running_header(tmp_path):
+    lines = [("Kim sold 40 boats", "Yes.", "Go."), ("Kim sold 70 boats", "Yes.", "Go.")]
+    pages = [[(10, 760, top), (10, 690, start), (10, 400, mid)] for top, start, mid in lines]
+    found = " ".join(paragraphs_of_pdf(tmp_path, *pages))
+    assert found == " ".join(line for page in lines for line in page)
+
+
 _ENCRYPTED = f"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>"
 
 
