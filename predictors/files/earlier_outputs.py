@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
@@ -20,6 +21,8 @@ MANIFEST = "manifest.json"
 
 #: The other formats that we write look just like a corpus or a text.
 _RECOGNISABLE_FORMATS = (*feeds.JSON, *cells.FORMATS, "html", "conllu")
+_CORPUS_FORMATS = ("conllu", "sdp", "brackets", "propbank", "marked")
+_CONLLU_STARTS = (b"# sent_id = ", b"# newdoc id = ")
 #: So much of a file is looked at.
 _HEAD_SIZE, _HEAD_OBJECTS = 2**16, 20
 
@@ -47,18 +50,26 @@ def _kind_of_object(value: Any) -> Kind | None:
     return _kind_of_columns(value)
 
 
+def _head(path: Path) -> bytes:
+    with open_bytes(path) as stream:
+        return stream.read(_HEAD_SIZE)
+
+
+def _first_objects(path: Path, head: bytes) -> list[Any]:
+    feed = feeds.of_file(Source(path), "json") if head.startswith((b"{", b"[")) else ()
+    return [value for _, value in islice(feed, _HEAD_OBJECTS)]
+
+
 def _kind_of_content(source: Source) -> Kind | None:
     if suffixes.format_of(source.path, ["xlsx"]):
         return _kind_of_columns(Sheet(source, "xlsx", "target_start").others)
-    with open_bytes(source.path) as stream:
-        head = stream.read(_HEAD_SIZE)
+    head = _head(source.path)
     if head == b"[\n]\n" or b'</head><body><main class="semparse page">' in head:
         return Kind.REPORT
-    if head.startswith((b"# sent_id = ", b"# newdoc id = ")) and b"\n# file = " in head:
+    if head.startswith(_CONLLU_STARTS) and b"\n# file = " in head:
         return Kind.ANALYSES
-    if head.startswith((b"{", b"[")):
-        values = [value for _, value in islice(feeds.of_file(source, "json"), _HEAD_OBJECTS)]
-        if values and all(map(_is_our_error, values)):
+    if values := _first_objects(source.path, head):
+        if all(map(_is_our_error, values)):
             return Kind.REPORT
         return next(filter(None, map(_kind_of_object, values)), None)
     if b"target_start" in head:
@@ -76,6 +87,19 @@ def kind_of_output(path: Path) -> Kind | None:
         return _kind_of_content(Source(path))
     except InputError:  # Whatever is wrong with it is reported when it is read as an input.
         return None
+
+
+def annotated_format(path: Path) -> str | None:
+    """The file's format, if it holds annotated sentences, whether a model's or a corpus's."""
+    if format_name := suffixes.format_of(path, _CORPUS_FORMATS):
+        return format_name
+    with suppress(InputError):
+        if (head := _head(path)).startswith(_CONLLU_STARTS):
+            return "conllu"
+        for value in _first_objects(path, head):
+            if isinstance(value, dict) and value.keys() & {"sentences", "frames", "events"}:
+                return "json"
+    return None
 
 
 def is_our_manifest(path: Path) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from predictors.files import feeds
+from predictors.files.copies import annotated_copies
 from predictors.files.earlier_outputs import Kind, is_our_manifest, kind_of_output
 from predictors.files.input_files import ReadingOptions
 from semparse_models.errors import InputError
@@ -37,6 +38,8 @@ def _without(paths: Sequence[Path], unwanted: Collection[Path], reason: str) -> 
 
 def _is_readable_kind(path: Path, options: ReadingOptions) -> bool:
     """`--from` cannot make text of a PDF, say."""
+    if options.source_format in ("brackets", "propbank"):  # Such corpora come with other files.
+        return bool(suffixes.format_of(path, [options.source_format]))
     binary_format = suffixes.format_of(path, extraction.BINARY_FORMATS)
     is_misnamed = binary_format and options.source_format not in (None, binary_format)
     return not (suffixes.is_of_another_program(path) or is_misnamed)
@@ -56,7 +59,7 @@ def _without_notes(paths: Sequence[Path], options: ReadingOptions) -> list[Path]
     return _without(paths, () if is_prose else notes, "it describes the data")
 
 
-def _without_our_outputs(paths: Sequence[Path]) -> list[Path]:
+def _without_our_outputs(paths: Sequence[Path], options: ReadingOptions) -> list[Path]:
     """A folder that holds nothing but our outputs was named in order to read its analyses."""
     shard_folders = {path.parent for path in paths if is_our_manifest(path)}
     kinds = {path: kind_of_output(path) for path in paths}
@@ -67,7 +70,11 @@ def _without_our_outputs(paths: Sequence[Path]) -> list[Path]:
             for path in paths
             if kinds[path] is Kind.REPORT or path.suffix == ".errors" or is_our_manifest(path)
         }
-    return _without(paths, ours, "it is an earlier output; name it to have it read")
+    paths = _without(paths, ours, "it is an earlier output; name it to have it read")
+    copies = annotated_copies([path for path in paths if path.parent not in shard_folders], options)
+    for copy, original in copies.items():
+        logger.warning("%s: left out, as it repeats %s; name it to have it read", copy, original)
+    return [path for path in paths if path not in copies]
 
 
 def _inputs_in(folder: Path, options: ReadingOptions, not_inputs: Collection[Path]) -> list[Path]:
@@ -76,11 +83,9 @@ def _inputs_in(folder: Path, options: ReadingOptions, not_inputs: Collection[Pat
         for path in files_under(folder)
         if not any(path.resolve().is_relative_to(other) for other in not_inputs)
     ]
-    if options.source_format in ("brackets", "propbank"):  # Such corpora come with other files.
-        paths = [path for path in paths if suffixes.format_of(path, [options.source_format])]
     others = {path for path in paths if not _is_readable_kind(path, options)}
     paths = _without(paths, others, "files of its kind are not read")
-    return _without_our_outputs(_without_notes(paths, options))
+    return _without_our_outputs(_without_notes(paths, options), options)
 
 
 def _sources_in(

@@ -23,6 +23,10 @@ def run(archive, tmp_path):
     )
 
 
+def parsed(run, text, format_name):
+    return run("parse", "--text", text, "--to", format_name).out
+
+
 def listed(*paths, output="out", **options):
     sources = [Source(path) for path in paths]
     listing = list_files(sources, ReadingOptions(**options), paths[0] / output, [])
@@ -54,6 +58,39 @@ def test_a_corpus_is_no_earlier_output_and_a_folder_of_analyses_is_read(run, tmp
     assert run("events", "out", "--output", "out/events.jsonl").status == 0
     assert listed(tmp_path / "out") == ["a.jsonl"]
     assert "an input too" in run("parse", "out", "--output", "out/a.jsonl").refusal()
+
+
+@pytest.mark.parametrize("source", ["a.txt", "a.csv", "a.conllu"])
+def test_no_output_of_one_file_is_read_beside_it(run, tmp_path, caplog, source):
+    text = "Kim (a <b>vet</b>) didn&#39;t sell it. " + " ".join(
+        f"Ana ate {n} apples." for n in range(80)
+    )
+    contents = {"a.txt": text, "a.csv": f"id,text\n1,{text}"}
+    save(tmp_path / "in" / source, contents.get(source) or parsed(run, text, "conllu"))
+    save(tmp_path / "in/own.conllu", parsed(run, SOLD, "conllu"))
+    names = ["0.conllu", "0.json", "0.jsonl.gz", "0.sdp", "0.mrg", "0.marked", "0.gold_conll"]
+    for name in names:
+        tasks = ["--tasks", "dm"] * ("json" in name)
+        assert run("parse", f"in/{source}", *tasks, "--output", f"in/{name}").status == 0
+    save(tmp_path / "in/0.out", run("parse", f"in/{source}", "--to", "conllu").out)
+    save(tmp_path / "in/1.jsonl", run("teach", f"in/{source}", "--tasks", "dm").out)
+    assert listed(tmp_path / "in") == [source, "own.conllu"]
+    assert all(f"{name}: left out" in caplog.text for name in [*names, "0.out", "1.jsonl"])
+
+
+def test_predictions_are_not_read_beside_their_input_but_a_users_copy_is(archive, tmp_path):
+    for name in ("a.jsonl", "b.jsonl"):
+        save(tmp_path / name, '{"tokens": ["Oh", "!"]}\n{\n{"sentence": "Ah."}')
+    allennlp("predict", archive, "a.jsonl", "--output-file", "c.jsonl", cwd=tmp_path)
+    assert "sentences" in (tmp_path / "c.jsonl").read_text()
+    assert listed(tmp_path) == ["a.jsonl", "b.jsonl"]
+
+
+def test_a_file_beside_a_treebank_is_not_left_out_in_silence(tmp_path, caplog):
+    for name in ("a.mrg", "b.txt"):
+        save(tmp_path / name, "(S (VB Go))")
+    assert listed(tmp_path, source_format="brackets") == ["a.mrg"]
+    assert "b.txt: left out" in caplog.text
 
 
 def test_the_file_that_the_shell_has_opened_for_the_output_is_no_input(tmp_path):
@@ -131,7 +168,7 @@ def test_a_bad_file_costs_a_folder_only_itself(run, some_bad_files):
 
 def test_workers_read_documents_and_their_shards_are_no_inputs(run, some_bad_files, tmp_path):
     places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
-    with LocalCluster(n_workers=1, processes=False, **places) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **places) as cluster:
         flags = "--to", "json", "--output", "shards", "--cluster", cluster.scheduler_address
         assert run("parse", "in", *flags).status == 3
     shards = [json.loads(path.read_text()) for path in sorted(tmp_path.glob("shards/0*.json"))]
