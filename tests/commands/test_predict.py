@@ -93,3 +93,31 @@ def test_an_archive_that_cannot_be_read_gets_one_message(archive, tmp_path):
 def test_evaluate_says_how_to_give_its_data(archive):
     assert '{"dm": "PATH"}' in allennlp("evaluate", archive, SAMPLE / "dm/dev.sdp").refusal()
     assert "'sdp'" in allennlp("evaluate", archive, {"sdp": SAMPLE / "dm/dev.sdp"}).refusal()
+
+
+@pytest.mark.parametrize("reader", [[], ["--use-dataset-reader", "--multitask-head", "trees"]])
+def test_the_threshold_is_that_of_parse(tmp_path, reader):
+    text = "The battery of the phone lasts a long time , and the case is light ."
+    words = text.split()
+    path = save(tmp_path / "a.mrg", f"(S {' '.join(f'(X {word})' for word in words)})")
+    if not reader:
+        path = save(tmp_path / "a.jsonl", json.dumps({"tokens": words}))
+
+    def confidences(*flags):
+        (sentence,) = allennlp("predict", "english", path, *reader, *flags).json()["sentences"]
+        return [frame["confidence"] for frame in sentence["frames"]]
+
+    everything = confidences("--min-confidence", 0)
+    assert min(everything) < 0.2
+    assert confidences() == [confidence for confidence in everything if confidence >= 0.2]
+
+
+def test_a_threshold_that_the_predictor_cannot_apply_is_refused(archive):
+    flags = "--predictor", "semantic_role_labeling", "--min-confidence", 0.5
+    assert "needs the predictor" in allennlp("predict", archive, "-", *flags).refusal()
+
+
+def test_an_output_named_json_has_lines_as_in_allennlp_and_says_so(archive, tmp_path):
+    lines, output = '{"text": "Kim left."}\n{"text": "Lee came."}', tmp_path / "a.json"
+    result = allennlp("predict", archive, "-", "--output-file", output, "--silent", stdin=lines)
+    assert len(json_lines(output.read_text())) == 2 and "a.json gets JSON Lines" in result.err
