@@ -19,12 +19,6 @@ from semparse_models.files import locked_folder
 logger = logging.getLogger(__name__)
 
 _RERUN = "the same command goes on from the finished shards"
-_LOCAL = {
-    "distributed.worker.profile.enabled": False,
-    # Dask has each freed tensor go back to the system, at a fifth of a worker's time.
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**28,
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2**25,
-}
 
 
 class Cluster(NamedTuple):
@@ -42,7 +36,7 @@ def _connect(cluster: Cluster, stack: ExitStack) -> Any:
 
     address = cluster.address
     if address is None:
-        stack.enter_context(dask.config.set(_LOCAL))
+        stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
         options = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
         local = LocalCluster(
             n_workers=cluster.workers,
@@ -61,7 +55,7 @@ def _connect(cluster: Cluster, stack: ExitStack) -> Any:
 
 
 def _threads_for_each_worker(cluster: Cluster) -> str | None:
-    """Local workers share the cores. Those of another cluster keep their own setting."""
+    """Local workers share the cores. Those of another cluster have been given theirs."""
     from dask.system import CPU_COUNT
 
     if not cluster.workers:

@@ -1,7 +1,9 @@
 """What runs on a worker."""
 
+import ctypes
 import io
 import os
+import platform
 import threading
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,10 +16,12 @@ from semparse_models.files import text_stream
 
 #: A worker may have several threads, and they share its model.
 _LOCK = threading.Lock()
+#: The parameters of glibc's `mallopt`.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 class Settings(NamedTuple):
-    """`digest` tells a new archive at an old path. With no `threads`, a worker keeps its own."""
+    """`digest` tells a new archive at an old path. With no `threads`, a worker chooses."""
 
     archive: str
     digest: str
@@ -27,10 +31,25 @@ class Settings(NamedTuple):
     threads: str | None
 
 
+def _own_threads() -> str:
+    """As many as Dask gave the worker. Dask sets `OMP_NUM_THREADS` to 1 unless the user has."""
+    threads = os.environ.get("OMP_NUM_THREADS", "1")
+    return str(get_worker().state.nthreads) if threads == "1" else threads
+
+
+def _keep_freed_memory() -> None:
+    """Dask has each freed tensor go back to the system, at a fifth of a worker's time."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 2**28)
+        mallopt(_M_MMAP_THRESHOLD, 2**25)
+
+
 @lru_cache(maxsize=1)
 def _predictor(settings: Settings) -> Any:
-    if settings.threads:
-        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = settings.threads
+    threads = settings.threads or _own_threads()
+    os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = threads
+    _keep_freed_memory()
     name = get_worker().name
     turn = name if isinstance(name, int) else 0  # Local workers are named by number.
     device = settings.devices[turn % len(settings.devices)]

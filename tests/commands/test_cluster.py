@@ -4,7 +4,7 @@ import time
 
 import psutil
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
 
 from semparse_models.files import locked_folder
 from tests.command_line import allennlp, started
@@ -34,7 +34,11 @@ def wait_for(condition):
         time.sleep(0.01)
 
 
-def test_a_cluster_parses_a_folder_and_a_rerun_does_only_what_is_missing(archive, tmp_path):
+def test_a_cluster_parses_a_folder_and_a_rerun_does_only_what_is_missing(
+    archive, tmp_path, monkeypatch
+):
+    for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):  # The worker in this process sets them.
+        monkeypatch.setenv(name, "1")
     folder, out = tmp_path / "my texts", tmp_path / "out"
     save(folder / "a.jsonl", inputs(10))
     save(folder / ".hidden", "Not this.")
@@ -117,3 +121,14 @@ def test_a_worker_and_then_the_whole_run_are_killed(archive, tmp_path):
     assert len(shards(out)) < 60
     assert allennlp(*command).status == 3
     assert_same(together(out), json_lines(allennlp("parse", source, "--model", archive).out))
+
+
+def test_a_worker_of_a_cluster_uses_the_cores_that_dask_gave_it(archive, tmp_path):
+    path = save(tmp_path / "a.txt", TEXTS[0])
+    places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=2, **places) as cluster:
+        flags = "--model", archive, "--output", "shards", "--cluster", cluster.scheduler_address
+        assert allennlp("parse", path, *flags).status == 0
+        with Client(cluster) as client:
+            threads = client.submit(lambda: __import__("torch").get_num_threads()).result()
+    assert threads == min(2, psutil.cpu_count(logical=False))

@@ -73,7 +73,7 @@ def test_each_kind_of_table_has_the_same_cells(parse, folder, tmp_path):
 
 def test_workers_write_the_rows_that_one_process_does(parse, folder, tmp_path):
     places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
-    with LocalCluster(n_workers=1, processes=False, **places) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **places) as cluster:
         flags = "--to", "xlsx", "--output", "shards", "--cluster", cluster.scheduler_address
         result = parse(*folder, *flags)
     assert result.status == 0, result.err
