@@ -27,7 +27,13 @@ experiment(
     shares: { frames: 7, exemplars: 1, dm: 4, trees: 2, propbank: 4, factuality: 3 },
     periods: { frames: [0.15, 1], exemplars: [0, 0.85] },
     substitutions: { exemplars: 0.2 },
-    held_out+: { framenet+: [framenet + '#test'] },
+    held_out+: {
+      framenet+: [framenet + '#test'],
+      // DM's test sets lie beside its development set, or in the LDC's folder `test`.
+      local steps = std.split(std.extVar('SDP_DEV'), '/'),
+      local beside_dev(name) = std.join('/', steps[:std.length(steps) - 1] + [name]),
+      sdp+: [beside_dev('test*.sdp'), beside_dev('test/en.*.dm.sdp')],
+    },
   },
   model+: {
     encoder: {

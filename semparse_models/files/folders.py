@@ -1,7 +1,7 @@
 """The files under a folder."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 logger = logging.getLogger(__name__)
@@ -33,3 +33,12 @@ def files_under(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     return list(_walk(path, seen={path.resolve(), *path.resolve().parents}))
+
+
+def expanded(locations: Iterable[str]) -> Iterator[str]:
+    """A file name with `*` gives the files that match it, which may be none."""
+    for location in locations:
+        if isinstance(location, str) and "*" in (path := Path(location)).name:
+            yield from map(str, sorted(path.parent.expanduser().glob(path.name)))
+        else:
+            yield location

@@ -15,6 +15,7 @@ from overrides import overrides
 from semparse_models.compat.workers import gathered, ignoring_other_workers, rank_and_count
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError, check_name
+from semparse_models.files.folders import expanded
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler
@@ -43,7 +44,7 @@ def _fingerprints(held_out: dict[str, list[str]], readers: Mapping[str, DatasetR
     for name, paths in held_out.items():
         reader = _reader_of_held_out(name, readers)
         reader._set_distributed_info(None)
-        instances = (instance for path in paths for instance in reader.read(path))
+        instances = (instance for path in expanded(paths) for instance in reader.read(path))
         fingerprints.update(fingerprint(sentence_of(instance).text) for instance in instances)
     return fingerprints
 

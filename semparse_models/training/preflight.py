@@ -10,6 +10,7 @@ from semparse_models.archives.names import find_archive
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.devices import check_device
 from semparse_models.errors import InputError, check_name
+from semparse_models.files.folders import expanded
 from semparse_models.formats.source import Source
 from semparse_models.losses.loss import Loss
 from semparse_models.modules.encoders.pretrained import check_settings
@@ -42,7 +43,7 @@ def _corpus_paths(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         known = [*DatasetReader.list_available(), *readers]
         check_name(kind, known, f"held_out has the unknown type {kind!r}")
         if kind in DatasetReader.list_available() and _is_our_reader(kind):
-            yield from ((f"data_loader.held_out.{kind}", path) for path in paths)
+            yield from ((f"data_loader.held_out.{kind}", path) for path in expanded(paths))
 
 
 def _check_files(config: dict[str, Any]) -> None:

@@ -1,7 +1,9 @@
+import re
 from collections import Counter
 
 import numpy as np
 import pytest
+from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data.dataset_readers import DatasetReader, MultiTaskDatasetReader
 
@@ -10,7 +12,7 @@ from semparse_models.data.sentence_field import sentence_of
 from semparse_models.structures import Document, Sentence
 from semparse_models.training.corpus import CorpusSampler
 from semparse_models.training.loader import MixedLoader
-from tests.support import SAMPLE, save, written
+from tests.support import CONFIGS, SAMPLE, read, save, written
 
 PATHS = {
     "frames": f"{SAMPLE}/framenet#train",
@@ -81,6 +83,18 @@ def test_held_out_sentences_leave_the_corpora_of_other_tasks(tmp_path):
     leaves = " ".join(f"(X {word.upper()})" for word in text.split()[:-1])
     held_out = {"treebank": [str(save(tmp_path / "test.mrg", f"(S {leaves})"))]}
     assert set(texts(loader())) - set(texts(loader(held_out=held_out))) == {text}
+
+
+@pytest.mark.parametrize("name", ["test.id.sdp", "test/en.ood.dm.sdp"])
+def test_the_english_config_holds_out_dms_test_sets(tmp_path, name):
+    first, second = read(PATHS["dm"], "sdp")[:2]
+    dev = save(tmp_path / "dev.sdp", written([first], "sdp"))
+    save(tmp_path / name, written([second], "sdp"))
+    config = (CONFIGS / "english.jsonnet").read_text()
+    variables = dict.fromkeys(re.findall(r"extVar\('(\w+)'", config), "") | {"SDP_DEV": str(dev)}
+    settings = Params.from_file(CONFIGS / "english.jsonnet", ext_vars=variables)
+    held_out = {"sdp": settings["data_loader"]["held_out"]["sdp"]}
+    assert set(texts(loader())) - set(texts(loader(held_out=held_out))) == {first.text, second.text}
 
 
 def test_a_sentence_over_the_limit_is_left_out_and_reported(tmp_path, caplog):
