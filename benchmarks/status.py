@@ -3,7 +3,7 @@
     python -m benchmarks.status "$STATUS_DIR"/dev/*.txt [--model ARCHIVE] [--errors]
 
 The model gets each sentence's tokens. A status is judged wherever a marked event has a row, by
-default or under `--all`. The last two columns judge which nouns get a row by default.
+default or under `--all`. The last two columns judge which words get a row by default.
 """
 
 import argparse
@@ -27,7 +27,7 @@ _FIGURES = ("accuracy", "unasserted_accuracy", "modality_accuracy", "cue_accurac
 
 def _cells(predictor: JointPredictor, path: Path, shows_errors: bool) -> Iterator[str]:
     gold: Sequence[Document] = list(marked_events.read(Source(path), Report()))
-    query, score, nouns, judged, marked = predictor.event_query(), StatusScore(), Tally(), 0, 0
+    query, score, listed, judged, marked = predictor.event_query(), StatusScore(), Tally(), 0, 0
     every_predicate = replace(query.table, every_predicate=True)
     for document, answer in zip(gold, predictor.stream(gold, 256, query.selection), strict=True):
         assert isinstance(answer, Document)
@@ -38,16 +38,15 @@ def _cells(predictor: JointPredictor, path: Path, shows_errors: bool) -> Iterato
             marked += wanted.is_event
             if wanted.is_event and (row := rows.get(token)):
                 judged += 1
-                score.add_pairs([(wanted, EventStatus(token, 1, row.status, row.modality, row.cue))])
+                score.add_pairs(
+                    [(wanted, EventStatus(token, 1, row.status, row.modality, row.cue))]
+                )
                 if shows_errors and row.status != wanted.status:
                     word = sentence.words[token]
                     print(f"{word}: {row.status}, not {wanted.status}: {sentence.text}")
-        known = {token for token in expected if str((sentence.tags or ())[token]).startswith("NN")}
-        nouns.add(
-            (token for token in known if expected[token].is_event),
-            known.intersection(event.target[0] for event in events),
-        )
-    results = score.results() | nouns.results()
+        happenings = (token for token in expected if expected[token].is_event)
+        listed.add(happenings, expected.keys() & {event.target[0] for event in events})
+    results = score.results() | listed.results()
     yield from (path.stem, f"{judged:,} of {marked:,}")
     yield from (f"{results.get(name, 0):.1%}" for name in (*_FIGURES, "precision", "recall"))
 
@@ -60,7 +59,7 @@ def main() -> None:
     args = parser.parse_args()
     predictor = open_predictor(args.model)
     rows = [" | ".join(_cells(predictor, path, args.errors)) for path in args.corpora]
-    print("| | events with a row | status | not asserted | modality | cue | nouns: P | R |")
+    print("| | events with a row | status | not asserted | modality | cue | rows: P | R |")
     print("|---" * 8 + "|", *(f"| {row} |" for row in rows), sep="\n")
 
 

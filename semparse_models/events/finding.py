@@ -75,7 +75,8 @@ class _Finder:
         for frame in unjoined:
             word = self._syntax.leaves[frame.target[0]]
             is_main_verb = word.is_verb and not support_verbs.is_auxiliary(word.head, self._syntax)
-            if frames is not None or is_main_verb or self._is_event_noun(word.head):
+            is_learned_event = word.head in self._learned and self._is_event(word.head)
+            if frames is not None or is_main_verb or is_learned_event:
                 yield _Predicate(frame.target, frame.confidence, None, frame)
 
     def events_among(self, predicates: list[_Predicate]) -> Iterator[Event]:
@@ -93,14 +94,10 @@ class _Finder:
             if token in self._copulas or token in self._light_verbs or self._is_event(token):
                 yield self.event(predicate)
 
-    def _is_event_noun(self, token: int) -> bool | None:
-        """The model's answer, or `None` if it gave none or the word is no noun."""
-        is_judged = token in self._learned and self._syntax.tags[token].startswith("NN")
-        return self._learned[token].is_event if is_judged else None
-
     def _is_event(self, token: int) -> bool:
-        learned = self._is_event_noun(token)
-        return is_event(token, self._syntax) if learned is None else learned
+        """The model's answer, or else that of the rules."""
+        learned = self._learned.get(token)
+        return learned.is_event if learned else is_event(token, self._syntax)
 
     def _status(self, word: int, verb: int) -> EventStatus:
         """The model's answer for the word, or else for its verb, or else that of the rules."""

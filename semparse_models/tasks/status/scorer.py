@@ -36,24 +36,29 @@ class StatusScorer(nn.Module):
         self.as_event = nn.Sequential(nn.Linear(input_dim, hidden_dim), nn.GELU())
         self.as_cue = nn.Sequential(nn.Linear(input_dim, hidden_dim), nn.GELU())
         self.query = nn.Linear(hidden_dim, hidden_dim)
-        self.distance = DistanceEmbedding(1)
+        self.distance = DistanceEmbedding(hidden_dim)
         self.event = nn.Linear(hidden_dim, 1)
         self.cue_width = nn.Linear(hidden_dim, MAX_CUE_WIDTH)
         self.label = nn.Sequential(
             nn.Linear(2 * hidden_dim, hidden_dim), nn.GELU(), nn.Linear(hidden_dim, len(LABELS))
         )
 
+    def _cue_starts(self, events: Tensor, cues: Tensor) -> Tensor:
+        """(batch, events, cues). An event asks for its cue by content, and by distance."""
+        queries, (batch, length, dim) = self.query(events), cues.shape
+        positions = torch.arange(length, device=cues.device)
+        distances = (positions - positions[:, None] + length).expand(batch, -1, -1)
+        by_distance = queries @ self.distance(np.arange(-length, length)).T
+        starts: Tensor = queries @ cues.mT + by_distance.gather(2, distances)
+        return starts / dim**0.25
+
     def forward(self, sentences: Sequence[Tensor]) -> list[StatusScores]:
         """Each sentence is (tokens, input_dim)."""
         lengths = [len(vectors) for vectors in sentences]
         tokens = pad_sequence(list(sentences), batch_first=True)
         events, cues = self.as_event(tokens), self.as_cue(tokens)  # (batch, tokens, hidden_dim)
-        positions = np.arange(tokens.shape[1])
-        nearness = self.distance((positions - positions[:, None]).ravel())
-        is_padding = torch.as_tensor(positions >= np.array(lengths)[:, None], device=tokens.device)
-        starts = self.query(events) @ cues.mT / cues.shape[-1] ** 0.5  # (batch, events, cues)
-        starts = starts + nearness.view(len(positions), len(positions))
-        starts = starts.masked_fill(is_padding[:, None], -torch.inf)
+        is_padding = torch.arange(max(lengths)) >= torch.tensor(lengths)[:, None, None]
+        starts = self._cue_starts(events, cues).masked_fill(is_padding.to(cues.device), -torch.inf)
         labels = self.label(torch.cat([events, starts.softmax(dim=2) @ cues], dim=2))
         is_event, widths = self.event(events)[..., 0], self.cue_width(cues)
         return [
