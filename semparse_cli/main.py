@@ -21,6 +21,7 @@ COMMANDS = {
     "frames": "Look up a word's frames and rolesets, or a frame's roles and relatives.",
     "serve": "Serve a model over HTTP, with a page that shows its analyses.",
     "init": "Copy the configs and the sample corpus into a folder.",
+    "corpora": "List the public corpora, or download and convert them for the configs.",
     "train": "Train a model from a Jsonnet config.",
     "evaluate": "Score a model on annotated corpora.",
     "predict": "Analyse a file of JSON Lines with a model.",

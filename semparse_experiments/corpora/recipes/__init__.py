@@ -1,0 +1,1 @@
+"""A module for each corpus, or for each family of corpora that are made in the same way."""
