@@ -52,6 +52,7 @@ setup(
         "allennlp": ["LICENSE"],
         "semparse_models": ["english.tar.gz", "english-large.tar.gz"],
         "semparse_models.compat": ["edits/*.py"],
+        "semparse_experiments.corpora": ["status_labels/*.md", "status_labels/*/*"],
         "": [
             "py.typed",
             "*sonnet",

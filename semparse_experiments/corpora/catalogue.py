@@ -14,6 +14,7 @@ from semparse_experiments.corpora.recipes import (
     propbank_frames,
     qanom,
     spacy_vectors,
+    status,
     veridicality,
     wikipedia,
 )
@@ -35,6 +36,8 @@ CATALOGUE = {
         gap.GAP,
         qanom.QANOM,
         veridicality.VERIDICALITY,
+        status.STATUS,
+        status.STATUS_REUTERS,
         nltk_packages.WORD2VEC,
         spacy_vectors.SPACY_VECTORS,
         wikipedia.WIKIPEDIA,
