@@ -1,7 +1,8 @@
-"""Chooses which sentences of a corpus each epoch sees, and batches them."""
+"""Chooses which sentences of a corpus a run and each of its epochs see, and batches them."""
 
 import math
 from collections.abc import Sequence
+from hashlib import sha256
 
 import numpy as np
 
@@ -9,6 +10,20 @@ from semparse_models.structures.parts import Indices
 
 #: Lengths get this much relative noise before sorting, so that batches differ between epochs.
 _LENGTH_NOISE = 0.08
+
+
+def _count(share: float, total: int) -> int:
+    return math.ceil(round(share * total, 6))
+
+
+def seeded_subset(texts: Sequence[str], share: float, seed: int) -> list[int]:
+    """The indices of a random share of the texts, in order.
+
+    The same texts are drawn however the corpus is ordered, and a larger share includes a smaller.
+    """
+    keys = [sha256(f"{seed} {text}".encode(errors="replace")).digest() for text in texts]
+    shuffled = sorted(range(len(texts)), key=keys.__getitem__)
+    return sorted(shuffled[: max(_count(share, len(texts)), 1)])
 
 
 class CorpusSampler:
@@ -36,7 +51,7 @@ class CorpusSampler:
         self._weights = np.array(counts or [1] * len(lengths)) if batch_size else self._lengths
         self._random = random
         self._waiting = np.empty(0, np.int64)
-        self.sentences = math.ceil(round(share * len(lengths), 6))
+        self.sentences = _count(share, len(lengths))
         wanted = math.ceil(self.sentences * self._weights.mean() / (batch_size or batch_words))
         self.batches = min(wanted, self.sentences)
 

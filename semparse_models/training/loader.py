@@ -17,7 +17,7 @@ from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError, check_name
 from semparse_models.structures import Sentence
 from semparse_models.text.tokens import fingerprint
-from semparse_models.training.corpus import CorpusSampler
+from semparse_models.training.corpus import CorpusSampler, seeded_subset
 from semparse_models.training.reading import read_instances
 from semparse_models.training.substitution import TargetSubstitution
 
@@ -52,6 +52,12 @@ def _count_targets(sentence: Sentence) -> int:
     return len(sentence.frames or ()) or 1
 
 
+def _subset(instances: list[Instance], share: float, seed: int, path: str) -> list[Instance]:
+    kept = seeded_subset([sentence_of(instance).text for instance in instances], share, seed)
+    logger.info("%s: kept %s of %s sentences", path, f"{len(kept):,}", f"{len(instances):,}")
+    return [instances[index] for index in kept]
+
+
 def _check_names(names: Any, known: Any, what: str) -> None:
     for name in names:
         check_name(name, known, f"{what} names {name!r}, and the readers are {', '.join(known)}")
@@ -73,6 +79,8 @@ class MixedLoader(DataLoader):
     - `data_path` maps any of the reader's names to paths.
     - A batch has about `batch_words` words, or `batch_size` sentences.
     - `shares` says how much of each corpus an epoch draws. The default is 1.
+    - `subsets` keeps only a share of a corpus, drawn by `subset_seed`. Neither the vocabulary nor
+      any epoch sees the rest, and `shares` then counts in what is kept.
     - `held_out` maps a reader's type or name to files whose sentences are dropped from all corpora.
     - `unannotated` keeps the sentences that have no annotation.
     - `periods` confines a corpus to part of each epoch. `[0, 0.5]` is the first half.
@@ -97,7 +105,10 @@ class MixedLoader(DataLoader):
         periods: dict[str, list[float]] | None = None,
         count_targets: bool = False,
         substitutions: dict[str, float] | None = None,
+        subsets: dict[str, float] | None = None,
+        subset_seed: int = 0,
     ) -> None:
+        subsets = subsets or {}
         shares, periods, substitutions = shares or {}, periods or {}, substitutions or {}
         readers = getattr(reader, "readers", None)
         if readers is None:
@@ -111,6 +122,7 @@ class MixedLoader(DataLoader):
         _check_names(shares, readers, "`shares`")
         _check_names(periods, readers, "`periods`")
         _check_names(substitutions, readers, "`substitutions`")
+        _check_names(subsets, readers, "`subsets`")
         for period in periods.values():
             if len(period) != 2 or not 0 <= period[0] <= period[1] <= 1:
                 raise ConfigurationError(
@@ -124,6 +136,8 @@ class MixedLoader(DataLoader):
             raise ConfigurationError("a share cannot be negative")
         if not all(0 <= chance <= 1 for chance in substitutions.values()):
             raise ConfigurationError("the chance of a substitution is from 0 to 1")
+        if not all(0 < share <= 1 for share in subsets.values()):
+            raise ConfigurationError("a subset is a share of its corpus, over 0 and at most 1")
 
         self._random = (
             np.random.default_rng(gathered(random.getrandbits(64))[0]) if shuffle else None
@@ -132,6 +146,8 @@ class MixedLoader(DataLoader):
         forbidden = _fingerprints(held_out or {}, readers)
         for name, path in data_path.items():
             instances = self._read(readers[name], path, forbidden, num_workers, unannotated)
+            if name in subsets:
+                instances = _subset(instances, subsets[name], subset_seed, path)
             sentences, share = list(map(sentence_of, instances)), shares.get(name, 1.0)
             lengths = list(map(len, sentences))
             counts = list(map(_count_targets, sentences)) if count_targets else None

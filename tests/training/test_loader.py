@@ -40,6 +40,25 @@ def test_an_epoch_mixes_the_corpora_by_their_shares():
     assert Counter(t for tasks in batches for t in tasks) == {"frames": 33, "dm": 15, "trees": 60}
 
 
+def test_a_subset_is_all_that_the_vocabulary_and_every_epoch_see():
+    mixed = loader({"dm": PATHS["dm"]}, subsets={"dm": 0.2}, shares={"dm": 2})
+    assert len(kept := texts(mixed)) == 6
+    for _ in range(2):
+        assert sorted(s.text for batch in mixed for s in batch["sentences"]) == sorted(kept * 2)
+    assert len(texts(loader(subsets={"dm": 0.2}))) == 33 + 6 + 30
+
+
+def test_a_subset_depends_only_on_its_seed_and_grows_with_its_share():
+    def subset(share, **settings):
+        return set(texts(loader({"dm": PATHS["dm"]}, subsets={"dm": share}, **settings)))
+
+    assert subset(0.2) == subset(0.2, num_workers=2) != subset(0.2, subset_seed=1)
+    assert set() < subset(1e-9) < subset(0.2) < subset(0.5) < subset(1)
+    for share in (0, 10):
+        with pytest.raises(ConfigurationError, match="over 0 and at most 1"):
+            subset(share)
+
+
 def test_a_batch_may_count_targets_in_place_of_sentences():
     mixed = loader(batch_size=3, count_targets=True)
     batches = list(mixed)
