@@ -1,11 +1,18 @@
-"""The paired bootstrap test of a difference in F1 (Berg-Kirkpatrick et al. 2012)."""
+"""Tests of a difference between two systems' scores.
 
-from collections.abc import Iterable
+The paired bootstrap (Berg-Kirkpatrick et al. 2012) counts the variation between sentences, and so
+compares two runs. Welch's t-test counts the variation between seeds, and so compares two methods.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from statistics import mean, variance
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
 
 from semparse_models.metrics.tally import Tally
 from semparse_models.structures import Sentence
@@ -54,3 +61,24 @@ def paired_bootstrap(first: Counts, second: Counts, samples: int = 10_000) -> di
     low, high = np.quantile(differences, [0.025, 0.975]).tolist()
     p_value = (int(extreme.sum()) + 1) / (samples + 1)
     return {"difference": observed, "low": low, "high": high, "p": p_value}
+
+
+def welch_test(first: Sequence[float], second: Sequence[float]) -> dict[str, float]:
+    """The first system's mean score minus the second's, with a 95% interval and a two-sided p.
+
+    Each system has a score for each of its seeds. The answer has only the `difference` if the
+    variation cannot be estimated: a system has one seed, or neither system's scores vary.
+    """
+    difference = mean(first) - mean(second)
+    if min(len(first), len(second)) < 2 or variance(first) + variance(second) == 0:
+        return {"difference": difference}
+    of_first, of_second = variance(first) / len(first), variance(second) / len(second)
+    error = math.sqrt(of_first + of_second)
+    freedom = error**4 / (of_first**2 / (len(first) - 1) + of_second**2 / (len(second) - 1))
+    margin = error * float(stdtrit(freedom, 0.975))
+    return {
+        "difference": difference,
+        "low": difference - margin,
+        "high": difference + margin,
+        "p": 2 * float(stdtr(freedom, -abs(difference) / error)),
+    }
