@@ -5,13 +5,11 @@ import signal
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import transformers
 from allennlp.commands import Subcommand, main
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.params import Params, _environment_variables, parse_overrides, with_overrides
 from allennlp.common.plugins import import_plugins
 from allennlp.common.util import (
     SigTermReceived,
@@ -20,7 +18,6 @@ from allennlp.common.util import (
 )
 
 from semparse_cli.compiling import announce_compiling
-from semparse_models.archives.overrides import warn_of_dropped_settings
 from semparse_models.errors import InputError, check_name
 from semparse_models.garbage import gc_paused
 
@@ -39,14 +36,6 @@ def add_stock_arguments(command: type[Subcommand], parser: argparse.ArgumentPars
     """Gives our parser the arguments of one of AllenNLP's commands, which would make its own."""
     command().add_subparser(SimpleNamespace(add_parser=lambda *_, **__: parser))
     add_plugin_option(parser)
-
-
-def read_config(path: str | Path, overrides: str) -> Params:
-    """As `Params.from_file`, with a warning if an override drops settings."""
-    config = Params.from_file(path).as_dict(quiet=True)
-    changes = parse_overrides(overrides, ext_vars=_environment_variables())
-    warn_of_dropped_settings(config, changes)
-    return Params(with_overrides(config, changes) if changes else config)
 
 
 @contextmanager

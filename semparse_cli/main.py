@@ -30,6 +30,7 @@ COMMANDS = {
     "convert": "Convert a corpus or predictions between formats.",
     "score": "Score a system's output as the official scorers do.",
     "analyze": "Compare systems on gold data: scores, significance, errors and plots.",
+    "sweep": "Train several systems with several seeds, and compare them. Run it again to go on.",
     "reproduce": "Train the paper's systems, and write its tables. Run it again to go on.",
     "grammar": "Import, export or show a grammar.",
 }
@@ -83,7 +84,7 @@ def _message(error: Exception) -> str:
     if not is_out_of_memory(error):
         return str(error)
     remedy = "free some, or use another device"
-    if sys.argv[1] in ("train", "reproduce"):
+    if sys.argv[1] == "train":
         remedy = (
             "halve data_loader.batch_words, double trainer.num_gradient_accumulation_steps, "
             "and --recover from the last checkpoint"

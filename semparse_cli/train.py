@@ -5,8 +5,9 @@ from pathlib import Path
 
 from allennlp.commands.train import Train
 
-from semparse_cli.framework import add_stock_arguments, in_framework, read_config
+from semparse_cli.framework import add_stock_arguments, in_framework
 from semparse_models.errors import InputError
+from semparse_models.training.config_files import read_config
 from semparse_models.training.run import train
 
 _OPTIONS = ("recover", "force", "node_rank", "include_package", "dry_run", "file_friendly_logging")

@@ -8,12 +8,12 @@ from allennlp.models import load_archive
 from allennlp.training import Trainer
 
 import predictors.registry  # noqa: F401
-from semparse_cli.paper.runs import Runs
+from semparse_experiments.sweeps.runs import TrainingRun
 from semparse_models.devices import check_device
 from semparse_models.errors import InputError
 from semparse_models.modules.precision import without_onednn
 from tests.command_line import allennlp
-from tests.support import SAMPLE, save, sentences
+from tests.support import SAMPLE, sentences
 
 
 def pretend(monkeypatch, is_built=True, is_available=True, count=1):
@@ -40,7 +40,7 @@ def test_the_message_says_why_a_gpu_cannot_be_used(monkeypatch, machine, reason)
 
 
 @pytest.mark.parametrize(
-    "command", ["parse", "events", "predict", "evaluate", "serve", "reproduce"]
+    "command", ["parse", "events", "predict", "evaluate", "serve", "reproduce", "sweep"]
 )
 def test_every_command_refuses_a_gpu_that_is_not_there(archive, command):
     arguments = {
@@ -48,6 +48,7 @@ def test_every_command_refuses_a_gpu_that_is_not_there(archive, command):
         "evaluate": [archive, {"dm": SAMPLE / "dm/dev.sdp"}],
         "serve": [archive],
         "reproduce": ["-s", "runs"],
+        "sweep": ["study.jsonnet", "-s", "runs"],
     }.get(command, ["--text", "Go.", "--model", archive])
     assert "cannot use GPU 99" in allennlp(command, *arguments, "--cuda-device", 99).refusal()
 
@@ -65,11 +66,11 @@ def test_training_takes_no_gpu_unasked(archive, tmp_path, monkeypatch, caplog):
     assert "set trainer.cuda_device" in caplog.text
 
 
-@pytest.mark.parametrize("system", ["pruners", "full"])
-def test_reproduce_trains_on_the_gpu_that_it_is_given(tmp_path, system):
-    config = "{trainer: {num_epochs: 1}, data_loader: {}, train_data_path: {}, model: {}}"
-    save(tmp_path / f"{system}.jsonnet", config)
-    assert Runs(tmp_path, tmp_path, 1, "", [], 3).config(system)["trainer"]["cuda_device"] == 3
+def test_a_studys_run_trains_on_the_gpu_that_it_is_given(tmp_path):
+    config = {"trainer": {"optimizer": "sgd"}, "model": {"type": "joint_parser", "encoder": "lstm"}}
+    config |= {"dataset_reader": "sdp", "train_data_path": "a.sdp", "data_loader": {}}
+    with pytest.raises(InputError, match="cannot use GPU 99"):
+        TrainingRun(folder=tmp_path, config=config).make(99, [])
 
 
 @pytest.mark.parametrize("is_training", [True, False])

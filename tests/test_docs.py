@@ -44,6 +44,16 @@ def test_the_example_of_comparing_systems(checkout):
     assert list(report["tasks"]["frames"]["systems"]) == ["demo", "english"]
 
 
+def test_the_guide_to_comparing_systems(tmp_path):
+    save(tmp_path / "study.jsonnet", *examples("experiments.md", "jsonnet"))
+    _, tables = (shell(script, tmp_path) for script in examples("experiments.md", "sh"))
+    assert tables.count("| with_dm | 3 |") == tables.count("| with_dm | alone | frames_f1 |") == 2
+    summary = json.loads((tmp_path / "runs/study/tables.json").read_text())
+    assert [comparison["data"] for comparison in summary["comparisons"]] == ["dev", "test"]
+    assert all(0 < comparison["p"] <= 1 for comparison in summary["comparisons"])
+    assert (tmp_path / "runs/study/plot.svg").exists()
+
+
 @pytest.mark.slow
 def test_the_examples_of_long_runs(checkout):
     for script in examples("long-runs.md", "sh"):

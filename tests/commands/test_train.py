@@ -50,7 +50,8 @@ def test_the_sample_config_learns_every_task(run_folder):
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
     grammars = {f"grammar/{name}" for name in GRAMMARS}
-    assert names == {"sample", "custom", "english_taught", *SHIPPED, *grammars}
+    studies = {"paper/study", "studies/few_frames"}
+    assert names == {"sample", "custom", "english_taught", *SHIPPED, *grammars, *studies}
 
 
 def test_the_student_keeps_the_tasks_that_only_its_taught_corpora_have(tmp_path, variables):

@@ -1,10 +1,10 @@
 """The paper's Tables 2 to 5 as Markdown, with our runs' figures beside the published ones."""
 
-from collections.abc import Iterator, Sequence
-from statistics import mean, stdev
+from collections.abc import Iterator
 from typing import Any
 
 from semparse_experiments.comparisons import COMPARISON_HEADINGS, comparison_cells
+from semparse_experiments.sweeps.tables import mean_cell, table
 
 #: For each system, each seed's figures by corpus.
 Results = dict[str, list[dict[str, dict[str, float]]]]
@@ -44,16 +44,9 @@ _FRAMES = {
 _DM = {"dm": (90.0, 84.6), "noctp": (89.9, 85.2), "full": (90.5, 85.9), "ensemble": (91.2, 86.6)}
 
 
-def _table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    if rows:
-        lines = header, ["---"] * len(header), *rows
-        yield f"## {title}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def _cell(runs: list[dict[str, Any]], corpus: str, key: str, published: float | None) -> str:
-    values = [100 * run[corpus][key] for run in runs]
-    spread = f" ± {stdev(values):.1f}" if len(values) > 1 else ""
-    return f"{mean(values):.1f}{spread}" + (f" ({published})" if published else "")
+    ours = mean_cell([run[corpus][key] for run in runs if corpus in run])
+    return f"{ours} ({published})" if ours and published else ours
 
 
 def _frame_tables(results: Results, release: str | None, is_test: bool) -> Iterator[str]:
@@ -68,46 +61,54 @@ def _frame_tables(results: Results, release: str | None, is_test: bool) -> Itera
     for title, shown in parts.items():
         rows = []
         for system, runs in results.items():
-            if "frames" in runs[0]:
+            if any("frames" in run for run in runs):
                 figures = dict(zip(keys, published.get(system, ()), strict=False))
                 cells = [_cell(runs, "frames", key, figures.get(key)) for key in shown]
                 rows.append([NAMES[system], str(len(runs)), *cells])
-        yield from _table(title, ["system", "seeds", *map(_HEADINGS.__getitem__, shown)], rows)
+        yield from table(title, ["system", "seeds", *map(_HEADINGS.__getitem__, shown)], rows)
 
 
 def _dm_table(results: Results) -> Iterator[str]:
     results = {system: runs for system, runs in results.items() if system in _DM}
-    if not results:
+    scored = {name for runs in results.values() for run in runs for name in run}
+    corpora = [name for name in ("id", "ood", "dev") if name in scored]
+    if not corpora:
         return
-    first_runs = next(iter(results.values()))
-    corpora = [name for name in first_runs[0] if name != "frames"]
     rows = []
     for system, runs in results.items():
         figures = dict(zip(("id", "ood"), _DM[system], strict=True))
         cells = [_cell(runs, corpus, "f1", figures.get(corpus)) for corpus in corpora]
         rows.append([NAMES[system], str(len(runs)), *cells])
-    yield from _table("Table 5: DM, labelled F1", ["system", "seeds", *corpora], rows)
+    yield from table("Table 5: DM, labelled F1", ["system", "seeds", *corpora], rows)
     if {"id", "ood"} & set(corpora):
         yield "The paper's figures are on the official DM corpus, and compare with no other."
 
 
+def _comparison_tables(comparisons: list[dict[str, Any]]) -> Iterator[str]:
+    by_sentences, by_seeds = [], []
+    for comparison in comparisons:
+        pair = f"{NAMES[comparison['system']]} against {NAMES[comparison['baseline']]}"
+        by_sentences.append([pair, comparison["corpus"], *comparison_cells(comparison)])
+        if "p" in (over_seeds := comparison["over_seeds"]):
+            by_seeds.append([pair, comparison["corpus"], *comparison_cells(over_seeds)])
+    header = ["", "corpus", *COMPARISON_HEADINGS]
+    yield from table("Paired bootstrap, first seeds", header, by_sentences)
+    yield from table("Welch's t-test, all seeds", header, by_seeds)
+
+
 def markdown(summary: dict[str, Any]) -> str:
     results, split = summary["results"], summary["split"]
-    comparisons = [
-        [
-            f"{NAMES[comparison['system']]} against {NAMES[comparison['baseline']]}",
-            comparison["corpus"],
-            *comparison_cells(comparison),
-        ]
-        for comparison in summary["comparisons"]
-    ]
-    header = ["", "corpus", *COMPARISON_HEADINGS]
     parts = [
         f"# The paper's systems, at {summary['fraction']:g} of its schedule",
+        *(
+            f"{NAMES[system]} is at {fraction:g} of the schedule."
+            for system, fraction in summary["fractions"].items()
+            if fraction != summary["fraction"]
+        ),
         f"Frames are scored on FrameNet's {split} set. A cell has the mean and the standard "
         "deviation over seeds, and then any figure of the paper's in brackets.",
         *_frame_tables(results, summary["release"], split == "test"),
         *_dm_table(results),
-        *_table("Paired bootstrap, first seeds", header, comparisons),
+        *_comparison_tables(summary["comparisons"]),
     ]
     return "\n\n".join(parts) + "\n"
