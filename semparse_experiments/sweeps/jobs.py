@@ -23,7 +23,7 @@ from filelock import BaseFileLock, FileLock
 
 from semparse_experiments.sweeps.runs import Run
 from semparse_experiments.sweeps.scores import Scorer
-from semparse_models.errors import is_expected
+from semparse_models.errors import is_expected, is_out_of_memory
 
 
 def lock_for(path: Path) -> BaseFileLock:
@@ -34,7 +34,10 @@ def lock_for(path: Path) -> BaseFileLock:
 def _explain(error: Exception) -> str:
     if isinstance(error, ConfigurationError):
         return str(error.message)
-    return (is_expected(error) and str(error)) or "".join(traceback.format_exception(error))
+    if is_out_of_memory(error):
+        remedy = "halve the batch size and double trainer.num_gradient_accumulation_steps"
+        return f"out of memory; use fewer workers, or {remedy}"
+    return str(error) if is_expected(error) else "".join(traceback.format_exception(error))
 
 
 class Job(NamedTuple):

@@ -19,10 +19,17 @@ def _seeded(config: Config, seed: int) -> Config:
     return config | {key: first + seed - 1 for key, first in (_SEEDS | own).items()}
 
 
+def _validating_on_everything(config: Config) -> Config:
+    """AllenNLP would validate with the training loader, and so with its subsets and shares."""
+    if config["data_loader"].get("type") != "mixed":
+        return config
+    return {"validation_data_loader": {"type": "mixed", "shuffle": False}} | config
+
+
 def _on_subset(config: Config, corpus: str, size: float) -> Config:
     """A smaller subset is repeated more often, so that every size has as many steps."""
     config = deepcopy(config)
-    loader = config.setdefault("data_loader", {})
+    loader = config["data_loader"]
     subsets, shares = loader.get("subsets") or {}, loader.get("shares") or {}
     loader["subsets"] = subsets | {corpus: subsets.get(corpus, 1) * size}
     loader["shares"] = shares | {corpus: shares.get(corpus, 1) / size}
@@ -43,15 +50,15 @@ def _runs_at(size: float | None, study: Study, folder: Path) -> Iterator[Run]:
     at_size = "" if size is None else f"@{size:g}"
     test_files = [pair for paths in study.test.values() for pair in paths.items()]
 
-    def sized(config: Config) -> Config:
+    def prepared(config: Config, seed: int) -> Config:
         if study.curve and size and study.curve.corpus in corpus_names(config, "train_data_path"):
-            return _on_subset(config, study.curve.corpus, size)
-        return config
+            config = _on_subset(config, study.curve.corpus, size)
+        return _seeded(_validating_on_everything(config), seed)
 
     shared = {
         name: TrainingRun(
             folder=folder / f"{name}{at_size}",
-            config=_seeded(sized(config), 1),
+            config=prepared(config, 1),
             test_files=test_files,
         )
         for name, config in study.shared.items()
@@ -70,7 +77,7 @@ def _runs_at(size: float | None, study: Study, folder: Path) -> Iterator[Run]:
             size=size,
             data_sets=data_sets,
             needs={name: shared[name] for name in shared_names(config)},
-            config=_seeded(sized(config), seed),
+            config=prepared(config, seed),
             test_files=test_files,
         )
 
@@ -92,8 +99,8 @@ def _runs_at(size: float | None, study: Study, folder: Path) -> Iterator[Run]:
 
 
 def _check_test_readers(study: Study) -> None:
-    multitask = (config.get("dataset_reader", {}) for config in study.systems.values())
-    readers = {name for reader in multitask if "readers" in reader for name in reader["readers"]}
+    configs = study.systems.values()
+    readers = {name for config in configs for name in config["dataset_reader"].get("readers", ())}
     for name, paths in study.test.items():
         for corpus in paths:
             check_name(corpus, readers, f"no system has a reader {corpus!r} for the set {name}")

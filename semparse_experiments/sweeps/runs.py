@@ -11,12 +11,13 @@ from typing import Any
 from allennlp.common import Params
 
 from semparse_experiments.sweeps.held_out import is_held_out, with_held_out
-from semparse_experiments.sweeps.study import Config
+from semparse_experiments.sweeps.study import DEVELOPMENT, Config
 from semparse_models.archives.configs import CONFIG
 from semparse_models.archives.runs import ARCHIVE, is_finished
 from semparse_models.errors import InputError, located
 from semparse_models.files import atomic_write
 from semparse_models.training.ensembles import write_ensemble
+from semparse_models.training.loader import BATCH_WORDS
 from semparse_models.training.preflight import check_before_training
 from semparse_models.training.run import check_unchanged, train
 
@@ -45,9 +46,9 @@ def shared_names(config: Config) -> list[str]:
 
 
 def _step_size(config: Config) -> int:
-    """The sentences or words behind one step of the optimizer, or 0 for the loader's default."""
+    """The sentences or words behind one step of the optimizer."""
     loader, trainer = config["data_loader"], config["trainer"]
-    batch = loader.get("batch_size") or loader.get("batch_words") or 0
+    batch = loader.get("batch_size") or loader.get("batch_words") or BATCH_WORDS
     return int(batch * trainer.get("num_gradient_accumulation_steps", 1))
 
 
@@ -129,11 +130,11 @@ class TrainingRun(Run):
         self._check_unchanged(config := self.full_config())
         if _step_size(config) != _step_size(stored):  # `train --recover` would allow it.
             raise InputError(f"its run had another batch size; {_REMEDY}", self.folder)
-        if_new = with_held_out(self.config, self.test_files)
-        for _, path in self.test_files:
-            if is_held_out(path, if_new) and not is_held_out(path, stored):
-                warning = "%s began before %s was a test set, so the set was not held out of it"
-                logger.warning(warning, self.folder, path)
+        tests = (paths for name, paths in self.data_sets.items() if name != DEVELOPMENT)
+        for path in (path for paths in tests for path in paths.values()):
+            if not is_held_out(path, stored):
+                warning = "%s is a test set, and was not held out of the training of %s"
+                logger.warning(warning, path, self.folder)
 
     def make(self, device: int, packages: Sequence[str]) -> None:
         config = self.full_config()

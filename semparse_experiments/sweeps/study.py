@@ -15,6 +15,7 @@ Config = dict[str, Any]
 
 #: The name of the data that each config gives as its `validation_data_path`.
 DEVELOPMENT = "dev"
+UNNAMED_TEST = "test"
 #: Names go into the names of files, and into Markdown.
 _NAME = re.compile(r"[^\W_][\w .,+=-]{0,99}")
 
@@ -64,7 +65,7 @@ class Study(_Section):
             return test
         paths = {name: path for name, path in test.items() if isinstance(path, str)}
         named = {name: data for name, data in test.items() if name not in paths}
-        return ({"test": paths} if paths else {}) | named
+        return ({UNNAMED_TEST: paths} if paths else {}) | named
 
     @property
     def names(self) -> list[str]:
@@ -82,6 +83,10 @@ def _check(study: Study) -> None:
         if not _NAME.fullmatch(name):
             rule = "start with a letter or a digit, and go on with those, spaces and _.,+=-"
             raise InputError(f"{name!r} cannot be part of a file's name; {rule}")
+    for name, config in [*study.systems.items(), *study.shared.items()]:
+        for key in ("dataset_reader", "data_loader", "trainer"):
+            if not isinstance(config.get(key), dict):
+                raise InputError(f"the config of {name} needs an object as its {key}")
     if DEVELOPMENT in study.test:
         raise InputError(f"{DEVELOPMENT} is the configs' development data; rename that test set")
     if study.baseline is not None:

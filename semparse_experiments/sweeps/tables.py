@@ -6,13 +6,14 @@ from statistics import mean, stdev
 from typing import Any
 
 from semparse_experiments.comparisons import comparison_cells
-from semparse_experiments.sweeps.study import DEVELOPMENT
+from semparse_experiments.sweeps.study import DEVELOPMENT, UNNAMED_TEST
 from semparse_experiments.sweeps.summary import Row
 
 PLOT = "plot.svg"
 
 _SHARE = re.compile(r"(.*_)?(f1|precision|recall|accuracy|las|uas|match|share)")
 _LEVEL = 0.05
+_TITLES = {DEVELOPMENT: "Development data", UNNAMED_TEST: "Test set"}
 
 
 def is_share(metric: str) -> bool:
@@ -65,7 +66,7 @@ def _difference_cells(row: Row) -> list[str]:
 
 
 def _tables_of(data_set: str, summary: dict[str, Any]) -> Iterator[str]:
-    title = "Development data" if data_set == DEVELOPMENT else f"Test set: {data_set}"
+    title = _TITLES.get(data_set, f"Test set {data_set}")
     size = [f"share of {summary['curve']}"] if summary["curve"] else []
     rows = [row for row in summary["scores"] if row["data"] == data_set]
     metrics = [name for name in summary["metrics"] if any(name in row["metrics"] for row in rows)]

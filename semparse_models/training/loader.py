@@ -23,6 +23,8 @@ from semparse_models.training.substitution import TargetSubstitution
 
 logger = logging.getLogger(__name__)
 
+BATCH_WORDS = 500
+
 
 def _is_annotated(sentence: Sentence) -> bool:
     """An empty list of targets says nothing if the sentence is only partly annotated."""
@@ -95,7 +97,7 @@ class MixedLoader(DataLoader):
         self,
         reader: DatasetReader,
         data_path: Any,
-        batch_words: int = 500,
+        batch_words: int = BATCH_WORDS,
         batch_size: int | None = None,
         shares: dict[str, float] | None = None,
         held_out: dict[str, list[str]] | None = None,

@@ -91,7 +91,7 @@ def test_a_study_is_tested_over_seeds_and_only_what_is_new_is_trained(tmp_path):
     assert not (tmp_path / "runs/a_new_one-1").exists()
 
     late_test = sweep(tmp_path, "{seeds: 1, systems: {short: tiny}, test: {dm: train}}")
-    assert "## Test set: test" in late_test.out and "Training" not in late_test.err
+    assert "## Test set\n" in late_test.out and "Training" not in late_test.err
     assert "was not held out" in late_test.err
 
 
@@ -110,6 +110,13 @@ def test_a_failed_run_loses_no_other_and_may_be_mended(tmp_path):
     assert "| heir | good | dm_f1 |" in mended.out and "| no test |" in mended.out
     assert f"Training {tmp_path}/runs/good-1" not in mended.err
     assert not list((tmp_path / "runs").glob("*.error"))
+
+
+def test_an_ensemble_is_scored_and_is_refused_once_its_members_change(tmp_path):
+    study = "{seeds: 1, systems: {one: tiny}, ensembles: {all: {system: 'one', members: %d}}}"
+    result = sweep(tmp_path, study % 2)
+    assert "| one | 2 |" in result.out and "| all | 1 |" in result.out, result.err
+    assert "all-1: its run had another config" in sweep(tmp_path, study % 3).refusal()
 
 
 def test_a_run_that_is_killed_or_stopped_recovers_with_the_same_scores(tmp_path):
@@ -139,7 +146,7 @@ def test_a_run_that_is_killed_or_stopped_recovers_with_the_same_scores(tmp_path)
 def test_a_plugins_task_has_a_learning_curve_of_its_own_metric(tmp_path, where):
     save(tmp_path / "my_task.py", examples("plugins.md", "python")[0])
     save(tmp_path / "train.txt", "".join(f"Kim/PERSON saw/O {n}/O\n" for n in range(9)))
-    save(tmp_path / "dev.txt", "Kim/PERSON left/O\n")
+    save(tmp_path / "dev.txt", "Kim/PERSON left/O\nSam/PERSON left/O\nSam/PERSON ran/O\n")
     save(tmp_path / "test.txt", "Kim/PERSON saw/O 0/O\n")
     study = """{
       seeds: 1, test: {names: 'test.txt'}, curve: {corpus: 'names', sizes: [1, 0.5]},
@@ -147,6 +154,7 @@ def test_a_plugins_task_has_a_learning_curve_of_its_own_metric(tmp_path, where):
         dataset_reader+: {readers+: {names: {type: 'slashed_labels', task: 'names'}}},
         train_data_path: {names: 'train.txt'},
         validation_data_path: {names: 'dev.txt'},
+        validation_data_loader:: null,
         model+: {dm:: null, tasks: {names: {type: 'tagging'}}},
         trainer+: {validation_metric: '+names_accuracy'},
       }},
@@ -162,6 +170,8 @@ def test_a_plugins_task_has_a_learning_curve_of_its_own_metric(tmp_path, where):
     assert "| share of names | system | seeds | names_accuracy |" in result.out
     rows = [(row["data"], row["size"]) for row in summary(tmp_path)["scores"]]
     assert rows == [("dev", 0.5), ("dev", 1), ("test", 0.5), ("test", 1)]
+    counts = [row["metrics"]["sentences_scored"]["mean"] for row in summary(tmp_path)["scores"]]
+    assert counts == [3, 3, 1, 1]
     assert "kept 4 of 8 sentences" in (tmp_path / "runs/tagger@0.5-1/out.log").read_text()
 
 
@@ -189,6 +199,7 @@ def test_a_curve_keeps_the_steps_and_gives_shared_runs_the_same_sentences(tmp_pa
         ("tiny", "a study names its systems"),
         ("{systems: {}}", "systems: Dictionary should have at least 1 item"),
         ("{systems: {a: 'a.jsonnet'}}", "systems.a: Input should be a valid dictionary"),
+        ("{systems: {a: tiny {data_loader: null}}}", "needs an object as its data_loader"),
         ("{systems: {a: tiny}, seed: 2}", "no key 'seed'; did you mean 'seeds'"),
         ("{systems: {a: tiny}, seeds: 0}", "seeds: Input should be greater than or equal to 1"),
         ("{systems: {'../a': tiny}}", "'../a' cannot be part of a file's name"),

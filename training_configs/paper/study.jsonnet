@@ -43,7 +43,10 @@ function(
     else config { model+: { pruner: { archive: 'shared://pruners' } } };
 
   local names = [name for name in std.objectFields(configs) if name != 'pruners'];
-  local frames_dev = std.prune([get(configs[name].validation_data_path, 'frames', null) for name in names]);
+  local frames_dev = std.prune([
+    get(config.validation_data_path, 'frames', null)
+    for config in std.objectValues(configs)
+  ]);
 
   {
     seeds: seeds,

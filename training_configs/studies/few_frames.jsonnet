@@ -7,7 +7,7 @@ local framenet = std.extVar('FRAMENET_DIR');
 // same number of steps on frames, which for a tenth is two passes.
 local frames_share = 0.2;
 
-// The development data of a second corpus would not pick the epoch, so no time is spent on it.
+// Frames pick the best epoch, so no time goes on a second corpus's development data.
 local on_few_frames = {
   train_data_path+: { exemplars:: null },
   validation_data_path: { frames: framenet + '#dev' },
@@ -23,7 +23,6 @@ local system(tasks, shares={}, cross_task=false) = paper(tasks, cross_task) + on
   seeds: 3,
   curve: { corpus: 'frames', sizes: [0.1] },
   baseline: 'alone',
-  metrics: ['frames_f1', 'frames_precision', 'frames_recall', 'frames_accuracy'],
   test: { frames: framenet + '#test' },
 
   // The shares give a second corpus about as many steps as frames have.
