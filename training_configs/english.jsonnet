@@ -34,6 +34,7 @@ experiment(
       type: 'transformer',
       model_name: 'sentence-transformers/all-MiniLM-L6-v2',
       // No dropout in the encoder: on a CPU, drawing its masks takes a fifth of the encoder's time.
+      // These are BERT's names, which stand for any other model's too.
       settings: { attention_probs_dropout_prob: 0, hidden_dropout_prob: 0 },
       train_embeddings: false,
       bfloat16: true,

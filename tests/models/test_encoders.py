@@ -12,6 +12,7 @@ from semparse_models.modules.encoders.transformer import TransformerEncoder
 from semparse_models.modules.encoders.word_pieces import group_for_padding
 from semparse_models.structures import Sentence
 from semparse_models.text.word_features import WordFeatures
+from tests.models.tiny_encoders import tiny_encoder
 from tests.support import save
 
 
@@ -56,6 +57,26 @@ def test_an_encoder_may_have_only_a_sentencepiece_file(tmp_path):
     encoder = TransformerEncoder(SimpleNamespace(transformer=None), str(tmp_path)).eval()
     kim, lee = encoder([Sentence.from_words([name]) for name in ("kim", "lee")])
     assert not torch.allclose(kim, lee)
+
+
+@pytest.mark.parametrize("kind", ["distilbert", "modernbert", "roberta", "mpnet", "gpt2"])
+def test_berts_dropout_keys_set_any_models_dropout(tiny_transformer, tmp_path, kind):
+    folder = str(tiny_encoder(kind, tiny_transformer, tmp_path))
+    sentences = [Sentence.from_words(["Kim", "ran"])]
+
+    def is_random(attention, hidden):
+        settings = {"attention_probs_dropout_prob": attention, "hidden_dropout_prob": hidden}
+        encoder = TransformerEncoder(SimpleNamespace(folder=None), folder, settings)
+        return not encoder(sentences).equal(encoder(sentences))
+
+    assert [is_random(0, 0), is_random(0.5, 0), is_random(0, 0.5)] == [False, True, True]
+
+
+def test_a_models_own_dropout_key_overrules_berts(tiny_transformer, tmp_path):
+    folder = str(tiny_encoder("modernbert", tiny_transformer, tmp_path))
+    settings = {"hidden_dropout_prob": 0.2, "mlp_dropout": 0.3}
+    config = TransformerEncoder(SimpleNamespace(folder=None), folder, settings).transformer.config
+    assert (config.embedding_dropout, config.mlp_dropout, config.attention_dropout) == (0.2, 0.3, 0)
 
 
 def test_windows_are_padded_apart_only_where_it_pays():

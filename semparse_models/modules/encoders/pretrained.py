@@ -17,6 +17,10 @@ _MAX_WINDOW = 512
 # On sentences, the plain formula trains half as fast again as the fused CPU kernel in bfloat16.
 _OPTIONS = {"attn_implementation": "eager", "dtype": torch.float32}
 _NAMING_CODE = re.compile("auto_map|_implementation|quantization_config|custom_|kernel_config")
+#: BERT's names for dropout in attention and elsewhere, which a config may use for any model.
+_ATTENTION_DROPOUT, _HIDDEN_DROPOUT = "attention_probs_dropout_prob", "hidden_dropout_prob"
+_DROPOUT = re.compile("dropout|pdrop")
+_ATTENTION = re.compile("attention|attn")
 
 
 def _inert(config: Any) -> Any:
@@ -34,9 +38,24 @@ def _loading(model_name: str) -> Iterator[None]:
         raise InputError(f"cannot load the encoder {model_name!r}: {cause_of(error)}") from None
 
 
+def _with_own_dropout_names(model_name: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings, with any of BERT's dropout keys that the model lacks replaced by its own."""
+    if not settings.keys() & {_ATTENTION_DROPOUT, _HIDDEN_DROPOUT}:
+        return settings
+    own = AutoConfig.from_pretrained(model_name, revision=settings.get("revision")).to_dict()
+    foreign = (settings.keys() & {_ATTENTION_DROPOUT, _HIDDEN_DROPOUT}) - own.keys()
+    renamed = {}
+    for key, value in own.items():
+        in_bert = _ATTENTION_DROPOUT if _ATTENTION.search(key) else _HIDDEN_DROPOUT
+        if _DROPOUT.search(key) and type(value) in (int, float) and in_bert in foreign:
+            renamed[key] = float(settings[in_bert])
+    return renamed | {key: value for key, value in settings.items() if key not in foreign}
+
+
 def check_settings(model_name: str, settings: dict[str, Any]) -> None:
     """It fetches only the model's configuration."""
     with _loading(model_name):
+        settings = _with_own_dropout_names(model_name, settings)
         config, unused = AutoConfig.from_pretrained(
             model_name, return_unused_kwargs=True, **settings
         )
@@ -50,6 +69,7 @@ def check_settings(model_name: str, settings: dict[str, Any]) -> None:
 def download(model_name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The pretrained model, and all that it takes to build it again, bar its weights."""
     with _loading(model_name):
+        settings = _with_own_dropout_names(model_name, settings)
         tokenizer = AutoTokenizer.from_pretrained(model_name, revision=settings.get("revision"))
         model = AutoModel.from_pretrained(model_name, **_OPTIONS, **settings)
     if not hasattr(tokenizer, "backend_tokenizer"):
