@@ -21,6 +21,7 @@ from semparse_models.errors import InputError, NotFiniteError
 from semparse_models.losses.loss import Loss, LossValue
 from semparse_models.models.cores import share_cores
 from semparse_models.models.parser import Parser, listing_sentences_if_not_finite
+from semparse_models.models.task_losses import TaskLosses
 from semparse_models.models.warm_start import copy_weights
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
@@ -161,46 +162,54 @@ class JointParser(Parser):
 
     @overrides
     def finalize(self, training_sentences: Callable[[], Iterable[Sentence]]) -> None:
-        with self._evaluating():
+        with self.evaluating():
             for task in self.tasks.values():
                 task.finalize(self.encoder, filter(task.annotates, training_sentences()))
 
-    def _loss_terms(self, batch: EncodedBatch) -> Iterator[LossValue]:
-        for task in self.tasks.values():
+    def _loss_terms(self, batch: EncodedBatch) -> Iterator[tuple[str, int, Iterable[LossValue]]]:
+        """For each task and the pruner: its name, how many sentences teach it, and its terms."""
+        for name, task in self.tasks.items():
             if (annotated := batch.where(task.annotates)).placed:
-                yield from task.losses(annotated)
+                yield name, len(annotated.placed), task.losses(annotated)
         if self._active_pruner:
             gold = list(map(self._gold_structures, batch.sentences))
-            yield from self._active_pruner.losses(batch, gold)
+            yield "pruner", sum(map(bool, gold)), self._active_pruner.losses(batch, gold)
 
     def _zero_with_gradient(self) -> Tensor:
         """A batch may teach nothing, and other workers still wait for its gradient."""
         trained = (weights for weights in self.parameters() if weights.requires_grad)
         return next(trained, torch.empty(0)).flatten()[:0].sum()
 
-    def _loss(self, batch: EncodedBatch) -> Tensor:
+    def _loss(self, batch: EncodedBatch) -> tuple[Tensor, TaskLosses]:
         share_cores()
-        total = batch.tokens.new_zeros(())
-        for term in self._loss_terms(batch):
-            total = total + term.value
-            if self.training:
-                self._decodes_by_exactness.update(term.exact)
+        total, task_losses = batch.tokens.new_zeros(()), TaskLosses()
+        for name, sentence_count, terms in self._loss_terms(batch):
+            values = []
+            for term in terms:
+                total = total + term.value
+                values.append(torch.as_tensor(term.value).item())
+                if self.training:
+                    self._decodes_by_exactness.update(term.exact)
+            if values and sentence_count:
+                task_losses.add(name, sum(values), sentence_count)
         if not torch.isfinite(total):
             raise NotFiniteError(f"the loss is {total.item()}")
         if not total.requires_grad:
             total = total + self._zero_with_gradient()
-        return total / len(batch.placed)
+        self._task_losses.update(task_losses)
+        return total / len(batch.placed), task_losses
 
     @overrides(check_signature=False)
     def forward(self, sentences: list[Sentence], task: list[str] | None = None) -> dict[str, Any]:
-        """The `loss` on the sentences' annotations, and in evaluation the `parsed` ones."""
+        """The `loss` and the `task_losses`, and in evaluation the `parsed` sentences too."""
         if not sentences:
             return {"loss": self._zero_with_gradient()}
         self._warn_of_ignored_annotations(sentences)
         with listing_sentences_if_not_finite(sentences):
             batch = self.encode(sentences)
             with full_precision(batch.tokens.device):
-                outputs: dict[str, Any] = {"loss": self._loss(batch)}
+                loss, task_losses = self._loss(batch)
+                outputs: dict[str, Any] = {"loss": loss, "task_losses": task_losses}
                 if not self.training:
                     outputs["parsed"] = self._evaluate(batch)
         return outputs

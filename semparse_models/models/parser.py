@@ -32,6 +32,7 @@ from semparse_models.models.cores import (
     share_cores,
     two_at_a_time,
 )
+from semparse_models.models.task_losses import TaskLosses
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.precision import without_onednn
 from semparse_models.modules.pruning.pruner import Structure, standard_structures
@@ -80,6 +81,7 @@ class Parser(Model):
         self._tagger = vocab.word_features and vocab.word_features.tagger
         self._decodes_by_exactness = Counter[bool]()
         self._pruning_metric = PruningMetric()
+        self._task_losses = TaskLosses()
         self._sentences_scored = 0
         self._ignored_annotations: set[str] = set()
 
@@ -171,7 +173,7 @@ class Parser(Model):
         """Sets weights that are computed from the training sentences, once the rest are learned."""
 
     @contextmanager
-    def _evaluating(self) -> Iterator[None]:
+    def evaluating(self) -> Iterator[None]:
         """No dropout and no gradients, after which the model is in the mode that it was in."""
         was_training = self.training
         self.eval()
@@ -184,7 +186,7 @@ class Parser(Model):
     def calibrate(self, batches: Sequence[Sequence[Sentence]]) -> None:
         """Fits each task's confidences to how often it is right on these gold sentences."""
         share_cores()
-        with self._evaluating():
+        with self.evaluating():
             for task in self.tasks.values():
                 task.calibrate(self._questions_for(task, batches))
 
@@ -253,9 +255,10 @@ class Parser(Model):
             decodes = sum(gathered(decodes), Counter[bool]())
         metrics["inexact_share"] = decodes[False] / max(decodes.total(), 1)
         if reset:
+            metrics = TaskLosses(gathered(self._task_losses)).results() | metrics
             metrics |= merged(gathered(self._pruning_metric)).results()
             if not self.training:
                 metrics["sentences_scored"] = sum(gathered(self._sentences_scored))
             self._decodes_by_exactness, self._pruning_metric = Counter(), PruningMetric()
-            self._sentences_scored = 0
+            self._task_losses, self._sentences_scored = TaskLosses(), 0
         return metrics

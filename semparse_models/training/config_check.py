@@ -5,6 +5,7 @@ import json
 import types
 import typing
 from collections.abc import Collection, Iterable, Mapping
+from importlib.util import find_spec
 from typing import Any
 
 import torch
@@ -13,6 +14,7 @@ from allennlp.common import FromParams, Lazy, Params, Registrable
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.from_params import infer_constructor_params
 from allennlp.evaluation import Evaluator
+from allennlp.training.callbacks import WandBCallback
 from allennlp.training.optimizers import Optimizer
 
 from semparse_models.archives.short_keys import SHORT_KEYS, long_form
@@ -32,6 +34,8 @@ _SUPPLIED = {
     *("context", "from_archive", "part_kinds", "argument_width", "pruner_name"),
 }
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
+#: The classes that import an optional library only once training has begun.
+_LIBRARIES = {WandBCallback: "wandb"}
 
 
 def _at(place: str, key: object) -> str:
@@ -69,6 +73,13 @@ def _chosen(base: Any, name: Any, place: str) -> tuple[Any, Any]:
     return chosen, getattr(chosen, constructor or "__init__")
 
 
+def _check_installed(chosen: Any, place: str) -> None:
+    for base, library in _LIBRARIES.items():
+        # A folder of that name, such as wandb leaves behind, is found too, but has no origin.
+        if issubclass(chosen, base) and not getattr(find_spec(library), "origin", None):
+            raise InputError(f"{place} needs {library}, which is missing; pip install {library}")
+
+
 def _check_groups(optimizer: Any, groups: Any, place: str) -> None:
     """A group may set what the torch optimizer takes, which is more than AllenNLP passes on."""
     bases = (base for base in optimizer.__mro__ if issubclass(base, torch.optim.Optimizer))
@@ -86,6 +97,7 @@ def _check_object(value: Any, base: Any, place: str, others: Collection[str] = (
     if "_pretrained" in value:
         return
     chosen, constructor = _chosen(base, value.get("type"), place)
+    _check_installed(chosen, place)
     builder = getattr(getattr(chosen, "from_params", None), "__func__", None)
     if constructor is JointParser.__init__:
         value, others = long_form(Params(value, f"{place}.")).params, SHORT_KEYS

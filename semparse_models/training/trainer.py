@@ -1,4 +1,4 @@
-"""AllenNLP's trainer, which here recovers exactly and ends by calibrating the model."""
+"""AllenNLP's trainer, which here draws curves, recovers exactly and calibrates the model."""
 
 import logging
 import os
@@ -18,6 +18,8 @@ from semparse_models.data.sentence_field import sentence_of
 from semparse_models.models.parser import Parser
 from semparse_models.structures import Sentence
 from semparse_models.training.checkpoints import AtomicCheckpointer, save_whole
+from semparse_models.training.curves import Curves
+from semparse_models.training.metric_check import check_validation_metrics
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +51,22 @@ class RecoveringTrainer(GradientDescentTrainer):
             settings["cuda_device"] = -1
             if torch.cuda.device_count():
                 logger.warning("Training on the CPU. For a GPU, set trainer.cuda_device to 0.")
-        return super().from_partial_objects(*arguments, **settings)
+        trainer = super().from_partial_objects(*arguments, **settings)
+        if settings.get("enable_default_callbacks", True):
+            trainer._add_curves()
+        trainer._check_validation_metrics()
+        return trainer
+
+    def _add_curves(self) -> None:
+        """They come last, since a checkpoint gives callbacks their states by position."""
+        if self._serialization_dir and not any(isinstance(c, Curves) for c in self._callbacks):
+            self._callbacks.append(Curves(self._serialization_dir))
+
+    def _check_validation_metrics(self) -> None:
+        if isinstance(self.model, Parser) and self._validation_data_loader is not None:
+            names = [name for _, name in self._metric_tracker.tracked_metrics]
+            gold = list(map(sentence_of, self._validation_data_loader.iter_instances()))
+            check_validation_metrics(self.model, names, gold)
 
     @property
     def _best_weights_file(self) -> str:
