@@ -1,5 +1,6 @@
 """What the Registrable readers share: streaming, sharding, the limit of length and the summary."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Ontology, Sentence
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,8 @@ class CorpusReader(DatasetReader):
     def _read(self, file_path: str | os.PathLike[str]) -> Iterable[Instance]:
         source = Source.parse(file_path)
         ontology = self._ontology(source)
+        if self.max_instances is not None:
+            logger.info("%s: max_instances stops at %s sentences", source, self.max_instances)
         for sentence in self.shard_iterable(self._sentences(source)):
             yield instance_of(sentence, ontology)
 

@@ -34,22 +34,28 @@ from semparse_models.text.words import ENGLISH
 class FrameNetReader(CorpusReader):
     """A release folder with `#train`, `#dev`, `#test` or `#exemplars`, or one XML file.
 
-    Two options are meant for exemplars. `per_unit` keeps that many at most of each lexical unit of
-    each frame. `margin` cuts a sentence to its annotation and up to that many words on each side.
+    # Parameters
+
+    per_unit : The most exemplars to train on, for each lexical unit of each frame.
+    margin : Crops a training sentence to its annotation and up to this many words on each side.
+    ontology : The release that a corpus in JSON Lines was cut from, or a file with its frames.
     """
 
     codec = staticmethod(framenet.read)
+    training_limits = ("max_instances", "_per_unit", "_margin")
 
     def __init__(
         self,
         max_instances: int | None = None,
         per_unit: int | None = None,
         margin: int | None = None,
+        ontology: str | None = None,
     ) -> None:
         super().__init__(max_instances)
         if any(value is not None and value < 1 for value in (per_unit, margin)):
             raise ConfigurationError("per_unit and margin must be 1 or more")
         self._per_unit, self._margin = per_unit, margin
+        self._ontology_file = OntologyFile(Path(ontology).expanduser()) if ontology else None
 
     @overrides
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
@@ -63,7 +69,11 @@ class FrameNetReader(CorpusReader):
 
     @overrides
     def _ontology(self, source: Source) -> OntologyFile | None:
-        return OntologyFile(source.path) if source.path.is_dir() else None
+        if source.path.is_dir():
+            return OntologyFile(source.path)
+        release = source.path.absolute().parent.parent  # A document lies in its fulltext/ or lu/.
+        is_in_release = source.suffix == ".xml" and (release / "frame").is_dir()
+        return self._ontology_file or (OntologyFile(release) if is_in_release else None)
 
 
 class _RenamingReader(CorpusReader):

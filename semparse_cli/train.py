@@ -5,9 +5,8 @@ from pathlib import Path
 
 from allennlp.commands.train import Train
 
-from semparse_cli.framework import add_stock_arguments, in_framework, read_config
-from semparse_models.errors import InputError
-from semparse_models.training.run import train
+from semparse_cli.framework import add_stock_arguments, in_framework
+from semparse_models.training.run import train_from_file
 
 _OPTIONS = ("recover", "force", "node_rank", "include_package", "dry_run", "file_friendly_logging")
 
@@ -17,9 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    folder = Path(args.serialization_dir)
-    if args.force and folder.resolve() in Path(args.param_path).resolve().parents:
-        raise InputError("--force would delete the config too; choose another folder", folder)
     options = {name: getattr(args, name) for name in _OPTIONS}
     with in_framework(args.include_package):
-        train(read_config(args.param_path, args.overrides), folder, **options)
+        train_from_file(args.param_path, Path(args.serialization_dir), args.overrides, **options)

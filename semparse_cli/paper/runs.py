@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from allennlp.common import Params
 
-from semparse_cli.framework import read_config
 from semparse_models.archives.runs import ARCHIVE, is_finished
+from semparse_models.training.config_files import read_config
 from semparse_models.training.ensembles import write_ensemble
 from semparse_models.training.run import check_unchanged, train
 

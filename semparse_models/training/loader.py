@@ -12,6 +12,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
 from overrides import overrides
 
+from semparse_models.archives.readers import without_limits
 from semparse_models.compat.workers import gathered, ignoring_other_workers, rank_and_count
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError, check_name
@@ -34,7 +35,9 @@ def _is_annotated(sentence: Sentence) -> bool:
 
 def _reader_of_held_out(name: str, readers: Mapping[str, DatasetReader]) -> DatasetReader:
     is_type = name in DatasetReader.list_available()
-    return readers[name] if name in readers and not is_type else DatasetReader.by_name(name)()
+    if name in readers and not is_type:
+        return without_limits(readers[name])
+    return DatasetReader.by_name(name)()
 
 
 @ignoring_other_workers()

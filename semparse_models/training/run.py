@@ -17,6 +17,8 @@ from semparse_models.archives.runs import ARCHIVE, FINAL_METRICS, INTERRUPTED_AR
 from semparse_models.errors import InputError
 from semparse_models.files import folder_contents, locked_folder, replacing
 from semparse_models.training.checkpoints import delete_incomplete_checkpoints
+from semparse_models.training.config_files import read_config
+from semparse_models.training.defaults import add_defaults
 from semparse_models.training.distributed import train_workers
 from semparse_models.training.preflight import check_before_training
 
@@ -97,6 +99,7 @@ def train(
             logger.info("This run has already finished, and wrote %s", folder / ARCHIVE)
             return
         _prepare(params, folder, recover, force)
+        add_defaults(params.params)
         params.pop("evaluation", None)
         verify_include_in_archive(included := params.pop("include_in_archive", None))
         options["include_in_archive"] = included
@@ -108,3 +111,10 @@ def train(
             archive_model(folder, include_in_archive=included)
             if is_finished(folder):
                 (folder / INTERRUPTED_ARCHIVE).unlink(missing_ok=True)
+
+
+def train_from_file(config: str | Path, folder: Path, overrides: str = "", **options: Any) -> None:
+    """The options are those of `train`."""
+    if options.get("force") and folder.resolve() in Path(config).resolve().parents:
+        raise InputError("--force would delete the config too; choose another folder", folder)
+    train(read_config(config, overrides), folder, **options)

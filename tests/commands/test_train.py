@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.command_line import allennlp
+from tests.models.tiny_encoders import tiny_encoder
 from tests.support import CONFIGS, SAMPLE, json_lines, read, save, written
 
 SAMPLE_CONFIG = CONFIGS / "sample.jsonnet"
@@ -90,6 +91,19 @@ def test_a_shipped_config_trains_and_predicts(tmp_path, variables, tiny_transfor
     assert latent == ["english" in name or name == "paper/full"] * ("frames" in tasks)
 
 
+@pytest.mark.parametrize("kind", ["distilbert", "modernbert", "xlm-roberta"])
+def test_the_english_config_trains_with_only_its_encoders_name_changed(
+    tmp_path, variables, tiny_transformer, kind
+):
+    encoder = tiny_encoder(kind, tiny_transformer, tmp_path / "encoder")
+    overrides = {"model.encoder.model_name": encoder, "data_loader.shares": {}}
+    result = train(tmp_path, overrides, CONFIGS / "english.jsonnet", variables)
+    assert result.status == 0, result.err
+    shutil.rmtree(encoder)
+    flags = ["--model", tmp_path / "run/model.tar.gz", "--text", "Kim sold it"]
+    assert allennlp("parse", *flags).json()["sentences"][0]["tree"]
+
+
 def test_the_papers_recipe_learns(tmp_path, variables):
     """Over three seeds, DM's F1 was 0.55 or more, and with batches of 8 at 0.33, 0.35 or less."""
     result = train(tmp_path, {"trainer.num_epochs": 10}, CONFIGS / "paper/noctp.jsonnet", variables)
@@ -107,12 +121,14 @@ def test_json_lines_alone_define_the_frames(tmp_path):
     overrides = {
         "train_data_path": {"frames": paths["train"]},
         "validation_data_path": {"frames": paths["dev"]},
+        "data_loader.held_out": {},
         "model.dm": None,
         "model.trees": None,
         "model.tasks": {},
         "model.frames.cross_task": False,
     }
-    assert train(tmp_path, overrides).status == 0
+    result = train(tmp_path, overrides)
+    assert result.status == 0 and "set dataset_reader.readers.frames.ontology" in result.err
     output = allennlp("predict", tmp_path / "run", "-", stdin='{"text": "Kim sold it"}')
     assert json_lines(output.out)[0]["sentences"][0]["frames"][0]["frame"] == "Commerce_sell"
     result = allennlp("evaluate", tmp_path / "run", {"dm": SAMPLE / "dm/dev.sdp"})

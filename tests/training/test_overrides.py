@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from semparse_cli.framework import read_config
+from semparse_models.training.config_files import read_config
 from tests.command_line import allennlp
 from tests.support import save
 
