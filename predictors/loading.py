@@ -1,11 +1,12 @@
 """From an archive to its predictor, importing no more of AllenNLP than the archive needs."""
 
 import logging
+from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from semparse_models.archives.names import find_archive
+from semparse_models.archives.names import find_archive, is_remote
 from semparse_models.errors import InputError
 from semparse_models.garbage import gc_paused
 
@@ -29,9 +30,22 @@ def _import_registered_classes() -> None:
             logger.error("Plugin %s could not be loaded: %s", name, error)
 
 
-def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> "JointPredictor":
-    """`overrides` is JSON, as for `--overrides`."""
-    if "://" not in archive:
+def import_packages(packages: Iterable[str]) -> None:
+    """Imports those of `--include-package`, with all their modules."""
+    from allennlp.common.util import import_module_and_submodules
+
+    for package in packages:
+        try:
+            import_module_and_submodules(package)
+        except ModuleNotFoundError as error:
+            raise InputError(f"cannot import it: {error}", f"--include-package {package}") from None
+
+
+def open_predictor(
+    archive: str, cuda_device: int = -1, overrides: str = "", packages: Iterable[str] = ()
+) -> "JointPredictor":
+    """`overrides` is JSON, as for `--overrides`. `packages` have plugins that the archive needs."""
+    if not is_remote(archive):
         find_archive(archive)  # A wrong path is named before the slow imports.
 
     from allennlp.common.checks import ConfigurationError
@@ -41,6 +55,7 @@ def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> 
     from semparse_models.models.parser import Parser
 
     _import_registered_classes()
+    import_packages(packages)
     try:
         opened = open_archive(archive, cuda_device, overrides)
     except ConfigurationError as error:
@@ -52,8 +67,8 @@ def open_predictor(archive: str, cuda_device: int = -1, overrides: str = "") -> 
 
 
 def open_for_whole_process(
-    archive: str, cuda_device: int = -1, overrides: str = ""
+    archive: str, cuda_device: int = -1, overrides: str = "", packages: Iterable[str] = ()
 ) -> "JointPredictor":
     """For a process of our own, which keeps the predictor until it ends."""
     with gc_paused():
-        return open_predictor(archive, cuda_device, overrides)
+        return open_predictor(archive, cuda_device, overrides, packages)

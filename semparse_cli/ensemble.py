@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from semparse_cli.framework import add_plugin_option, in_framework
-from semparse_cli.output import check_output_file
-from semparse_models.formats.source import Source
+from semparse_cli.framework import in_framework
+from semparse_cli.plugin_option import add_plugin_option
 from semparse_models.training.ensembles import write_average, write_ensemble
 
 
@@ -26,8 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    corpora = [Source.parse(args.calibrate_on).path] if args.calibrate_on else []
-    check_output_file(args.output, *args.archives, *corpora)
     write = write_average if args.average_weights else write_ensemble
     with in_framework(args.include_package):
         write(args.archives, args.output, args.calibrate_on)

@@ -5,48 +5,25 @@ import signal
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import transformers
 from allennlp.commands import Subcommand, main
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.params import Params, _environment_variables, parse_overrides, with_overrides
 from allennlp.common.plugins import import_plugins
-from allennlp.common.util import (
-    SigTermReceived,
-    import_module_and_submodules,
-    install_sigterm_handler,
-)
+from allennlp.common.util import SigTermReceived, install_sigterm_handler
 
+from predictors.loading import import_packages
 from semparse_cli.compiling import announce_compiling
-from semparse_models.archives.overrides import warn_of_dropped_settings
+from semparse_cli.plugin_option import add_plugin_option
 from semparse_models.errors import InputError, check_name
 from semparse_models.garbage import gc_paused
-
-
-def add_plugin_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--include-package",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="a package whose registered classes are needed",
-    )
 
 
 def add_stock_arguments(command: type[Subcommand], parser: argparse.ArgumentParser) -> None:
     """Gives our parser the arguments of one of AllenNLP's commands, which would make its own."""
     command().add_subparser(SimpleNamespace(add_parser=lambda *_, **__: parser))
     add_plugin_option(parser)
-
-
-def read_config(path: str | Path, overrides: str) -> Params:
-    """As `Params.from_file`, with a warning if an override drops settings."""
-    config = Params.from_file(path).as_dict(quiet=True)
-    changes = parse_overrides(overrides, ext_vars=_environment_variables())
-    warn_of_dropped_settings(config, changes)
-    return Params(with_overrides(config, changes) if changes else config)
 
 
 @contextmanager
@@ -58,8 +35,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
     try:
         with gc_paused():
             import_plugins()
-            for package in packages:
-                import_module_and_submodules(package)
+            import_packages(packages)
         yield
     except ConfigurationError as error:
         raise InputError(error.message) from error

@@ -1,11 +1,12 @@
-"""How `parse` and `serve` get their model."""
+"""How `parse`, `events`, `teach` and `serve` get their model."""
 
 import argparse
 from typing import TYPE_CHECKING
 
 from predictors.loading import open_for_whole_process
 from predictors.selection import DEFAULT_MIN_CONFIDENCE
-from semparse_models.archives.names import find_archive
+from semparse_cli.plugin_option import add_plugin_option
+from semparse_models.archives.names import find_archive, is_remote
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
@@ -15,6 +16,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--cuda-device", type=int, default=-1, metavar="N", help="the default is the CPU")
     add("--overrides", default="", metavar="JSON", help="changes to the model's config")
+    add_plugin_option(parser)
 
 
 def add_min_confidence_option(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +26,9 @@ def add_min_confidence_option(parser: argparse.ArgumentParser) -> None:
 
 def load_predictor(archive: str, args: argparse.Namespace) -> "JointPredictor":
     """It imports AllenNLP, which takes seconds, so check everything else first."""
-    find_archive(archive)
+    if not is_remote(archive):
+        find_archive(archive)
     from semparse_cli.compiling import announce_compiling
 
     announce_compiling()
-    return open_for_whole_process(archive, args.cuda_device, args.overrides)
+    return open_for_whole_process(archive, args.cuda_device, args.overrides, args.include_package)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from semparse_models.errors import InputError
-from semparse_models.files import atomic_write, refuse_overwriting
+from semparse_models.files import atomic_write, check_output_file, refuse_overwriting
 
 logger = logging.getLogger(__name__)
 
@@ -22,12 +22,6 @@ def end_with_failures(source: object, failures: int) -> None:
         )
         sys.stdout.flush()
         sys.exit(SOME_INPUTS_FAILED)
-
-
-def check_output_file(output: Path, *inputs: str | Path) -> None:
-    if output.is_dir():
-        raise InputError("this is a folder; name a file for the output", output)
-    refuse_overwriting(output, *inputs)
 
 
 def output_path(output: str | None) -> Path:

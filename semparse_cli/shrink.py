@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from semparse_cli.output import check_output_file
 from semparse_models.archives.weights import shrink_archive
 
 
@@ -13,5 +12,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_output_file(args.output, args.archive)
     shrink_archive(args.archive, args.output)

@@ -181,7 +181,9 @@ def _run_on_cluster(
     )
     cluster = Cluster(args.cluster, args.workers, _devices(args))
     batch_size = args.batch_size or BATCH_SIZE
-    failures = parse_in_shards(shards, cluster, args.model, args.overrides, batch_size)
+    failures = parse_in_shards(
+        shards, cluster, args.model, args.overrides, batch_size, args.include_package
+    )
     end_with_failures(name_of(sources), failures)
 
 

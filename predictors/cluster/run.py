@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from predictors.cluster.shards import Shard, Shards
 from predictors.cluster.worker import Settings, parse_shard
-from semparse_models.archives.names import SHIPPED_NAMES, find_archive
+from semparse_models.archives.names import SHIPPED_NAMES, find_archive, is_remote
 from semparse_models.errors import InputError
 from semparse_models.files import locked_folder
 
@@ -97,14 +97,19 @@ def _parse_all(client: Any, settings: Settings, shards: Shards, waiting: Iterato
 
 
 def parse_in_shards(
-    shards: Shards, cluster: Cluster, archive: str, overrides: str, batch_size: int
+    shards: Shards,
+    cluster: Cluster,
+    archive: str,
+    overrides: str,
+    batch_size: int,
+    packages: Sequence[str] = (),
 ) -> int:
     """Returns how many inputs were bad. No worker starts if no shard is missing."""
-    if archive not in SHIPPED_NAMES:
+    if archive not in SHIPPED_NAMES and not is_remote(archive):
         archive = str(find_archive(archive).absolute())
     threads = _threads_for_each_worker(cluster)
     settings = Settings(
-        archive, shards.model_digest, overrides, cluster.devices, batch_size, threads
+        archive, shards.model_digest, overrides, cluster.devices, batch_size, threads, (*packages,)
     )
     with locked_folder(shards.folder), ExitStack() as stack:
         shards.begin()

@@ -25,6 +25,8 @@ class Settings(NamedTuple):
     devices: tuple[int, ...]
     batch_size: int
     threads: str | None
+    #: The plugins of `--include-package`.
+    packages: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=1)
@@ -34,7 +36,7 @@ def _predictor(settings: Settings) -> Any:
     name = get_worker().name
     turn = name if isinstance(name, int) else 0  # Local workers are named by number.
     device = settings.devices[turn % len(settings.devices)]
-    return open_for_whole_process(settings.archive, device, settings.overrides)
+    return open_for_whole_process(settings.archive, device, settings.overrides, settings.packages)
 
 
 def parse_shard(shard: Shard, settings: Settings) -> tuple[str, bytes, list[str]]:

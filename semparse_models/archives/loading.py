@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.common import Params
-from allennlp.common.file_utils import cached_path
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.common.params import parse_overrides
 from allennlp.models import Model
@@ -17,6 +16,7 @@ from semparse_models.archives.configs import overridden_config
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.format import HEADER, as_folder, get_weights_path
 from semparse_models.archives.names import find_archive
+from semparse_models.archives.readers import without_limits
 from semparse_models.archives.runs import ARCHIVE, is_still_training
 from semparse_models.archives.trust import distrusting_the_config
 from semparse_models.devices import check_device
@@ -49,11 +49,6 @@ def _is_unfinished(path: Path, unpacked: Path) -> bool:
     return (unpacked / HEADER).exists() and "interrupted" in read_json(unpacked / HEADER)
 
 
-def local_path(archive: str | os.PathLike[str]) -> Path:
-    """The archive is a file, a run's folder, a URL or the name of a shipped model."""
-    return Path(cached_path(archive)) if "://" in str(archive) else find_archive(archive)
-
-
 def open_archive(
     archive: str | os.PathLike[str],
     cuda_device: int = -1,
@@ -62,7 +57,7 @@ def open_archive(
 ) -> Archive:
     """AllenNLP's `load_archive`, for a caller that has imported the classes in the config."""
     check_device(cuda_device)
-    path = local_path(archive)
+    path = find_archive(archive)
     if isinstance(overrides, dict):
         overrides = json.dumps(overrides)
     changes = parse_overrides(overrides)
@@ -75,9 +70,11 @@ def open_archive(
                 archive,
             )
         config = Params(overridden_config(Path(folder), changes))
-        readers = _load_dataset_readers(config.duplicate(), folder)
+        reader, validation_reader = _load_dataset_readers(config.duplicate(), folder)
+        if "validation_dataset_reader" not in config and "max_instances" not in overrides:
+            validation_reader = without_limits(validation_reader)
         model = _load_model(config, folder, weights, cuda_device, is_overridden=bool(changes))
         with reading(META_NAME):
             meta_file = Path(folder, META_NAME)
             meta = Meta.from_path(meta_file) if meta_file.exists() else None
-    return Archive(model, config, *readers, meta)
+    return Archive(model, config, reader, validation_reader, meta)

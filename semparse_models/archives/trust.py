@@ -43,6 +43,12 @@ def check_class_name(base: type, name: str) -> None:
         refuse_from_archive(f"its config would import and run {name}; {remedy}")
 
 
+def check_download(url: str) -> None:
+    """Only the user may name an archive to download."""
+    if url not in (_OVERRIDES.get() or ""):
+        refuse_from_archive(f"its config would download {url}")
+
+
 def _asks_for_code(value: Any) -> bool:
     if hasattr(value, "items"):
         return any(

@@ -14,6 +14,7 @@ from semparse_models.archives.format import HEADER, WEIGHTS, extracted_archive, 
 from semparse_models.archives.names import find_archive
 from semparse_models.archives.public_weights import PublicEncoder, find_public, read_public
 from semparse_models.errors import located
+from semparse_models.files import check_output_file
 
 _FIRST_SHRUNK_VERSION = 2
 #: torch has no class for the errors of its zip reader, which it starts with these words.
@@ -78,7 +79,8 @@ def shrink_archive(archive: str, destination: Path) -> None:
     """Matrices become bfloat16, which compresses better than float16 and cannot overflow."""
     from safetensors.torch import load_file
 
-    with located(archive), extracted_archive(find_archive(archive)) as unpacked:
+    check_output_file(destination, source := find_archive(archive))
+    with located(archive), extracted_archive(source) as unpacked:
         folder = Path(unpacked)
         with reading_weights(WEIGHTS):
             state = load_file(folder / WEIGHTS)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.format import as_folder, get_weights_path
-from semparse_models.archives.loading import local_path
+from semparse_models.archives.names import find_archive
 from semparse_models.data.vocabulary import LABELS, add_to_labels_file
 from semparse_models.errors import InputError, located
 from semparse_models.grammar.grammar import Grammar
@@ -22,7 +22,7 @@ def _stored_in(folder: Path) -> list[Grammar]:
 
 
 def grammars_in(archive: str) -> list[Grammar]:
-    with located(archive), as_folder(local_path(archive)) as folder:
+    with located(archive), as_folder(find_archive(archive)) as folder:
         get_weights_path(folder)  # It refuses a folder that is no archive.
         if not (grammars := _stored_in(Path(folder, "vocabulary"))):
             raise InputError("this archive has no grammar; see `allennlp grammar import`")

@@ -13,6 +13,7 @@ from semparse_models.files.reading import (
 )
 from semparse_models.files.writing import (
     atomic_write,
+    check_output_file,
     folder_contents,
     locked_folder,
     open_for_writing,
@@ -27,6 +28,7 @@ __all__ = [
     "UndecodableError",
     "atomic_write",
     "check_encoding",
+    "check_output_file",
     "folder_contents",
     "lines_or_errors",
     "lines_with_ends",

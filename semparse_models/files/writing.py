@@ -168,3 +168,9 @@ def refuse_overwriting(output: str | Path, *inputs: str | Path) -> None:
             or Path(source).resolve() in Path(output).resolve().parents
         ):
             raise InputError("this is an input too; choose another output file", output)
+
+
+def check_output_file(output: Path, *inputs: str | Path) -> None:
+    if output.is_dir():
+        raise InputError("this is a folder; name a file for the output", output)
+    refuse_overwriting(output, *inputs)

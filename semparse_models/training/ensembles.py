@@ -10,9 +10,12 @@ from allennlp.models import load_archive
 from torch import Tensor, nn
 
 from semparse_models.archives.configs import with_decoders
+from semparse_models.archives.names import find_archive
 from semparse_models.archives.writing import write_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
+from semparse_models.files import check_output_file
+from semparse_models.formats.source import Source
 from semparse_models.models.ensemble import Ensemble, check_members
 from semparse_models.models.parser import Parser
 from semparse_models.tasks.frames.prototypes import Prototypes
@@ -29,8 +32,14 @@ def _calibrate(ensemble: Parser, frames_path: str) -> None:
     ensemble.calibrate([batch["sentences"] for batch in loader])
 
 
+def _check_output(output: Path, archives: list[str], calibrate_on: str | None) -> None:
+    corpora = [Source.parse(calibrate_on).path] if calibrate_on else []
+    check_output_file(output, *map(find_archive, archives), *corpora)
+
+
 def write_ensemble(archives: list[str], output: Path, calibrate_on: str | None) -> None:
     """It has the first member's readers and decoders. `calibrate_on` has development frames."""
+    _check_output(output, archives, calibrate_on)
     config = load_archive(archives[0]).config.as_dict(quiet=True)
     settings = with_decoders({"archives": archives}, config["model"])
     ensemble = Ensemble(JointVocabulary(), **settings)
@@ -65,6 +74,7 @@ def _align_prototypes(models: Sequence[nn.Module]) -> None:
 
 def write_average(archives: list[str], output: Path, calibrate_on: str | None) -> None:
     """It has the first archive's config. All should have been trained from the same weights."""
+    _check_output(output, archives, calibrate_on)
     opened = [load_archive(archive) for archive in archives]
     models = [archive.model for archive in opened]
     check_members(archives, models)

@@ -18,7 +18,12 @@ from semparse_models.training.config_check import check_config
 _REQUIRED = ("dataset_reader", "train_data_path", "model", "data_loader", "trainer")
 #: The parts of a joint parser that can be built without a vocabulary.
 _NEEDING_NO_DATA = {"decoder": Decoder, "tree_decoder": TreeDecoder, "loss": Loss}
-_ARCHIVE_KEYS = ("model.archive", "model.pruner.archive", "model.tree_decoder.grammar")
+_ARCHIVE_KEYS = (
+    "model.archive",
+    "model.start_from",
+    "model.pruner.archive",
+    "model.tree_decoder.grammar",
+)
 
 
 def _is_our_reader(reader: Any) -> bool:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from allennlp.common import Params
 
@@ -55,6 +57,7 @@ def test_a_slip_in_any_key_names_its_place_and_the_right_key():
         ({"data_loader.held_out.sdp": ["gone"]}, "gone: no such file or folder, for data_loader"),
         ({"vocabulary.word_vectors": "gone"}, "for vocabulary.word_vectors"),
         ({"model.tree_decoder.grammar": "gone"}, "gone: no such archive"),
+        ({"model.start_from": "gone"}, "gone: no such archive"),
     ],
 )
 def test_a_mistake_is_found_before_any_corpus_is_read(tmp_path, caplog, overrides, message):
@@ -62,6 +65,14 @@ def test_a_mistake_is_found_before_any_corpus_is_read(tmp_path, caplog, override
         train(Params.from_file(SAMPLE_CONFIG, overrides), tmp_path / "run")
     assert message in str(caught.value)
     assert "sentences" not in caplog.text
+
+
+def test_a_callback_whose_library_is_missing_is_named(tmp_path, monkeypatch):
+    (tmp_path / "wandb").mkdir()  # As an earlier run leaves it.
+    monkeypatch.setattr(sys, "path", [str(tmp_path)])
+    config = Params.from_file(SAMPLE_CONFIG, {"trainer.callbacks": ["wandb"]})
+    with pytest.raises(InputError, match=r"callbacks\.0 needs wandb.*pip install wandb"):
+        train(config, tmp_path / "run", dry_run=True)
 
 
 def test_an_encoders_settings_are_checked_against_its_own(tmp_path, tiny_transformer):
