@@ -8,7 +8,7 @@ import pytest
 
 from tests.command_line import allennlp, shell
 from tests.serving import serving
-from tests.support import CONFIGS, SAMPLE, examples, save
+from tests.support import CONFIGS, SAMPLE, examples, json_lines, save
 
 TASK, *OTHER_PARTS = examples("plugins.md", "python")
 TEXT, ENTITIES = "Kim reached Lima", ["PERSON", "O", "PLACE"]
@@ -48,6 +48,73 @@ def test_evaluate_scores_a_plugins_task(task_folder, tmp_path):
     one_wrong = save(tmp_path / "gold.txt", "Kim/PLACE left/O Oslo/PLACE\n")
     metrics = allennlp("evaluate", MODEL, {"entities": one_wrong}, cwd=task_folder).json()
     assert metrics["entities_accuracy"] == pytest.approx(2 / 3)
+
+
+def test_a_plugins_predictions_are_in_the_order_of_its_corpus(task_folder, tmp_path):
+    gold = save(tmp_path / "gold.txt", "The/O boat/O left/O Lima/PLACE\nKim/PERSON left/O\n")
+    flags = "--predictions-output-file", tmp_path / "out.jsonl"
+    assert allennlp("evaluate", MODEL, {"entities": gold}, *flags, cwd=task_folder).status == 0
+    found = json_lines(flags[1].read_text())
+    assert [len(entry["sentences"][0]["entities"]) for entry in found] == [4, 2]
+
+
+def only_the_plugins_task(task_folder, run, flags, cwd=None):
+    config = """(import 'entities.jsonnet') {
+      validation_data_path: { entities: '%s' },
+      train_data_path: { entities: '%s' },
+      model: { type: 'joint_parser', encoder: { type: 'lstm' }, tasks: { entities: 'tagging' } },
+      trainer+: { validation_metric: '+entities_f1', num_epochs: 1 },
+    }""".replace("entities.jsonnet", str(task_folder / "entities.jsonnet"))
+    path = save(
+        run / "alone.jsonnet", config % (task_folder / "dev.txt", task_folder / "train.txt")
+    )
+    return allennlp("train", path, "-s", run / "run", *flags, cwd=cwd or task_folder)
+
+
+def test_a_metric_that_the_task_lacks_is_named_before_training(task_folder, tmp_path):
+    message = only_the_plugins_task(task_folder, tmp_path, ["--dry-run"]).refusal()
+    assert "validation_metric names entities_f1" in message and "entities_accuracy" in message
+
+
+def test_a_metric_that_an_untrained_model_cannot_compute_does_not_stop_training(
+    task_folder, tmp_path
+):
+    first_time_fails = """global calls; calls = globals().get("calls", 0) + 1
+        return {"f1": 1 / (calls - 1)}"""
+    last_line = 'return {"accuracy": self.tokens[True] / self.tokens.total()}'
+    save(tmp_path / "my_task.py", TASK.replace(last_line, first_time_fails))
+    result = only_the_plugins_task(
+        task_folder, tmp_path, ["--include-package", "my_task"], tmp_path
+    )
+    assert result.status == 0, result.err
+
+
+@pytest.mark.parametrize("command", ["parse", "teach"])
+def test_include_package_stands_for_the_file_of_plugins(task_folder, tmp_path, command):
+    save(tmp_path / "my_task.py", TASK)
+    flags = "--from", "lines", "--model", task_folder / MODEL, "--tasks", "entities"
+    flags += ("--include-package", "my_task")
+    answer = allennlp(command, "-", *flags, stdin=TEXT, cwd=tmp_path).json()
+    assert answer["sentences"][0]["entities"] == ENTITIES
+
+
+@pytest.mark.slow
+def test_workers_import_an_included_package(task_folder, tmp_path):
+    save(tmp_path / "my_task.py", TASK)
+    flags = "--model", task_folder / MODEL, "--include-package", "my_task", "--workers", 1
+    source = save(tmp_path / "in.txt", TEXT)
+    result = allennlp("parse", source, *flags, "--output", "out", cwd=tmp_path)
+    assert result.status == 0, result.err
+    (answer,) = json_lines((tmp_path / "out/00000-000000.jsonl").read_text())
+    assert answer["sentences"][0]["entities"] == ENTITIES
+
+
+@pytest.mark.parametrize(
+    "command", [("events", "--text", TEXT), ("serve", "--port", 0), ("evaluate", "english", "a")]
+)
+def test_a_package_that_is_not_there_gets_one_message(command):
+    message = allennlp(*command, "--include-package", "my_tsak").refusal()
+    assert "--include-package my_tsak: cannot import it" in message
 
 
 def test_the_server_gives_a_plugins_task(task_folder):

@@ -91,5 +91,5 @@ def test_an_archive_that_cannot_be_read_gets_one_message(archive, tmp_path):
 
 
 def test_evaluate_says_how_to_give_its_data(archive):
-    assert '{"dm": "PATH"}' in allennlp("evaluate", archive, SAMPLE / "dm/dev.sdp").refusal()
+    assert '{"READER": ' in allennlp("evaluate", archive, SAMPLE / "README.md").refusal()
     assert "'sdp'" in allennlp("evaluate", archive, {"sdp": SAMPLE / "dm/dev.sdp"}).refusal()
