@@ -87,6 +87,16 @@ def test_the_config_example(checkout):
     assert json.loads((checkout / "own/metrics.json").read_text())["best_validation_trees_f1"] > 0
 
 
+def test_the_examples_of_seeds_and_callbacks(checkout):
+    save(checkout / "my_callbacks.py", *examples("training.md", "python"))
+    seeded, with_callback = examples("training.md", "sh")
+    shell(seeded, checkout)
+    assert json.loads((checkout / "runs/seed-2/config.json").read_text())["pytorch_seed"] == 2
+    shell(with_callback, checkout)
+    lines = (checkout / "runs/logged/dm_f1.tsv").read_text().splitlines()
+    assert [line.split()[0] for line in lines] == ["0", "1"]
+
+
 def test_the_propbank_examples(checkout):
     table, scores = (shell(script, checkout) for script in examples("propbank.md", "sh"))
     assert "sell.01" in table and "100.00" in scores
