@@ -104,7 +104,7 @@ def evaluate(
                 **stock_options,
             )
         prepare_environment(archive.config.duplicate())
-        all_metrics = {}
+        all_metrics: Metrics = {}
         for dataset in datasets:
             metrics = _score(archive, dataset, cuda_device, batch_size)
             dump_metrics(dataset.metrics_file, metrics)

@@ -29,6 +29,7 @@ TWO = {
     "validation_data_loader.batch_size": 2,
     "test_data_path": {"dm": SAMPLE / "dm/dev.sdp"},
     "evaluate_on_test": True,
+    "trainer.validation_metric": "+dm_f1",
 }
 DEV = {
     "frames": f"{SAMPLE}/framenet#dev",
@@ -69,6 +70,7 @@ def test_two_workers_share_every_task_and_sum_their_metrics(tmp_path):
     assert len(summed) > 12 and 0 < alone["dm_f1"] < 1
     for key in summed:
         assert metrics[f"best_validation_{key}"] == pytest.approx(alone[key]), key
+    assert metrics["best_validation_dm_loss"] == pytest.approx(alone["dm_loss"], rel=1e-4)
     assert metrics["test_dm_f1"] == alone["dm_f1"]
 
 
