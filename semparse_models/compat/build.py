@@ -35,8 +35,8 @@ class EditError(Exception):
 
 
 def apply_edits(package: Path, edits: Path = EDITS) -> None:
-    """`package` is the folder `allennlp`, as its wheel has it."""
-    exports = _exports(package)  # The edits take these imports out.
+    """Edits `package` in place. It is the folder `allennlp` of the unpacked wheel."""
+    exports = _exports(package)  # Read first, since the edits remove these imports.
     for edit in sorted(edits.glob("*.py")):
         try:
             _apply(edit, package)
@@ -69,7 +69,7 @@ def _names_defined(source: str) -> set[str]:
 
 
 def _names_needed(code: str) -> set[str]:
-    """Those that it uses and does not define, or that it keeps as `_stock_NAME = NAME`."""
+    """The names that an edit takes from its module, including each `_stock_NAME = NAME`."""
 
     def global_names(scope: symtable.SymbolTable) -> Iterator[str]:
         for symbol in scope.get_symbols():
@@ -84,7 +84,7 @@ def _names_needed(code: str) -> set[str]:
 
 
 def _with_import_replaced(source: str, name: str, code: str) -> str:
-    """Puts the code in place of the statement that imports this one name."""
+    """Replaces the statement that imports `name`, and nothing else, with the code."""
     lines = source.splitlines(keepends=True)
     for statement in ast.parse(source).body:
         if not isinstance(statement, ast.Import | ast.ImportFrom):

@@ -1,4 +1,4 @@
-"""Jsonnet's stack traces, as one message with a file and a line."""
+"""Turns Jsonnet's stack trace into one message with a file and a line."""
 
 import os
 import re
@@ -24,7 +24,7 @@ def _explain(trace: str, source: str) -> InputError:
 
 
 def explaining(evaluate: Callable[..., str]) -> Callable[..., str]:
-    """Wraps Jsonnet's `evaluate_file` or `evaluate_snippet`. Only overrides have no file name."""
+    """Wraps Jsonnet's `evaluate_file` or `evaluate_snippet`. An empty path means overrides."""
 
     def evaluate_or_explain(path: str, *args: Any, **kwargs: Any) -> str:
         if os.path.isdir(path):  # Jsonnet would abort the process.

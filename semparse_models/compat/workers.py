@@ -1,4 +1,4 @@
-"""What the workers of distributed training need of each other."""
+"""Communication between the workers of distributed training."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from torch import distributed
 Value = TypeVar("Value")
 
 IS_ALONE = ContextVar("is_alone", default=False)
-#: The file in which the workers of one machine find each other, in place of a TCP port.
+#: The file in which the workers of one machine find each other, instead of on a TCP port.
 MEETING_FILE = ContextVar[str | None]("meeting_file", default=None)
 
 
@@ -28,7 +28,7 @@ def rank_and_count() -> tuple[int, int]:
 
 
 def gathered(value: Value) -> list[Value]:
-    """Every worker's value, by rank. All must call this at the same point."""
+    """Gathers every worker's value, in order of rank. Every worker must make this call."""
     _, count = rank_and_count()
     values = [value] * count
     if count > 1:
@@ -38,7 +38,7 @@ def gathered(value: Value) -> list[Value]:
 
 @contextmanager
 def ignoring_other_workers() -> Iterator[None]:
-    """Inside it, AllenNLP and this module act as if there were no other worker."""
+    """In this block, AllenNLP and this module act as if training were not distributed."""
     before = IS_ALONE.set(True)
     try:
         yield

@@ -1,4 +1,4 @@
-"""Multiplies unary rules out into chains, so that each span of a tree has exactly one chain."""
+"""Collapses sequences of unary rules into chains, so that each span has exactly one chain."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -17,7 +17,7 @@ Path = tuple[int, ...]
 
 
 class Chains(NamedTuple):
-    """A unary rule from the top to the bottom of each path, and the label that scores its span."""
+    """For each path: one unary rule from its top to its bottom, and the label of its span."""
 
     rules: Rules
     paths: Sequence[Path]
@@ -29,8 +29,8 @@ def unweighted(sizes: Indices, paths: Sequence[Path]) -> Rules:
     return Rules(sizes, np.array(symbols, np.int64).reshape(-1, 3))
 
 
-def _steps(grammar: Grammar) -> tuple[Indices, Doubles]:
-    """The states that are in unary rules, and the matrix of those rules."""
+def _unary_matrix(grammar: Grammar) -> tuple[Indices, Doubles]:
+    """The states that occur in unary rules, and the rules' weights as a (parent, child) matrix."""
     parents, _, children = grammar.unary.states
     states, ends = np.unique(np.stack([parents, children]), return_inverse=True)
     steps = np.zeros((len(states), len(states)))
@@ -39,7 +39,7 @@ def _steps(grammar: Grammar) -> tuple[Indices, Doubles]:
 
 
 def _middles(steps: Doubles) -> Iterator[tuple[int, tuple[Indices, ...]]]:
-    """Each state in turn that a path can pass through, and the pairs of states that it joins."""
+    """Yields each state that a path can pass through, with its parents and its children."""
     for middle in range(len(steps)):
         tops, bottoms = np.flatnonzero(steps[:, middle]), np.flatnonzero(steps[middle])
         if len(tops) and len(bottoms):
@@ -48,7 +48,7 @@ def _middles(steps: Doubles) -> Iterator[tuple[int, tuple[Indices, ...]]]:
 
 def _sums(grammar: Grammar) -> tuple[Indices, Doubles]:
     """The summed weight of all paths, by Kleene's algorithm."""
-    states, steps = _steps(grammar)
+    states, steps = _unary_matrix(grammar)
     for middle, (tops, bottoms) in _middles(steps):
         if steps[middle, middle] > 1 - 1e-12:
             name = grammar.states[states[middle]][0]
@@ -60,8 +60,8 @@ def _sums(grammar: Grammar) -> tuple[Indices, Doubles]:
 
 
 def _maxima(grammar: Grammar) -> tuple[Indices, Doubles, Indices]:
-    """The best paths' weights, by Floyd and Warshall's algorithm, and their second states."""
-    states, steps = _steps(grammar)
+    """The best paths' weights, by Floyd-Warshall, and the state after the top on each path."""
+    states, steps = _unary_matrix(grammar)
     seconds = np.tile(np.arange(len(steps)), (len(steps), 1))
     for middle, (tops, bottoms) in _middles(steps):
         through = steps[tops, middle] * steps[middle, bottoms]
@@ -77,7 +77,7 @@ def check_cycles(grammar: Grammar) -> None:
 
 
 def best_paths(grammar: Grammar) -> list[Path]:
-    """The best path between each two symbols that have one, in the grammar with no substates."""
+    """The best unary path between each connected pair of symbols, ignoring substates."""
     symbols, weights, seconds = _maxima(grammar.projected(0))
     paths: list[Path] = [(symbol,) for symbol in range(len(grammar.symbols))]
     for top, bottom in np.argwhere(weights - np.eye(len(weights))):
@@ -104,9 +104,9 @@ def closure(grammar: Grammar, paths: Sequence[Path], best: bool) -> Chains:
 
 
 def labelled_chains(grammar: Grammar, labels: Sequence[str]) -> Chains:
-    """The chains that spell one of the span labels or show no bracket, with their best weights.
+    """The chains whose brackets form one of the labels or are empty, with their best weights.
 
-    A label is a chain's brackets, joined by spaces. Neither a root nor a word's tag is in it.
+    A label is a chain's brackets, joined by spaces. It leaves out roots and words' tags.
     """
     unary = grammar.unary
     tensors = np.split(unary.weights, unary.offsets[1:-1])

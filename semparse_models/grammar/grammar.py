@@ -27,7 +27,7 @@ class Production(NamedTuple):
 
 
 def label_of(symbol: str) -> str | None:
-    """What a tree shows: nothing for `@NP`, which comes from binarising, and `NP` for `NP^S`."""
+    """The symbol's label in a tree: `NP` for `NP^S`, and `None` for binarisation's `@NP`."""
     if symbol.startswith("@") and len(symbol) > 1:
         return None
     return symbol[:1] + symbol[1:].partition("^")[0]
@@ -37,8 +37,8 @@ def label_of(symbol: str) -> str | None:
 class Grammar:
     """The start symbol is first and has one state. Then come the other parents, and then tags.
 
-    `ancestors` is (cycles, states): the substate that each state was a part of before each cycle
-    of splitting. With no cycle, every symbol has one state.
+    `ancestors` is (cycles, states): each state's ancestor substate before each cycle of
+    splitting. With no cycle, every symbol has one state.
     """
 
     symbols: Sequence[str]
@@ -109,13 +109,13 @@ class Grammar:
 
     @cached_property
     def phrases(self) -> int:
-        """How many states can span several words. They come first."""
+        """The number of phrasal states, which can span several words. They precede the tags."""
         last = max(rules.symbols[:, 0].max(initial=0) for rules in (self.binary, self.unary))
         return int(first_states(self.sizes)[last + 1])
 
     @cached_property
     def tag_states(self) -> dict[str, Flags]:
-        """For each tag, its states."""
+        """Maps each part-of-speech tag to a mask of its states."""
         tags = np.unique(self.lexicon.rules.symbols[:, 0])
         labels = np.full(len(self.symbols), "", object)
         labels[tags] = [self.labels[tag] for tag in tags]
@@ -137,7 +137,7 @@ class Grammar:
 
     @cached_property
     def frequencies(self) -> Doubles:
-        """How often each state is expected in a tree. A tiny constant keeps each above zero."""
+        """Each state's expected count in a tree. A tiny constant keeps each above zero."""
         rules, count = self.binary + self.unary, len(self.states)
         parents, *children = rules.states
         weights = rules.weights / np.bincount(parents, rules.weights, count).clip(1)[parents]
@@ -171,7 +171,7 @@ class Grammar:
             self, lexicon=Lexicon(lexicon.words, source.signatures, rows, lexicon.rules + rules)
         )
 
-    def changed(self, change: Callable[[Rules], Rules], ancestors: Indices) -> "Grammar":
+    def map_rules(self, change: Callable[[Rules], Rules], ancestors: Indices) -> "Grammar":
         lexicon = replace(self.lexicon, rules=change(self.lexicon.rules))
         return Grammar(self.symbols, change(self.binary), change(self.unary), lexicon, ancestors)
 
@@ -183,10 +183,10 @@ class Grammar:
         shares = frequencies / np.bincount(groups, frequencies)[groups]
         ancestors = np.zeros((self.cycles, sizes.sum()), np.int64)
         ancestors[:, groups] = self.ancestors
-        return self.changed(lambda rules: rules.merged(sizes, groups, shares), ancestors)
+        return self.map_rules(lambda rules: rules.merged(sizes, groups, shares), ancestors)
 
     def projected(self, cycles: int) -> "Grammar":
-        """The nearest grammar with the states that there were after so many cycles."""
+        """Projects the grammar onto the coarser states that it had after `cycles` cycles."""
         if cycles >= self.cycles:
             return self
         coarse = self.merged(self.ancestors[cycles], self.frequencies)

@@ -13,7 +13,7 @@ from semparse_models.grammar.signatures import signatures
 from semparse_models.structures.parts import Doubles, Indices
 from semparse_models.structures.spellings import Spellings
 
-#: The part of its signature's weight that a known word gets under a tag that it was not seen with.
+#: Under a tag that a known word was never seen with, it gets this share of its signature's weight.
 _UNSEEN_TAG = 0.1
 
 
@@ -71,7 +71,7 @@ class Lexicon:
 
     @cached_property
     def first_entries(self) -> Indices:
-        """The first entry of each row and of an extra, empty row; then the number of entries."""
+        """The offsets at which the rows' entries start. They include an empty row, and the end."""
         rows = np.arange(len(self.words) + len(self.signatures) + 2)
         return self.rules.offsets[np.searchsorted(self.rows, rows)]
 

@@ -23,25 +23,25 @@ class LongRule(NamedTuple):
 
 
 class Node(NamedTuple):
-    """The children are places in a list of nodes. A tag has none, and an only child is `right`."""
+    """The children are indices in a list of nodes. A tag has none. An only child is `right`."""
 
     symbol: str
     left: int = NONE
     right: int = NONE
 
 
-class History(NamedTuple):
+class MarkovOrder(NamedTuple):
     """The orders of vertical and horizontal Markovisation.
 
-    `parents` is how many ancestors a phrase's symbol names, and `siblings` is how many later
-    siblings a symbol that binarisation adds names.
+    `parents` is how many ancestors are recorded in a phrase's symbol. `siblings` is how many
+    later siblings are recorded in each symbol that binarisation adds.
     """
 
     parents: int = 0
     siblings: int = 0
 
 
-def binarised(tree: Tree, history: History) -> list[Node]:
+def binarised(tree: Tree, markov: MarkovOrder) -> list[Node]:
     """The nodes of a stripped tree under `TOP`, children first. Tags come in their words' order."""
     nodes: list[Node] = []
     # Each open bracket's label and end, and its children so far, with their labels.
@@ -49,10 +49,10 @@ def binarised(tree: Tree, history: History) -> list[Node]:
 
     def close() -> None:
         label, _, children = stack.pop()
-        ancestors = [name for name, _, _ in stack[: -history.parents - 1 : -1]]
+        ancestors = [name for name, _, _ in stack[: -markov.parents - 1 : -1]]
         symbol, last = "^".join([label, *ancestors]), children[0][0]
         for place in range(1, len(children) - 1):
-            later = [name for _, name in children[place + 1 : place + 1 + history.siblings]]
+            later = [name for _, name in children[place + 1 : place + 1 + markov.siblings]]
             nodes.append(Node(">".join([f"@{symbol}", *later]), last, children[place][0]))
             last = len(nodes) - 1
         nodes.append(Node(symbol, last if len(children) > 1 else NONE, children[-1][0]))
@@ -103,7 +103,7 @@ def _backwards(children: tuple[State, ...] | str) -> list[State | str]:
 
 
 def unbinarised_rules(productions: Sequence[Production]) -> Iterator[LongRule]:
-    """The inverse of `binarised_rules`. An added symbol that has a choice of rules has to stay."""
+    """The inverse of `binarised_rules`. An added symbol that has several rules is kept."""
     by_parent: dict[State, list[Production]] = defaultdict(list)
     for production in productions:
         by_parent[production.parent].append(production)

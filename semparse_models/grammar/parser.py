@@ -52,7 +52,7 @@ class Parse(NamedTuple):
 
 
 class GrammarParser:
-    """Only max-rule decoding multiplies several grammars. All else uses the first."""
+    """Max-rule decoding uses the product of all the grammars. Other methods use only the first."""
 
     def __init__(self, grammars: Sequence[Grammar], search: Search | None = None) -> None:
         self.grammars, self.search = grammars, search or Search()

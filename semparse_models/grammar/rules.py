@@ -56,7 +56,7 @@ class Rules:
     """Each rule has a tensor of weights, by the substates of its parent, left and right child.
 
     `symbols` is (rules, 3). A unary rule has no left child, and a word's rule has neither.
-    `weights` holds the tensors end to end; an *entry* is a place in it.
+    `weights` holds the tensors end to end; an *entry* is an index into it.
     """
 
     def __init__(self, sizes: Indices, symbols: Indices, weights: Doubles | None = None) -> None:
@@ -83,9 +83,9 @@ class Rules:
         return Rules(self.sizes, symbols, np.concatenate([self.weights, other.weights]))
 
     def reweighted(self, weights: Doubles) -> "Rules":
-        twin = copy(self)
-        twin.weights = weights
-        return twin
+        rules = copy(self)
+        rules.weights = weights
+        return rules
 
     @property
     def _starts_of_symbols(self) -> Indices:
@@ -105,7 +105,7 @@ class Rules:
         return states
 
     def entries(self, owners: NDArray[Any], states: NDArray[Any]) -> Indices:
-        """The inverse of `owners` and `states`."""
+        """Finds entries by their rules and states, as the inverse of `owners` and `states`."""
         # One layout for all callers, so that the kernel is compiled once.
         owners, states = (np.ascontiguousarray(array, np.int32) for array in (owners, states))
         entries = np.empty(len(owners), np.int64)
@@ -118,7 +118,7 @@ class Rules:
     def merged(self, sizes: Indices, groups: Indices, shares: Doubles) -> "Rules":
         """Merges states.
 
-        `groups` gives the new state that each old one joins, and `shares` its share of that state.
+        For each old state, `groups` gives its new state, and `shares` its relative frequency there.
         """
         coarse = Rules(sizes, self.symbols)
         weights = self.weights * shares[self.states[0]]
@@ -126,7 +126,7 @@ class Rules:
         return coarse
 
     def split(self, sizes: Indices, groups: Indices) -> "Rules":
-        """`groups` names the state that each new one is cut from. Children share weights evenly."""
+        """`groups` gives each new state's old state. A weight is divided evenly among children."""
         fine = Rules(sizes, self.symbols)
         pieces = np.append(np.bincount(groups)[groups], 1)
         weights = self.weights[fine._entries_in(self, groups)]

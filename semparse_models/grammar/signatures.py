@@ -26,7 +26,7 @@ def _ending(word: str, is_plain: bool) -> list[str]:
 def signatures(word: str, is_first: bool, known: Container[str]) -> list[str]:
     """The word's classes, each narrower than the last: `UNK`, `UNK-LC`, `UNK-LC-s`, `UNK-LC-s~s`.
 
-    The narrowest one with no `~` is the Berkeley Parser's. Those after it add the last letters.
+    The narrowest class without `~` is the Berkeley Parser's. Later classes add the word's suffix.
     """
     lower, has_digit, has_dash = word.lower(), any(map(str.isdigit, word)), "-" in word
     is_plain = not has_dash and not (has_digit and lower != word)

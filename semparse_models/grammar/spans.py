@@ -17,9 +17,9 @@ from semparse_models.structures.parts import TreeParts, TreeSolution, check_scor
 def trivial_grammar() -> tuple[Grammar, Chains]:
     """A grammar with exactly one derivation for each set of spans that do not cross.
 
-    It has one label, which stands for all labels. Splitting a span anywhere would count such a set
-    many times, so a span's content is split after its first piece, which is a word or a labelled
-    span.
+    Its one label stands for all labels. If a span could be split anywhere, a set of spans would
+    have many derivations. So a span is always split after its first piece, which is a word or a
+    labelled span.
     """
     rest, piece, content, word = ((name, 0) for name in ("rest", "piece", "content", "word"))
     pairs = [(top, bottom) for top in (rest, piece) for bottom in (content, word)]

@@ -26,7 +26,7 @@ from semparse_models.grammar.learning import inside_outside
 from semparse_models.grammar.learning.estimation import Smoothing
 from semparse_models.grammar.learning.split_merge import Schedule, SplitMerge
 from semparse_models.grammar.learning.treebank import Treebank
-from semparse_models.grammar.normal_form import History
+from semparse_models.grammar.normal_form import MarkovOrder
 from semparse_models.grammar.storage import load_grammars, save_grammars
 from semparse_models.models.cores import share_cores
 from semparse_models.models.grammar_model import GrammarModel
@@ -130,7 +130,7 @@ class SplitMergeTrainer(_GrammarTrainer):
             word_smoothing=0 <= word_smoothing <= 0.5,
             signature_smoothing=signature_smoothing >= 0,
         )
-        self._cycles, self._grammars, self._history = cycles, grammars, History(parents, siblings)
+        self._cycles, self._grammars, self._order = cycles, grammars, MarkovOrder(parents, siblings)
         smoothing = Smoothing(rule_smoothing, word_smoothing, signature_smoothing)
         self._schedule = Schedule(split_steps, merge_steps, smooth_steps, merge_share, smoothing)
 
@@ -158,7 +158,7 @@ class SplitMergeTrainer(_GrammarTrainer):
     def train(self) -> Figures:
         """Each grammar is its cycle with the best development F1, or else its last."""
         trees = [sentence.tree for sentence in self._sentences if sentence.tree]
-        learner = SplitMerge(Treebank(trees, self._history), self._schedule)
+        learner = SplitMerge(Treebank(trees, self._order), self._schedule)
         first = self._stage("treebank grammar", lambda: self._figures(*learner.first()))
         kept = []
         for member in range(1, self._grammars + 1):

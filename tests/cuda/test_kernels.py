@@ -157,9 +157,9 @@ def test_the_stand_in_catches_what_a_device_would_not(host):
         ),
     )
     with pytest.raises(AssertionError, match="out of bounds"):
-        kernels.launch("fill", 4, 1, 4, Device().nothing((3,), np.float32))
+        kernels.launch("fill", 4, 1, 4, Device().log_zeros((3,), np.float32))
     with pytest.raises(AssertionError, match="wrong arguments"):
-        kernels.launch("fill", 3, 1, 3, Device().nothing((3,), float))
+        kernels.launch("fill", 3, 1, 3, Device().log_zeros((3,), float))
 
 
 def test_with_no_cupy_or_no_device_one_message_says_what_to_do(archive, monkeypatch):

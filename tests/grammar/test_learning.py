@@ -12,7 +12,7 @@ from semparse_models.grammar.learning import inside_outside
 from semparse_models.grammar.learning.estimation import Smoothing
 from semparse_models.grammar.learning.split_merge import Schedule, SplitMerge
 from semparse_models.grammar.learning.treebank import Treebank
-from semparse_models.grammar.normal_form import History, binarised
+from semparse_models.grammar.normal_form import MarkovOrder, binarised
 from semparse_models.grammar.parser import GrammarParser, Search
 from semparse_models.grammar.signatures import signatures
 from tests.grammar import reference
@@ -22,8 +22,8 @@ TREES = [parse_tree(line) for line in (SAMPLE / "trees/train.mrg").read_text().s
 PROBLEMS = [Problem(tree.stripped().leaves) for tree in TREES]
 
 
-def learned(trees, cycles, schedule=None, history=None):
-    learner = SplitMerge(Treebank(trees, history or History()), schedule or Schedule())
+def learned(trees, cycles, schedule=None, markov=None):
+    learner = SplitMerge(Treebank(trees, markov or MarkovOrder()), schedule or Schedule())
     grammar, likelihood = learner.first()
     for _ in range(cycles):
         grammar, likelihood = learner.cycle(grammar, np.random.default_rng(0))
@@ -32,15 +32,15 @@ def learned(trees, cycles, schedule=None, history=None):
 
 def test_binarising_keeps_the_history_asked_for():
     tree = parse_tree("(S (NP (DT a) (JJ b) (NN c) (NNS d)) (VP (VB e)))")
-    assert [node.symbol for node in binarised(tree, History(1, 1))] == [
+    assert [node.symbol for node in binarised(tree, MarkovOrder(1, 1))] == [
         *["DT", "JJ", "NN", "NNS", "@NP^S>NN", "@NP^S>NNS", "NP^S", "VB", "VP^S", "S^TOP", "TOP"]
     ]
 
 
-@pytest.mark.parametrize("history", [History(), History(2, 0), History(1, 9)])
-def test_a_tree_comes_back_from_its_own_grammar(history):
+@pytest.mark.parametrize("markov", [MarkovOrder(), MarkovOrder(2, 0), MarkovOrder(1, 9)])
+def test_a_tree_comes_back_from_its_own_grammar(markov):
     text = "(TOP (S (NP (DT a) (JJ b) (NN c) (NNS d)) (VP (VB e) (SBAR (SQ (PRT (RP f)))))) (. g))"
-    grammar, _ = learned([parse_tree(text)], 0, history=history)
+    grammar, _ = learned([parse_tree(text)], 0, markov=markov)
     assert format_tree(GrammarParser([grammar]).parse([Problem("abcdefg")])[0].tree) == text
 
 
@@ -56,14 +56,14 @@ def test_the_treebank_grammar_has_nltks_likelihood():
         for r in nltk.induce_pcfg(nltk.Nonterminal("TOP"), rules).productions()
     }
     expected = sum(math.log(theirs[rule.lhs(), rule.rhs()]) for rule in rules)
-    assert learned(TREES, 0, history=History(0, 99))[1] == pytest.approx(expected)
+    assert learned(TREES, 0, markov=MarkovOrder(0, 99))[1] == pytest.approx(expected)
 
 
 def test_counts_on_gold_trees_agree_with_enumeration():
     trees = [parse_tree("(A (c x) (B (d y)))"), parse_tree("(A (A (c y) (B (d y))) (c x))")]
-    treebank, random = Treebank(trees, History()), np.random.default_rng(0)
+    treebank, random = Treebank(trees, MarkovOrder()), np.random.default_rng(0)
     groups = np.repeat(np.arange(5), sizes := np.array([1, 2, 3, 2, 1]))
-    grammar = treebank.counts.changed(
+    grammar = treebank.counts.map_rules(
         lambda rules: rules.split(sizes, groups), np.zeros((1, 9), int)
     )
     grammar = grammar.reweighted([random.random(len(own.weights)) for own in grammar.tables])
@@ -83,7 +83,7 @@ def test_counts_on_gold_trees_agree_with_enumeration():
 
 def test_unsmoothed_em_on_trees_never_lowers_the_likelihood():
     learner = SplitMerge(
-        Treebank(TREES, History()), Schedule(40, 20, 1, smoothing=Smoothing(0, 0, 0))
+        Treebank(TREES, MarkovOrder()), Schedule(40, 20, 1, smoothing=Smoothing(0, 0, 0))
     )
     grammar, first = learner.first()
     for _ in range(2):

@@ -1,6 +1,6 @@
-"""A class is registered when its module is imported, which `defer_imports` puts off.
+"""A class is registered when its module is imported, and `defer_imports` delays that import.
 
-So every name that AllenNLP would register is listed, and choosing one imports its module.
+So the build lists every name that AllenNLP would register, and choosing a name imports its module.
 """
 # Append to: common/registrable.py
 
@@ -12,7 +12,7 @@ _stock_resolve_registered = Registrable.resolve_class_name.__func__
 
 
 def _deferred_names(base: type) -> dict[str, str]:
-    """Each name, with the module that registers it."""
+    """Maps each name under this base class to the module that registers it."""
     return _DEFERRED.get(base.__name__, {}) if base.__module__.startswith("allennlp.") else {}
 
 
@@ -22,7 +22,7 @@ def _import_if_deferred(base: type, name: str | None) -> None:
 
 
 def _open_registry(base: type) -> None:
-    """`from_params` takes a base class that has no registry for one with no subclass."""
+    """Creates the registry. Without one, `from_params` assumes that `base` has no subclasses."""
     if _deferred_names(base):
         Registrable._registry[base]
 
@@ -33,7 +33,7 @@ def _list_available(base: type) -> list[str]:
 
 
 def _register(base: type, name: str, *args: object, **kwargs: object) -> object:
-    _import_if_deferred(base, name)  # So that a plugin which takes over the name comes second.
+    _import_if_deferred(base, name)  # AllenNLP's class must register first, to be overridden.
     return _stock_register(base, name, *args, **kwargs)
 
 

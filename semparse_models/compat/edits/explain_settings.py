@@ -1,6 +1,6 @@
 """A setting that is unknown or of the wrong type gets one message that names it.
 
-`train` checks its whole config beforehand, so this serves archives and their overrides.
+`train` checks its whole config beforehand, so this check is for archives and their overrides.
 """
 # Append to: common/from_params.py
 
@@ -26,5 +26,5 @@ def construct_arg(
         return _stock_construct_checked(owner, name, value, annotation, *args, **extras)
     except TypeError:
         if annotation not in (bool, int, float, str):
-            raise  # It comes from a constructor, and is no fault of the config.
+            raise  # A constructor raised it, so the config is not to blame.
         raise _InputError(f"{name} must be of type {annotation.__name__}, not {value!r}") from None

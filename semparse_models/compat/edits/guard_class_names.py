@@ -1,4 +1,4 @@
-"""AllenNLP imports any dotted `type` and calls it, which an archive's config must not ask for."""
+"""AllenNLP imports and calls any dotted `type`. An archive must not be able to trigger that."""
 # Append to: common/registrable.py
 
 from semparse_models.archives.trust import check_class_name as _check_class_name

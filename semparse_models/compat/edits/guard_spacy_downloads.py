@@ -1,4 +1,4 @@
-"""AllenNLP installs any spaCy package that a config names, which an archive's must not ask for."""
+"""AllenNLP installs any spaCy package that a config names. An archive must not trigger that."""
 # Append to: common/util.py
 
 from semparse_models.archives.trust import refuse_from_archive as _refuse_from_archive

@@ -1,6 +1,6 @@
-"""A recovered run races through the batches that it had done.
+"""A recovered run skips its finished batches very quickly.
 
-tqdm would then wait for thousands more between two updates of its bar.
+tqdm would adapt to that rate, and then update its bar only once in thousands of batches.
 """
 # Append to: common/tqdm.py
 

@@ -1,4 +1,4 @@
-"""Each of our workers reads all the data, so for that time AllenNLP must not see the others."""
+"""Every worker reads all the data, so AllenNLP must act as a single process during reading."""
 # Append to: common/util.py
 
 from semparse_models.compat.workers import IS_ALONE as _IS_ALONE

@@ -1,4 +1,4 @@
-"""AllenNLP's workers always meet over TCP, on a port that other machines can reach."""
+"""AllenNLP's workers always rendezvous over TCP, on a port that other machines can reach."""
 # Stand in for the import of dist in: commands/train.py
 
 from types import SimpleNamespace

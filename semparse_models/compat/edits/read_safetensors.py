@@ -1,6 +1,6 @@
-"""`torch.load` reads safetensors only from a path that is a string, onto a device that is named.
+"""`torch.load` reads safetensors only if both the path and the device are given as strings.
 
-A shrunk archive also leaves some of its weights to be read from its encoder's public file.
+This also adds the weights that a shrunk archive omits, from its encoder's public file.
 """
 # Append to: nn/util.py
 

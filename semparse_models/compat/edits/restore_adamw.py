@@ -1,4 +1,4 @@
-"""`huggingface_adamw` subclasses an optimizer that transformers has dropped for torch's."""
+"""`huggingface_adamw` subclasses an optimizer that transformers has removed. Use torch's."""
 # Stand in for the import of transformers in: training/optimizers.py
 
 from types import SimpleNamespace

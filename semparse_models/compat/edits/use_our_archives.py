@@ -1,4 +1,4 @@
-"""AllenNLP's archives are pickles, and opening one can run any code. Ours are data."""
+"""AllenNLP's archives are pickles, and opening one can run any code. Ours hold only data."""
 # Append to: models/archival.py
 
 from semparse_models.archives import format as _format

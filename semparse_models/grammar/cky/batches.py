@@ -1,4 +1,4 @@
-"""The CKY engine's inputs and outputs, and how it shares sentences among charts and cores."""
+"""The CKY engine's inputs and outputs, and how it divides sentences among charts and cores."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -14,7 +14,7 @@ Answer = TypeVar("Answer")
 
 #: How many bytes the charts of all cores may take together, unless one sentence needs more.
 MEMORY = 2**30
-#: A chart has sentences of about this many words in all. More would fall out of the cache.
+#: A chart holds about this many words in all, so that it fits in the CPU's cache.
 _WORDS = 400
 
 

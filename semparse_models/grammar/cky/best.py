@@ -15,8 +15,8 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import NONE
 from semparse_models.structures.parts import Doubles, Indices
 
-#: The log weight of a word that has no tag, in a cover of the sentence by phrases. Every cover pays
-#: it alike, so any finite number would do.
+#: The log weight of a word that has no tag, when a sentence is covered by phrases. It is the same
+#: in every cover, so any finite number would do.
 _UNTAGGED = -100.0
 
 

@@ -40,7 +40,7 @@ class Counts(NamedTuple):
     log_weights: Doubles  # (sentences,)
     binary: Doubles
     unary: Doubles
-    words: Doubles  # (the lexicon's rows, states). Unknown words are in the last, empty one
+    words: Doubles  # (the lexicon's rows, states). The last row is for unknown words
 
     @classmethod
     def blank(cls, grammar: Grammar, sentences: int) -> "Counts":

@@ -1,4 +1,4 @@
-"""A sparse forest: what pruning has left of some charts, or the gold trees of a treebank.
+"""A sparse forest: the edges of charts that survive pruning, or the gold trees of a treebank.
 
 As in the chart, each node's values share a power of two, and outside values are derivatives.
 """
@@ -21,10 +21,10 @@ EDGE_LANES = 16
 
 
 class Forest(NamedTuple):
-    """Edges are in falling order of level, and then of rule.
+    """Edges are sorted by descending level, and then by rule.
 
-    A node's edges have one level, which is above those of its children's. A forest says nothing of
-    substates, so it serves for any grammar with the same rules.
+    All edges of a node have the same level, which is higher than the levels of its children's
+    edges. A forest has no substates, so it suits any grammar with the same rules.
     """
 
     nodes: int
@@ -34,7 +34,7 @@ class Forest(NamedTuple):
 
 
 class Tensors(NamedTuple):
-    """Rules in single precision, with room for reading past the last."""
+    """Rules in single precision, padded so that kernels may read past the end."""
 
     sizes: Indices
     shapes: Indices
@@ -69,7 +69,7 @@ def count_leaves(forest: Forest, values: Values, offsets: Indices, counts: Doubl
         node, token = forest.leaves[leaf, 0], forest.leaves[leaf, 1]
         for substate in range(offsets[token + 1] - offsets[token]):
             place = node * values.inside.shape[1] + substate
-            lanes.gain(
+            lanes.add_to(
                 counts,
                 offsets[token] + substate,
                 at(values.inside, place) * at(values.outside, place),

@@ -27,7 +27,7 @@ _load, _store, _spread = lanes.accessors(_LANES)
 class _Batch(NamedTuple):
     """Scratch space for a batch of edges that share a rule. Each row is a vector over the edges."""
 
-    factors: Floats  # (2,): what brings the left child to about 1, and the right to the parent
+    factors: Floats  # (2,): they scale the left child to about 1, and the right to the parent
     parents: Floats  # (substates,)
     lefts: Floats
     rights: Floats
@@ -52,7 +52,7 @@ def inside_outside(
     with lanes.flushing_to_zero():
         _inside(forest, tensors, words, places, values, batch)
         if counts is None:
-            counts = np.empty(0, np.float32)  # The kernel counts nothing into an empty array.
+            counts = np.empty(0, np.float32)  # Given an empty array, the kernel skips counts.
         _outside(forest, tensors, values, batch, counts)
     return values
 
@@ -96,7 +96,7 @@ def _scatter(
     for lane in range(end - first):
         row = _edge_field(edges, first + lane, column) * into.shape[1]
         for substate in range(size):
-            lanes.gain(into, row + substate, at(source, substate * _LANES + lane))
+            lanes.add_to(into, row + substate, at(source, substate * _LANES + lane))
 
 
 @inlined
@@ -187,7 +187,7 @@ def _pass_up(
     _store(batch.row, 0, total)
     _scatter(edges, first, end, PARENT, batch.parents, parents, values.inside)
     for lane in range(end - first):
-        lanes.gain(
+        lanes.add_to(
             values.scales, 2 * _edge_field(edges, first + lane, PARENT) + 1, at(batch.row, lane)
         )
 
@@ -268,7 +268,7 @@ def _contract(
     other: Floats,
     factor: float,
 ) -> None:
-    """One child's outside values, from those of the pairs and the other child's inside values."""
+    """One child's outside values, from the pairs' outside and its sibling's inside values."""
     for row in range(rows):
         total = _spread(other, 0)
         for column in range(columns):

@@ -33,14 +33,14 @@ class Chart(NamedTuple):
 
     A span's lane is `start * sentences + sentence`, so the children of neighbouring lanes are
     neighbours too. A state's row is `(widths - width) * phrases + state`: one-word spans come last,
-    where there is room for their tags. Spans that pass a sentence's end are zero.
+    since only they need rows for tags. Spans that run past a sentence's end are zero.
     """
 
     sentences: int
     length: int  # of the longest sentence
     widths: int
     top: NDArray[Any]  # (rows, lanes): inside values above each span's chain
-    bottom: NDArray[Any]  # (rows, lanes): and below it
+    bottom: NDArray[Any]  # (rows, lanes): inside values below each span's chain
     scales: NDArray[Any]  # (widths + 1, lanes): the binary exponent that a span's values share
     spans: NDArray[Any]  # (widths, labels, lanes): the values of span scores
 
@@ -68,7 +68,7 @@ def states_of(tables: Tables, width: int) -> int:
 
 @inlined
 def place_in(chart: Chart, tables: Tables, width: int, lane: int) -> int:
-    """The flat index of a span's first state. The next is a row further."""
+    """The flat index of a span's first state. Each later state is one row further on."""
     return int((chart.widths - width) * tables.phrases * chart.top.shape[1] + lane)
 
 
@@ -106,7 +106,7 @@ def _split_scale(chart: Chart, width: int, lane: int, split: int) -> Any:
 def split_factor(chart: Chart, width: int, lane: int, split: int, scale: Any) -> Any:
     """The factor that brings the product of two children to their parent's scale."""
     exponent = lanes.subtract(_split_scale(chart, width, lane, split), scale)
-    return lanes.power_of_two(lanes.minimum(exponent, 900))  # It is huge under an empty span.
+    return lanes.power_of_two(lanes.minimum(exponent, 900))  # An empty parent makes it huge.
 
 
 @inlined
@@ -130,7 +130,7 @@ def gather(
 
 @inlined
 def splits_of(kind: int, width: int) -> tuple[int, int]:
-    """The least width of a left child, and one more than the greatest."""
+    """The range of the left child's widths, as a start and an exclusive end."""
     return width - 1 if kind & RIGHT_IS_TAG else 1, 2 if kind & LEFT_IS_TAG else width
 
 

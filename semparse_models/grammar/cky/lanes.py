@@ -1,7 +1,7 @@
 """Vectors of floats for numba, whose own vectoriser is several times slower on these loops.
 
-A vector is an LLVM vector, so it compiles to whatever registers the machine has. Wherever an
-operation takes two, one may be a number. Nothing here checks bounds.
+A vector is an LLVM vector, so it compiles to whatever registers the machine has. In a binary
+operation, either operand may be a scalar. Nothing here checks bounds.
 """
 
 import math
@@ -89,9 +89,9 @@ def _writer(adds: bool) -> Any:
     return intrinsic(typed)
 
 
-#: `put(array, index, value)` is `array.flat[index] = value`, and `gain` is the same with `+=`. Like
-#: `at`, they do not test for a negative index.
-put, gain = _writer(adds=False), _writer(adds=True)
+#: `put(array, index, value)` is `array.flat[index] = value`, and `add_to` is the same with `+=`.
+#: Like `at`, they do not test for a negative index.
+put, add_to = _writer(adds=False), _writer(adds=True)
 
 
 def accessors(count: int) -> tuple[Any, Any, Any]:

@@ -1,6 +1,6 @@
 """Max-rule decoding (Petrov and Klein, 2007), from coarse to fine.
 
-The grammar with no substates fills a dense chart. Its likely edges make a forest, which finer
+The grammar with no substates fills a dense chart. Its likely edges form a forest, which finer
 projections prune in turn. The answer is the tree whose edges have the highest product of
 posteriors, with substates summed out; with several grammars, the highest product over them all.
 """
@@ -24,7 +24,7 @@ from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Flags, Floats, Indices
 
-#: A sentence with no tree left is tried again with the threshold multiplied by this, twice.
+#: If pruning leaves no tree, the threshold is multiplied by this for a retry, up to two times.
 _WIDENING = 1e-3
 #: In a product, one grammar's posterior counts as at least this.
 FLOOR = 1e-30
@@ -35,7 +35,7 @@ def retrying_with_wider_search(
     problems: Sequence[Problem],
     threshold: float,
 ) -> list[Derivation | None]:
-    """Decodes the problems, and retries those that pruning left no tree with lower thresholds."""
+    """Decodes the problems. If pruning leaves one with no tree, retries it at lower thresholds."""
     found: list[Derivation | None] = [None] * len(problems)
     for lowered in dict.fromkeys(threshold * _WIDENING**turn for turn in range(3)):
         if pending := [index for index, derivation in enumerate(found) if derivation is None]:
@@ -85,7 +85,7 @@ class MaxRule:
         self._edge_size = 128 + 16 * max(int(grammar.sizes.max()) for grammar in grammars)
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation | None]:
-        """`None` for a sentence that even the widest search finds no tree for."""
+        """A sentence gets `None` if even the widest search finds no tree."""
         work = partial(retrying_with_wider_search, self._decode, threshold=self._threshold)
         return in_groups(work, problems, self._charts.size, self._memory // 2)
 

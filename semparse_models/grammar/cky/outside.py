@@ -168,7 +168,7 @@ def expect(
                 store(outside.top, state * LANES, load(expected.states, place + state * row))
             _through_chains(ring, tables, chart, inside, outside, expected, width, lane)
 
-            # Anywhere in a chain, a state has the bottom's outside value and the top's inside one.
+            # A state's count anywhere in a chain is the bottom's outside times the top's inside.
             for state in range(states_of(tables, width)):
                 above = load(outside.bottom, state * LANES)
                 uses = plain_times(ring, above, load(inside.top, state * LANES))

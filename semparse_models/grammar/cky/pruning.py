@@ -1,4 +1,4 @@
-"""Cuts the likely edges out of a chart of sums, for a grammar with no substates.
+"""Extracts the likely edges from a chart of sums, for a grammar with no substates.
 
 It works from the top down, and passes outside values only along the edges that it keeps. So it
 visits little of the chart, and needs no dense outside pass.
@@ -18,7 +18,7 @@ from semparse_models.structures.parts import Flags, Floats, Indices
 _NODES, _EDGES, _LEAVES = range(3)
 
 
-class _Growing(NamedTuple):
+class _Builder(NamedTuple):
     counts: Indices  # how many nodes, edges and leaves there are so far
     spans: Indices  # (nodes, 2): each node's first token and the one after its last
     outside: Floats  # (nodes,)
@@ -58,7 +58,7 @@ def likely_forest(
         np.zeros(symbols, np.int32),
     )
     nodes, roots = 2 * room + len(lengths) + 1, np.empty(len(lengths), np.int64)
-    forest = _Growing(
+    forest = _Builder(
         np.array([1, 0, 0]),
         np.empty((nodes, 2), np.int32),
         np.empty(nodes, np.float32),
@@ -94,7 +94,7 @@ def _copy_sentence(phrases: int, chart: Chart, sentence: int, length: int, cells
 
 
 @inlined
-def _new_node(forest: _Growing, start: int, end: int) -> int:
+def _new_node(forest: _Builder, start: int, end: int) -> int:
     node = forest.counts[_NODES]
     forest.spans[node, 0], forest.spans[node, 1], forest.outside[node] = start, end, 0
     forest.counts[_NODES] += 1
@@ -103,7 +103,7 @@ def _new_node(forest: _Growing, start: int, end: int) -> int:
 
 @inlined
 def _reach(
-    cells: _Cells, forest: _Growing, first: int, start: int, end: int, symbol: int, outside: float
+    cells: _Cells, forest: _Builder, first: int, start: int, end: int, symbol: int, outside: float
 ) -> int:
     """The node above a span's chain, after adding to its outside value."""
     cell = _cell(start, end)
@@ -118,12 +118,12 @@ def _reach(
 
 
 @inlined
-def _is_full(forest: _Growing) -> bool:
+def _is_full(forest: _Builder) -> bool:
     return bool(forest.counts[_EDGES] == len(forest.edges))
 
 
 @inlined
-def _add_edge(forest: _Growing, parent: int, left: int, right: int, rule: int) -> None:
+def _add_edge(forest: _Builder, parent: int, left: int, right: int, rule: int) -> None:
     """A span's chains are a level above its binary rules."""
     place = forest.counts[_EDGES] * COLUMNS
     level = 2 * (forest.spans[parent, 1] - forest.spans[parent, 0]) + (left == 0)
@@ -143,7 +143,7 @@ def _expand_chains(
     lane: int,
     threshold: float,
     cells: _Cells,
-    forest: _Growing,
+    forest: _Builder,
     parent: int,
     symbol: int,
 ) -> None:
@@ -161,7 +161,7 @@ def _expand_chains(
 
 @inlined
 def _expand_binary(
-    rules: Expansions, first: int, threshold: float, cells: _Cells, forest: _Growing, symbol: int
+    rules: Expansions, first: int, threshold: float, cells: _Cells, forest: _Builder, symbol: int
 ) -> None:
     runs, parent, symbols = rules.binary, cells.bottoms[symbol], cells.inside.shape[1]
     start, end = forest.spans[parent, 0] - first, forest.spans[parent, 1] - first
@@ -203,7 +203,7 @@ def _grow(
     lengths: Indices,
     threshold: float,
     cells: _Cells,
-    forest: _Growing,
+    forest: _Builder,
     roots: Indices,
 ) -> bool:
     """Builds the forest from the top down. Returns whether there was room for all its edges."""

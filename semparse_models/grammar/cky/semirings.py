@@ -34,7 +34,7 @@ Semiring = Maxima | Sums | LogSums
 
 
 def lifted(ring: Semiring, weights: NDArray[Any]) -> NDArray[Any]:
-    """Plain weights as the semiring's values."""
+    """Converts plain weights to the semiring's values."""
     with np.errstate(divide="ignore"):
         return weights if ring.is_scaled else np.log(weights)
 

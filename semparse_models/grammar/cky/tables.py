@@ -13,7 +13,7 @@ from semparse_models.structures.parts import Indices
 
 #: How many spans are filled at once.
 LANES = 32
-#: A strip is one left child with this many right ones, whose products stay in registers.
+#: A strip pairs one left child with this many right children. Its products stay in registers.
 STRIP = 4
 #: A block has this many strips, whose products stay in the first-level cache.
 BLOCK = 32
@@ -22,7 +22,7 @@ BLOCK = 32
 _VITERBI_BLOCK = 256
 #: The bits of a block's kind. A tag spans one word, so it fixes the split.
 LEFT_IS_TAG, RIGHT_IS_TAG = 2, 1
-#: The blocks of unary entries: the chains of one word, those of more, and the rules themselves.
+#: The blocks of unary entries: chains over one word, chains over longer spans, and single rules.
 OF_WORDS, OF_PHRASES, UNCLOSED = range(3)
 
 #: Strips are sorted by their right children first, in bands of this many, to reuse them.
@@ -30,7 +30,7 @@ _BAND = 32
 
 
 class Runs(NamedTuple):
-    """Entries in runs that share a head and a label, and runs in blocks."""
+    """Entries that share a head and a label form a run, and runs are grouped into blocks."""
 
     blocks: Indices  # (blocks + 1,): the first run of each
     starts: Indices  # (runs + 1,): the first entry of each
@@ -39,7 +39,7 @@ class Runs(NamedTuple):
     largest: NDArray[Any]  # (runs,): the largest weight in each
     sources: Indices  # (entries,)
     weights: NDArray[Any]  # (entries,)
-    origins: Indices  # (entries,): their places among the grammar's weights
+    origins: Indices  # (entries,): their indices in the grammar's weights
 
 
 class Tables(NamedTuple):

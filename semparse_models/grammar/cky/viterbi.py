@@ -1,7 +1,7 @@
-"""Reads the best derivation off a chart of maxima, by searching again along it from the top.
+"""Recovers the best derivation from the top down. The chart of maxima has no backpointers.
 
-Ties go to the chain with no label, then to the first label and state; and to the leftmost split,
-then to the first children.
+Among chains, ties go to the unlabelled one, and then to the first label and state. Among binary
+rules, they go to the leftmost split, and then to the first children.
 """
 
 import numpy as np

@@ -15,7 +15,7 @@ from semparse_models.grammar.cuda.device import Array, Device
 from semparse_models.grammar.cuda.rule_tables import OVERRUN, RuleTables
 from semparse_models.grammar.grammar import Grammar
 
-#: How many threads search one span's rules again.
+#: How many threads search one span's rules for its best children.
 _SEARCHERS = 256
 
 
@@ -59,7 +59,7 @@ class CudaViterbi(Viterbi):
 
     def _span_scores(self, problems: Sequence[Problem], shape: Shape) -> Array:
         labels, xp = self.charts.labels, self._device.xp
-        spans = self._device.nothing((shape.length, labels, shape.lanes), np.float32)
+        spans = self._device.log_zeros((shape.length, labels, shape.lanes), np.float32)
         if labels:
             for sentence, problem in enumerate(problems):
                 width, lane = span_places(len(problem.words), shape.sentences, sentence)
@@ -71,7 +71,7 @@ class CudaViterbi(Viterbi):
         shape, states = Shape.of(problems, self.grammar.phrases), len(self.grammar.states)
         rows = shape.row(1) + states
         room = rows + math.ceil(OVERRUN / shape.lanes)
-        top, bottom = device.nothing((2, room, shape.lanes), np.float32)
+        top, bottom = device.log_zeros((2, room, shape.lanes), np.float32)
         bottom[shape.row(1) : rows] = self._words(problems, shape)
         chains = (
             *shape,

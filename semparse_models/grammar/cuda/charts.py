@@ -42,7 +42,7 @@ class Shape(NamedTuple):
 
 
 class Words:
-    """A lexicon on the device, so that only the numbers of words have to go there."""
+    """A lexicon on the device, so that only word indices need to be uploaded."""
 
     def __init__(self, device: Device, grammar: Grammar) -> None:
         self._device, self._kernels, self._grammar = device, device.kernels("words"), grammar
@@ -71,7 +71,7 @@ class Words:
             upload(tags),
             upload(word_lanes(problems)),
         )
-        values = self._device.nothing((states, shape.lanes), float)
+        values = self._device.log_zeros((states, shape.lanes), float)
         self._kernels.launch(
             "words", len(rows), 1, *shape, states, len(rows), *tokens, *self._tables, values
         )

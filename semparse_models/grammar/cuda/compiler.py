@@ -1,6 +1,6 @@
 """The rule compiler (Canny et al., 2013): a grammar's binary rules as straight-line CUDA.
 
-A *part* is a run of tiles with few enough parents that they stay in registers, beside one tile's
+A *part* is a run of tiles whose parents all fit in registers, together with one tile's
 products. Its weights are constants in its instructions, so a rule is one add and one maximum.
 """
 

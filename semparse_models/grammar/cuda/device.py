@@ -55,7 +55,7 @@ def with_prelude(kernels: str, **constants: float) -> str:
 
 
 class Kernels:
-    """CuPy compiles them when they are first launched, and keeps the result on disk."""
+    """The kernels of one source. CuPy compiles them at their first launch, and caches them."""
 
     def __init__(self, cupy: Any, source: str) -> None:
         self._module = cupy.RawModule(code=source, options=OPTIONS)
@@ -89,7 +89,7 @@ class Device:
     def upload(self, array: ArrayLike, dtype: DTypeLike = np.int32) -> Array:
         return self.xp.asarray(np.ascontiguousarray(array, dtype))
 
-    def nothing(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    def log_zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         """An array of minus infinity, which is the log weight of no derivation."""
         return self.xp.full(shape, -np.inf, dtype)
 
@@ -107,9 +107,9 @@ class Device:
         problems: Sequence[Problem],
         size: Callable[[int], int],
     ) -> Iterator[tuple[list[int], Answer]]:
-        """Each batch's indices and answer. `size` gives a sentence's bytes, by its length.
+        """Yields each batch's indices and answer. `size` maps a length to bytes.
 
-        A batch takes half of the free memory, and is cut in two if an allocation fails even so.
+        A batch takes half of the free memory, and is halved if an allocation still fails.
         """
         pending = list(groups(problems, size, self._free_memory() // 2, _WORDS))
         while pending:

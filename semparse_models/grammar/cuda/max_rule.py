@@ -78,14 +78,14 @@ class CudaMaxRule:
         device, launch = self._device, self._kernels.launch
         shape = Shape.of(problems, self._phrases)
         firsts = first_states(np.array([member.rows(shape) for member in self._members]))
-        charts = Charts(*device.nothing((4, firsts[-1], shape.lanes), float))
+        charts = Charts(*device.log_zeros((4, firsts[-1], shape.lanes), float))
         for member, first, stop in zip(self._members, firsts, firsts[1:], strict=False):
             member_charts = Charts(*(chart[first:stop] for chart in charts))
             member.inside(problems, member_charts)
             member.outside(problems, member_charts)
 
         size = 2, shape.row(1) + self._symbols, shape.lanes
-        tops, bottoms = device.nothing(size, float)
+        tops, bottoms = device.log_zeros(size, float)
         chains, rules = device.xp.zeros(size, np.int32)
         phrases = device.upload([grammar.phrases for grammar in self._grammars])
         shared = *shape, len(self._members), phrases, device.upload(firsts), *self._entries

@@ -8,9 +8,9 @@ from semparse_models.grammar.cuda.device import Array, Device, Kernels, source_o
 from semparse_models.grammar.cuda.tiles import tiles_of
 from semparse_models.grammar.grammar import Grammar
 
-#: The side of a tile, the tiles in a block of the grammar, the warps that work on a block, and the
-#: spans that each thread takes. Their products fill the 48 KB of shared memory that any device
-#: gives a block of threads.
+#: A tile's side, the tiles in a block of the grammar, the warps that work on a block, and the spans
+#: for each thread. At these sizes, the children's products fill the 48 KB of shared memory that
+#: every device gives a block of threads.
 _SIDE, _TILES, _WARPS, _SPANS_PER_THREAD = 4, 6, 6, 4
 _WARP = 32
 #: How far the kernel may read past the end of a chart.

@@ -2,7 +2,7 @@
 //
 // A block of threads takes one block of the grammar, along x, and one group of spans, along y. So
 // those that run together read the same part of the chart. Each warp has all the group's spans.
-// The warps share out the tiles, whose products go to shared memory, and then the parents.
+// The warps first divide up the tiles, whose products go to shared memory, and then the parents.
 
 #define WARP 32
 #define UNROLLED(index, count) _Pragma("unroll") for (int index = 0; index < (count); index++)
@@ -14,7 +14,7 @@ struct alignas(16) Four {
     float of[4];
 };
 
-// A run has one parent's rules, in fours. An item of `cells` has a byte for each of them.
+// A run has one parent's rules, in groups of four. An item of `cells` packs a byte for each rule.
 KERNEL __launch_bounds__(WARPS* WARP, 2) rules(
     CHART, int width, ARRAY(const int, kinds), ARRAY(const int, first_tiles),
     ARRAY(const int, children), ARRAY(const int, first_runs), ARRAY(const int, starts),

@@ -30,8 +30,8 @@ KERNEL multiply(CHART, int width, int count, ARRAY(const int, lefts), ARRAY(cons
     }
 }
 
-// A sparse matrix times the rows of `from`, of which there are `limit`. With one matrix or another
-// it applies binary rules or chains, upward or downward.
+// Multiplies a sparse matrix by `from`, which has `limit` rows. Depending on the matrix, this
+// applies binary rules or chains, upward or downward.
 KERNEL apply(CHART, int width, int count, int limit, ARRAY(const int, starts),
              ARRAY(const int, sources), ARRAY(const double, weights), ARRAY(const double, from),
              ARRAY(double, into)) {
@@ -45,8 +45,8 @@ KERNEL apply(CHART, int width, int count, int limit, ARRAY(const int, starts),
     }
 }
 
-// Adds to the outside values of the left children, or of the right ones. `starts` and `owned` list
-// the pairs that each state is that child of, and `siblings` gives each pair's other child.
+// Adds to the outside values of the left children, or with `is_right` the right. `starts` and
+// `owned` list each state's pairs on that side, and `siblings` gives each pair's other child.
 KERNEL pass_down(CHART, int width, int states, int is_right, ARRAY(const int, starts),
                  ARRAY(const int, owned), ARRAY(const int, siblings), ARRAY(const double, pairs),
                  ARRAY(const double, top), ARRAY(double, outside)) {

@@ -84,10 +84,10 @@ class CudaExpectations:
 
     def _blank(self, problems: Sequence[Problem]) -> tuple[Shape, Charts]:
         shape = Shape.of(problems, self._grammar.phrases)
-        return shape, Charts(*self._device.nothing((4, self.rows(shape), shape.lanes), float))
+        return shape, Charts(*self._device.log_zeros((4, self.rows(shape), shape.lanes), float))
 
     def inside(self, problems: Sequence[Problem], charts: Charts) -> Array:
-        """Fills charts that were all minus infinity, and returns the sentences' log weights."""
+        """Fills the charts, which must start at minus infinity. Returns the log weights."""
         shape = Shape.of(problems, self._grammar.phrases)
         pairs = self._device.xp.empty((self._pairs, shape.lanes))
         charts.bottom[shape.row(1) :] = self._words(problems, shape)

@@ -1,4 +1,4 @@
-"""A grammar's binary rules, cut up by their children.
+"""A grammar's binary rules, partitioned by their children.
 
 A *tile* pairs a few neighbouring left states with a few right ones, so that a thread gets many
 products from few loads. Its *cells* are those pairs, row after row.

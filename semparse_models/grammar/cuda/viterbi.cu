@@ -29,7 +29,7 @@ KERNEL chains(CHART, CHAINS, int width, int states, ARRAY(float, top)) {
             best_chain(sentences, length, phrases, OWN_CHAINS, width, lane, state, chosen);
 }
 
-// The two kernels below take one row of the queues at a launch.
+// The two kernels below process one row of the queues in each launch.
 //
 // This one adds the children that `search` found for the last row, and turns this row's state into
 // the entry of its chain. `parents` gets the state below that chain.
@@ -55,8 +55,8 @@ KERNEL advance(CHART, CHAINS, int row, ARRAY(const int, first_entries), ARRAY(co
     parents[sentence] = sources[chosen];
 }
 
-// The threads along x share one sentence's rules. The best has the greatest key: its score, and
-// then the least split and entry.
+// The threads along x divide up one sentence's rules. The best rule has the greatest key, which
+// orders by highest score, and then by lowest split and entry.
 KERNEL search(CHART, int row, ARRAY(const int, first_entries), ARRAY(const int, lefts),
               ARRAY(const int, rights), ARRAY(const float, weights), ARRAY(const float, top),
               ARRAY(const int, parents), ARRAY(const int, counts), ARRAY(const int, queue),

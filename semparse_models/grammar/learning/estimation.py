@@ -22,9 +22,9 @@ _NEGLIGIBLE = 1e-15
 class Smoothing:
     """How strongly weights are smoothed.
 
-    `rules` and `words` are the shares of a state's weights that it takes from related substates of
-    its symbol. A word's substates are also smoothed toward those of its signature, as if it had
-    been seen `signature` more times.
+    rules : How far a state's rule weights move toward the mean of its related substates.
+    words : The same, for its word weights.
+    signature : The pseudo-count that smooths a word's substates toward its signature's.
     """
 
     rules: float = 0.03
@@ -111,7 +111,7 @@ def normalised(
 def finished(
     grammar: Grammar, unknown: Lexicon, totals: Doubles, smoothing: Smoothing | None
 ) -> Grammar:
-    """The grammar with its unknown words, and without its negligible weights."""
+    """Adds the signatures for unknown words, and sets negligible weights to zero."""
     guessing = replace(grammar, lexicon=unknown)
     weights = normalised(guessing, [rules.weights for rules in guessing.tables], totals, smoothing)
     grammar = grammar.with_signatures(guessing.reweighted(weights).lexicon)

@@ -39,7 +39,7 @@ def random_grammar(
 
 
 def with_words_of(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
-    """A PCFG whose lexicon includes the sentences' words, at the weights that the grammar guesses.
+    """A PCFG whose lexicon includes the sentences' words, weighted as the grammar weighs them.
 
     It has no signatures, so that each step of EM re-estimates the same model that gave the counts.
     """
@@ -57,7 +57,7 @@ def with_words_of(grammar: Grammar, problems: Sequence[Problem]) -> Grammar:
 
 
 def reestimated(grammar: Grammar, counts: Counts, start: Grammar, prior: float) -> Grammar:
-    """One M step. `start` has the same rules, and counts as `prior` more uses of each state."""
+    """One M step. The weights of `start` are a prior, worth `prior` counts for each state."""
     words = counts.words[grammar.lexicon.places]
     # A state that no sentence uses keeps the weights that it started with.
     weight = max(prior, 1e-12)

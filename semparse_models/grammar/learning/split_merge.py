@@ -15,7 +15,7 @@ from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import Rules, first_states, symbols_of_states
 from semparse_models.structures.parts import Doubles
 
-#: How far the two halves of a split state start from each other.
+#: The relative noise that breaks the symmetry between the two halves of a split state.
 _NOISE = 0.1
 #: A callback that gets the log likelihood at each step of EM.
 OnStep = Callable[[float], None]
@@ -105,7 +105,7 @@ class SplitMerge:
         sizes = np.bincount(symbols_of_states(grammar.sizes)[groups])
         substates = np.array([substate for _, substate in grammar.states])
         ancestors = np.vstack([grammar.ancestors, substates])[:, groups]
-        grammar = grammar.changed(lambda rules: rules.split(sizes, groups), ancestors)
+        grammar = grammar.map_rules(lambda rules: rules.split(sizes, groups), ancestors)
         noisy = [
             table.weights * random.uniform(1 - _NOISE, 1 + _NOISE, len(table.weights))
             for table in grammar.tables

@@ -12,14 +12,14 @@ from semparse_models.grammar.cky.forest import Forest, Tensors, Values
 from semparse_models.grammar.cky.forest_sums import inside_outside
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
-from semparse_models.grammar.normal_form import History, binarised
+from semparse_models.grammar.normal_form import MarkovOrder, binarised
 from semparse_models.grammar.rules import NONE, Rules, first_states
 from semparse_models.structures import Tree
 from semparse_models.structures.parts import Doubles, Floats, Indices
 from semparse_models.structures.tree import ROOT
 from semparse_models.threads import parallel_map
 
-#: The treebank is cut the same way on any machine, so that sums do not depend on its cores.
+#: The number of shards is fixed, so that floating-point sums do not depend on the number of cores.
 _SHARDS = 8
 
 
@@ -28,12 +28,12 @@ class _Shard(NamedTuple):
     symbols: Indices  # (nodes,)
 
 
-def _nodes(trees: Sequence[Tree], history: History) -> tuple[list[str], Indices, Indices]:
-    """The symbols; each node's symbol and children, tree after tree; and each tree's first node."""
+def _nodes(trees: Sequence[Tree], markov: MarkovOrder) -> tuple[list[str], Indices, Indices]:
+    """Returns the symbols, a (nodes, 3) table of symbol and children, and the trees' offsets."""
     numbers: dict[str, int] = {ROOT: 0}
     rows, sizes = [], []
     for tree in trees:
-        nodes = binarised(tree, history)
+        nodes = binarised(tree, markov)
         rows += [(numbers.setdefault(name, len(numbers)), *children) for name, *children in nodes]
         sizes.append(len(nodes))
     table, firsts = np.array(rows), first_states(np.array(sizes))
@@ -45,7 +45,7 @@ def _nodes(trees: Sequence[Tree], history: History) -> tuple[list[str], Indices,
 
 
 def _ranks(*columns: Indices) -> Indices:
-    """Each row's place among the distinct ones."""
+    """Each row's index among the sorted distinct rows."""
     keys = np.ravel_multi_index(
         [column - NONE for column in columns], [column.max(initial=0) + 2 for column in columns]
     )
@@ -55,12 +55,12 @@ def _ranks(*columns: Indices) -> Indices:
 class Treebank:
     """`counts` is a grammar with no substates, whose weights are how often each rule occurs."""
 
-    def __init__(self, trees: Sequence[Tree], history: History) -> None:
+    def __init__(self, trees: Sequence[Tree], markov: MarkovOrder) -> None:
         stripped = (tree.stripped() for tree in trees)
         trees = [tree for tree in stripped if tree.leaves]
         if not trees:
             raise InputError("no tree has a word")
-        names, table, self._firsts = _nodes(trees, history)
+        names, table, self._firsts = _nodes(trees, markov)
         self._symbols, self._children = table[:, 0], table[:, 1:]
         states = np.vstack([self._symbols, np.append(self._symbols, NONE)[self._children.T]])
         is_binary, is_tag = states[1] != NONE, states[2] == NONE
@@ -118,7 +118,7 @@ class Treebank:
     def expected(self, grammar: Grammar) -> tuple[float, list[Doubles]]:
         """The trees' log likelihood, and the expected counts for each of the grammar's `tables`.
 
-        The grammar has the rules of `counts`.
+        The grammar must have the same rules as `self.counts`.
         """
         rules, words = grammar.binary + grammar.unary, grammar.lexicon.rules
         tensors = forests.tensors_of(rules)

@@ -15,9 +15,9 @@ from semparse_models.grammar.rules import first_states, symbols_of_states
 from semparse_models.grammar.signatures import signatures
 from semparse_models.structures.parts import Doubles, Indices
 
-#: Words seen at most this often are taken to be like the unknown ones.
+#: A word that is seen at most this often is rare. Rare words stand in for unknown words.
 _RARE = 5
-#: A signature needs this many such words. Its tags are smoothed toward those of the next wider one.
+#: How many rare words a signature needs, and the pseudo-count from the next wider signature.
 _SIGNATURE_WORDS, _WIDER_WEIGHT = 3, 4.0
 #: A signature drops a tag that is less likely than this.
 _UNLIKELY = 1e-4
@@ -53,7 +53,7 @@ class WordClasses:
         return partial(_toward_signatures, rules.offsets, groups, self._seen, strength)
 
     def unknown_words(self, grammar: Grammar, counts: Doubles) -> Lexicon:
-        """A lexicon of signatures, each with the expected counts of one word of its kind."""
+        """A lexicon of signatures, each with the expected counts of an average rare word."""
         shape = self._members.shape[1], len(grammar.states)
         rows = (self._members @ csr_array((counts, grammar.lexicon.places), shape=shape)).toarray()
         rows[0] /= rows[0].sum()
