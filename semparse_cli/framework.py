@@ -11,25 +11,13 @@ import transformers
 from allennlp.commands import Subcommand, main
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.plugins import import_plugins
-from allennlp.common.util import (
-    SigTermReceived,
-    import_module_and_submodules,
-    install_sigterm_handler,
-)
+from allennlp.common.util import SigTermReceived, install_sigterm_handler
 
+from predictors.loading import import_packages
 from semparse_cli.compiling import announce_compiling
+from semparse_cli.plugin_option import add_plugin_option
 from semparse_models.errors import InputError, check_name
 from semparse_models.garbage import gc_paused
-
-
-def add_plugin_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--include-package",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="a package whose registered classes are needed",
-    )
 
 
 def add_stock_arguments(command: type[Subcommand], parser: argparse.ArgumentParser) -> None:
@@ -47,8 +35,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
     try:
         with gc_paused():
             import_plugins()
-            for package in packages:
-                import_module_and_submodules(package)
+            import_packages(packages)
         yield
     except ConfigurationError as error:
         raise InputError(error.message) from error

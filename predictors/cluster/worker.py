@@ -29,6 +29,8 @@ class Settings(NamedTuple):
     devices: tuple[int, ...]
     batch_size: int
     threads: str | None
+    #: The plugins of `--include-package`.
+    packages: tuple[str, ...] = ()
 
 
 def _own_threads() -> str:
@@ -53,7 +55,7 @@ def _predictor(settings: Settings) -> Any:
     name = get_worker().name
     turn = name if isinstance(name, int) else 0  # Local workers are named by number.
     device = settings.devices[turn % len(settings.devices)]
-    return open_for_whole_process(settings.archive, device, settings.overrides)
+    return open_for_whole_process(settings.archive, device, settings.overrides, settings.packages)
 
 
 def parse_shard(shard: Shard, settings: Settings) -> tuple[str, bytes, list[str]]:

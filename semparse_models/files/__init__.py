@@ -14,6 +14,7 @@ from semparse_models.files.reading import (
 from semparse_models.files.writing import (
     atomic_write,
     atomic_write_path,
+    check_output_file,
     folder_contents,
     locked_folder,
     open_for_writing,
@@ -28,6 +29,7 @@ __all__ = [
     "atomic_write",
     "atomic_write_path",
     "check_encoding",
+    "check_output_file",
     "folder_contents",
     "lines_or_errors",
     "lines_with_ends",
