@@ -33,6 +33,9 @@ experiment(
       local steps = std.split(std.extVar('SDP_DEV'), '/'),
       local beside_dev(name) = std.join('/', steps[:std.length(steps) - 1] + [name]),
       sdp+: [beside_dev('test*.sdp'), beside_dev('test/en.*.dm.sdp')],
+      // The Penn Treebank's development section is 22, and its test section 23.
+      local trees = std.extVar('TREEBANK_DEV'),
+      treebank+: if std.endsWith(trees, '#22') then [trees[:std.length(trees) - 2] + '23'] else [],
     },
   },
   model+: {

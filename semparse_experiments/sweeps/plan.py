@@ -19,13 +19,6 @@ def _seeded(config: Config, seed: int) -> Config:
     return config | {key: first + seed - 1 for key, first in (_SEEDS | own).items()}
 
 
-def _validating_on_everything(config: Config) -> Config:
-    """AllenNLP would validate with the training loader, and so with its subsets and shares."""
-    if config["data_loader"].get("type") != "mixed":
-        return config
-    return {"validation_data_loader": {"type": "mixed", "shuffle": False}} | config
-
-
 def _on_subset(config: Config, corpus: str, size: float) -> Config:
     """A smaller subset is repeated more often, so that every size has as many steps."""
     config = deepcopy(config)
@@ -53,7 +46,7 @@ def _runs_at(size: float | None, study: Study, folder: Path) -> Iterator[Run]:
     def prepared(config: Config, seed: int) -> Config:
         if study.curve and size and study.curve.corpus in corpus_names(config, "train_data_path"):
             config = _on_subset(config, study.curve.corpus, size)
-        return _seeded(_validating_on_everything(config), seed)
+        return _seeded(config, seed)
 
     shared = {
         name: TrainingRun(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
+from allennlp.common import Params
 from allennlp.data import DataLoader
 from allennlp.models import Model, load_archive
 from allennlp.training.util import evaluate
@@ -12,6 +13,7 @@ from allennlp.training.util import evaluate
 from semparse_experiments.sweeps.runs import Run
 from semparse_models.files import atomic_write
 from semparse_models.models.parser import Parser
+from semparse_models.training.defaults import scoring_loader
 
 
 class Scorer(Protocol):
@@ -53,7 +55,7 @@ class Evaluation:
 
     def score(self, run: Run, data_set: str, device: int) -> None:
         archive, data = load_archive(run.archive, device), run.data_sets[data_set]
-        settings = archive.config.get("validation_data_loader", archive.config["data_loader"])
+        settings = Params(scoring_loader(archive.config.as_dict(quiet=True)))
         reader = archive.validation_dataset_reader
         loader = DataLoader.from_params(settings, reader=reader, data_path=data)
         loader.index_with(archive.model.vocab)
