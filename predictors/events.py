@@ -57,7 +57,7 @@ def _checked_names(names: Names | None, known: Sequence[str], kind: str) -> list
 
 
 def rolesets_of(model: "Parser") -> Rolesets:
-    return model.tasks[PROPBANK].rolesets if PROPBANK in model.tasks else Rolesets()
+    return getattr(model.tasks.get(PROPBANK), "rolesets", Rolesets())
 
 
 def _check_model(tasks: Collection[str], language: str) -> None:

@@ -36,7 +36,7 @@ def from_json(value: Any, sentence: Sentence) -> list[EventStatus]:
             raise InputError(f"it has token {last}, and the last token is {len(sentence) - 1}")
         if entry.modality and entry.status != UNCERTAIN:
             raise InputError(f"token {entry.token} has a modality, so its status must be uncertain")
-        statuses.append(EventStatus(**dict(entry) | {"cue": tuple(sorted(entry.cue))}))
+        statuses.append(EventStatus(**dict(entry))._replace(cue=tuple(sorted(entry.cue))))
     return statuses
 
 
