@@ -12,7 +12,7 @@ experiment(train={ status: corpus + '/train' }, dev={ status: corpus + '/dev' })
     tasks: { status: { type: 'status' } },
   },
   trainer+: {
-    num_epochs: 4,
+    num_epochs: 5,
     optimizer: {
       type: 'adamw',
       lr: 1.5e-3,
