@@ -56,6 +56,8 @@ setup(
             "py.typed",
             "*sonnet",
             "*.cu",
+            "*.conllu",
+            "*.iob2",
             "*.css",
             "*.html",
             "*.js",

@@ -18,8 +18,8 @@ from more_itertools import chunked
 
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.source import Source
-from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Sentence
+from semparse_models.structures.lexicalised import lexicalise
 from semparse_models.structures.parts import Floats
 from semparse_models.structures.records import FRAMES
 

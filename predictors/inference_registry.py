@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 import dataset_readers.readers
+import dataset_readers.token_columns
 import predictors.joint_parser
 import semparse_models.decoders.ad3
 import semparse_models.decoders.cky
@@ -16,8 +17,10 @@ import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
 import semparse_models.modules.pruning.sieve
+import semparse_models.tasks.dependencies.task
 import semparse_models.tasks.frames.task
 import semparse_models.tasks.graphs.task
 import semparse_models.tasks.propbank.task
 import semparse_models.tasks.roles.pruner
+import semparse_models.tasks.spans.task
 import semparse_models.tasks.trees.task

@@ -1,6 +1,7 @@
 """The spaCy component `semparse`. spaCy imports this for every pipeline, so it starts light."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from more_itertools import chunked
 from spacy.language import Language
@@ -8,8 +9,11 @@ from spacy.tokens import Doc
 
 from predictors.loading import open_predictor
 from predictors.spacy_spans import add_frames, add_propositions
+from predictors.spacy_syntax import add_spans, set_entities, set_parse
 from semparse_models.archives.names import SHIPPED
-from semparse_models.structures import Document
+from semparse_models.structures import Document, Sentence
+from semparse_models.structures.dependencies import SYNTAX
+from semparse_models.structures.spans import ENTITIES
 from semparse_models.text.segmentation import split_at, split_sentences
 
 #: The tasks whose analyses become groups of spans.
@@ -28,10 +32,16 @@ def _document(doc: Doc, language: str) -> Document:
     return Document(text, tuple(split_at(text, starts, language)))
 
 
+def _names_of_type(tasks: Mapping[str, Any], usual_name: str) -> list[str]:
+    """The tasks of the type that usually has this name, with any that has it first."""
+    names = [name for name, task in tasks.items() if task.standard_name == usual_name]
+    return sorted(names, key=lambda name: name != usual_name)
+
+
 @Language.factory(
     "semparse",
     default_config={"model": SHIPPED, "frames": None, "min_confidence": None, "cuda_device": -1},
-    assigns=["doc.spans"],
+    assigns=["doc.spans", "doc.ents", "token.head", "token.dep", "token.pos"],
 )
 class FrameComponent:
     """See docs/parsing.md."""
@@ -46,10 +56,23 @@ class FrameComponent:
         cuda_device: int,
     ) -> None:
         self._predictor = open_predictor(model, cuda_device)
-        tasks = [task for task in _ADDERS if task in self._predictor._model.tasks]
-        # Naming frames asks for nothing else. With neither task, `select` says what is missing.
-        self._tasks = ["frames"] if frames or not tasks else tasks
-        self._selection = self._predictor.select(self._tasks, frames, min_confidence)
+        offered = {} if frames else self._predictor._model.tasks  # Naming frames asks for no more.
+        self._frame_tasks = [task for task in _ADDERS if task in offered] if offered else ["frames"]
+        self._span_tasks = _names_of_type(offered, ENTITIES)
+        self._syntax_tasks = _names_of_type(offered, SYNTAX)[:1]
+        # With none of these tasks, `select` says what is missing.
+        tasks = [*self._frame_tasks, *self._span_tasks, *self._syntax_tasks] or ["frames"]
+        self._selection = self._predictor.select(tasks, frames, min_confidence)
+
+    def _annotate(self, doc: Doc, sentences: Sequence[Sentence]) -> None:
+        for task in self._frame_tasks:
+            _ADDERS[task](doc, sentences)
+        for task in self._span_tasks:
+            add_spans(doc, sentences, task)
+        if self._span_tasks:
+            set_entities(doc, self._span_tasks[0])
+        if self._syntax_tasks:
+            set_parse(doc, sentences, self._syntax_tasks[0])
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -59,6 +82,5 @@ class FrameComponent:
             documents = [_document(doc, self._predictor._model.vocab.language) for doc in batch]
             parsed = self._predictor.analyse(documents, self._selection)
             for doc, document in zip(batch, parsed, strict=True):
-                for task in self._tasks:
-                    _ADDERS[task](doc, document.sentences)
+                self._annotate(doc, document.sentences)
                 yield doc

@@ -29,7 +29,8 @@ def _key(span: Span) -> str:
     return f"{span.label_} {span.kb_id_} {span.id_}"
 
 
-def _store(span: Span, **values: Any) -> None:
+def store(span: Span, **values: Any) -> None:
+    """Sets keys of `span._.semparse`."""
     span._.semparse_values = (span._.semparse_values or {}) | {_key(span): values}
 
 
@@ -57,23 +58,34 @@ Span.set_extension("semparse_values", default=None, force=True)
 Span.set_extension("semparse", getter=_details, force=True)
 
 
+def span_over(
+    doc: Doc,
+    sentence: Sentence,
+    start: int,
+    end: int,
+    label: Any,
+    has_sentences: bool,
+    kb_id: Any = "",
+) -> Span:
+    """Widened to whole tokens of the `Doc`, and cut at the end of the `Doc`'s sentence."""
+    offsets = (sentence.offset + offset for offset in sentence.characters(start, end))
+    tokens = doc.char_span(*offsets, alignment_mode="expand")
+    limit = tokens[0].sent.end if has_sentences else len(doc)
+    return Span(doc, tokens.start, min(tokens.end, limit), label=label, kb_id=kb_id)
+
+
 def _placed(doc: Doc, sentences: Sequence[Sentence], name: str) -> Iterator[_Placed]:
     """The analyses in the sentences' field `name`, in the order of their targets."""
     has_sentences = doc.has_annotation("SENT_START")
-
-    def span(sentence: Sentence, start: int, end: int, label: Any, kb_id: Any) -> Span:
-        """Widened to whole tokens of the `Doc`, and cut at the end of the `Doc`'s sentence."""
-        offsets = (sentence.offset + offset for offset in sentence.characters(start, end))
-        tokens = doc.char_span(*offsets, alignment_mode="expand")
-        limit = tokens[0].sent.end if has_sentences else len(doc)
-        return Span(doc, tokens.start, min(tokens.end, limit), label=label, kb_id=kb_id)
-
     for sentence in sentences:
         for frame in sorted(getattr(sentence, name) or (), key=lambda frame: frame.target[0]):
             extent = frame.target[0], frame.target[-1] + 1
-            target = span(sentence, *extent, frame.name, frame.lexical_unit or "")
+            target = span_over(
+                doc, sentence, *extent, frame.name, has_sentences, frame.lexical_unit or ""
+            )
             arguments = [
-                span(sentence, start, end, role, frame.name) for role, start, end in frame.arguments
+                span_over(doc, sentence, start, end, role, has_sentences, frame.name)
+                for role, start, end in frame.arguments
             ]
             yield _Placed(frame, target, arguments)
 
@@ -85,11 +97,11 @@ def _add_groups(doc: Doc, analyses: Sequence[_Placed], name: str) -> None:
     for frame, target, spans in analyses:
         for span, (_, score, description) in zip(spans, frame.described_arguments(), strict=True):
             span.id_ = str(target.start_char - span.start_char)
-            _store(span, score=score, description=description)
+            store(span, score=score, description=description)
             arguments.append(span)
             arguments.attrs["scores"].append(score)
             arguments.attrs[name].append(len(targets))
-        _store(target, score=frame.confidence, factuality=frame.factuality)
+        store(target, score=frame.confidence, factuality=frame.factuality)
         targets.append(target)
         targets.attrs["scores"].append(frame.confidence)
     doc.spans[targets.name], doc.spans[arguments.name] = targets, arguments

@@ -22,7 +22,7 @@ Place = TypeVar("Place")
 #: The formats that hold nothing but text.
 PLAIN = ("text", "lines", "tokens")
 JSON = ("json", "jsonl")
-FORMATS = tuple(dict.fromkeys([*PLAIN, *extraction.FORMATS, *cells.FORMATS, "conllu", *READERS]))
+FORMATS = tuple(dict.fromkeys([*PLAIN, *extraction.FORMATS, *cells.FORMATS, *READERS]))
 
 _LINE_READERS: dict[str, Callable[[str], Any]] = {
     "text": lambda paragraph: {"text": paragraph},

@@ -113,7 +113,7 @@ class AnalysisWriter(Writer):
 
     def check(self, document: Document) -> None:
         """XML cannot hold every text, nor can columns every set of propositions."""
-        if self.to in ("framenet", "semeval", "propbank"):
+        if self.to in ("framenet", "semeval", "propbank", "columns"):
             WRITERS[self.to]([document], io.StringIO())
 
     def write(

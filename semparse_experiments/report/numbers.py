@@ -4,17 +4,14 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
+from semparse_experiments.kinds import KINDS
+from semparse_experiments.pairing import Pairs
 from semparse_models.metrics import breakdown
 from semparse_models.metrics.significance import paired_bootstrap, sentence_counts
-from semparse_models.structures import Sentence
-
-Pairs = list[tuple[Sentence, Sentence]]
-
-_CONFUSED = {"frames": ("frames", "roles"), "dm": ("arcs",), "trees": ("phrases",)}
 
 
 def of_task(
-    task: str, systems: dict[str, Pairs], new_scorer: Callable[[], Any], samples: int
+    kind: str, systems: dict[str, Pairs], new_scorer: Callable[[], Any], samples: int
 ) -> dict[str, Any]:
     entries, counts = {}, {}
     for name, pairs in systems.items():
@@ -22,9 +19,11 @@ def of_task(
         counts[name] = sentence_counts(scorer, pairs)
         entries[name] = {
             "scores": scorer.results(),
-            "confusions": {kind: breakdown.confusions(pairs, kind) for kind in _CONFUSED[task]},
+            "confusions": {
+                what: breakdown.confusions(pairs, what) for what in KINDS[kind].confusions
+            },
         }
-        if task == "frames":
+        if kind == "frames":
             entries[name] |= {
                 "errors": breakdown.errors(pairs),
                 "by_length": breakdown.by_length(pairs),
@@ -35,4 +34,4 @@ def of_task(
         | paired_bootstrap(counts[later], counts[earlier], samples)
         for earlier, later in combinations(systems, 2)
     ]
-    return {"systems": entries, "comparisons": comparisons}
+    return {"kind": kind, "systems": entries, "comparisons": comparisons}

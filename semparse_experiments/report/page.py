@@ -7,15 +7,18 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from semparse_experiments.comparisons import COMPARISON_HEADINGS, comparison_cells
+from semparse_experiments.kinds import KINDS
 from semparse_models.drawing.markup import tag
 from semparse_models.metrics.breakdown import ERRORS
 from semparse_models.metrics.tally import ratio
 
-_TASKS = {"frames": "Frames", "dm": "DM dependencies", "trees": "Trees"}
 _SCORES = {
     "precision": "precision",
     "recall": "recall",
     "f1": "F1",
+    "las": "LAS",
+    "uas": "UAS",
+    "upos_accuracy": "UPOS",
     "frames_only_recall": "gold targets found and rightly framed",
     "ambiguous_accuracy": "frame accuracy, ambiguous units",
     "unlabelled_f1": "unlabelled F1",
@@ -118,7 +121,8 @@ def _calibration(systems: dict[str, Any], svg: str) -> Markup:
 
 def _task(task: str, numbers: dict[str, Any], plots: dict[str, str]) -> Iterator[Markup]:
     systems = numbers["systems"]
-    yield tag("h2", "", _TASKS[task])
+    title = str(KINDS[numbers["kind"]].title)
+    yield tag("h2", "", title if title.lower() == task else f"{title}: {task}")
     yield _scores(systems)
     if numbers["comparisons"]:
         yield _comparisons(numbers["comparisons"])

@@ -8,7 +8,7 @@ Lengths are in pixels. In a column, x is 0 at the middle of the word and y is 0 
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -17,6 +17,7 @@ from markupsafe import Markup
 from semparse_models.drawing import explanations, labels
 from semparse_models.drawing.markup import tag
 from semparse_models.structures import Arc
+from semparse_models.structures.dependencies import DependencyTree
 
 _LEVEL_HEIGHT = 18
 _UPRIGHT_SPACING = 8
@@ -39,6 +40,8 @@ class Mark(NamedTuple):
 
 
 TOP = Mark("accent", "top")
+#: Gives the meaning of a label, if that is known.
+_Explain = Callable[[str], str | None]
 
 
 class _Upright(NamedTuple):
@@ -106,16 +109,19 @@ def _label_width(text: str) -> int:
     return columns * _LABEL_CHARACTER_WIDTH + 2
 
 
-def _label(arc: Arc, words: Sequence[str], style: str) -> Markup:
+def _label(arc: Arc, words: Sequence[str], style: str, meaning: str | None) -> Markup:
     spoken = f"{arc.label} from {words[arc.head]} to {words[arc.dependent]}"
-    meaning = labels.of_arc(arc.label)
     title = f"{spoken}. It leads {meaning}." if meaning else spoken
     text = _label_text(arc, words)
     return tag("span", "arc", text, style=style, role="img", aria_label=spoken, title=title)
 
 
 def _column(
-    token: int, words: Sequence[str], heights: Mapping[Arc, int], mark: Mark | None
+    token: int,
+    words: Sequence[str],
+    heights: Mapping[Arc, int],
+    mark: Mark | None,
+    explain: _Explain,
 ) -> Markup:
     uprights = _uprights(token, heights)
     passing = [height for arc, height in heights.items() if token in _span(arc)[1:]]
@@ -137,7 +143,7 @@ def _column(
     parts = [tag("svg", "", path, viewBox=f"{middle - 1} -{top} 2 {top}", height=top)]
     for arc, (left, width) in label_spans.items():
         place = f"top:{top - heights[arc]}px;margin-left:{left - middle}px;width:{width}px"
-        parts.append(_label(arc, words, place))
+        parts.append(_label(arc, words, place, explain(arc.label)))
     # Padding moves the word off the middle of its column, to stand under its lines.
     padding = f"padding-{'right' if middle > 0 else 'left'}:{2 * abs(middle)}px" if middle else None
     parts.append(tag("span", "word", words[token], style=padding))
@@ -146,12 +152,34 @@ def _column(
     return tag("div", "", *parts, style=f"--reach:{reach[-1] + reach[1]}px")
 
 
-def draw(name: str, words: Sequence[str], arcs: Sequence[Arc], marks: Mapping[int, Mark]) -> Markup:
-    """The diagram and its legend. `name` is for screen readers, and `marks` are by token."""
+def _diagram(
+    name: str,
+    words: Sequence[str],
+    arcs: Sequence[Arc],
+    marks: Mapping[int, Mark],
+    explain: _Explain,
+) -> Markup:
     heights = _heights(arcs)
-    columns = (_column(token, words, heights, marks.get(token)) for token in range(len(words)))
-    diagram = tag("div", "arcs", *columns, role="group", aria_label=name)
+    columns = (
+        _column(token, words, heights, marks.get(token), explain) for token in range(len(words))
+    )
+    return tag("div", "arcs", *columns, role="group", aria_label=name)
+
+
+def draw(name: str, words: Sequence[str], arcs: Sequence[Arc], marks: Mapping[int, Mark]) -> Markup:
+    """DM's arcs and their legend. `name` is for screen readers, and `marks` are by token."""
+    diagram = _diagram(name, words, arcs, marks, labels.of_arc)
     meanings = {label: labels.of_arc(label) for label in sorted({arc.label for arc in arcs})}
     if TOP in marks.values():
         meanings[TOP.name] = "the word that the whole sentence turns on"
     return diagram + explanations.legend(meanings, "brief")
+
+
+def draw_tree(words: Sequence[str], tree: DependencyTree) -> Markup:
+    """A dependency tree, with each word's part of speech under it and the root in colour."""
+    marks = {
+        token: Mark(TOP.colour if token == tree.root else "c0", upos or "")
+        for token, upos in enumerate(tree.upos)
+        if upos or token == tree.root
+    }
+    return _diagram("The dependency tree", words, tree.arcs, marks, lambda _: None)

@@ -1,4 +1,4 @@
-"""A sentence: its events, and folded under them its frames, propositions, graph and tree."""
+"""A sentence: its events, and folded under them its other analyses."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from semparse_models.drawing import arcs, events, frames, quoting, trees
+from semparse_models.drawing import arcs, events, frames, quoting, spans, trees
 from semparse_models.drawing.deferral import deferred
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
 from semparse_models.events.rows import EventTable
+from semparse_models.formats.annotations import dependency_trees, span_sets
 from semparse_models.structures import Sentence
 from semparse_models.text.words import ENGLISH
 
 _INTRODUCTIONS = {
     "Frames": "A frame is a kind of situation that a word calls up, with roles of its own.",
     "Propositions": "A proposition is one PropBank sense of a word, with its numbered roles.",
+    "Spans": "Names, or other stretches of words, each with its label.",
+    "Syntax": "Syntactic dependencies: an arrow leads from a word to each word that depends on it. "
+    "Under each word is its part of speech.",
     "Graph": "Semantic dependencies (DM): an arrow leads from a word to one that it is about. "
     "A long arrow's label names the word where it starts.",
     "Tree": "Phrase structure: each phrase spans the words and the smaller phrases under it.",
@@ -50,6 +54,10 @@ def _views(sentence: Sentence, found: Sequence[Event], glossary: Glossary) -> It
             for proposition in sentence.propositions
         ]
         yield _View("Propositions", rows or [tag("p", "note", "No propositions.")])
+    if spans_by_task := span_sets(sentence):
+        yield _View("Spans", [spans.draw(sentence, own) for own in spans_by_task.values()])
+    if syntax := dependency_trees(sentence).values():
+        yield _View("Syntax", [deferred(arcs.draw_tree(sentence.words, tree)) for tree in syntax])
     if sentence.graph is not None:
         tops = dict.fromkeys(sentence.graph.tops, arcs.TOP)
         graph = arcs.draw("The DM graph", sentence.words, sentence.graph.arcs, tops)

@@ -7,6 +7,7 @@ from typing import IO
 from semparse_models.formats import jsonl, terminal
 from semparse_models.formats.corpora import (
     brackets,
+    columns,
     conllu,
     factuality,
     framenet,
@@ -32,6 +33,8 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "brackets": brackets.read,
     "propbank": propbank.read,
     "factuality": factuality.read,
+    "conllu": conllu.read,
+    "columns": columns.read,
     "tokens": tokens.read,
     "text": prose.read_text,
     "lines": prose.read_sentences,
@@ -43,6 +46,7 @@ ENTRY_READERS: dict[str, Callable[[Source, Report], Entries]] = {
     "brackets": brackets.entries,
     "propbank": propbank.entries,
     "factuality": factuality.entries,
+    "columns": columns.entries,
 }
 
 WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
@@ -60,6 +64,7 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "lines": prose.write_sentences,
     **{name: partial(frame_rows.write, format_name=name) for name in cells.FORMATS},
     "conllu": conllu.write,
+    "columns": columns.write,
     "table": terminal.write,
 }
 

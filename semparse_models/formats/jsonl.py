@@ -8,9 +8,11 @@ from semparse_models.errors import InputError, located
 from semparse_models.files import lines_or_errors
 from semparse_models.formats import json_array, offsets, schema
 from semparse_models.formats.corpora.brackets import format_tree, parse_tree, with_words
+from semparse_models.formats.json_dependencies import dependency_tree_of, dependency_tree_to_json
 from semparse_models.formats.json_text import dumps, loads
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
+from semparse_models.structures.dependencies import SYNTAX, DependencyTree
 from semparse_models.structures.records import (
     DM,
     FRAMES,
@@ -19,6 +21,7 @@ from semparse_models.structures.records import (
     TREES,
     MultiwordToken,
 )
+from semparse_models.structures.spans import Span, Spans
 from semparse_models.structures.tree import Tree
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
@@ -58,17 +61,24 @@ def span_tokens(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple
     return tokens
 
 
+def _start_and_end(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple[int, int]:
+    tokens = span_tokens(span, sentence, what)
+    if tokens[-1] - tokens[0] >= len(tokens):
+        raise InputError(f"{what} has a gap; give each piece by itself")
+    return tokens[0], tokens[-1] + 1
+
+
 def _target_and_arguments(
     entry: schema.FrameObject | schema.PropositionObject, sentence: Sentence
 ) -> Frame:
     """What frames and propositions have in common."""
     target = span_tokens(entry.target, sentence, "a target")
-    arguments = []
-    for argument in entry.arguments:
-        tokens = span_tokens(argument, sentence, f"the argument {argument.role}")
-        if tokens[-1] - tokens[0] >= len(tokens):
-            raise InputError(f"the argument {argument.role} has a gap; give each piece by itself")
-        arguments.append(Argument(argument.role, tokens[0], tokens[-1] + 1))
+    arguments = [
+        Argument(
+            argument.role, *_start_and_end(argument, sentence, f"the argument {argument.role}")
+        )
+        for argument in entry.arguments
+    ]
     return Frame(
         target,
         entry.frame,
@@ -98,8 +108,41 @@ def _proposition(entry: schema.PropositionObject, sentence: Sentence) -> Frame:
     )
 
 
+def spans_from_json(value: Any, sentence: Sentence) -> Spans:
+    """The inverse of `spans_to_json`. A record is given back as it is."""
+    if isinstance(value, Spans):
+        return value
+    return Spans.of(
+        Span(span.label, *_start_and_end(span, sentence, f"the span {span.label}"), span.confidence)
+        for span in schema.validated(schema.SpanList, value).root
+    )
+
+
+def spans_to_json(spans: Spans, sentence: Sentence) -> list[Json]:
+    return [
+        _present(
+            label=label,
+            **_span_json(sentence, start, end - 1),
+            tokens=list(range(start, end)),
+            confidence=confidence,
+        )
+        for label, start, end, confidence in spans
+    ]
+
+
+def tree_from_json(value: Any, sentence: Sentence) -> Tree:
+    """A tree is a string of brackets. A record is given back as it is."""
+    if isinstance(value, Tree):
+        return value
+    if not isinstance(value, str):
+        raise InputError("a tree is a string of brackets")
+    return with_words(parse_tree(value), sentence.words)
+
+
 def graph_from_json(value: Any, sentence: Sentence) -> Graph:
-    """The inverse of `graph_to_json`."""
+    """The inverse of `graph_to_json`. A record is given back as it is."""
+    if isinstance(value, Graph):
+        return value
     return _graph(schema.validated(schema.GraphObject, value), sentence)
 
 
@@ -171,12 +214,14 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
         propositions = tuple(
             _proposition(proposition, sentence) for proposition in entry.propositions
         )
-    annotations = {
+    annotations: dict[str, Any] = {
         FRAMES: frames,
         PROPBANK: propositions,
         DM: None if entry.dependencies is None else _graph(entry, sentence),
-        TREES: None if entry.tree is None else with_words(parse_tree(entry.tree), sentence.words),
+        TREES: None if entry.tree is None else tree_from_json(entry.tree, sentence),
     }
+    if any(token.deprel for token in entry.tokens):
+        annotations[SYNTAX] = dependency_tree_of(entry.tokens, sentence)
     is_partial = {FRAMES: entry.partial, PROPBANK: entry.partial_propositions}
     return replace(
         sentence.with_annotations((entry.model_extra or {}) | annotations),
@@ -256,6 +301,9 @@ def _sentence_json(sentence: Sentence) -> Json:
         | {key: column[token] for key, column in columns.items() if column[token] is not None}
         for token in range(len(sentence))
     ]
+    if isinstance(syntax := sentence.annotation(SYNTAX), DependencyTree):
+        for token, attachment in zip(entry["tokens"], dependency_tree_to_json(syntax), strict=True):
+            token |= attachment
     if sentence.frames is not None:
         entry["frames"] = [_frame_json(frame, sentence) for frame in sentence.frames]
     if sentence.propositions is not None:
@@ -286,11 +334,17 @@ def _sentence_json(sentence: Sentence) -> Json:
 
 def other_annotations(sentence: Sentence) -> Json:
     """Those that a sentence's JSON has under their task's name, having no keys of their own."""
-    to_json: dict[type, Callable[[Any], Any]] = {Graph: graph_to_json, Tree: format_tree}
+    to_json: dict[type, Callable[[Any], Any]] = {
+        Graph: graph_to_json,
+        Tree: format_tree,
+        DependencyTree: dependency_tree_to_json,
+        Spans: lambda spans: spans_to_json(spans, sentence),
+    }
     return {
         task: to_json[type(annotation)](annotation) if type(annotation) in to_json else annotation
         for task, annotation in sentence.annotations.items()
         if task not in schema.TASKS_WITH_KEYS
+        and not (task == SYNTAX and isinstance(annotation, DependencyTree))
     }
 
 

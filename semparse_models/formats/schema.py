@@ -4,7 +4,16 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    RootModel,
+    SkipValidation,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from semparse_models.errors import InputError
 from semparse_models.structures.ontology import CORE
@@ -58,6 +67,15 @@ class ArgumentObject(SpanObject):
     confidence: Confidence | None = None
 
 
+class LabelledSpanObject(SpanObject):
+    label: Symbol
+    confidence: Confidence | None = None
+
+
+class SpanList(RootModel[list[LabelledSpanObject]]):
+    """The annotation of a task of the type `spans`, such as `entities`."""
+
+
 class LatentArcObject(JsonObject):
     dependent: Index
     label: Symbol
@@ -91,7 +109,21 @@ class PropositionObject(JsonObject):
     arguments: list[DescribedArgumentObject] = []
 
 
-class TokenObject(JsonObject):
+class AttachmentObject(JsonObject):
+    """A token's place in a dependency tree. `head` is a token's index, or null for the root."""
+
+    head: Index | None = None
+    deprel: Symbol | None = None
+    upos: Symbol | None = None
+
+
+class AttachmentList(RootModel[list[AttachmentObject]]):
+    """The annotation of a task of the type `dependencies`, unless it is named `syntax`."""
+
+
+class TokenObject(AttachmentObject):
+    """It has a `head`, a `deprel` and a `upos` from the task `syntax`."""
+
     start: Index
     end: Index
     text: str | None = None
@@ -114,6 +146,8 @@ class SentenceObject(JsonObject):
     """Any other key is the name of a task, and holds that task's annotation."""
 
     model_config = ConfigDict(strict=True, extra="allow")
+    # For the server's schema. Only a task knows its type, so it checks its own annotation.
+    __pydantic_extra__: dict[str, SkipValidation[SpanList | AttachmentList | GraphObject | Any]]
 
     tokens: list[TokenObject]
     start: Index | None = None

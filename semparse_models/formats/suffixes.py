@@ -16,6 +16,7 @@ SUFFIXES = {
     "xlsx": (".xlsx", ".xlsm"),
     "marked": (".marked",),
     "conllu": (".conllu", ".conllup", ".cupt"),
+    "columns": (".iob2", ".iob", ".bio", ".bioes"),
     "sdp": (".sdp",),
     "brackets": brackets.SUFFIXES,
     "propbank": (".gold_conll",),

@@ -8,9 +8,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
+from semparse_models.formats.annotations import dependency_trees, span_sets
 from semparse_models.formats.corpora.brackets import format_tree
 from semparse_models.formats.jsonl import other_annotations
-from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures import Arc, Document, Frame, Sentence
+from semparse_models.structures.spans import Spans
 
 # Control characters, halves of characters, and the marks that reorder what follows them.
 _UNSAFE = {"Cc", "Cs", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI"}
@@ -72,23 +74,41 @@ def _frame_rows(sentence: Sentence, frame: Frame, style: str) -> Iterator[_Row]:
         yield _Row("- factuality", DIM, f"{frame.factuality:+z.1f}")
 
 
+def _arcs_text(sentence: Sentence, tops: Iterable[tuple[str, int]], arcs: Iterable[Arc]) -> str:
+    """As in `top(sold) ARG1(sold, Kim)`. Each of the `tops` is a label and a token."""
+    words = sentence.words
+    pieces = [f"{label}({words[token]})" for label, token in tops]
+    pieces += [f"{label}({words[head]}, {words[dependent]})" for head, dependent, label in arcs]
+    return " ".join(pieces)
+
+
+def _span_rows(sentence: Sentence, task: str, spans: Spans) -> Iterator[_Row]:
+    if spans.spans:
+        yield _Row(task, DIM, "")
+    for label, start, end, confidence in spans:
+        text = sentence.text[slice(*sentence.characters(start, end))]
+        yield _Row(f"- {label}", ROLE, text, confidence)
+
+
 def _rows(sentence: Sentence) -> Iterator[_Row]:
     for frame in sentence.frames or ():
         yield from _frame_rows(sentence, frame, FRAME)
     for proposition in sentence.propositions or ():
         yield from _frame_rows(sentence, proposition, ROLESET)
+    spans_by_task, trees = span_sets(sentence), dependency_trees(sentence)
+    for task, spans in spans_by_task.items():
+        yield from _span_rows(sentence, task, spans)
+    for task, tree in trees.items():
+        root = tree.relations[tree.root], tree.root
+        yield _Row(task, DIM, _arcs_text(sentence, [root], tree.arcs))
     if sentence.graph is not None:
-        words = sentence.words
-        tops = [f"top({words[top]})" for top in sentence.graph.tops]
-        arcs = [
-            f"{label}({words[head]}, {words[dependent]})"
-            for head, dependent, label in sentence.graph.arcs
-        ]
-        yield _Row("dm", DIM, " ".join(tops + arcs))
+        tops = [("top", top) for top in sentence.graph.tops]
+        yield _Row("dm", DIM, _arcs_text(sentence, tops, sentence.graph.arcs))
     if sentence.tree is not None:
         yield _Row("tree", DIM, format_tree(sentence.tree))
     for task, annotation in other_annotations(sentence).items():
-        yield _Row(task, DIM, json.dumps(annotation, ensure_ascii=False))
+        if task not in spans_by_task and task not in trees:
+            yield _Row(task, DIM, json.dumps(annotation, ensure_ascii=False))
 
 
 def _lines(sentence: Sentence, stream: IO[str]) -> Iterator[str]:
@@ -103,7 +123,7 @@ def _lines(sentence: Sentence, stream: IO[str]) -> Iterator[str]:
         value = wrapped(printable(row.value), name_width + confidence_width + 4, stream)
         if row.style == DIM:
             value = styled(value, DIM, stream)
-        yield f"  {name}{confidence}  {value}"
+        yield f"  {name}{confidence}  {value}" if value else f"  {name}".rstrip()
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:

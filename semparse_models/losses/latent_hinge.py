@@ -9,11 +9,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
+from semparse_models.inference.spanning_trees import best_heads
 from semparse_models.losses.loss import Loss, LossValue, Scores
 from semparse_models.losses.margin import MarginLoss, labelled_arcs
 from semparse_models.structures.parts import (
     ArcParts,
     ArcSolution,
+    Floats,
     FrameParts,
     FrameSolution,
     Indices,
@@ -85,6 +87,15 @@ class LatentHinge(MarginLoss):
             self._cost(a.constituents, b.constituents) for a, b in zip(rivals, gold, strict=True)
         ]
         return self._hinge(scores, rivals, gold, costs)
+
+    @overrides
+    def heads(self, scores: Scores[Floats, Indices], gold: Sequence[Indices]) -> LossValue:
+        rivals = best_heads(list(map(self._augmented_heads, scores.parts, gold)))
+        margins = scores.total(rivals) - scores.total(gold)
+        wrong = [(rival != heads).sum() for rival, heads in zip(rivals, gold, strict=True)]
+        costs = (self._false_positive + self._false_negative) * margins.new_tensor(wrong)
+        value = self._plus_local(functional.relu(margins + costs).sum(), scores, gold)
+        return LossValue(value, [True] * len(gold))
 
     @overrides
     def choices(self, scores: Tensor, gold: Tensor) -> Tensor:

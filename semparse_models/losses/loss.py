@@ -10,8 +10,10 @@ from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.structures.parts import (
     ArcParts,
     ArcSolution,
+    Floats,
     FrameParts,
     FrameSolution,
+    Indices,
     TreeParts,
     TreeSolution,
 )
@@ -76,6 +78,13 @@ class Loss(Registrable):
         decoder: TreeDecoder,
     ) -> LossValue:
         raise NotImplementedError
+
+    def heads(self, scores: Scores[Floats, Indices], gold: Sequence[Indices]) -> LossValue:
+        """For dependency trees: (dependents, heads) scores, in which the root is its own head.
+
+        By default, each token's head is a local choice.
+        """
+        return LossValue(scores.cross_entropy(gold))
 
     def choices(self, scores: Tensor, gold: Tensor) -> Tensor:
         """For tops and tags: `scores` is (choices, options), and `gold` (choices,)."""

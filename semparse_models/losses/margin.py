@@ -65,6 +65,9 @@ class MarginLoss(Loss):
     def _augmented_tree(self, parts: TreeParts, gold: TreeSolution) -> TreeParts:
         return replace(parts, span_scores=self._augmented(parts.span_scores, gold.constituents))
 
+    def _augmented_heads(self, scores: Floats, gold: Indices) -> Floats:
+        return self._augmented(scores, np.column_stack([np.arange(len(gold)), gold]))
+
     def _augmented_choices(self, scores: Tensor, gold: Tensor) -> Tensor:
         """Each option's score and cost, measured from the gold option's score."""
         costs = torch.full_like(scores, self._false_positive + self._false_negative)

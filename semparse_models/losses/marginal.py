@@ -14,13 +14,16 @@ from torch import Tensor
 from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.inference.constituent_marginals import tree_marginals
 from semparse_models.inference.marginals import arc_marginals, frame_marginals
+from semparse_models.inference.spanning_trees import head_marginals
 from semparse_models.losses.loss import Loss, LossValue, Scores
 from semparse_models.losses.margin import MarginLoss, labelled_arcs
 from semparse_models.structures.parts import (
     ArcParts,
     ArcSolution,
+    Floats,
     FrameParts,
     FrameSolution,
+    Indices,
     TreeParts,
     TreeSolution,
 )
@@ -101,6 +104,16 @@ class MarginalLoss(MarginLoss):
             value += total + float((self._false_negative - parts.span_scores[places]).sum())
             weights.span_scores[places] -= 1
         return self._loss(scores, gold, value, [rival.parts for rival in rivals])
+
+    @overrides
+    def heads(self, scores: Scores[Floats, Indices], gold: Sequence[Indices]) -> LossValue:
+        rivals = list(map(head_marginals, map(self._augmented_heads, scores.parts, gold)))
+        value = 0.0
+        for (total, weights), parts, heads in zip(rivals, scores.parts, gold, strict=True):
+            places = np.arange(len(heads)), heads
+            value += total + float((self._false_negative - parts[places]).sum())
+            weights[places] -= 1
+        return self._loss(scores, gold, value, [weights for _, weights in rivals])
 
     @overrides
     def choices(self, scores: Tensor, gold: Tensor) -> Tensor:

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from semparse_models.metrics.calibration import calibration_error, reliability
+from semparse_models.metrics.dependencies import attachments
 from semparse_models.metrics.frames import by_target
+from semparse_models.metrics.spans import spans_of
 from semparse_models.metrics.tally import ratio
 from semparse_models.structures import Frame, Sentence
 
@@ -121,6 +123,30 @@ def calibration(pairs: Pairs) -> dict[str, Any]:
     return results
 
 
+def arc_labels(sentence: Sentence) -> dict[Hashable, str]:
+    return {arc[:2]: arc.label for arc in sentence.graph.arcs} if sentence.graph else {}
+
+
+def phrase_labels(sentence: Sentence) -> dict[Hashable, str]:
+    return dict(sentence.tree.stripped().chains().items()) if sentence.tree else {}
+
+
+def relation_labels(sentence: Sentence) -> dict[Hashable, str]:
+    return {(word.token, word.head): word.relation for word in attachments(sentence)}
+
+
+def span_labels(sentence: Sentence) -> dict[Hashable, str]:
+    return {(span.start, span.end): span.label for span in spans_of(sentence)}
+
+
+_LABELS_BY_PLACE = {
+    "arcs": arc_labels,
+    "phrases": phrase_labels,
+    "relations": relation_labels,
+    "spans": span_labels,
+}
+
+
 def _labels(pairs: Pairs, kind: str) -> Iterator[list[dict[Hashable, Any]]]:
     """Yields the gold labels and the system's, each keyed by the span or arc that it labels."""
     if kind in ("frames", "roles"):
@@ -133,20 +159,13 @@ def _labels(pairs: Pairs, kind: str) -> Iterator[list[dict[Hashable, Any]]]:
                     for parse in sides
                 ]
         return
-    for pair in pairs:
-        if kind == "arcs":
-            yield [
-                {arc[:2]: arc.label for arc in side.graph.arcs} if side.graph else {}
-                for side in pair
-            ]
-        elif len(pair[0]) == len(pair[1]):
-            yield [
-                dict(side.tree.stripped().chains().items()) if side.tree else {} for side in pair
-            ]
+    for gold, system in pairs:
+        if len(gold) == len(system):
+            yield [_LABELS_BY_PLACE[kind](side) for side in (gold, system)]
 
 
 def confusions(pairs: Pairs, kind: str) -> list[dict[str, Any]]:
-    """The commonest wrong labels of `frames`, `roles` (in the right frame), `arcs` or `phrases`."""
+    """The commonest wrong labels of `frames`, of `roles` in the right frame, or of a kind above."""
     counts = Counter(
         (label, system[place])
         for gold, system in _labels(pairs, kind)

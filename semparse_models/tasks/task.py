@@ -60,7 +60,7 @@ class Task(nn.Module, Registrable):
     methods have defaults.
     """
 
-    #: The name under which `Sentence` has a field for this type's annotation, if it has one.
+    #: The usual name of a task of this type, under which its metric looks for the annotation.
     standard_name: ClassVar[str | None] = None
     #: Which of the `PART_KINDS` a pruner may rule out for this task, if any.
     part_kind: ClassVar[str | None] = None
@@ -215,9 +215,9 @@ class Task(nn.Module, Registrable):
 
     def _as_scored(self, sentence: Sentence) -> Sentence:
         """The official scorers look in a sentence's standard field, whatever the task's name."""
-        if self.standard_name in (None, self.name):
+        if self.standard_name is None:
             return sentence
-        return sentence.with_annotation(str(self.standard_name), self.annotation(sentence))
+        return sentence.with_annotation(self.standard_name, self.annotation(sentence))
 
     def get_metrics(self, reset: bool) -> dict[str, float]:
         """With `reset`, those of all workers. Without, this worker's F1, for a progress bar."""

@@ -22,6 +22,7 @@ from semparse_models.structures import (
     Sentence,
     Tree,
 )
+from semparse_models.structures.spans import Span, Spans
 from tests.support import read, written
 
 WORDS = [
@@ -122,8 +123,8 @@ KEPT = {
     "lines": (),
     "text": (),
 }
-assert KEPT.keys() == READERS.keys()
-FORMATS = [*KEPT, "conllu", "csv", "ontology", "nltk", "berkeley.grammar", "berkeley.lexicon"]
+assert {*KEPT, "conllu", "columns"} == READERS.keys()
+FORMATS = [*READERS, "csv", "ontology", "nltk", "berkeley.grammar", "berkeley.lexicon"]
 
 
 def _view(documents, name):
@@ -135,11 +136,27 @@ def _view(documents, name):
     return [[getattr(own, key) for key in ("words", *KEPT[name])] for own in sentences]
 
 
+def _with_spans(document, draw):
+    """They may nest or cross."""
+    (sentence,) = document.sentences
+    ends = [sorted(draw.sample(range(len(sentence) + 1), 2)) for _ in range(3)]
+    spans = Spans.of(Span(draw.choice(NAMES), *own) for own in ends)
+    return Document.of(sentence.with_annotation("entities", spans))
+
+
+def _words_and_spans(documents):
+    sentences = (sentence for own in documents for sentence in own.sentences)
+    return [(own.words, set(own.annotation("entities"))) for own in sentences]
+
+
 def example(name, draw, path):
     """The text of a random file, and what `load` should give for it."""
     documents, stream = [document(draw) for _ in range(3)], io.StringIO()
     if name in KEPT:
         return written(documents, name), _view(documents, name)
+    if name == "columns":
+        documents = [_with_spans(own, draw) for own in documents]
+        return written(documents, name), _words_and_spans(documents)
     if name == "conllu":
         return written(documents, name), [list(own.sentences[0].words) for own in documents]
     if name == "csv":
@@ -171,6 +188,8 @@ def _values(feed):
 def load(name, path):
     if name in KEPT:
         return _view(read(path, name), name)
+    if name == "columns":
+        return _words_and_spans(read(path, name))
     if name == "conllu":
         return [
             list(document.sentences[0].words)

@@ -8,8 +8,8 @@ from predictors.inputs import read_input
 from semparse_models.formats import jsonl
 from semparse_models.formats.corpora import conllu
 from semparse_models.formats.corpora.brackets import parse_tree, sentence_under
-from semparse_models.grammar.heads import lexicalise
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
+from semparse_models.structures.lexicalised import lexicalise
 from tests.grammar.test_learning import TREES
 
 

@@ -1,7 +1,7 @@
 // What every experiment on the joint parser shares.
 //
 // `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm, trees,
-// propbank and factuality, and any for which the config adds a reader.
+// propbank, factuality, syntax and entities, and any for which the config adds a reader.
 function(train, dev) {
   dataset_reader: {
     type: 'multitask',
@@ -12,6 +12,8 @@ function(train, dev) {
       trees: { type: 'treebank' },
       propbank: { type: 'propbank' },
       factuality: { type: 'factuality' },
+      syntax: { type: 'conllu' },
+      entities: { type: 'columns' },
     },
   },
   train_data_path: train,
@@ -22,7 +24,7 @@ function(train, dev) {
     type: 'mixed',
     // Sentences of these files are dropped from every training corpus. Add your test sets.
     local names = std.objectFields($.validation_data_path),
-    // The key is the reader's type. A plugin's reader may need its settings, so its key is its name.
+    // The key is the reader's type. Other readers may need their settings, so their key is their name.
     local key(name) =
       local type = $.dataset_reader.readers[name].type;
       local built_in = ['framenet', 'sdp', 'treebank', 'propbank', 'factuality', 'jsonl'];
@@ -41,12 +43,15 @@ function(train, dev) {
   },
   trainer: {
     // The best epoch is picked by the F1 of the first of these tasks that has development data.
-    // Otherwise the first other corpus is used. Its task must have the same name, and report an `f1`.
-    validation_metric: '+%s_f1' % [
+    // Otherwise the first other corpus is used. Its task must have the same name, and report an `f1`,
+    // or an `las` if it is of the type `dependencies`.
+    local name = [
       name
       for name in ['frames', 'dm', 'trees', 'propbank'] + std.objectFields($.validation_data_path)
       if name in $.validation_data_path
     ][0],
+    local task = std.get(std.get($.model, 'tasks', {}), name, {}),
+    validation_metric: '+%s_%s' % [name, if std.get(task, 'type') == 'dependencies' then 'las' else 'f1'],
     grad_norm: 1.0,
     checkpointer: { keep_most_recent_by_count: 1 },
     run_confidence_checks: false,

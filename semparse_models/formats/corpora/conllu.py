@@ -1,20 +1,35 @@
-"""CoNLL-U: a tree's head-rule dependencies, the DM graph in DEPS, frames and propositions in MISC.
+"""CoNLL-U: dependency trees, with the other analyses in MISC.
 
-Of an input, the words are read, with `sent_id`, multiword tokens and `SpaceAfter`. It may have more
-columns, as Universal Propositions has, or name its own in `# global.columns`, as CoNLL-U Plus does.
+Of an input to parse, the words are read, with `sent_id`, multiword tokens and `SpaceAfter`. Of a
+treebank, so are the lemmas, the tags and the basic tree. A file may have more columns, as Universal
+Propositions has, or name its own in `# global.columns`, as CoNLL-U Plus does.
+
+A sentence with a dependency tree is written as valid UD. One with none gets the head-rule
+dependencies of its phrase-structure tree, and has its DM graph in DEPS.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, islice, zip_longest
 from typing import IO
 from urllib.parse import quote
 
 from semparse_models.errors import InputError
-from semparse_models.files import NumberedLines
-from semparse_models.grammar.heads import lexicalise
+from semparse_models.files import NumberedLines, read_lines
+from semparse_models.formats.annotations import dependency_trees, span_sets, usual_or_first
+from semparse_models.formats.corpora.malformed import well_formed
+from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Frame, Sentence
-from semparse_models.structures.records import MAX_SENTENCE_LENGTH, MAX_TEXT_LENGTH, MultiwordToken
+from semparse_models.structures.dependencies import SYNTAX, DependencyTree, check_heads
+from semparse_models.structures.lexicalised import lexicalise
+from semparse_models.structures.records import (
+    MAX_SENTENCE_LENGTH,
+    MAX_TEXT_LENGTH,
+    Column,
+    MultiwordToken,
+)
+from semparse_models.text.words import composed
 
 _SPACE = re.compile(r"\s+")
 _SENTENCE_ID = re.compile(r"# *sent_id *=(.*)")
@@ -22,11 +37,22 @@ _COLUMN_NAMES = re.compile(r"# *global\.columns *=(.*)")
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 #: A word's number, a multiword token's range, or an empty node's decimal.
 _WORD_ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
+_HEAD = re.compile(r"[0-9]{1,6}")
 #: Room for a longest sentence, with its comments, multiword tokens and empty nodes.
 _MAX_LINES = 10 * MAX_SENTENCE_LENGTH
 _SEPARATOR = re.compile(r"[\s|,:=%]")
 #: In the order in which they are written.
-_MISC_KEYS = ("Frame", "Role", "Roleset", "Factuality", "Arg", "ArgDescription", "SpaceAfter")
+_MISC_KEYS = (
+    "Frame",
+    "Role",
+    "Roleset",
+    "Factuality",
+    "Arg",
+    "ArgDescription",
+    "Span",
+    "DM",
+    "SpaceAfter",
+)
 
 
 def _has_space_after(misc: str) -> bool:
@@ -42,9 +68,36 @@ def _cells(line: str, columns: Sequence[str]) -> dict[str, str]:
     return cells
 
 
-def _sentence(lines: Sequence[str], columns: Sequence[str]) -> Sentence:
+def _column(rows: Sequence[Mapping[str, str]], name: str) -> Column:
+    cells = (row.get(name, "").strip() for row in rows)
+    return tuple(None if cell in ("", "_") else cell for cell in cells)
+
+
+def _dependency_tree(rows: Sequence[Mapping[str, str]]) -> DependencyTree | None:
+    numbers, relations = _column(rows, "HEAD"), _column(rows, "DEPREL")
+    if not any(numbers):
+        return None
+    heads, words = list[int | None](), [row["FORM"] for row in rows]
+    for word, number, relation in zip(words, numbers, relations, strict=True):
+        if not (number and relation and _HEAD.fullmatch(number)):
+            raise InputError(f"the word {word[:60]!r} needs a number as its HEAD, and a DEPREL")
+        heads.append(int(number) - 1 if int(number) else None)
+    check_heads(heads, words)
+    return DependencyTree(tuple(heads), tuple(map(str, relations)), _column(rows, "UPOS"))
+
+
+def _annotated(sentence: Sentence, rows: Sequence[Mapping[str, str]]) -> Sentence:
+    lemmas, tags = _column(rows, "LEMMA"), _column(rows, "XPOS")
+    sentence = replace(
+        sentence, lemmas=lemmas if any(lemmas) else None, tags=tags if any(tags) else None
+    )
+    return sentence.with_annotation(SYNTAX, _dependency_tree(rows))
+
+
+def _sentence(lines: Sequence[str], columns: Sequence[str], is_treebank: bool) -> Sentence:
     """The text has a multiword token's form if that is just its words, or else those words."""
     words, spaces_after, sent_id = list[str](), list[bool](), None
+    rows = []
     multiword_tokens: dict[MultiwordToken, bool] = {}  # With whether a space follows each.
     for line in lines:
         if line.startswith("#"):
@@ -64,6 +117,7 @@ def _sentence(lines: Sequence[str], columns: Sequence[str]) -> Sentence:
         if separator == "-":
             multiword_tokens[MultiwordToken(len(words), int(last), form)] = has_space_after
         else:
+            rows.append(cells)
             words.append(form)
             spaces_after.append(has_space_after)
     reached = 0
@@ -75,7 +129,7 @@ def _sentence(lines: Sequence[str], columns: Sequence[str]) -> Sentence:
         spaces_after[start:end] = [is_spelled_out] * (end - start - 1) + [has_space_after]
         reached = end
     pieces = [word + " " * has_space for word, has_space in zip(words, spaces_after, strict=True)]
-    return Sentence(
+    sentence = Sentence(
         "".join([*pieces[:-1], *words[-1:]]),
         tuple(words),
         tuple(accumulate(map(len, pieces), initial=0))[:-1],
@@ -83,9 +137,12 @@ def _sentence(lines: Sequence[str], columns: Sequence[str]) -> Sentence:
         multiword_tokens=tuple(multiword_tokens),
         space_after=all(spaces_after[-1:]),
     )
+    return _annotated(sentence, rows) if is_treebank else sentence
 
 
-def _document(block: Sequence[str | InputError], columns: Sequence[str]) -> Document:
+def _document(
+    block: Sequence[str | InputError], columns: Sequence[str], is_treebank: bool
+) -> Document:
     lines = []
     for line in block:
         if isinstance(line, InputError):
@@ -94,12 +151,14 @@ def _document(block: Sequence[str | InputError], columns: Sequence[str]) -> Docu
     if len(lines) > _MAX_LINES or sum(map(len, lines)) > MAX_TEXT_LENGTH:
         remedy = "put a blank line between sentences"
         raise InputError(f"the sentence is over the limit of {MAX_SENTENCE_LENGTH} words; {remedy}")
-    sentence = _sentence(lines, columns)
+    sentence = _sentence(lines, columns, is_treebank)
     return Document.of(sentence, sentence.sent_id)
 
 
-def inputs(lines: NumberedLines) -> Iterator[tuple[int, Document | InputError]]:
-    """Each sentence, or its error, with its first line."""
+def inputs(
+    lines: NumberedLines, is_treebank: bool = False
+) -> Iterator[tuple[int, Document | InputError]]:
+    """Each sentence, or its error, with its first line. Only a treebank's annotation is read."""
 
     def is_blank(numbered_line: tuple[int, str | InputError]) -> bool:
         return isinstance(numbered_line[1], str) and not numbered_line[1].strip()
@@ -117,12 +176,21 @@ def inputs(lines: NumberedLines) -> Iterator[tuple[int, Document | InputError]]:
             yield numbers[0], InputError(f"{problem}; merge it with its treebank first")
             return
         try:
-            document = _document(block, columns)
+            document = _document(block, columns, is_treebank)
         except InputError as error:
             yield error.line or numbers[0], error
         else:
             if document.text:
                 yield numbers[0], document
+
+
+def read(source: Source, report: Report) -> Iterator[Document]:
+    source.allow_selectors()
+    entries = (
+        InputError(entry.problem, source.path, line) if isinstance(entry, InputError) else entry
+        for line, entry in inputs(read_lines(source.path, source.encoding), is_treebank=True)
+    )
+    return well_formed(entries, report)
 
 
 def _field(text: str | None) -> str:
@@ -134,7 +202,14 @@ def _encoded(text: str) -> str:
     return _SEPARATOR.sub(lambda match: quote(match[0]), text)
 
 
-def _heads(sentence: Sentence) -> list[tuple[int | str, str]]:
+def _symbol(text: str | None) -> str:
+    return _field(text).replace(" ", "_")
+
+
+def _heads(sentence: Sentence, syntax: DependencyTree | None) -> list[tuple[int | str, str]]:
+    if syntax:
+        numbers = (0 if head is None else head + 1 for head in syntax.heads)
+        return list(zip(numbers, map(_symbol, syntax.relations), strict=True))
     if sentence.tree is None:
         return [("_", "_")] * len(sentence)
     heads: list[tuple[int | str, str]] = [(0, "root")] * len(sentence)
@@ -143,14 +218,14 @@ def _heads(sentence: Sentence) -> list[tuple[int | str, str]]:
     return heads
 
 
-def _incoming_arcs(sentence: Sentence) -> list[str]:
-    """The DEPS column. A top has an arc from the root, which is word 0."""
+def _incoming_arcs(sentence: Sentence) -> list[list[str]]:
+    """Each token's arcs in the DM graph. A top has an arc from the root, which is word 0."""
     incoming: list[list[str]] = [[] for _ in sentence.words]
     if graph := sentence.graph:
         arcs_from_root = [(-1, top, "root") for top in graph.tops]
         for head, dependent, label in sorted([*arcs_from_root, *graph.arcs]):
             incoming[dependent].append(f"{head + 1}:{_encoded(label)}")
-    return ["|".join(arcs) or "_" for arcs in incoming]
+    return incoming
 
 
 def _frame_marks(
@@ -172,6 +247,14 @@ def _frame_marks(
                 yield start, "ArgDescription", f"{number}:{_encoded(description)}"
 
 
+def _span_marks(sentence: Sentence) -> Iterator[tuple[int, str, str]]:
+    """As `_frame_marks`, for the spans of every task."""
+    spans = (span for spans in span_sets(sentence).values() for span in spans)
+    for number, (label, start, end, _) in enumerate(spans, start=1):
+        for token in range(start, end):
+            yield token, "Span", f"{number}:{'B' if token == start else 'I'}-{_encoded(label)}"
+
+
 def _spaces_after(sentence: Sentence, following: Sentence | None) -> list[bool]:
     """Whether a space follows each token. `following` is the document's next sentence."""
     ends = [sentence.characters(token, token + 1)[1] for token in range(len(sentence))]
@@ -182,11 +265,15 @@ def _spaces_after(sentence: Sentence, following: Sentence | None) -> list[bool]:
     return [*spaces, sentence.space_after and not touches_next]
 
 
-def _misc(sentence: Sentence, spaces_after: Sequence[bool]) -> list[str]:
+def _misc(
+    sentence: Sentence, spaces_after: Sequence[bool], dm_arcs: Sequence[Sequence[str]]
+) -> list[str]:
     """The words of a multiword token leave `SpaceAfter` to that token's line."""
     marks = [
         *_frame_marks(sentence.frames or (), "Frame", "Role"),
         *_frame_marks(sentence.propositions or (), "Roleset", "Arg"),
+        *_span_marks(sentence),
+        *((token, "DM", arc) for token, arcs in enumerate(dm_arcs) for arc in arcs),
     ]
     joined = {token for start, end, _ in sentence.multiword_tokens for token in range(start, end)}
     for token, has_space in enumerate(spaces_after):
@@ -201,11 +288,16 @@ def _misc(sentence: Sentence, spaces_after: Sequence[bool]) -> list[str]:
     ]
 
 
-def _word_lines(sentence: Sentence, spaces_after: Sequence[bool]) -> Iterator[str]:
+def _word_lines(
+    sentence: Sentence, syntax: DependencyTree | None, spaces_after: Sequence[bool]
+) -> Iterator[str]:
     blank = (None,) * len(sentence)
     lemmas, tags = sentence.lemmas or blank, sentence.tags or blank
-    heads, incoming_arcs = _heads(sentence), _incoming_arcs(sentence)
-    misc = _misc(sentence, spaces_after)
+    upos, heads = syntax.upos if syntax else blank, _heads(sentence, syntax)
+    # In UD, DEPS is kept for enhanced dependencies.
+    dm_arcs = _incoming_arcs(sentence)
+    deps = ["_" if syntax else "|".join(arcs) or "_" for arcs in dm_arcs]
+    misc = _misc(sentence, spaces_after, dm_arcs if syntax else ())
     multiword_tokens = {multiword.start: multiword for multiword in sentence.multiword_tokens}
     for token, word in enumerate(sentence.words):
         if token in multiword_tokens:
@@ -213,9 +305,9 @@ def _word_lines(sentence: Sentence, spaces_after: Sequence[bool]) -> Iterator[st
             space_mark = "_" if spaces_after[end - 1] else "SpaceAfter=No"
             yield "\t".join([f"{token + 1}-{end}", _field(form), *"_" * 7, space_mark]) + "\n"
         head, relation = heads[token]
-        tag = _field(tags[token]).replace(" ", "_")
-        fields = [str(token + 1), _field(word), _field(lemmas[token]), "_", tag, "_"]
-        fields += [str(head), relation, incoming_arcs[token], misc[token]]
+        fields = [str(token + 1), _field(word), _field(lemmas[token])]
+        fields += [_symbol(upos[token]), _symbol(tags[token]), "_"]
+        fields += [str(head), relation, deps[token], misc[token]]
         yield "\t".join(fields) + "\n"
 
 
@@ -244,9 +336,12 @@ def write(documents: Iterable[Document], stream: IO[str]) -> None:
         for sentence, following in zip_longest(sentences, sentences[1:]):
             sentence_number += 1
             sent_id = sentence_number if sentence.sent_id in (None, "") else sentence.sent_id
-            stream.write(f"# sent_id = {_field(str(sent_id))}\n")
-            stream.write(f"# text = {_field(_text_as_written(sentence))}\n")
-            if document.file is not None:
-                stream.write(f"# file = {_field(document.file)}\n")
-            stream.writelines(_word_lines(sentence, _spaces_after(sentence, following)))
+            syntax = usual_or_first(dependency_trees(sentence), SYNTAX)
+            lines = [
+                f"# sent_id = {(_symbol if syntax else _field)(str(sent_id))}\n",
+                f"# text = {_field(_text_as_written(sentence))}\n",
+                *([] if document.file is None else [f"# file = {_field(document.file)}\n"]),
+                *_word_lines(sentence, syntax, _spaces_after(sentence, following)),
+            ]
+            stream.writelines(map(composed, lines) if syntax else lines)  # UD requires NFC.
             stream.write("\n")

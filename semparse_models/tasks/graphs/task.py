@@ -63,7 +63,7 @@ class GraphTask(Task):
 
     @overrides
     def from_json(self, value: Any, sentence: Sentence) -> Any:
-        return value if isinstance(value, Graph) else jsonl.graph_from_json(value, sentence)
+        return jsonl.graph_from_json(value, sentence)
 
     @overrides
     def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, bool]:

@@ -11,8 +11,7 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
-from semparse_models.errors import InputError
-from semparse_models.formats.corpora.brackets import parse_tree, with_words
+from semparse_models.formats.jsonl import tree_from_json
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.modules.batch import EncodedBatch
@@ -74,11 +73,7 @@ class TreeTask(Task):
 
     @overrides
     def from_json(self, value: Any, sentence: Sentence) -> Any:
-        if isinstance(value, Tree):
-            return value
-        if not isinstance(value, str):
-            raise InputError("a tree is a string of brackets")
-        return with_words(parse_tree(value), sentence.words)
+        return tree_from_json(value, sentence)
 
     @overrides
     def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, list[str]]:

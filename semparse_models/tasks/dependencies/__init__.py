@@ -1,0 +1,1 @@
+"""The task type `dependencies`: syntactic dependency trees and universal parts of speech."""

@@ -1,0 +1,1 @@
+"""The task type `spans`: labelled spans, such as names or chunks."""

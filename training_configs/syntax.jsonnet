@@ -1,0 +1,9 @@
+// A dependency parser from a treebank in CoNLL-U. See docs/syntax-and-names.md.
+(import 'lib/minilm.libsonnet')(
+  name='syntax',
+  task={ type: 'dependencies', hidden_dim: 256 },
+  train=std.extVar('SYNTAX_TRAIN'),
+  dev=std.extVar('SYNTAX_DEV'),
+  epochs=6,
+  learning_rate=4e-4,
+)
