@@ -4,6 +4,6 @@
   task={ type: 'dependencies', hidden_dim: 256 },
   train=std.extVar('SYNTAX_TRAIN'),
   dev=std.extVar('SYNTAX_DEV'),
-  epochs=6,
+  epochs=3,
   learning_rate=4e-4,
 )

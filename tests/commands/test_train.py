@@ -50,6 +50,7 @@ def test_the_sample_config_learns_every_task(run_folder):
 def test_every_shipped_config_has_a_test():
     names = {str(p.relative_to(CONFIGS).with_suffix("")) for p in CONFIGS.rglob("*.jsonnet")}
     grammars = {f"grammar/{name}" for name in GRAMMARS}
+    names -= {"syntax", "entities", "sample_syntax"}  # In test_syntax_and_spans.py.
     assert names == {"sample", "custom", "english_taught", *SHIPPED, *grammars}
 
 

@@ -5,12 +5,16 @@ import pytest
 from nltk.parse import DependencyGraph
 
 from predictors.inputs import read_input
+from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.corpora import conllu
 from semparse_models.formats.corpora.brackets import parse_tree, sentence_under
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
+from semparse_models.structures.dependencies import DependencyTree
 from semparse_models.structures.lexicalised import lexicalise
+from semparse_models.structures.spans import Span, Spans
 from tests.grammar.test_learning import TREES
+from tests.support import read, save, sentences
 
 
 def written(*sentences):
@@ -168,3 +172,69 @@ def test_a_corpus_keeps_its_own_keys_for_a_sentences_id():
     assert written(*document.sentences).startswith("# sent_id = 0\n")
     del line["sentences"][0]["sent_id"]
     assert jsonl.to_json(jsonl.from_json(line)) == line
+
+
+def with_tree(*attachments):
+    """`TREEBANK` with a UPOS, a HEAD and a DEPREL for each word."""
+    rows = iter(attachments)
+
+    def annotated(cells):
+        if cells[0].isdigit():
+            cells[3], cells[6], cells[7] = next(rows).split()
+        return cells
+
+    return rearranged(annotated)
+
+
+ATTACHMENTS = ["PUNCT 5 punct", "AUX 5 aux", "PART 5 advmod", "PUNCT 2 punct"]
+ATTACHMENTS += ["VERB 0 root", "ADP 7 case", "DET 5 obl:arg", "PUNCT 5 punct"]
+
+
+def test_a_treebanks_trees_survive_json(tmp_path):
+    (document,) = read(save(tmp_path / "a", text := with_tree(*ATTACHMENTS)), "conllu")
+    line = jsonl.to_json(document)
+    tokens = line["sentences"][0]["tokens"]
+    assert [token["head"] for token in tokens] == [4, 4, 4, 1, None, 6, 4, 4]
+    assert (tokens[6]["deprel"], tokens[6]["upos"]) == ("obl:arg", "DET")
+    assert "syntax" not in line["sentences"][0]
+    assert written(*jsonl.from_json(line).sentences) == text
+
+
+def test_a_tree_under_another_name_is_written_too(tmp_path):
+    (sentence,) = sentences(save(tmp_path / "a", text := with_tree(*ATTACHMENTS)), "conllu")
+    renamed = sentence.with_annotations({"syntax": None, "ud": sentence.annotation("syntax")})
+    line = jsonl.to_json(Document.of(renamed))
+    assert line["sentences"][0]["ud"][4] == {"head": None, "deprel": "root", "upos": "VERB"}
+    assert written(*jsonl.from_json(line).sentences) == text
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ("PUNCT 0 root", "one root, and this has 2"),
+        ("PUNCT 8 punct", "cycle through '.'"),
+        ("PUNCT 9 punct", "not in its sentence"),
+        ("PUNCT _ punct", "needs a number as its HEAD"),
+    ],
+)
+def test_heads_that_are_no_tree_matter_only_in_a_treebank(tmp_path, last, message):
+    text = with_tree(*ATTACHMENTS[:-1], last)
+    with pytest.raises(InputError, match=message):
+        read(save(tmp_path / "a", text), "conllu")
+    assert read_back(text) == read_back(TREEBANK)
+
+
+def test_beside_a_dependency_tree_the_other_analyses_go_where_ud_allows():
+    sentence = Sentence.from_words(["Rene\u0301", "left"], sent_id="mail 7").with_annotations(
+        {
+            "syntax": DependencyTree((1, None), ("nsubj", "root"), ("PROPN", "VERB")),
+            "dm": Graph((Arc(1, 0, "ARG1"),), (1,)),
+            "names": Spans.of([Span("person", 0, 1)]),
+        }
+    )
+    assert written(sentence).splitlines()[:4] == [
+        "# sent_id = mail_7",
+        "# text = Ren\u00e9 left",
+        "1\tRen\u00e9\t_\tPROPN\t_\t_\t2\tnsubj\t_\tSpan=1:B-person|DM=2:ARG1",
+        "2\tleft\t_\tVERB\t_\t_\t0\troot\t_\tDM=0:root",
+    ]
