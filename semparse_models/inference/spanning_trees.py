@@ -9,8 +9,15 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
+from semparse_models.errors import NotFiniteError
 from semparse_models.inference.packing import Packed, blank, item, pack_scores, solve_on_all_cores
-from semparse_models.structures.parts import Doubles, Floats, Indices, check_scores
+from semparse_models.structures.parts import Doubles, Floats, Indices
+
+
+def _finite(scores: Floats) -> Floats:
+    if not np.isfinite(scores).all():
+        raise NotFiniteError("a score is NaN or infinite")
+    return scores
 
 
 def best_heads(batch: Sequence[Floats]) -> list[Indices]:
@@ -18,13 +25,13 @@ def best_heads(batch: Sequence[Floats]) -> list[Indices]:
     if not batch:
         return []
     heads = blank([len(scores) for scores in batch])
-    solve_on_all_cores(_decode_batch, len(batch), pack_scores(batch), heads)
+    solve_on_all_cores(_decode_batch, len(batch), pack_scores(list(map(_finite, batch))), heads)
     return heads.split()
 
 
 def head_marginals(scores: Floats) -> tuple[float, Doubles]:
     """The log partition and each arc's probability, by the matrix-tree theorem, in O(tokens³)."""
-    weights = check_scores(scores).astype(np.float64)
+    weights = _finite(scores).astype(np.float64)
     pivots = _eliminate(weights)
     return float(pivots.sum()), _differentiate(weights, pivots) * np.exp(scores - weights)
 

@@ -58,8 +58,8 @@ def _text_and_words(sentences: Sequence[Sentence]) -> tuple[str, list[_Word]]:
 def _matches(gold: Sequence[_Word], system: Sequence[_Word]) -> Iterator[tuple[_Word, _Word]]:
     """Of the words between two neighbouring boundaries that both analyses have."""
     if any(word.is_in_multiword for word in (*gold, *system)):
-        forms = ([word.form for word in words] for words in (gold, system))
-        for first, second, size in SequenceMatcher(None, *forms).get_matching_blocks():
+        gold_forms, forms = ([word.form for word in words] for words in (gold, system))
+        for first, second, size in SequenceMatcher(None, gold_forms, forms).get_matching_blocks():
             yield from zip(gold[first : first + size], system[second : second + size], strict=True)
     elif len(gold) == len(system) == 1:
         yield gold[0], system[0]

@@ -57,6 +57,11 @@ def test_nested_spans_are_written_as_stacked_tags(tmp_path):
     assert written(documents, "columns") == NESTED["stacked"].replace(" ", "\t") + "\n"
 
 
+def test_a_spreadsheets_quotation_marks_are_not_text(tmp_path):
+    path = save(tmp_path / "a", '""""\tO\n"1,200"\tO\n"\tO\n"a"\tO\n')
+    assert sentences(path, "columns")[0].words == ('"', "1,200", '"', '"a"')
+
+
 def test_a_bad_line_costs_only_its_sentence(tmp_path, caplog):
     good = FLAT["two columns"]
     path = save(tmp_path / "a", "\n".join([good, good.replace("won\tO", "won\t0"), good]))

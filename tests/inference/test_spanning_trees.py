@@ -77,6 +77,7 @@ def test_a_long_sentences_best_tree_takes_all_the_probability_of_sharpened_score
     assert heads.tolist() == head_marginals(scores * 1e5)[1].argmax(axis=1).tolist()
 
 
-def test_a_score_that_is_not_a_number_is_refused():
+@pytest.mark.parametrize("score", [np.nan, -np.inf])
+def test_a_score_that_is_not_finite_is_refused(score):
     with pytest.raises(NotFiniteError):
-        best_heads([np.full((2, 2), np.nan, np.float32)])
+        best_heads([np.full((2, 2), score, np.float32)])

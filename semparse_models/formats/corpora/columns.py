@@ -26,7 +26,8 @@ _TAG = re.compile(rf"(?:{_ONE_TAG})(?:\|(?:{_ONE_TAG}))*")
 _NO_LABEL = "span"
 #: Labels of noun chunks, by which a column is known to be of chunks.
 _CHUNK_LABELS = {"NP", "NC"}
-_KEYED_COMMENT = re.compile(r"# *(\w[\w. -]*?) *=(?: (.*))?")
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_KEYED_COMMENT = re.compile(r"# *(\w[\w. -]*)=(?: (.*))?")
 
 
 class _Row(NamedTuple):
@@ -46,9 +47,17 @@ class ColumnChoice(NamedTuple):
     tags: Sequence[int] | None = None
 
 
+def _unquoted(cell: str) -> str:
+    """A spreadsheet quotes a cell that has a comma or a quotation mark, and doubles that mark."""
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted and {",", '"'} & set(quoted[1]) else cell
+
+
 def _cells(line: str) -> list[str]:
     line = line.strip(" \t")
-    return [cell.strip(" ") for cell in re.split("\t" if "\t" in line else " +", line)]
+    if "\t" not in line:
+        return re.split(" +", line)
+    return [_unquoted(cell.strip(" ")) for cell in line.split("\t")]
 
 
 def _block(lines: Iterable[tuple[int, str]]) -> _Block:
@@ -57,7 +66,7 @@ def _block(lines: Iterable[tuple[int, str]]) -> _Block:
     for number, line in lines:
         cells = _cells(line)
         if comment := _KEYED_COMMENT.fullmatch(line.strip()):
-            sent_id = comment[2] if comment[1] == "sent_id" else sent_id
+            sent_id = comment[2] if comment[1].rstrip() == "sent_id" else sent_id
         elif cells[0] != "-DOCSTART-" and (
             not cells[0].startswith("#") or any(map(_TAG.fullmatch, cells[1:]))
         ):

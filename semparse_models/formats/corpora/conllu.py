@@ -13,14 +13,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, islice, zip_longest
 from typing import IO
-from urllib.parse import quote
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, read_lines
-from semparse_models.formats.annotations import dependency_trees, span_sets, usual_or_first
+from semparse_models.formats.annotations import dependency_trees, usual_or_first
+from semparse_models.formats.corpora.conllu_marks import incoming_arcs, misc_column
 from semparse_models.formats.corpora.malformed import well_formed
 from semparse_models.formats.source import Report, Source
-from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures import Document, Sentence
 from semparse_models.structures.dependencies import SYNTAX, DependencyTree, check_heads
 from semparse_models.structures.lexicalised import lexicalise
 from semparse_models.structures.records import (
@@ -40,19 +40,6 @@ _WORD_ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _HEAD = re.compile(r"[0-9]{1,6}")
 #: Room for a longest sentence, with its comments, multiword tokens and empty nodes.
 _MAX_LINES = 10 * MAX_SENTENCE_LENGTH
-_SEPARATOR = re.compile(r"[\s|,:=%]")
-#: In the order in which they are written.
-_MISC_KEYS = (
-    "Frame",
-    "Role",
-    "Roleset",
-    "Factuality",
-    "Arg",
-    "ArgDescription",
-    "Span",
-    "DM",
-    "SpaceAfter",
-)
 
 
 def _has_space_after(misc: str) -> bool:
@@ -197,11 +184,6 @@ def _field(text: str | None) -> str:
     return _SPACE.sub(" ", text or "").strip() or "_"
 
 
-def _encoded(text: str) -> str:
-    """Percent-encodes what separates the items of DEPS and MISC."""
-    return _SEPARATOR.sub(lambda match: quote(match[0]), text)
-
-
 def _symbol(text: str | None) -> str:
     return _field(text).replace(" ", "_")
 
@@ -218,43 +200,6 @@ def _heads(sentence: Sentence, syntax: DependencyTree | None) -> list[tuple[int 
     return heads
 
 
-def _incoming_arcs(sentence: Sentence) -> list[list[str]]:
-    """Each token's arcs in the DM graph. A top has an arc from the root, which is word 0."""
-    incoming: list[list[str]] = [[] for _ in sentence.words]
-    if graph := sentence.graph:
-        arcs_from_root = [(-1, top, "root") for top in graph.tops]
-        for head, dependent, label in sorted([*arcs_from_root, *graph.arcs]):
-            incoming[dependent].append(f"{head + 1}:{_encoded(label)}")
-    return incoming
-
-
-def _frame_marks(
-    frames: Sequence[Frame], target_key: str, role_key: str
-) -> Iterator[tuple[int, str, str]]:
-    """The token, key and value of each mark that some frames or propositions put in MISC.
-
-    They are numbered from 1 in each sentence, and every value begins with that number.
-    """
-    for number, frame in enumerate(frames, start=1):
-        for token in frame.target:
-            yield token, target_key, f"{number}:{_encoded(frame.name or '?')}"
-        if frame.factuality is not None:
-            yield frame.target[0], "Factuality", f"{number}:{frame.factuality:z.2f}"
-        for (role, start, end), _, description in frame.described_arguments():
-            for token in range(start, end):
-                yield token, role_key, f"{number}:{'B' if token == start else 'I'}-{_encoded(role)}"
-            if description:
-                yield start, "ArgDescription", f"{number}:{_encoded(description)}"
-
-
-def _span_marks(sentence: Sentence) -> Iterator[tuple[int, str, str]]:
-    """As `_frame_marks`, for the spans of every task."""
-    spans = (span for spans in span_sets(sentence).values() for span in spans)
-    for number, (label, start, end, _) in enumerate(spans, start=1):
-        for token in range(start, end):
-            yield token, "Span", f"{number}:{'B' if token == start else 'I'}-{_encoded(label)}"
-
-
 def _spaces_after(sentence: Sentence, following: Sentence | None) -> list[bool]:
     """Whether a space follows each token. `following` is the document's next sentence."""
     ends = [sentence.characters(token, token + 1)[1] for token in range(len(sentence))]
@@ -265,29 +210,6 @@ def _spaces_after(sentence: Sentence, following: Sentence | None) -> list[bool]:
     return [*spaces, sentence.space_after and not touches_next]
 
 
-def _misc(
-    sentence: Sentence, spaces_after: Sequence[bool], dm_arcs: Sequence[Sequence[str]]
-) -> list[str]:
-    """The words of a multiword token leave `SpaceAfter` to that token's line."""
-    marks = [
-        *_frame_marks(sentence.frames or (), "Frame", "Role"),
-        *_frame_marks(sentence.propositions or (), "Roleset", "Arg"),
-        *_span_marks(sentence),
-        *((token, "DM", arc) for token, arcs in enumerate(dm_arcs) for arc in arcs),
-    ]
-    joined = {token for start, end, _ in sentence.multiword_tokens for token in range(start, end)}
-    for token, has_space in enumerate(spaces_after):
-        if not has_space and token not in joined:
-            marks.append((token, "SpaceAfter", "No"))
-    values_by_token: list[dict[str, list[str]]] = [{} for _ in sentence.words]
-    for token, key, value in marks:
-        values_by_token[token].setdefault(key, []).append(value)
-    return [
-        "|".join(f"{key}={','.join(values[key])}" for key in _MISC_KEYS if key in values) or "_"
-        for values in values_by_token
-    ]
-
-
 def _word_lines(
     sentence: Sentence, syntax: DependencyTree | None, spaces_after: Sequence[bool]
 ) -> Iterator[str]:
@@ -295,9 +217,9 @@ def _word_lines(
     lemmas, tags = sentence.lemmas or blank, sentence.tags or blank
     upos, heads = syntax.upos if syntax else blank, _heads(sentence, syntax)
     # In UD, DEPS is kept for enhanced dependencies.
-    dm_arcs = _incoming_arcs(sentence)
+    dm_arcs = incoming_arcs(sentence)
     deps = ["_" if syntax else "|".join(arcs) or "_" for arcs in dm_arcs]
-    misc = _misc(sentence, spaces_after, dm_arcs if syntax else ())
+    misc = misc_column(sentence, spaces_after, dm_arcs if syntax else ())
     multiword_tokens = {multiword.start: multiword for multiword in sentence.multiword_tokens}
     for token, word in enumerate(sentence.words):
         if token in multiword_tokens:
