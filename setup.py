@@ -57,6 +57,8 @@ setup(
             "py.typed",
             "*sonnet",
             "*.cu",
+            "*.conllu",
+            "*.iob2",
             "*.css",
             "*.html",
             "*.js",

@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 import dataset_readers.readers
 import dataset_readers.status
+import dataset_readers.token_columns
 import predictors.joint_parser
 import semparse_models.decoders.ad3
 import semparse_models.decoders.cky
@@ -17,9 +18,11 @@ import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
 import semparse_models.modules.pruning.sieve
+import semparse_models.tasks.dependencies.task
 import semparse_models.tasks.frames.task
 import semparse_models.tasks.graphs.task
 import semparse_models.tasks.propbank.task
 import semparse_models.tasks.roles.pruner
+import semparse_models.tasks.spans.task
 import semparse_models.tasks.status.task
 import semparse_models.tasks.trees.task

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from semparse_experiments.corpora.catalogue import CATALOGUE
+from semparse_experiments.corpora.recipes import status
 from tests.corpora.support import read_files, write_files, zipped
 
 
@@ -173,3 +174,28 @@ def test_the_web_treebank_has_paragraphs_syntax_and_names(web):
     assert paragraphs == [["Kim didn't go :)", "Lee left"], ["A red car"]]
     assert web["dev.conllu"] == web["source"]
     assert (web["train.iob2"], web["dev.iob2"]) == ("old", "new")
+
+
+def test_status_labels_are_joined_to_their_text(tmp_path, monkeypatch):
+    labels = {
+        "train/written.txt": "It [rained|A].\n",
+        "train/ewt.tsv": "web-1\t12-16 N 8-11\t20-24 wanted 17-19\n",
+        "dev/litbank.tsv": "tale:2\t4-9 A\n",
+        "test/inaugural.tsv": "1801.txt:5-19\t8-12 future 3-7\n",
+    }
+    monkeypatch.setattr(status, "LABELS", write_files(tmp_path / "labels", labels))
+    conllu = "# sent_id = web-1\n# speaker = Kim\n# text = Kim did not stop to rest.\n"
+    texts = {
+        "web": {"train.conllu": conllu, "dev.conllu": ""},
+        "gum": {"train.conllu": "", "dev.conllu": ""},
+        "novels": {"coref/tsv/tale.txt": "Chapter 1\nShe slept .\n"},
+        "speeches": {"1801.txt": "Yes. We will\n rise. No."},
+    }
+    folders = (write_files(tmp_path / name, files) for name, files in texts.items())
+    status.STATUS.make(write_files(tmp_path / "output", {}), *folders)
+    assert read_files(tmp_path / "output") == {
+        "train/written.txt": "It [rained|A].\n",
+        "train/ewt.txt": "# complete\nKim did not [stop|N|not] to [rest|wanted|to].\n",
+        "dev/litbank.txt": "# complete\nShe [slept|A] .\n",
+        "test/inaugural.txt": "# complete\nWe will [rise|future|will].\n",
+    }

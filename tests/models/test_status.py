@@ -15,7 +15,7 @@ from semparse_models.metrics.status import StatusScore
 from semparse_models.structures.statuses import STATUSES, EventStatus
 from semparse_models.tasks.status.scorer import LABELS, StatusScorer, StatusScores
 from tests.command_line import allennlp
-from tests.support import CONFIGS, json_lines, save
+from tests.support import CONFIGS, examples, json_lines, save
 
 PATTERNS = [
     "{} [sold|A] the {}.",
@@ -133,3 +133,17 @@ def test_the_scores_agree_with_scikit_learn():
     assert score.results()["accuracy"] == pytest.approx(accuracy_score(gold, system))
     expected = f1_score(gold, system, labels=STATUSES[1:], average="micro")
     assert score.results()["f1"] == pytest.approx(expected)
+
+
+def test_the_guide_to_correcting_statuses(tmp_path, monkeypatch):
+    for split, thing in {"train": "boat", "dev": "car", "test": "mill"}.items():
+        save(tmp_path / f"status/{split}/sales.txt", corpus(["Kim"], [thing]))
+    monkeypatch.setenv("STATUS_DIR", str(tmp_path / "status"))
+    save(tmp_path / "clinic.txt", *examples("status.md", "text"))
+    save(tmp_path / "clinic.jsonnet", *examples("status.md", "jsonnet"))
+    quickly = {"trainer.learning_rate_scheduler.warmup_steps": 1, "data_loader.batch_words": 40}
+    for command in (["init", "."], ["train", "clinic.jsonnet", "-s", "run", "-o", quickly]):
+        result = allennlp(*command, cwd=tmp_path)
+        assert result.status == 0, result.err
+    rows = predictors.load(tmp_path / "run").events(["Fracture was ruled out on the X-ray."])
+    assert {row["target"]: row["status"] for row in rows}["Fracture"] == "negated"
