@@ -11,8 +11,10 @@ from typing import IO, NamedTuple
 from semparse_models.formats.annotations import dependency_trees, span_sets
 from semparse_models.formats.corpora.brackets import format_tree
 from semparse_models.formats.jsonl import other_annotations
+from semparse_models.formats.statuses import statuses_by_token
 from semparse_models.structures import Arc, Document, Frame, Sentence
 from semparse_models.structures.spans import Spans
+from semparse_models.structures.statuses import STATUS, EventStatus
 
 # Control characters, halves of characters, and the marks that reorder what follows them.
 _UNSAFE = {"Cc", "Cs", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI"}
@@ -90,11 +92,22 @@ def _span_rows(sentence: Sentence, task: str, spans: Spans) -> Iterator[_Row]:
         yield _Row(f"- {label}", ROLE, text, confidence)
 
 
+def _status_rows(sentence: Sentence, statuses: Iterable[EventStatus]) -> Iterator[_Row]:
+    if events := [each for each in statuses if each.is_event and each.status]:
+        yield _Row(STATUS, DIM, "")
+    for event in events:
+        cue = " ".join(sentence.words[token] for token in event.cue)
+        words = sentence.words[event.token] + (f" ({cue})" if cue else "")
+        yield _Row(f"- {event.modality or event.status}", ROLE, words, event.confidence)
+
+
 def _rows(sentence: Sentence) -> Iterator[_Row]:
     for frame in sentence.frames or ():
         yield from _frame_rows(sentence, frame, FRAME)
     for proposition in sentence.propositions or ():
         yield from _frame_rows(sentence, proposition, ROLESET)
+    statuses = statuses_by_token(sentence)
+    yield from _status_rows(sentence, statuses.values())
     spans_by_task, trees = span_sets(sentence), dependency_trees(sentence)
     for task, spans in spans_by_task.items():
         yield from _span_rows(sentence, task, spans)
@@ -106,8 +119,9 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
         yield _Row("dm", DIM, _arcs_text(sentence, tops, sentence.graph.arcs))
     if sentence.tree is not None:
         yield _Row("tree", DIM, format_tree(sentence.tree))
+    shown = {*spans_by_task, *trees, *([STATUS] if statuses else [])}
     for task, annotation in other_annotations(sentence).items():
-        if task not in spans_by_task and task not in trees:
+        if task not in shown:
             yield _Row(task, DIM, json.dumps(annotation, ensure_ascii=False))
 
 

@@ -1,6 +1,7 @@
 """The task `status`, and the events of a model that has only that task."""
 
 import random
+import re
 
 import pytest
 import torch
@@ -147,3 +148,11 @@ def test_the_guide_to_correcting_statuses(tmp_path, monkeypatch):
         assert result.status == 0, result.err
     rows = predictors.load(tmp_path / "run").events(["Fracture was ruled out on the X-ray."])
     assert {row["target"]: row["status"] for row in rows}["Fracture"] == "negated"
+
+
+def test_parse_shows_each_events_status(status_archive):
+    options = "--text", "Kim never sold the boat.", "--to", "table"
+    _, heading, row = (
+        allennlp("parse", "--model", status_archive, *options).out.strip().splitlines()
+    )
+    assert heading.strip() == "status" and re.fullmatch(r" +- negated +\d+% +sold \(never\)", row)
