@@ -76,7 +76,7 @@ class FrameNetReader(CorpusReader):
         return self._ontology_file or (OntologyFile(release) if is_in_release else None)
 
 
-class _RenamingReader(CorpusReader):
+class RenamingReader(CorpusReader):
     """Its format's annotation may be for any `task` of its type, and not only the usual one."""
 
     usual_task: str
@@ -106,7 +106,7 @@ class _RenamingReader(CorpusReader):
 
 
 @DatasetReader.register("sdp")
-class SdpReader(_RenamingReader):
+class SdpReader(RenamingReader):
     """An SDP 2014 or 2015 file. The official DM file takes `#train` or `#dev`."""
 
     codec = staticmethod(sdp.read)
@@ -114,7 +114,7 @@ class SdpReader(_RenamingReader):
 
 
 @DatasetReader.register("treebank")
-class TreebankReader(_RenamingReader):
+class TreebankReader(RenamingReader):
     """A file or folder of Penn trees. A Penn Treebank folder takes sections, as in `#02-21`."""
 
     codec = staticmethod(brackets.read)

@@ -6,7 +6,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
 from overrides import overrides
 
-from dataset_readers.readers import _RenamingReader
+from dataset_readers.readers import RenamingReader
 from semparse_models.formats.corpora import columns, conllu
 from semparse_models.formats.jsonl import spans_from_json
 from semparse_models.structures import Sentence
@@ -15,7 +15,7 @@ from semparse_models.structures.spans import ENTITIES
 
 
 @DatasetReader.register("conllu")
-class ConlluReader(_RenamingReader):
+class ConlluReader(RenamingReader):
     """A treebank of Universal Dependencies: its basic trees and its UPOS tags."""
 
     codec = staticmethod(conllu.read)
@@ -23,7 +23,7 @@ class ConlluReader(_RenamingReader):
 
 
 @DatasetReader.register("columns")
-class ColumnsReader(_RenamingReader):
+class ColumnsReader(RenamingReader):
     """Spans, from a token on each line with its BIO or BIOES tag.
 
     - `labels` renames labels, and drops the spans of a label that it maps to `null`.

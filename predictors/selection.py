@@ -12,6 +12,7 @@ from semparse_models.formats.lexicon_file import checked_lexicon, read_lexicon
 from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.families import family_of
 from semparse_models.structures.records import FRAMES
+from semparse_models.structures.spans import Spans
 from semparse_models.text.user_lexicon import UserLexicon
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Selection:
     """`None` stands for all the tasks, or all the frames, that the model has.
 
     With no `min_confidence`, the default applies to the frames and propositions that the model
-    finds, and not to their arguments.
+    finds, and not to arguments or spans.
     """
 
     tasks: Collection[str] | None = None
@@ -132,7 +133,12 @@ class Selection:
         if self.frames and FRAMES in kept:
             wanted = (frame for frame in kept[FRAMES] if frame.name in self.frames)
             kept[FRAMES] = tuple(map(self._with_family_roles, wanted))
-        return answer.with_annotations(kept)
+        spans = {
+            task: annotation.reaching(self.min_confidence)
+            for task, annotation in answer.annotations.items()
+            if self.min_confidence and isinstance(annotation, Spans)
+        }
+        return answer.with_annotations(kept | spans)
 
 
 def _check_frames(names: Iterable[str], known_frames: Collection[str]) -> None:

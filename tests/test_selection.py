@@ -12,6 +12,7 @@ import predictors
 from predictors.selection import Selection
 from predictors.server.app import make_app
 from semparse_models.structures import Argument, Frame, Sentence
+from semparse_models.structures.spans import Span, Spans
 from tests.command_line import allennlp
 
 QUESTION = Sentence.from_words(["Kim", "sold", "it"])
@@ -40,6 +41,15 @@ def test_a_given_target_keeps_its_frame(threshold):
     answer = Selection(min_confidence=threshold).filtered(ANSWER, question)
     assert [frame.name for frame in answer.frames] == ["A", "B"]
     assert DOUBTED not in answer.propositions
+
+
+def test_a_threshold_drops_spans_of_any_task():
+    sure, doubted = Span("person", 0, 1, 0.6), Span("place", 2, 3, 0.4)
+    answer = QUESTION.with_annotation("names", Spans((sure, doubted)))
+    assert Selection().filtered(answer, QUESTION) == answer
+    assert list(Selection(min_confidence=0.5).filtered(answer, QUESTION).annotation("names")) == [
+        sure
+    ]
 
 
 #: FrameNet has only the crime for this noun, and the shipped model doubts it.

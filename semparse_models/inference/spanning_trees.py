@@ -11,6 +11,7 @@ from numba import njit
 
 from semparse_models.errors import NotFiniteError
 from semparse_models.inference.packing import Packed, blank, item, pack_scores, solve_on_all_cores
+from semparse_models.kernel_cache import cached
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
 
@@ -36,7 +37,7 @@ def head_marginals(scores: Floats) -> tuple[float, Doubles]:
     return float(pivots.sum()), _differentiate(weights, pivots) * np.exp(scores - weights)
 
 
-@njit(cache=True)
+@cached(njit)
 def _contract(scores: Floats) -> tuple[Indices, Indices, Indices]:
     """Contracts cycles of best incoming arcs, until one node holds every token.
 
@@ -87,7 +88,7 @@ def _contract(scores: Floats) -> tuple[Indices, Indices, Indices]:
     return cycles, heads, dependents
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _decode_batch(indices: Indices, scores: Packed, answers: Packed) -> None:
     """Expands the cycles from the outside in. An arc into a cycle displaces one of its own."""
     for index in indices:
@@ -104,7 +105,7 @@ def _decode_batch(indices: Indices, scores: Packed, answers: Packed) -> None:
                     inner = cycles[inner]
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _eliminate(weights: Doubles) -> Doubles:
     """The logs of the Laplacian's pivots, whose product is its determinant.
 
@@ -126,7 +127,7 @@ def _eliminate(weights: Doubles) -> Doubles:
     return pivots
 
 
-@njit(cache=True, nogil=True)
+@cached(njit, nogil=True)
 def _differentiate(weights: Doubles, pivots: Doubles) -> Doubles:
     """The gradient of the log partition for each of the `weights` that `_eliminate` left."""
     length = len(weights)

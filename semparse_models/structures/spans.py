@@ -46,6 +46,12 @@ class Spans:
             if (label := labels.get(span.label, span.label))
         )
 
+    def reaching(self, min_confidence: float) -> "Spans":
+        """A span with no confidence, such as a gold one, reaches any threshold."""
+        return Spans.of(
+            span for span in self if span.confidence is None or span.confidence >= min_confidence
+        )
+
     def layers(self) -> list[list[Span]]:
         """Groups in which no two spans overlap. The first has the outermost spans."""
         layers: list[list[Span]] = []
