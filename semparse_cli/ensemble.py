@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semparse_cli.framework import in_framework
 from semparse_cli.plugin_option import add_plugin_option
-from semparse_models.training.ensembles import write_average, write_ensemble
+from semparse_experiments.ensembles import write_average, write_ensemble
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", metavar="ARCHIVE", required=True, type=Path)
     parser.add_argument(
         "--calibrate-on",
-        metavar="PATH",
-        help="development frames to fit confidences on, in place of the first member's fit",
+        metavar="DATA",
+        help="development data to fit confidences on, given as for `evaluate`",
     )
     parser.add_argument(
         "--average-weights",

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from allennlp.data import DatasetReader
+from allennlp.data.dataset_readers import MultiTaskDatasetReader
+from allennlp.models.archival import Archive
+
 from semparse_models.archives.configs import Config
 from semparse_models.errors import InputError
 from semparse_models.formats import suffixes
@@ -50,3 +54,14 @@ def reader_for(path: str, config: Config) -> str | None:
         f"""give the data as JSON, like '{{"READER": "{path}"}}'""",
         path,
     )
+
+
+def reader_and_paths(archive: Archive, data: Any) -> tuple[DatasetReader, Any]:
+    """What a loader takes, for a path or for paths by the names of the archive's readers."""
+    reader = archive.validation_dataset_reader
+    if not (isinstance(data, str) and isinstance(reader, MultiTaskDatasetReader)):
+        return reader, data
+    if name := reader_for(data, archive.config.as_dict(quiet=True)):
+        return reader, {name: data}
+    json_reader = DatasetReader.by_name(JSON_READER)(language=archive.model.vocab.language)
+    return MultiTaskDatasetReader({JSON_READER: json_reader}), {JSON_READER: data}

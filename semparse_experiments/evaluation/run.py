@@ -7,7 +7,7 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.common import Params
 from allennlp.common import logging as run_logging
 from allennlp.common.util import dump_metrics, prepare_environment
-from allennlp.data import DataLoader, DatasetReader
+from allennlp.data import DataLoader
 from allennlp.data.dataset_readers import MultiTaskDatasetReader
 from allennlp.evaluation import Evaluator
 from allennlp.evaluation.serializers.serializers import SimpleSerializer
@@ -16,7 +16,7 @@ from allennlp.models.archival import Archive, load_archive
 from predictors.serializer import JsonLinesSerializer
 from semparse_experiments.evaluation.datasets import Dataset, datasets_of
 from semparse_experiments.evaluation.predictions import Predictions, check_can_be_read_again
-from semparse_experiments.evaluation.readers import JSON_READER, reader_for
+from semparse_experiments.evaluation.readers import reader_and_paths
 from semparse_models.archives.names import find_archive
 from semparse_models.archives.trust import distrusting_the_config
 from semparse_models.errors import InputError, located
@@ -27,16 +27,6 @@ from semparse_models.training.defaults import scoring_loader
 Metrics = dict[str, Any]
 
 
-def _reader_and_paths(archive: Archive, data: Any) -> tuple[DatasetReader, Any]:
-    reader = archive.validation_dataset_reader
-    if not (isinstance(data, str) and isinstance(reader, MultiTaskDatasetReader)):
-        return reader, data
-    if name := reader_for(data, archive.config.as_dict(quiet=True)):
-        return reader, {name: data}
-    json_reader = DatasetReader.by_name(JSON_READER)(language=archive.model.vocab.language)
-    return MultiTaskDatasetReader({JSON_READER: json_reader}), {JSON_READER: data}
-
-
 def _check_scored(metrics: Metrics) -> Metrics:
     if not metrics["sentences_scored"]:
         raise InputError("the model has no task for which this data is annotated")
@@ -45,7 +35,7 @@ def _check_scored(metrics: Metrics) -> Metrics:
 
 def _score(archive: Archive, dataset: Dataset, cuda_device: int, batch_size: int | None) -> Metrics:
     model, config = archive.model, archive.config.duplicate().as_dict(quiet=True)
-    reader, paths = _reader_and_paths(archive, dataset.data)
+    reader, paths = reader_and_paths(archive, dataset.data)
     evaluation = (config.get("evaluation") or {}) | {"cuda_device": cuda_device}
     evaluator = Evaluator.from_params(Params(evaluation))
     settings = scoring_loader(config) | ({"batch_size": batch_size} if batch_size else {})

@@ -10,13 +10,13 @@ from typing import Any
 
 from allennlp.common import Params
 
+from semparse_experiments.ensembles import write_ensemble
 from semparse_experiments.sweeps.held_out import is_held_out, with_held_out
 from semparse_experiments.sweeps.study import DEVELOPMENT, Config
 from semparse_models.archives.configs import CONFIG
 from semparse_models.archives.runs import ARCHIVE, is_finished
 from semparse_models.errors import InputError, located
 from semparse_models.files import atomic_write
-from semparse_models.training.ensembles import write_ensemble
 from semparse_models.training.loader import BATCH_WORDS
 from semparse_models.training.preflight import check_before_training
 from semparse_models.training.run import check_unchanged, train

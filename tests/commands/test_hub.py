@@ -20,11 +20,11 @@ from allennlp.models import load_archive
 from huggingface_hub import constants
 
 import predictors
+from semparse_experiments.ensembles import write_ensemble
 from semparse_experiments.evaluation.run import evaluate
 from semparse_models.archives.names import find_archive
 from semparse_models.archives.weights import shrink_archive
 from semparse_models.errors import InputError
-from semparse_models.training.ensembles import write_ensemble
 from semparse_models.training.preflight import check_before_training
 from tests.support import CONFIGS, SAMPLE, save
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from allennlp.models import load_archive
 from safetensors.torch import load
 
@@ -129,6 +130,18 @@ def test_an_ensemble_averages_scores_and_needs_its_members_no_more(archive, prun
         return np.concatenate(arrays, axis=None)
 
     assert scores(both) == pytest.approx((scores(archive) + scores(pruned)) / 2, abs=1e-4)
+
+
+def test_any_task_of_an_average_can_be_calibrated(archive, tmp_path):
+    def calibration(path, task):
+        return load_archive(path).model.tasks[task].argument_calibrator.state_dict()
+
+    mean, data = tmp_path / "mean.tar.gz", {"propbank": SAMPLE / "propbank/train.gold_conll"}
+    options = "--average-weights", "--output", mean, "--calibrate-on", data
+    assert allennlp("ensemble", archive, archive, *options).status == 0
+    torch.testing.assert_close(calibration(mean, "frames"), calibration(archive, "frames"))
+    with pytest.raises(AssertionError):
+        torch.testing.assert_close(calibration(mean, "propbank"), calibration(archive, "propbank"))
 
 
 def test_an_ensemble_refuses_what_it_cannot_average(archive, tmp_path):

@@ -1,50 +1,57 @@
 """Makes one archive from several: an ensemble, or a model with the mean of their weights."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import torch
-from allennlp.common import Params
-from allennlp.data import DatasetReader
-from allennlp.models import load_archive
+from allennlp.models import Archive, load_archive
 from torch import Tensor, nn
 
+from semparse_experiments.evaluation.datasets import Dataset, datasets_of
+from semparse_experiments.evaluation.readers import reader_and_paths
 from semparse_models.archives.configs import with_decoders
 from semparse_models.archives.names import find_archive
 from semparse_models.archives.writing import write_archive
 from semparse_models.data.vocabulary import JointVocabulary
 from semparse_models.errors import InputError
 from semparse_models.files import check_output_file
-from semparse_models.formats.source import Source
 from semparse_models.models.ensemble import Ensemble, check_members
 from semparse_models.models.parser import Parser
 from semparse_models.tasks.frames.prototypes import Prototypes
-from semparse_models.tasks.frames.task import FrameTask
 from semparse_models.training.loader import MixedLoader
 
 
-def _calibrate(ensemble: Parser, frames_path: str) -> None:
-    if (task := FrameTask.standard_name) not in ensemble.tasks:
-        raise InputError(f"--calibrate-on needs models with the task {task}")
-    reader = Params({"type": "multitask", "readers": {task: {"type": "framenet"}}})
-    loader = MixedLoader(DatasetReader.from_params(reader), {task: frames_path}, shuffle=False)
-    loader.index_with(ensemble.vocab)
-    ensemble.calibrate([batch["sentences"] for batch in loader])
+def _datasets(calibrate_on: str | None) -> list[Dataset]:
+    return datasets_of(calibrate_on, None, None, "NONE") if calibrate_on else []
+
+
+def _calibrate(model: Parser, first_member: Archive, calibrate_on: str) -> None:
+    """Each task that the data is annotated for is calibrated, and the others stay as they are."""
+    batches = []
+    for dataset in _datasets(calibrate_on):
+        loader = MixedLoader(*reader_and_paths(first_member, dataset.data), shuffle=False)
+        loader.index_with(model.vocab)
+        batches += [batch["sentences"] for batch in loader]
+    if not any(task.annotates(each) for task in model.tasks.values() for each in chain(*batches)):
+        raise InputError("the models have no task for which this data is annotated", calibrate_on)
+    model.calibrate(batches)
 
 
 def _check_output(output: Path, archives: list[str], calibrate_on: str | None) -> None:
-    corpora = [Source.parse(calibrate_on).path] if calibrate_on else []
+    corpora = (path for dataset in _datasets(calibrate_on) for path in dataset.files_read())
     check_output_file(output, *map(find_archive, archives), *corpora)
 
 
 def write_ensemble(archives: list[str], output: Path, calibrate_on: str | None) -> None:
-    """It has the first member's readers and decoders. `calibrate_on` has development frames."""
+    """It has the first member's readers and decoders. `calibrate_on` is as for `evaluate`."""
     _check_output(output, archives, calibrate_on)
-    config = load_archive(archives[0]).config.as_dict(quiet=True)
+    first = load_archive(archives[0])
+    config = first.config.as_dict(quiet=True)
     settings = with_decoders({"archives": archives}, config["model"])
     ensemble = Ensemble(JointVocabulary(), **settings)
     if calibrate_on:
-        _calibrate(ensemble, calibrate_on)
+        _calibrate(ensemble, first, calibrate_on)
     write_archive(ensemble, config | {"model": {"type": "ensemble", **settings}}, output)
 
 
@@ -84,5 +91,5 @@ def write_average(archives: list[str], output: Path, calibrate_on: str | None) -
     average = models[0]
     average.load_state_dict({name: _mean([state[name] for state in states]) for name in states[0]})
     if calibrate_on:
-        _calibrate(average, calibrate_on)
+        _calibrate(average, opened[0], calibrate_on)
     write_archive(average, opened[0].config.as_dict(quiet=True), output)
