@@ -35,7 +35,7 @@ def with_tasks_for_events(model: "Parser") -> "Parser":
 
     from predictors.supplement import Supplemented
 
-    logger.info("The model lacks %s, so %s supplies that", " and ".join(missing), SHIPPED)
+    logger.info("%s supplies the tasks that the model lacks: %s", SHIPPED, ", ".join(missing))
     return Supplemented.by_archive(model, SHIPPED, missing, last=STATUS)
 
 
