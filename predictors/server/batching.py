@@ -121,7 +121,8 @@ class Batcher:
         """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
         shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         try:
-            parsed = self._predictor.analyse(shares, Selection(model=jobs[0].wanted.model))
+            everything = replace(_EVERYTHING, model=jobs[0].wanted.model)
+            parsed = self._predictor.analyse(shares, everything)
         except Exception as error:
             if len(jobs) == 1:
                 jobs[0].fail(error)

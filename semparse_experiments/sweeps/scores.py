@@ -37,12 +37,13 @@ def read_scores(run: Run, data_set: str) -> dict[str, Any] | None:
 
 
 def _main_metrics(model: Model, metrics: Mapping[str, float]) -> list[str]:
-    """Each task's F1, or else the first figure that it reports."""
+    """Each task's F1, or else the first figure that its metric reports."""
     if not isinstance(model, Parser) or not model.tasks:
         return list(metrics)
     main = []
     for task in model.tasks:
         own = [name for name in metrics if name.startswith(f"{task}_")]
+        own = [name for name in own if name != f"{task}_loss"]
         main += [f"{task}_f1"] if f"{task}_f1" in own else own[:1]
     return main
 

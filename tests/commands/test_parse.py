@@ -140,7 +140,7 @@ def test_any_unicode_gives_a_valid_analysis_by_parse_and_predict_alike(parse, pr
         assert [document.text] == list(value.values())
         words = [word for sentence in document.sentences for word in sentence.words]
         assert "".join(words) == "".join(document.text.split())
-    for name in WRITERS.keys() - {"framenet", "semeval", "xlsx"}:
+    for name in WRITERS.keys() - {"framenet", "semeval", "xlsx", "columns"}:  # It has no spans.
         assert written(documents, name)
 
 

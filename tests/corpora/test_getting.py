@@ -150,7 +150,7 @@ def test_the_list_says_what_is_not_for_commercial_use(capsys):
     run("list")
     entries = capsys.readouterr().out.split("\n\n")
     marked = {entry.partition(":")[0] for entry in entries if "NOT FOR COMMERCIAL USE" in entry}
-    assert marked == {"framenet-1.5", "ptb-sample", "reuters", "wsj"}
+    assert marked == {"framenet-1.5", "ptb-sample", "reuters", "status-reuters", "wsj"}
 
 
 def test_the_catalogue_sets_each_corpus_variable_of_the_configs():

@@ -82,7 +82,7 @@ def only_sentence(path, **settings):
 def test_the_reader_can_take_the_chunks_for_a_task_of_their_own(tmp_path):
     path = save(tmp_path / "a", FLAT["CoNLL-2003"])
     sentence = only_sentence(path, task="chunks", tag_columns=[3])
-    assert sentence.annotated_tasks() == ["chunks"]
+    assert list(sentence.annotations) == ["chunks"]
     assert [label for label, _, _ in spans_in(sentence, "chunks")] == ["NP", "PP", "NP", "VP", "NP"]
 
 

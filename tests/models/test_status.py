@@ -5,10 +5,12 @@ import re
 
 import pytest
 import torch
+from fastapi.testclient import TestClient
 from sklearn.metrics import accuracy_score, f1_score
 
 import predictors
 from predictors.events import SUPPLIED_TASKS
+from predictors.server.app import make_app
 from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
@@ -156,3 +158,12 @@ def test_parse_shows_each_events_status(status_archive):
         allennlp("parse", "--model", status_archive, *options).out.strip().splitlines()
     )
     assert heading.strip() == "status" and re.fullmatch(r" +- negated +\d+% +sold \(never\)", row)
+
+
+def test_the_server_supplies_the_other_tasks_only_for_events(model):
+    request = {"text": "Kim may sell the boat."}
+    with TestClient(make_app(model), base_url="http://127.0.0.1") as client:
+        (row,) = client.post("/events?modality=possible", json=request).json()
+        (sentence,) = client.post("/predict", json=request).json()["sentences"]
+    assert (row["agent"], row["cue"]) == ("Kim", "may")
+    assert "status" in sentence and "propositions" not in sentence
