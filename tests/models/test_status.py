@@ -162,7 +162,7 @@ def test_parse_shows_each_events_status(status_archive):
 
 def test_the_server_supplies_the_other_tasks_only_for_events(model):
     request = {"text": "Kim may sell the boat."}
-    with TestClient(make_app(model), base_url="http://127.0.0.1") as client:
+    with TestClient(make_app(model, 4)) as client:
         (row,) = client.post("/events?modality=possible", json=request).json()
         (sentence,) = client.post("/predict", json=request).json()["sentences"]
     assert (row["agent"], row["cue"]) == ("Kim", "may")
