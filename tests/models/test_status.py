@@ -15,6 +15,7 @@ from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.metrics.status import StatusScore
+from semparse_models.structures import Sentence
 from semparse_models.structures.statuses import STATUSES, EventStatus
 from semparse_models.tasks.status.scorer import LABELS, StatusScorer, StatusScores
 from tests.command_line import allennlp
@@ -167,3 +168,15 @@ def test_the_server_supplies_the_other_tasks_only_for_events(model):
         (sentence,) = client.post("/predict", json=request).json()["sentences"]
     assert (row["agent"], row["cue"]) == ("Kim", "may")
     assert "status" in sentence and "propositions" not in sentence
+
+
+@pytest.mark.parametrize(("confidence", "judged"), [(None, [1]), (0.9, [0, 1, 2])])
+def test_only_a_teachers_unlisted_words_are_learned_as_no_events(model, confidence, judged):
+    task = model._model.tasks["status"]
+    event = EventStatus(1, 1.0, "asserted", confidence=confidence)
+    sentence = task.with_annotation(Sentence.from_words(["Kim", "sold", "it"]), [event])
+    batch, outputs = model._model.encode([sentence]), []
+    with task.scorer.event.register_forward_hook(lambda *call: outputs.append(call[-1])):
+        loss = sum(term.value for term in task.losses(batch))
+    (gradient,) = torch.autograd.grad(loss, outputs)
+    assert gradient.flatten().nonzero()[:, 0].tolist() == judged

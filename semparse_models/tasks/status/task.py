@@ -47,6 +47,16 @@ def _label_loss(scores: Tensor, allowed: Tensor) -> Tensor:
     return (scores.logsumexp(1) - scores.masked_fill(~allowed, -torch.inf).logsumexp(1)).sum()
 
 
+def _event_loss(gold: Sequence[EventStatus], log_odds: Tensor) -> Tensor:
+    """A teacher lists every word that it takes for an event, so its other words are none."""
+    is_taught = all(each.confidence is not None for each in gold)
+    is_event = dict.fromkeys(range(len(log_odds)) if is_taught else (), False)
+    is_event |= {each.token: each.is_event for each in gold}
+    return functional.binary_cross_entropy_with_logits(
+        log_odds[list(is_event)], log_odds.new_tensor(list(is_event.values())), reduction="sum"
+    )
+
+
 def _cue_loss(gold: EventStatus, scores: StatusScores) -> Tensor:
     start, width = gold.cue[0], min(len(gold.cue), MAX_CUE_WIDTH)
     of_start = scores.cue_starts[gold.token].log_softmax(0)[start]
@@ -132,9 +142,7 @@ class StatusTask(Task):
         gold, scores = list(map(self.annotation, batch.sentences)), self.score(batch)
         yield LossValue(_label_loss(*self._labelled(gold, scores)))
         for of_sentence, own in zip(gold, scores, strict=True):
-            log_odds = own.events[[each.token for each in of_sentence]]
-            is_event = log_odds.new_tensor([each.is_event for each in of_sentence])
-            loss = functional.binary_cross_entropy_with_logits(log_odds, is_event, reduction="sum")
+            loss = _event_loss(of_sentence, own.events)
             cue_loss = sum(_cue_loss(each, own) for each in of_sentence if each.cue)
             yield LossValue(self._event_weight * loss + self._cue_weight * cue_loss)
 
