@@ -45,9 +45,9 @@ def _roles_with_core_first(frames: Iterable[str], ontology: Ontology) -> list[st
     return list(dict.fromkeys(role for _, role in in_order))
 
 
-def _without_verbs(frames: Iterable[str], ontology: Ontology) -> set[str]:
+def _without_verbs(frames: Collection[str], ontology: Ontology) -> set[str]:
     of_verbs = (evoked for unit, evoked in ontology.evoked.items() if unit.endswith(".v"))
-    return set(frames).difference(*of_verbs)
+    return set(frames).difference(*of_verbs) if frames else set()
 
 
 def _checked_names(names: Names | None, known: Sequence[str], kind: str) -> list[str] | None:

@@ -115,16 +115,19 @@ class _Finder:
         is_noun = self._syntax.tags[token].startswith("NN")
         return is_noun and any(start <= token < end for _, start, end in arguments)
 
-    def _participants(self, frame: Frame | None) -> dict[str, Participant]:
-        return participants.participants_of(frame, self._syntax, self._min_confidence)
+    def _arguments(self, proposition: Frame | None) -> dict[str, Participant]:
+        return participants.proposition_participants(
+            proposition, self._syntax, self._min_confidence
+        )
 
     def event(self, predicate: _Predicate, status: EventStatus | None = None) -> Event:
         """A word that has a copula or a light verb shares that verb's time and place."""
         syntax, (target, confidence, proposition, frame) = self._syntax, predicate
         word = syntax.leaves[target[0]]
         verb = self._copulas.get(word.head, self._light_verbs.get(word.head, word.head))
-        arguments, roles = self._participants(proposition), self._participants(frame)
-        of_support = self._participants(None if verb == word.head else syntax.proposition(verb))
+        roles = participants.frame_participants(frame, syntax, self._min_confidence)
+        arguments = self._arguments(proposition)
+        of_support = self._arguments(None if verb == word.head else syntax.proposition(verb))
         agent_role = participants.agent_role(syntax.roles(word.head), word.label.startswith("JJ"))
         patient_role = participants.patient_role(agent_role, arguments, word, syntax)
         agent, patient = arguments.get(agent_role), arguments.get(patient_role or "")

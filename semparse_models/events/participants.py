@@ -1,7 +1,10 @@
 """Who and what take part in an event: its arguments, and which are its agent and its patient."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import NamedTuple
+
+from more_itertools import map_reduce
 
 from semparse_models.events.clauses import active_subject, clause_of, voice_of
 from semparse_models.events.heads import head_token
@@ -27,16 +30,24 @@ class Participant(NamedTuple):
         return not any(self.heads[0].start in piece for piece in self.pieces)
 
 
-def participants_of(frame: Frame | None, syntax: Syntax, least: float) -> dict[str, Participant]:
-    """A frame's or a proposition's, by role, of its arguments with at least this confidence.
-
-    PropBank's `C-ARG1` continues `ARG1`. Its `R-ARG1` is a relative pronoun, which stands in only
-    where the antecedent was not found.
-    """
-    pieces: dict[str, list[range]] = {}
+def _pieces_by_role(frame: Frame | None, least: float) -> dict[str, list[range]]:
+    """Of the arguments that have at least this confidence."""
     arguments = frame.with_arguments_reaching(least).arguments if frame else ()
-    for role, start, end in sorted(arguments, key=lambda each: each.role.startswith("C-")):
-        pieces.setdefault(role.removeprefix("C-"), []).append(range(start, end))
+    return map_reduce(arguments, attrgetter("role"), lambda each: range(each.start, each.end))
+
+
+def frame_participants(frame: Frame | None, syntax: Syntax, least: float) -> dict[str, Participant]:
+    pieces = _pieces_by_role(frame, least)
+    return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
+
+
+def proposition_participants(
+    proposition: Frame | None, syntax: Syntax, least: float
+) -> dict[str, Participant]:
+    """`C-ARG1` continues `ARG1`. `R-ARG1`, a relative pronoun, stands in where that is missing."""
+    pieces = _pieces_by_role(proposition, least)
+    for role in [role for role in pieces if role.startswith("C-")]:
+        pieces.setdefault(role.removeprefix("C-"), []).extend(pieces.pop(role))
     for role in [role for role in pieces if role.startswith("R-")]:
         pieces.setdefault(role.removeprefix("R-"), pieces.pop(role))
     return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}

@@ -150,3 +150,9 @@ def test_a_noun_that_names_a_participant_of_a_wanted_frame_is_no_event():
     wanted = {"frames": {"Commerce_buy", "Vehicle"}, "frames_of_things": {"Vehicle"}}
     assert [row["target"] for row in rows(sentence, **wanted)] == ["purchase", "car"]
     assert len(rows(sentence, **wanted, every_predicate=True)) == 3
+
+
+def test_a_frames_role_is_never_taken_for_propbanks_continuation():
+    sentence = with_frame(PASSIVE, 4, "Hiring", **{"C-suite": "to Lee"})
+    (row,) = rows(sentence, frames={"Hiring"}, roles=["C-suite"])
+    assert row["C-suite"] == "to Lee"

@@ -180,3 +180,31 @@ def test_only_a_teachers_unlisted_words_are_learned_as_no_events(model, confiden
         loss = sum(term.value for term in task.losses(batch))
     (gradient,) = torch.autograd.grad(loss, outputs)
     assert gradient.flatten().nonzero()[:, 0].tolist() == judged
+
+
+def test_the_large_config_teaches_a_corpus_that_trains(tmp_path, monkeypatch, tiny_transformer):
+    for split, thing in {"train": "boat", "dev": "car", "test": "mill"}.items():
+        save(tmp_path / f"{split}/sales.txt", corpus(["Kim"], [thing]))
+    save(tmp_path / "text.txt", "Lee may sell the farm.")
+    monkeypatch.setenv("STATUS_DIR", str(tmp_path))
+    tiny = {"model.encoder.model_name": tiny_transformer, "model.start_from": None}
+    config, taught = CONFIGS / "status_large.jsonnet", {"train_data_path.status": "taught.jsonl"}
+    for command in (
+        ["train", config, "-s", "teacher", "-o", tiny],
+        [
+            "teach",
+            "text.txt",
+            "--model",
+            "teacher",
+            "--tasks",
+            "status",
+            "--output",
+            "taught.jsonl",
+        ],
+        ["train", config, "-s", "student", "-o", tiny | taught],
+    ):
+        result = allennlp(*command, cwd=tmp_path)
+        assert result.status == 0, result.err
+    (lesson,) = json_lines((tmp_path / "taught.jsonl").read_text())
+    assert all("confidence" in event for event in lesson["sentences"][0]["status"])
+    assert (tmp_path / "student/model.tar.gz").exists()
