@@ -1,43 +1,34 @@
 """The report's two plots, as SVG."""
 
-import io
 from typing import Any
 
-import matplotlib
 from matplotlib.figure import Figure
 
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "",  # The same numbers give the same file.
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "grid.alpha": 0.3,
-}
-_MARKERS = "os^Dv"
+from semparse_experiments.plotting import add_legend, svg_of, system_style
+
 _Line = tuple[list[float], list[float]]
+
+
+def _figure(panels: dict[str, dict[str, _Line]], diagonal: bool, axis: dict[str, Any]) -> Figure:
+    names = list(dict.fromkeys(name for lines in panels.values() for name in lines))
+    figure, handles = Figure((9, 3.8), layout="constrained"), {}
+    for place, (title, lines) in enumerate(panels.items(), start=1):
+        axes = figure.add_subplot(1, len(panels), place, ylabel=title, ylim=(0, 1.03))
+        axes.grid(alpha=0.3)
+        if diagonal:
+            axes.axline((0, 0), slope=1, color="grey", linestyle=":")
+        for name, line in lines.items():
+            (handles[name],) = axes.plot(*line, markersize=4, **system_style(names.index(name)))
+        axes.set(**axis)
+        if "xticklabels" in axis:  # Ten ranges do not fit side by side.
+            axes.tick_params("x", labelrotation=60)
+    add_legend(figure, handles)
+    return figure
 
 
 def _plot(panels: dict[str, dict[str, _Line]], diagonal: bool = False, **axis: Any) -> str:
     """Each panel has its name on its vertical axis, and a line for each system."""
-    names = list(dict.fromkeys(name for lines in panels.values() for name in lines))
-    with matplotlib.rc_context(_STYLE):
-        figure, handles = Figure((9, 3.8), layout="constrained"), {}
-        for place, (title, lines) in enumerate(panels.items(), start=1):
-            axes = figure.add_subplot(1, len(panels), place, ylabel=title, ylim=(0, 1.03))
-            if diagonal:
-                axes.axline((0, 0), slope=1, color="grey", linestyle=":")
-            for name, line in lines.items():
-                number = names.index(name)
-                style = f"C{number % 10}{_MARKERS[number % len(_MARKERS)]}-"
-                (handles[name],) = axes.plot(*line, style, markersize=4)
-            axes.set(**axis)
-            if "xticklabels" in axis:  # Ten ranges do not fit side by side.
-                axes.tick_params("x", labelrotation=60)
-        figure.legend(handles.values(), handles, loc="outside upper center", ncols=4, frameon=False)
-        figure.savefig(svg := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None})
-    return svg.getvalue()
+    return svg_of(lambda: _figure(panels, diagonal, axis))
 
 
 def lengths(systems: dict[str, Any]) -> str:

@@ -1,25 +1,16 @@
 """A study's plot, as SVG. It has a panel for each metric on each data set."""
 
-import io
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from semparse_experiments.plotting import add_legend, svg_of, system_style
 from semparse_experiments.sweeps.summary import Row
 from semparse_experiments.sweeps.tables import is_share
 
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "",  # The same numbers give the same file.
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
-_MARKERS = "os^Dv"
 _COLUMNS = 3
 
 
@@ -27,15 +18,14 @@ def _draw_system(
     axes: Axes, places: Sequence[float], rows: Sequence[Row], metric: str, number: int
 ) -> Any:
     """A line through the means, with bars of one standard deviation and a dot for each seed."""
-    scale, colour = 100 if is_share(metric) else 1, f"C{number % 10}"
+    scale, style = 100 if is_share(metric) else 1, system_style(number)
     scores = [row["metrics"][metric] for row in rows]
     for place, score in zip(places, scores, strict=True):
         values = scale * np.array(score["values"])
-        axes.plot([place] * len(values), values, ".", color=colour, alpha=0.4)
+        axes.plot([place] * len(values), values, ".", color=style["color"], alpha=0.4)
     means = [scale * score["mean"] for score in scores]
     bars = [scale * (score["deviation"] or 0) for score in scores]
-    marker = _MARKERS[number % len(_MARKERS)]
-    return axes.errorbar(places, means, bars, color=colour, marker=marker, capsize=3)
+    return axes.errorbar(places, means, bars, capsize=3, **style)
 
 
 def figure_of(summary: dict[str, Any]) -> Figure:
@@ -66,12 +56,9 @@ def figure_of(summary: dict[str, Any]) -> Figure:
             axes.set_xlim(-0.5, len(systems) - 0.5)
         axes.grid(axis="y", alpha=0.3)
     if len(sizes) > 1:
-        figure.legend(handles.values(), handles, loc="outside upper center", ncols=4, frameon=False)
+        add_legend(figure, handles)
     return figure
 
 
 def svg(summary: dict[str, Any]) -> str:
-    with matplotlib.rc_context(_STYLE):
-        metadata = {"Date": None, "Creator": None}
-        figure_of(summary).savefig(text := io.StringIO(), format="svg", metadata=metadata)
-    return text.getvalue()
+    return svg_of(lambda: figure_of(summary))
