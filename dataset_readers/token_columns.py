@@ -8,7 +8,7 @@ from overrides import overrides
 
 from dataset_readers.readers import RenamingReader
 from semparse_models.formats.corpora import columns, conllu
-from semparse_models.formats.jsonl import spans_from_json
+from semparse_models.formats.json_annotations import spans_from_json
 from semparse_models.structures import Sentence
 from semparse_models.structures.dependencies import SYNTAX
 from semparse_models.structures.spans import ENTITIES

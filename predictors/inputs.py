@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl, offsets, schema
+from semparse_models.formats import json_annotations, jsonl, offsets, schema
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.structures.records import FRAMES, MAX_TEXT_LENGTH, PROPBANK
 from semparse_models.text.segmentation import as_one_sentence, check_length, split_sentences
@@ -135,7 +135,7 @@ def _locate(
         if not entry.tokens:
             raise InputError("it may have `tokens` only if the input has; give `start` and `end`")
         span = schema.SpanObject(tokens=target.tokens, start=target.start, end=target.end)
-        return 0, jsonl.span_tokens(span, sentences[0], "it")
+        return 0, json_annotations.span_tokens(span, sentences[0], "it")
     start, end = target.start, target.end
     if start is None and end is None and target.text is not None:
         start, end = offsets.find_once(target.text, text, "it")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
 from semparse_models.errors import InputError
-from semparse_models.formats import jsonl
+from semparse_models.formats import json_annotations
 from semparse_models.formats.json_dependencies import dependency_tree_from_json
 from semparse_models.metrics import breakdown
 from semparse_models.metrics.brackets import BracketMetric
@@ -127,7 +127,7 @@ KINDS = {
         "graph",
         "sdp",
         lambda _: GraphMetric(),
-        from_json=jsonl.graph_from_json,
+        from_json=json_annotations.graph_from_json,
         labels=breakdown.arc_labels,
         title="Semantic dependencies",
         confusions=("arcs",),
@@ -139,7 +139,7 @@ KINDS = {
         "brackets",
         lambda settings: BracketMetric(settings.gold_tags),
         aligned=lambda _, system: system,  # The scorer counts those that differ, and goes on.
-        from_json=jsonl.tree_from_json,
+        from_json=json_annotations.tree_from_json,
         labels=breakdown.phrase_labels,
         title="Trees",
         confusions=("phrases",),
@@ -170,7 +170,7 @@ KINDS = {
         "list of spans",
         "columns",
         lambda _: SpanMetric(),
-        from_json=jsonl.spans_from_json,
+        from_json=json_annotations.spans_from_json,
         labels=breakdown.span_labels,
         title="Spans",
         confusions=("spans",),

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from semparse_models.errors import InputError
+from semparse_models.formats.json_annotations import spans_from_json
 from semparse_models.formats.json_dependencies import dependency_tree_from_json
-from semparse_models.formats.jsonl import spans_from_json
 from semparse_models.formats.schema import TASKS_WITH_KEYS
 from semparse_models.structures import Sentence
 from semparse_models.structures.dependencies import DependencyTree

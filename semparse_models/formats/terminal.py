@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from semparse_models.formats.annotations import dependency_trees, span_sets
 from semparse_models.formats.corpora.brackets import format_tree
-from semparse_models.formats.jsonl import other_annotations
+from semparse_models.formats.json_annotations import other_annotations
 from semparse_models.formats.statuses import statuses_by_token
 from semparse_models.structures import Arc, Document, Frame, Sentence
 from semparse_models.structures.spans import Spans

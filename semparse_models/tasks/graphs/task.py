@@ -12,7 +12,7 @@ from overrides import overrides
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from semparse_models.formats import jsonl
+from semparse_models.formats import json_annotations
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.graphs import GraphMetric
 from semparse_models.modules.arcs import ArcScorer, Heads
@@ -63,7 +63,7 @@ class GraphTask(Task):
 
     @overrides
     def from_json(self, value: Any, sentence: Sentence) -> Any:
-        return jsonl.graph_from_json(value, sentence)
+        return json_annotations.graph_from_json(value, sentence)
 
     @overrides
     def learn_labels(self, sentences: Sequence[Sentence]) -> dict[str, bool]:

@@ -9,7 +9,7 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 
 from semparse_models.decoders.decoder import TreeDecoder
-from semparse_models.formats.jsonl import spans_from_json
+from semparse_models.formats.json_annotations import spans_from_json
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.spans import SpanMetric
 from semparse_models.modules.batch import EncodedBatch

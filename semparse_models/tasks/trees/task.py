@@ -11,7 +11,7 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
-from semparse_models.formats.jsonl import tree_from_json
+from semparse_models.formats.json_annotations import tree_from_json
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.modules.batch import EncodedBatch
