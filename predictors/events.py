@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _TASKS = (FRAMES, PROPBANK, TREES, STATUS)
-#: Those of them that the shipped model has, and supplies to a model that lacks them.
+#: The tasks that `events` takes from the shipped model when the chosen model lacks them.
 SUPPLIED_TASKS = (FRAMES, PROPBANK, TREES)
 
 

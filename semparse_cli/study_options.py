@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from semparse_cli.framework import add_plugin_option
 from semparse_cli.list_flags import JoinWithCommas
+from semparse_cli.plugin_option import add_plugin_option
 from semparse_experiments.sweeps.scheduling import Options
 from semparse_models.errors import InputError
 

@@ -68,10 +68,6 @@ def tasks_in(source: Source) -> dict[str, str]:
     }
 
 
-def kinds_in(source: Source) -> list[str]:
-    return list(dict.fromkeys(tasks_in(source).values()))
-
-
 def _gold_task(gold: ScoredFile, system: ScoredFile, wanted: str | None) -> str:
     """Only JSON names its tasks, so a gold file's one task stands for any that the system has."""
     if wanted and (gold.has(wanted) or not system.has(wanted) or len(gold.tasks) > 1):

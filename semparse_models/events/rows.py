@@ -39,7 +39,8 @@ class EventTable:
     min_confidence: float = 0.0
     #: Whether the predicates that are no events get rows too.
     every_predicate: bool = False
-    #: Those of the `frames` that no verb evokes, such as `Vehicle`. Their things get rows.
+    #: The chosen frames that no verb evokes, such as `Vehicle`. Their targets get rows, although
+    #: they are things and not events.
     frames_of_things: Collection[str] = ()
     modalities: Collection[str] | None = None
 

@@ -9,13 +9,14 @@ from semparse_models.structures.statuses import ASSERTED, EventStatus
 
 
 class StatusScore:
-    """Each figure counts only the words of which the gold annotation says that much.
+    """Each figure leaves out the words whose gold annotation lacks what it measures, such as a cue.
 
-    - `accuracy` is that of the three statuses, and `unasserted_accuracy` is the same on the events
-      that are not asserted. `f1` is that of finding those events, with their status.
-    - `modality_accuracy` is on the uncertain events. A wrong status has a wrong modality.
+    - `accuracy` is the share of events with the right status, and `unasserted_accuracy` is that
+      share among the events that are not asserted.
+    - `f1` scores finding the events that are not asserted, each with its right status.
+    - `modality_accuracy` is the share of uncertain events with the right status and modality.
     - `cue_accuracy` is the share of gold cues that the predicted cue overlaps.
-    - `event_f1` is that of telling events from other words.
+    - `event_f1` scores telling events from other words.
     """
 
     def __init__(self) -> None:

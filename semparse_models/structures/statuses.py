@@ -11,7 +11,7 @@ MODALITIES = ("future", "possible", "required", "wanted", "conditional", "questi
 
 
 class EventStatus(NamedTuple):
-    """What a corpus or a model says of one word. `None` is what it does not say."""
+    """What a corpus or a model says of one word. A field that it leaves open is `None`."""
 
     token: int
     #: The probability that the word names an event, and not a thing.

@@ -214,7 +214,7 @@ class Task(nn.Module, Registrable):
             self._metric.add(self._as_scored(expected), self._as_scored(found))
 
     def _as_scored(self, sentence: Sentence) -> Sentence:
-        """The official scorers look in a sentence's standard field, whatever the task's name."""
+        """Copies the annotation to `standard_name`, which is where the official scorers look."""
         if self.standard_name is None:
             return sentence
         return sentence.with_annotation(self.standard_name, self.annotation(sentence))

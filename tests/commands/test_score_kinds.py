@@ -5,7 +5,7 @@ import json
 import pytest
 
 from semparse_experiments.official_scores import score_files
-from semparse_experiments.pairing import kinds_in
+from semparse_experiments.pairing import tasks_in
 from semparse_experiments.report.writing import write_report
 from semparse_models.errors import InputError
 from semparse_models.formats.source import Source
@@ -98,7 +98,7 @@ def test_a_task_with_another_name_is_scored_and_analysed(tmp_path, kind):
     name, format_name, usual_task, figure = CORPORA[kind]
     gold = Source(SAMPLE / name)
     renamed = as_tasks(tmp_path / "a.jsonl", usual_task, ours=read(gold.path, format_name))
-    assert kinds_in(gold) == kinds_in(renamed) == [kind]
+    assert list(tasks_in(gold).values()) == list(tasks_in(renamed).values()) == [kind]
     for files in ((gold, renamed), (renamed, gold), (renamed, renamed)):
         assert score_files(kind, *files)[figure] == 1
     write_report(gold, {"first": renamed, "second": gold}, tmp_path, samples=10)

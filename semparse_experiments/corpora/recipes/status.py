@@ -6,6 +6,7 @@
 import re
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from semparse_experiments.corpora.corpus import Corpus, write_lines
@@ -29,10 +30,13 @@ def _conllu_texts(folder: Path) -> Texts:
 
 
 def _litbank_texts(folder: Path) -> Texts:
+    @cache
+    def lines_of(book: str) -> list[str]:
+        return (folder / f"coref/tsv/{book}.txt").read_text("utf-8").splitlines()
+
     def text_of(sentence_id: str) -> str:
         book, line = sentence_id.split(":")
-        lines = (folder / f"coref/tsv/{book}.txt").read_text("utf-8").splitlines()
-        return lines[int(line) - 1].strip()
+        return lines_of(book)[int(line) - 1].strip()
 
     return text_of
 

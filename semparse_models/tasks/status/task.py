@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import torch
 from overrides import overrides
-from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn import functional
 
@@ -149,6 +148,8 @@ class StatusTask(Task):
     @overrides
     def calibrate(self, batches: Iterable[tuple[Sequence[Sentence], EncodedBatch]]) -> None:
         """Fits one temperature to the labels' scores, by maximum likelihood."""
+        from scipy.optimize import minimize_scalar  # Slow to import, and parsing never needs it.
+
         examples = [
             [each.cpu() for each in self._labelled(list(map(self.annotation, gold)), scores)]
             for gold, batch in batches
