@@ -44,7 +44,8 @@ class Curves(TrainerCallback):
         if self._writer is None:
             folder = Path(self.serialization_dir, "log")
             folder.mkdir(exist_ok=True)
-            self._writer = EventsWriter(str(folder / "events"))
+            # The writer names its file by the second, so a quick recovery would overwrite it.
+            self._writer = EventsWriter(str(folder / "events"), f".{time.time_ns()}")
             # This hides the points that a stopped run wrote after its last checkpoint.
             restart = SessionLog(status=SessionLog.START)
             self._writer.write_event(Event(wall_time=time.time(), step=step, session_log=restart))

@@ -2,12 +2,14 @@
 
 import json
 import struct
+import time
 from collections import defaultdict
 
 import pytest
 import torch
 from tensorboardX.proto.event_pb2 import Event
 
+from semparse_models.training.curves import Curves
 from tests.command_line import allennlp
 from tests.support import CONFIGS, SAMPLE, save, sentences
 
@@ -97,3 +99,12 @@ def test_a_recovered_run_has_one_point_for_each_step(tmp_path):
         assert result.status == status, result.err
         steps = [step for step, _ in curves(tmp_path / "run")["training/loss"]]
         assert len(steps) >= 7 and steps == list(range(1, len(steps) + 1))
+
+
+def test_a_run_recovered_within_the_same_second_keeps_its_earlier_points(tmp_path, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: 1_800_000_000.0)
+    for step in 1, 2:
+        callback = Curves(str(tmp_path))
+        callback._write(step, "training", {"loss": step / 2})
+        callback.on_end(None)
+    assert curves(tmp_path)["training/loss"] == [(1, 0.5), (2, 1.0)]
