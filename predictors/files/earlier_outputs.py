@@ -1,6 +1,7 @@
 """Recognises our own outputs by their content, so that a folder's text is not counted twice."""
 
 import json
+import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from enum import Enum, auto
@@ -10,19 +11,30 @@ from typing import Any
 
 from predictors.files import feeds
 from semparse_models.errors import InputError
+from semparse_models.events.terminal import is_table_of_events
 from semparse_models.files import open_bytes
 from semparse_models.formats import suffixes
 from semparse_models.formats.source import Source
 from semparse_models.formats.tables import cells
 from semparse_models.formats.tables.sheet import Sheet
+from semparse_models.formats.terminal import is_table_of_analyses
 
 #: The file that describes a folder of shards.
 MANIFEST = "manifest.json"
 
-#: The other formats that we write look just like a corpus or a text.
-_RECOGNISABLE_FORMATS = (*feeds.JSON, *cells.FORMATS, "html", "conllu")
-_CORPUS_FORMATS = ("conllu", "sdp", "brackets", "propbank", "marked")
-_CONLLU_STARTS = (b"# sent_id = ", b"# newdoc id = ")
+#: The other formats that we write look just like a corpus or a text, and may cover many files.
+_RECOGNISABLE_FORMATS = (*feeds.JSON, *cells.FORMATS, "html", "conllu", "table")
+#: How a corpus looks as we write it, which tells its format under any name.
+_CORPUS_PATTERNS = {
+    "columns": rb"\A(# sent_id = .*\n)?\S+\t(O|B-\S+)\r?\n",
+    "conllu": rb"\A# (sent_id|newdoc id) = ",
+    "sdp": rb"\A#SDP 2015\r?\n",
+    "semeval": rb"\A<\?xml .*\n<corpus><documents>",
+    "framenet": rb"\A<\?xml .*\n<fullTextAnnotation ",
+    "brackets": rb"\A\(\w* ?\(\S+ ",
+    "propbank": rb"\A\S+ \d+ 0 .*\*",
+    "marked": rb"\[\*\w+: ",
+}
 #: So much of a file is looked at.
 _HEAD_SIZE, _HEAD_OBJECTS = 2**16, 20
 
@@ -66,8 +78,11 @@ def _kind_of_content(source: Source) -> Kind | None:
     head = _head(source.path)
     if head == b"[\n]\n" or b'</head><body><main class="semparse page">' in head:
         return Kind.REPORT
-    if head.startswith(_CONLLU_STARTS) and b"\n# file = " in head:
+    if re.search(_CORPUS_PATTERNS["conllu"], head) and b"\n# file = " in head:
         return Kind.ANALYSES
+    text = head.decode(errors="replace")
+    if is_table_of_events(text) or is_table_of_analyses(text):
+        return Kind.REPORT
     if values := _first_objects(source.path, head):
         if all(map(_is_our_error, values)):
             return Kind.REPORT
@@ -91,15 +106,15 @@ def kind_of_output(path: Path) -> Kind | None:
 
 def annotated_format(path: Path) -> str | None:
     """The file's format, if it holds annotated sentences, whether a model's or a corpus's."""
-    if format_name := suffixes.format_of(path, _CORPUS_FORMATS):
+    if format_name := suffixes.format_of(path, _CORPUS_PATTERNS):
         return format_name
+    head = b""
     with suppress(InputError):
-        if (head := _head(path)).startswith(_CONLLU_STARTS):
-            return "conllu"
+        head = _head(path)
         for value in _first_objects(path, head):
             if isinstance(value, dict) and value.keys() & {"sentences", "frames", "events"}:
                 return "json"
-    return None
+    return next((name for name, look in _CORPUS_PATTERNS.items() if re.search(look, head)), None)
 
 
 def is_our_manifest(path: Path) -> bool:

@@ -1,13 +1,14 @@
 """Which files a run reads, out of the files and folders that the user named."""
 
+import filecmp
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from predictors.files import feeds
-from predictors.files.copies import annotated_copies
-from predictors.files.earlier_outputs import Kind, is_our_manifest, kind_of_output
+from predictors.files.copies import copies_among
+from predictors.files.earlier_outputs import Kind, annotated_format, is_our_manifest, kind_of_output
 from predictors.files.input_files import ReadingOptions
 from semparse_models.errors import InputError
 from semparse_models.files.folders import files_under
@@ -59,6 +60,20 @@ def _without_notes(paths: Sequence[Path], options: ReadingOptions) -> list[Path]
     return _without(paths, () if is_prose else notes, "it describes the data")
 
 
+def _without_copies(paths: Sequence[Path], originals: Mapping[Path, Path]) -> list[Path]:
+    """Texts with the very same bytes may be two people's reviews, say, so both are read."""
+    unwanted = set()
+    for copy, original in originals.items():
+        if not annotated_format(copy) and filecmp.cmp(copy, original, shallow=False):
+            logger.warning("%s: it is the same as %s, and both are read", copy, original)
+        else:
+            logger.warning(
+                "%s: left out, as it repeats %s; name it to have it read", copy, original
+            )
+            unwanted.add(copy)
+    return [path for path in paths if path not in unwanted]
+
+
 def _without_our_outputs(paths: Sequence[Path], options: ReadingOptions) -> list[Path]:
     """A folder that holds nothing but our outputs was named in order to read its analyses."""
     shard_folders = {path.parent for path in paths if is_our_manifest(path)}
@@ -71,10 +86,8 @@ def _without_our_outputs(paths: Sequence[Path], options: ReadingOptions) -> list
             if kinds[path] is Kind.REPORT or path.suffix == ".errors" or is_our_manifest(path)
         }
     paths = _without(paths, ours, "it is an earlier output; name it to have it read")
-    copies = annotated_copies([path for path in paths if path.parent not in shard_folders], options)
-    for copy, original in copies.items():
-        logger.warning("%s: left out, as it repeats %s; name it to have it read", copy, original)
-    return [path for path in paths if path not in copies]
+    copies = copies_among([path for path in paths if path.parent not in shard_folders], options)
+    return _without_copies(paths, copies)
 
 
 def _inputs_in(folder: Path, options: ReadingOptions, not_inputs: Collection[Path]) -> list[Path]:

@@ -1,5 +1,6 @@
 """Events laid out for a terminal: each sentence, and under it a small table."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from typing import IO
@@ -45,6 +46,11 @@ def _lines(
             yield f"  {styled(status, _COLOURS[event.status], stream)}{rest}"
         else:
             yield f"  {styled(status + rest, DIM, stream)}"
+
+
+def is_table_of_events(text: str) -> bool:
+    """Whether the text starts as `write` starts a file."""
+    return bool(re.match(rf".+\n  {' +'.join(_HEADER)}\r?\n", text))
 
 
 def write(documents: Iterable[Document], stream: IO[str], table: EventTable) -> None:

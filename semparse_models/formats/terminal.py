@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import textwrap
 import unicodedata
@@ -22,6 +23,9 @@ _UNSAFE = {"Cc", "Cs", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "
 BOLD, DIM, FRAME, ROLE, ROLESET = "1", "2", "1;36", "33", "1;35"
 #: A longer description of a role is cut, since it would push the words of every row to the right.
 _LONGEST_DESCRIPTION = 30
+#: A sentence with its rows, and a row that has a word after a confidence or inside brackets.
+_BLOCK = re.compile(r"(?P<sentence>.+)(?P<rows>(\n  .+)*)")
+_ROW_WITH_WORD = re.compile(r"  \d+%  (\w+)|  (?:top|root)\((\w+)|  \(TOP(?: \(\S+)+ (\w+)")
 
 
 class _Row(NamedTuple):
@@ -138,6 +142,18 @@ def _lines(sentence: Sentence, stream: IO[str]) -> Iterator[str]:
         if row.style == DIM:
             value = styled(value, DIM, stream)
         yield f"  {name}{confidence}  {value}" if value else f"  {name}".rstrip()
+
+
+def is_table_of_analyses(text: str) -> bool:
+    """Whether the text is laid out as by `write`, with rows that quote their sentences."""
+    without_names = re.sub(r"(?m)^==> .* <==\n", "", text.replace("\r\n", "\n"))
+    blocks = [_BLOCK.fullmatch(block) for block in without_names.split("\n\n")[:-1]]
+    quoted = [
+        "".join(groups) in block["sentence"]
+        for block in filter(None, blocks)
+        for groups in _ROW_WITH_WORD.findall(block["rows"])
+    ]
+    return all(blocks) and sum(quoted) > len(quoted) / 2
 
 
 def write(documents: Iterable[Document], stream: IO[str]) -> None:

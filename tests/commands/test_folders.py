@@ -2,12 +2,14 @@
 
 import csv
 import json
+import os
 
 import pytest
 from distributed import LocalCluster
 
 from predictors.files.input_files import ReadingOptions
 from predictors.files.listing import list_files
+from semparse_models.formats.codecs import WRITERS
 from semparse_models.formats.source import Source
 from tests.command_line import allennlp
 from tests.formats.test_documents import pdf
@@ -76,6 +78,46 @@ def test_no_output_of_one_file_is_read_beside_it(run, tmp_path, caplog, source):
     save(tmp_path / "in/1.jsonl", run("teach", f"in/{source}", "--tasks", "dm").out)
     assert listed(tmp_path / "in") == [source, "own.conllu"]
     assert all(f"{name}: left out" in caplog.text for name in [*names, "0.out", "1.jsonl"])
+
+
+@pytest.mark.parametrize(("source", "repeats"), [("a.txt", 0), ("a.csv", 80)])
+def test_no_format_under_a_plain_name_is_read_beside_its_source(run, tmp_path, source, repeats):
+    text = f"{SOLD} Kim (a vet) didn&#39;t sell it." + "".join(
+        f" Ana ate {n} apples." for n in range(repeats)
+    )
+    save(tmp_path / "in" / source, f"id,text\n1,{text}" if source == "a.csv" else text)
+    save(tmp_path / "a.jsonl", run("parse", f"in/{source}").out)
+    analyses = read(tmp_path / "a.jsonl", "jsonl")
+    for name in WRITERS.keys() - {"xlsx", "columns"}:
+        save(tmp_path / f"in/0-{name}.txt", written(analyses, name))
+    for number, flags in enumerate(
+        [["events"], *(["parse", "--tasks", t] for t in ("dm", "trees"))]
+    ):
+        run(*flags, f"in/{source}", "--to", "table", "--output", f"in/{number}.txt")
+    assert listed(tmp_path / "in") == [source]
+
+
+def test_a_text_that_joins_others_is_a_copy_unless_it_is_short_or_adds_to_them(tmp_path):
+    long = " ".join(f"Ana ate {n} apples." for n in range(90))
+    texts = [SOLD, ATE, long, f"{SOLD} {ATE}", f"{long} Lee wept.", f"{ATE}\n{long}\n{SOLD}"]
+    for number, text in enumerate(texts):
+        os.utime(save(tmp_path / f"{number}.txt", text), (number, number))
+    assert listed(tmp_path) == [f"{number}.txt" for number in range(5)]
+
+
+def test_users_own_texts_that_resemble_outputs_or_each_other_are_read(tmp_path, caplog):
+    texts = [
+        "Great!",
+        "Great!",
+        "Great.",
+        "Sales\n  North  45%  up\n\n",
+        "( (a note) ) Go.",
+        "[*x: y",
+    ]
+    for number, text in enumerate(texts):
+        save(tmp_path / f"{number}.txt", text)
+    assert len(listed(tmp_path)) == len(texts)
+    assert "and both are read" in caplog.text
 
 
 def test_predictions_are_not_read_beside_their_input_but_a_users_copy_is(archive, tmp_path):
