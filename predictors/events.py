@@ -94,14 +94,15 @@ class EventQuery(NamedTuple):
         if modality and STATUS not in (selection.tasks or ()):
             raise InputError(f"a modality comes from the task {STATUS}, which this run lacks")
         named_frames = [*(listed(frames) or ()), *(listed(family) or ())]
+        wanted_frames = selection.labels.get(FRAMES)
         table = EventTable(
             rolesets_of(model),
-            selection.frames,
+            wanted_frames,
             _roles_with_core_first(named_frames, model.vocab.ontology),
             _checked_names(status, STATUSES, "status"),
             min_confidence or 0.0,
             every_predicate=bool(all),
-            frames_of_things=_without_verbs(selection.frames or (), model.vocab.ontology),
+            frames_of_things=_without_verbs(wanted_frames or (), model.vocab.ontology),
             modalities=_checked_names(modality, MODALITIES, "modality"),
         )
         if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:

@@ -12,12 +12,14 @@ from overrides import overrides
 
 from predictors.analysis import Analysis
 from predictors.events import EventQuery, rolesets_of, with_tasks_for_events
-from predictors.inputs import Failure, read_input, with_sentences
+from predictors.inputs import Failure, with_sentences
 from predictors.selection import Selection
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
+from semparse_models.formats.codecs import ONLY_TASK
+from semparse_models.formats.json_input import read_input
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.tables import frame_rows
 from semparse_models.models.parser import Parser
@@ -126,7 +128,7 @@ class JointPredictor(Predictor):
         ]
         lengths = {}  # Of the sentences that need the model, by their places.
         for index, sentence in enumerate(sentences):
-            if sentence.words and (answer := wanted.skipped(sentence, model)):
+            if sentence.words and (answer := wanted.skipped(sentence)):
                 sentences[index] = answer
             elif sentence.words:
                 lengths[index] = len(sentence)
@@ -187,8 +189,8 @@ class JointPredictor(Predictor):
         A row has its input's `id`, or else its place from 0, and the keys of its `meta`. A bad
         input gets one row, with an `error`. It takes `pipe`'s options, except `tasks`.
         """
-        answers = self.stream(_objects(texts), batch_size, self.select(["frames"], **options))
-        for place, answer in enumerate(answers):
+        wanted = self.select(ONLY_TASK["csv"], **options)
+        for place, answer in enumerate(self.stream(_objects(texts), batch_size, wanted)):
             if isinstance(answer, Failure):
                 yield answer.to_row(place)
             else:

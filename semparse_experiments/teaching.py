@@ -7,10 +7,11 @@ from typing import Any
 
 from more_itertools import chunked
 
-from predictors.inputs import Failure, meta_of
+from predictors.inputs import Failure
 from predictors.joint_parser import JointPredictor
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
+from semparse_models.formats.json_input import corpus_meta_of
 from semparse_models.formats.source import Report
 from semparse_models.structures import Document, Frame, Sentence
 from semparse_models.tasks import Task
@@ -29,9 +30,7 @@ def read_lesson(value: Any, predictor: JointPredictor, report: Report) -> Docume
             document = jsonl.corpus_entry(value, report, predictor._model.vocab.language)
         except InputError as error:
             return Failure(error, value.get("id"))
-        is_short_form = "sentences" not in value
-        rest = {key: item for key, item in value.items() if not (is_short_form and key == "frames")}
-        return replace(document, meta=meta_of(rest))
+        return replace(document, meta=corpus_meta_of(value))
     if isinstance(entry := predictor.read(value), Failure):
         return entry
     # An input object's targets are questions. As annotations, they would teach "no arguments".

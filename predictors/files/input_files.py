@@ -7,10 +7,10 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from predictors.files import feeds
-from predictors.inputs import meta_of, other_keys
 from semparse_models.errors import InputError
 from semparse_models.formats import suffixes
 from semparse_models.formats.documents import extraction
+from semparse_models.formats.json_input import meta_of, other_keys
 from semparse_models.formats.source import Source
 from semparse_models.formats.tables import cells
 from semparse_models.formats.tables.input_columns import InputColumns

@@ -22,14 +22,6 @@ if TYPE_CHECKING:
 
 WRITERS = codecs.WRITERS | {"html": page.write}
 
-#: For each format that shows only one task's analysis: that task.
-_ONLY_TASK = {
-    **dict.fromkeys([*cells.FORMATS, "framenet", "semeval", "marked"], "frames"),
-    "sdp": "dm",
-    "brackets": "trees",
-    "factuality": "propbank",
-}
-
 
 @dataclass(frozen=True)
 class Writer(ABC):
@@ -95,11 +87,11 @@ class AnalysisWriter(Writer):
     framenet: str | None = None
 
     def __post_init__(self) -> None:
-        if task := _ONLY_TASK.get(self.to):
+        if task := codecs.ONLY_TASK.get(self.to):
             if self.tasks and task not in map(str.strip, self.tasks.split(",")):
                 problem = f"the format {self.to} holds the task {task}, which --tasks leaves out"
                 raise InputError(problem)
-            if (self.frames or self.family) and task != "frames":
+            if (self.frames or self.family) and self.to not in codecs.FRAME_FORMATS:
                 flag = "--frames" if self.frames else "--family"
                 raise InputError(f"the format {self.to} holds no frames; leave {flag} out")
 
@@ -108,12 +100,11 @@ class AnalysisWriter(Writer):
         return self.to in (*cells.FORMATS, "html")
 
     def selection(self, predictor: "JointPredictor") -> Selection:
-        tasks = _ONLY_TASK.get(self.to, self.tasks)
+        tasks = codecs.ONLY_TASK.get(self.to, self.tasks)
         return predictor.select(tasks, self.frames, self.min_confidence, self.family, self.lexicon)
 
     def check(self, document: Document) -> None:
-        """XML cannot hold every text, nor can columns every set of propositions."""
-        if self.to in ("framenet", "semeval", "propbank", "columns"):
+        if self.to in codecs.FALLIBLE_WRITERS:
             WRITERS[self.to]([document], io.StringIO())
 
     def write(

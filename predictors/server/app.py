@@ -10,7 +10,6 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, TypeAdapter
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from predictors.inputs import InputObject
 from predictors.joint_parser import JointPredictor
 from predictors.selection import Selection
 from predictors.server import home, replies
@@ -18,6 +17,7 @@ from predictors.server.admission import Places, Uploads, check_count, check_opti
 from predictors.server.batching import Batcher
 from predictors.server.replies import Reply, json_response
 from semparse_models.errors import InputError
+from semparse_models.formats.json_input import InputObject
 from semparse_models.formats.schema import DocumentObject
 
 MinConfidence = Annotated[float | None, Query(ge=0, le=1)]

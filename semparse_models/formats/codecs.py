@@ -22,6 +22,7 @@ from semparse_models.formats.documents import prose
 from semparse_models.formats.source import Report, Source
 from semparse_models.formats.tables import cells, frame_rows
 from semparse_models.structures import Document
+from semparse_models.structures.records import DM, FRAMES, PROPBANK, TREES
 
 READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "jsonl": jsonl.read,
@@ -66,6 +67,17 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
     "conllu": conllu.write,
     "columns": columns.write,
     "table": terminal.write,
+}
+
+#: These may refuse a document: XML cannot hold every text, nor columns every set of propositions.
+FALLIBLE_WRITERS = ("framenet", "semeval", "propbank", "columns")
+#: The formats that hold frames and nothing else.
+FRAME_FORMATS = (*cells.FORMATS, "framenet", "semeval", "marked")
+#: For each format that holds only one task's analysis: that task.
+ONLY_TASK = dict.fromkeys(FRAME_FORMATS, FRAMES) | {
+    "sdp": DM,
+    "brackets": TREES,
+    "factuality": PROPBANK,
 }
 
 

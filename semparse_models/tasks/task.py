@@ -1,6 +1,6 @@
 """What the joint parser asks of each of its tasks."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol
@@ -20,6 +20,7 @@ from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.pruning.pruner import Structure
 from semparse_models.structures import Sentence
+from semparse_models.text.user_lexicon import UserLexicon
 
 
 class Metric(Protocol):
@@ -28,6 +29,19 @@ class Metric(Protocol):
     def add(self, gold: Sentence, system: Sentence) -> None: ...
 
     def results(self) -> dict[str, float]: ...
+
+
+class Search(Protocol):
+    """Narrows a task's answers to those that have one of some `labels`."""
+
+    @property
+    def labels(self) -> Collection[str]: ...
+
+    def may_match(self, sentence: Sentence) -> bool:
+        """Whether the sentence is worth parsing. It needs no encoder."""
+
+    def matches(self, annotation: Any, /) -> Any:
+        """The part of the task's annotation that is wanted."""
 
 
 class Parses(NamedTuple):
@@ -189,6 +203,12 @@ class Task(nn.Module, Registrable):
         It runs before any task parses, and even if this one is not asked for.
         """
         return batch.sentences
+
+    def search(
+        self, labels: Sequence[str], families: Sequence[str], lexicon: UserLexicon | None
+    ) -> Search | None:
+        """What `--frames`, `--family` and `--lexicon` ask for, if this task takes those options."""
+        return None
 
     def definitions(self) -> Mapping[str, str]:
         """What some of the task's labels mean, in words, for the page and other drawings."""

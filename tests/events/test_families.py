@@ -1,7 +1,7 @@
-from predictors.selection import Selection
 from semparse_models.formats.corpora.ontology import read_ontology
-from semparse_models.structures import Argument, Frame, Ontology, Sentence
+from semparse_models.structures import Argument, Frame, Ontology
 from semparse_models.structures.families import family_of
+from semparse_models.tasks.frames.search import FrameSearch
 from tests.support import save
 
 ROLES = {
@@ -49,9 +49,7 @@ def test_a_family_follows_inheritance_and_perspectives_at_any_depth(tmp_path):
 def test_a_selected_family_has_its_heads_names_for_roles(tmp_path):
     roles = Argument("Invader", 0, 1), Argument("Route", 2, 3)
     frames = Frame((1,), "Invading", arguments=roles), Frame((2,), "Defending")
-    selection = Selection().with_families(["Attack"], release(tmp_path))
-    question = Sentence.from_words("abc")
-    (frame,) = selection.filtered(Sentence.from_words("abc", frames=frames), question).frames
+    (frame,) = FrameSearch(release(tmp_path), None, [], ["Attack"], None).matches(frames)
     assert (frame.name, [role for role, *_ in frame.arguments]) == (
         "Invading",
         ["Assailant", "Route"],

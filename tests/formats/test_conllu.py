@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 from nltk.parse import DependencyGraph
 
-from predictors.inputs import read_input
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.corpora import conllu
 from semparse_models.formats.corpora.brackets import parse_tree, sentence_under
+from semparse_models.formats.json_input import read_input
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence
 from semparse_models.structures.dependencies import DependencyTree
 from semparse_models.structures.lexicalised import lexicalise

@@ -25,6 +25,7 @@ class TargetChoice:
     prototypes: Prototypes | None
 
     def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
+        """Whether parsing could find one of the frames."""
         if sentence.frames is not None:
             return bool(sentence.frames)
         matches = self.inventory.lexicon.matches(sentence.words, self.finder is not None)

@@ -1,6 +1,6 @@
 """FrameNet frames and arguments, with the target's DM arcs latent if cross-task parts are on."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -26,14 +26,16 @@ from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.joint_scores import CrossScorer, JointScores
 from semparse_models.tasks.frames.ontology import observed_ontology
 from semparse_models.tasks.frames.prototypes import Prototypes
+from semparse_models.tasks.frames.search import FrameSearch
 from semparse_models.tasks.frames.target_finder import TargetFinder
 from semparse_models.tasks.roles.predicates import Labelling, Predicate
 from semparse_models.tasks.roles.scorer import FrameScorer
 from semparse_models.tasks.roles.scores import Candidates, FrameScores
 from semparse_models.tasks.roles.solutions import arguments_of, gold_solution
 from semparse_models.tasks.roles.task import RoleTask
-from semparse_models.tasks.task import Metric, Task, TaskContext
+from semparse_models.tasks.task import Metric, Search, Task, TaskContext
 from semparse_models.text.lexicon import name_unit
+from semparse_models.text.user_lexicon import UserLexicon
 
 #: How many frames are tried for a target that the lexicon lacks.
 _SHORTLIST = 5
@@ -249,9 +251,11 @@ class FrameTask(RoleTask):
 
     # Parsing
 
-    def may_evoke(self, sentence: Sentence, frames: Collection[str]) -> bool:
-        """Whether parsing could find one of the frames. It needs no encoder."""
-        return self._choice.may_evoke(sentence, frames)
+    @overrides
+    def search(
+        self, labels: Sequence[str], families: Sequence[str], lexicon: UserLexicon | None
+    ) -> Search | None:
+        return FrameSearch(self.inventory.ontology, self._choice, labels, families, lexicon)
 
     @overrides
     def find_targets(self, batch: EncodedBatch) -> Iterable[Iterable[Frame]]:
