@@ -2,13 +2,11 @@
 
 import argparse
 import json
+from typing import Any
 
 from semparse_experiments.kinds import KINDS
 from semparse_experiments.official_scores import results_table, score_files
 from semparse_models.formats.source import Source
-
-#: The flags that only some kinds have, which are arguments of `score_files`.
-_OPTIONS = ("task", "ontology", "any_frame", "each_piece", "gold_tags", "labels")
 
 
 def _renamings(text: str) -> dict[str, str]:
@@ -18,41 +16,41 @@ def _renamings(text: str) -> dict[str, str]:
     return {old.strip(): new.strip() for old, _, new in items}
 
 
+#: The flags that only some kinds have, which are arguments of `score_files`.
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "task": {"metavar": "NAME", "help": "the task to score, if a file has several like it"},
+    "ontology": {
+        "help": "a release folder, SemEval's frames.xml or JSON; the default is GOLD's own release"
+    },
+    "any_frame": {
+        "action": "store_true",
+        "help": "credit a right role under a wrong frame, as the code of Peng et al. (2018) does",
+    },
+    "each_piece": {
+        "action": "store_true",
+        "help": "count each piece of a discontinuous role on its own, as that code also does",
+    },
+    "gold_tags": {
+        "action": "store_true",
+        "help": "let the gold tags decide what is punctuation, so that no sentence is left out",
+    },
+    "labels": {
+        "type": _renamings,
+        "metavar": "OLD=NEW,...",
+        "help": "rename labels in both files, as in PER=person; MISC= drops that label's spans",
+    },
+}
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     subparsers = parser.add_subparsers(dest="kind", required=True)
-    parsers = {name: subparsers.add_parser(name, help=kind.summary) for name, kind in KINDS.items()}
     for name, kind in KINDS.items():
-        add = parsers[name].add_argument
+        add = subparsers.add_parser(name, help=kind.summary).add_argument
         add("gold", metavar="GOLD", help="in the task's own format, or jsonl")
         add("system", metavar="SYSTEM", help="the same sentences, in the same order")
         add("--json", action="store_true", help="print one object, shares from 0 to 1")
-        if kind.from_json:
-            add("--task", metavar="NAME", help="the task to score, if a file has several like it")
-    parsers["frames"].add_argument(
-        "--ontology",
-        help="a release folder, SemEval's frames.xml or JSON; the default is GOLD's own release",
-    )
-    parsers["frames"].add_argument(
-        "--any-frame",
-        action="store_true",
-        help="credit a right role under a wrong frame, as the code of Peng et al. (2018) does",
-    )
-    parsers["frames"].add_argument(
-        "--each-piece",
-        action="store_true",
-        help="count each piece of a discontinuous role on its own, as that code also does",
-    )
-    parsers["brackets"].add_argument(
-        "--gold-tags",
-        action="store_true",
-        help="let the gold tags decide what is punctuation, so that no sentence is left out",
-    )
-    parsers["spans"].add_argument(
-        "--labels",
-        type=_renamings,
-        metavar="OLD=NEW,...",
-        help="rename labels in both files, as in PER=person; MISC= drops that label's spans",
-    )
+        for option in ("task", *kind.options) if kind.from_json else kind.options:
+            add(f"--{option.replace('_', '-')}", **_OPTIONS[option])
 
 
 def run(args: argparse.Namespace) -> None:

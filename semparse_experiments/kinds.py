@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from semparse_models.errors import InputError
 from semparse_models.formats import json_annotations
+from semparse_models.formats.codecs import MAIN_TASK
 from semparse_models.formats.json_dependencies import dependency_tree_from_json
 from semparse_models.metrics import breakdown
 from semparse_models.metrics.brackets import BracketMetric
@@ -17,9 +18,6 @@ from semparse_models.metrics.propbank import FactualityMetric, PropBankMetric, h
 from semparse_models.metrics.spans import SpanMetric
 from semparse_models.metrics.tally import Tally
 from semparse_models.structures import Ontology, Sentence
-from semparse_models.structures.dependencies import SYNTAX
-from semparse_models.structures.records import DM, FRAMES, PROPBANK, TREES
-from semparse_models.structures.spans import ENTITIES
 from semparse_models.text.words import composed
 
 
@@ -84,13 +82,13 @@ def _proposition_metrics(scorer: Scorer, gold: Sequence[Sentence]) -> list[Metri
 class Kind(NamedTuple):
     #: A line for the command's help, which names the official scorer.
     summary: str
-    #: The usual name of its task, under which its format and its scorer have the annotation.
-    task: str
     #: What a sentence has, as in "no sentence here has a tree".
     noun: str
     #: Its own format, among the codecs.
     format: str
     new_scorer: Callable[[Settings], Scorer]
+    #: The flags of `score` that only some kinds have.
+    options: Sequence[str] = ()
     #: All that `score` reports, given the scorer and the gold sentences.
     metrics: Callable[[Scorer, Sequence[Sentence]], list[Metric]] = lambda scorer, _: [scorer]
     #: Given the gold sentences and a system's, the system's cut as the gold ones are.
@@ -105,25 +103,32 @@ class Kind(NamedTuple):
     title: str | None = None
     #: Which of `breakdown.confusions` that report has.
     confusions: Sequence[str] = ()
+    #: Whether that report also breaks down errors, lengths of arguments and calibration.
+    has_breakdown: bool = False
+
+    @property
+    def task(self) -> str:
+        """The usual name of its task, under which its format and its scorer have the annotation."""
+        return MAIN_TASK[self.format]
 
 
 KINDS = {
     "frames": Kind(
         "SemEval-2007: exact frames and spans",
-        FRAMES,
         "frame",
         "framenet",
         lambda settings: FrameMetric(
             settings.ontology, any_frame=settings.any_frame, each_piece=settings.each_piece
         ),
+        options=("ontology", "any_frame", "each_piece"),
         metrics=lambda scorer, _: [scorer, TargetMetric()],
         aligned=_on_gold_text,
         title="Frames",
         confusions=("frames", "roles"),
+        has_breakdown=True,
     ),
     "sdp": Kind(
         "SemEval-2015: labelled dependencies with tops",
-        DM,
         "graph",
         "sdp",
         lambda _: GraphMetric(),
@@ -134,10 +139,10 @@ KINDS = {
     ),
     "brackets": Kind(
         "evalb with COLLINS.prm",
-        TREES,
         "tree",
         "brackets",
         lambda settings: BracketMetric(settings.gold_tags),
+        options=("gold_tags",),
         aligned=lambda _, system: system,  # The scorer counts those that differ, and goes on.
         from_json=json_annotations.tree_from_json,
         labels=breakdown.phrase_labels,
@@ -146,7 +151,6 @@ KINDS = {
     ),
     "propbank": Kind(
         "CoNLL-2005's srl-eval.pl; also predicates, rolesets and factuality",
-        PROPBANK,
         "proposition",
         "propbank",
         lambda _: PropBankMetric(),
@@ -154,7 +158,6 @@ KINDS = {
     ),
     "dependencies": Kind(
         "Universal Dependencies' eval.py: LAS, UAS and UPOS",
-        SYNTAX,
         "dependency tree",
         "conllu",
         lambda _: DependencyMetric(),
@@ -166,10 +169,10 @@ KINDS = {
     ),
     "spans": Kind(
         "conlleval and seqeval: whole spans with their labels",
-        ENTITIES,
         "list of spans",
         "columns",
         lambda _: SpanMetric(),
+        options=("labels",),
         from_json=json_annotations.spans_from_json,
         labels=breakdown.span_labels,
         title="Spans",

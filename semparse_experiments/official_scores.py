@@ -4,11 +4,11 @@ import logging
 from collections.abc import Mapping
 
 from semparse_experiments.kinds import KINDS, Settings
-from semparse_experiments.pairing import Pairs, ontology_for, pair_sentences
+from semparse_experiments.pairing import Pairs, ontology_for, pair_task
 from semparse_models.errors import located
 from semparse_models.formats.source import Source
 from semparse_models.metrics.spans import spans_of
-from semparse_models.structures import Ontology, Sentence
+from semparse_models.structures import Sentence
 from semparse_models.structures.spans import ENTITIES
 
 logger = logging.getLogger(__name__)
@@ -42,11 +42,11 @@ def score_files(
     **switches: bool,
 ) -> dict[str, float]:
     """The arguments are the flags of `allennlp score`. `switches` are fields of `Settings`."""
-    frames = ontology_for(gold, ontology) if kind == "frames" else Ontology()
-    pairs = pair_sentences(kind, gold, system, task)
-    if kind == "spans":
+    settings = Settings(ontology_for(kind, gold, ontology), **switches)
+    pairs = pair_task(kind, gold, system, task).pairs
+    if "labels" in KINDS[kind].options:
         pairs = _relabelled(pairs, labels or {})
-    scorer = KINDS[kind].new_scorer(Settings(frames, **switches))
+    scorer = KINDS[kind].new_scorer(settings)
     with located(gold.path):
         metrics = KINDS[kind].metrics(scorer, [sentence for sentence, _ in pairs])
     results: dict[str, float] = {}

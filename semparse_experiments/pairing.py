@@ -1,9 +1,9 @@
-"""Pairs the sentences and the tasks of a gold file with a system's, and picks their scorer."""
+"""Pairs the sentences and the tasks of a gold file with a system's."""
 
 import logging
 from typing import NamedTuple
 
-from semparse_experiments.kinds import KINDS, Scorer, Settings
+from semparse_experiments.kinds import KINDS
 from semparse_experiments.scored_files import ScoredFile, all_sentences, first_character
 from semparse_models.errors import InputError, located
 from semparse_models.formats.corpora.ontology import read_ontology
@@ -29,36 +29,34 @@ class PairedTask(NamedTuple):
     pairs: Pairs
 
 
-def ontology_for(gold: Source, ontology_path: str | None) -> Ontology:
-    """The ontology that the user named, or else FrameNet's if `gold` is a release."""
+def ontology_for(kind: str, gold: Source, ontology_path: str | None) -> Ontology:
+    """The ontology that the user named, or else FrameNet's if `gold` is a release.
+
+    It is empty if this kind's scorer needs none.
+    """
+    if "ontology" not in KINDS[kind].options:
+        return Ontology()
     if ontology_path is None and not gold.path.is_dir():
         raise InputError("give --ontology: the score depends on which roles are core")
     return read_ontology((Source.parse(ontology_path) if ontology_path else gold).path)
 
 
-def scorer_for(kind: str, ontology: Ontology | None, gold_tags: bool) -> Scorer:
-    """A new metric that agrees with the official scorer of this kind of annotation."""
-    return KINDS[kind].new_scorer(Settings(ontology or Ontology(), gold_tags=gold_tags))
-
-
-def _kind_of_own_format(source: Source) -> str | None:
-    """That of a file or a folder that is not JSON."""
+def _own_format(source: Source) -> str | None:
+    """The format of a file or a folder, or `None` if it is JSON."""
     if source.path.is_dir():
-        return "frames" if (source.path / "frame").is_dir() else "brackets"
+        return "framenet" if (source.path / "frame").is_dir() else "brackets"
     if has_propbank_name(source.path):
         return "brackets"
     if source.has_json_name or (first := first_character(source)) == "{":
         return None
-    by_format = {kind.format: name for name, kind in KINDS.items()}
-    if format_name := format_of(source.path, by_format):
-        return by_format[format_name]
-    return {"<": "frames", "(": "brackets"}.get(first, "sdp")
+    by_name = format_of(source.path, [kind.format for kind in KINDS.values()])
+    return by_name or {"<": "framenet", "(": "brackets"}.get(first, "sdp")
 
 
 def tasks_in(source: Source) -> dict[str, str]:
     """The kind of each task in a file or a folder that `analyze` has a report for, by its name."""
-    if own := _kind_of_own_format(source):
-        return {KINDS[own].task: own}
+    if own := _own_format(source):
+        return {kind.task: name for name, kind in KINDS.items() if kind.format == own}
     sentences = all_sentences(source, "jsonl")
     return {
         task: name
@@ -133,7 +131,3 @@ def pair_task(kind_name: str, gold: Source, system: Source, task: str | None = N
             )
         pairs.append((gold_sentence, aligned))
     return PairedTask(gold_task if system_task == kind.task else system_task, pairs)
-
-
-def pair_sentences(kind: str, gold: Source, system: Source, task: str | None = None) -> Pairs:
-    return pair_task(kind, gold, system, task).pairs

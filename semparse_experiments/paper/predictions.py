@@ -8,7 +8,8 @@ from typing import NamedTuple
 from predictors.files.job import BATCH_SIZE
 from predictors.inputs import Failure
 from predictors.loading import open_predictor
-from semparse_experiments.pairing import ontology_for, pair_sentences, scorer_for
+from semparse_experiments.kinds import KINDS, Settings
+from semparse_experiments.pairing import ontology_for, pair_task
 from semparse_experiments.sweeps.runs import Run
 from semparse_models.errors import InputError
 from semparse_models.files import atomic_write
@@ -18,8 +19,7 @@ from semparse_models.formats.source import Source
 from semparse_models.metrics.frames import FrameMetric
 from semparse_models.metrics.significance import Counts, sentence_counts
 
-#: The paper's tasks, each with its corpus's format and the kind of its official scorer.
-_FORMATS = {"frames": "framenet", "dm": "sdp"}
+#: The paper's tasks, each with the kind of its official scorer.
 _KINDS = {"frames": "frames", "dm": "sdp"}
 
 _ontology = cache(ontology_for)
@@ -46,7 +46,7 @@ class Corpus(NamedTuple):
 
     def predict(self, run: Run, device: int) -> None:
         predictor = open_predictor(str(run.archive), device)
-        format_name = "jsonl" if self.source.has_json_name else _FORMATS[self.task]
+        format_name = "jsonl" if self.source.has_json_name else KINDS[_KINDS[self.task]].format
         gold = read_documents(self.source, format_name)
         with atomic_write(self.predictions(run.folder)) as stream:
             for answer in predictor.stream(gold, BATCH_SIZE, predictor.select([self.task])):
@@ -57,12 +57,12 @@ class Corpus(NamedTuple):
     def score(self, folder: Path) -> Scores:
         """For frames, the figures include the F1 by the rules of the authors' scorer."""
         kind = _KINDS[self.task]
-        ontology = _ontology(self.source, None) if self.task == "frames" else None
-        scorer = scorer_for(kind, ontology, gold_tags=True)
-        pairs = pair_sentences(kind, self.source, Source(self.predictions(folder)))
+        ontology = _ontology(kind, self.source, None)
+        scorer = KINDS[kind].new_scorer(Settings(ontology))
+        pairs = pair_task(kind, self.source, Source(self.predictions(folder))).pairs
         counts = sentence_counts(scorer, pairs)
         figures = scorer.results()
-        if ontology is not None:
+        if ontology.roles:
             authors_scorer = FrameMetric(ontology, any_frame=True, each_piece=True)
             for gold, system in pairs:
                 authors_scorer.add(gold, system)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from semparse_experiments.pairing import ontology_for
 from semparse_experiments.paper.predictions import Corpus, Scores
 from semparse_experiments.paper.tables import NAMES, RELEASES
 from semparse_models.archives.configs import CONFIG
+from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Source
 from semparse_models.metrics.significance import paired_bootstrap, welch_test
 
@@ -68,7 +68,7 @@ def summarize(folder: Path, split: str, dm_tests: Mapping[str, Source]) -> dict[
                 scores = {name: corpus.score(run) for name, corpus in corpora.items()}
                 results.setdefault(system, []).append(scores)
             if release is None and "frames" in corpora:
-                release = RELEASES.get(len(ontology_for(corpora["frames"].source, None).roles))
+                release = RELEASES.get(len(read_ontology(corpora["frames"].source.path).roles))
     return {
         "release": release,
         "split": split,

@@ -1,21 +1,20 @@
 """The numbers that the report gives for one task, as JSON."""
 
-from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from semparse_experiments.kinds import KINDS
+from semparse_experiments.kinds import KINDS, Settings
 from semparse_experiments.pairing import Pairs
 from semparse_models.metrics import breakdown
 from semparse_models.metrics.significance import paired_bootstrap, sentence_counts
 
 
 def of_task(
-    kind: str, systems: dict[str, Pairs], new_scorer: Callable[[], Any], samples: int
+    kind: str, systems: dict[str, Pairs], settings: Settings, samples: int
 ) -> dict[str, Any]:
     entries, counts = {}, {}
     for name, pairs in systems.items():
-        scorer = new_scorer()
+        scorer = KINDS[kind].new_scorer(settings)
         counts[name] = sentence_counts(scorer, pairs)
         entries[name] = {
             "scores": scorer.results(),
@@ -23,7 +22,7 @@ def of_task(
                 what: breakdown.confusions(pairs, what) for what in KINDS[kind].confusions
             },
         }
-        if kind == "frames":
+        if KINDS[kind].has_breakdown:
             entries[name] |= {
                 "errors": breakdown.errors(pairs),
                 "by_length": breakdown.by_length(pairs),

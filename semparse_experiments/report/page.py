@@ -120,13 +120,13 @@ def _calibration(systems: dict[str, Any], svg: str) -> Markup:
 
 
 def _task(task: str, numbers: dict[str, Any], plots: dict[str, str]) -> Iterator[Markup]:
-    systems = numbers["systems"]
-    title = str(KINDS[numbers["kind"]].title)
+    systems, kind = numbers["systems"], KINDS[numbers["kind"]]
+    title = str(kind.title)
     yield tag("h2", "", title if title.lower() == task else f"{title}: {task}")
     yield _scores(systems)
     if numbers["comparisons"]:
         yield _comparisons(numbers["comparisons"])
-    if task == "frames":
+    if kind.has_breakdown:
         yield _errors(systems)
         plot = _image(plots["lengths"], "Precision and recall against the length of arguments")
         yield _section("Arguments by length", "Right if the frame, role and span all are.", plot)

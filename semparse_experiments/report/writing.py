@@ -3,12 +3,12 @@
 import json
 import logging
 from collections.abc import Mapping
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from semparse_experiments.pairing import ontology_for, pair_task, scorer_for, tasks_in
+from semparse_experiments.kinds import KINDS, Settings
+from semparse_experiments.pairing import ontology_for, pair_task, tasks_in
 from semparse_experiments.report import numbers, page
 from semparse_models.errors import InputError
 from semparse_models.files import atomic_write, refuse_overwriting
@@ -46,8 +46,9 @@ def _plots(tasks: Mapping[str, Any]) -> dict[str, str]:
 
     return {
         plot.__name__: svg
+        for task in tasks.values()
         for plot in (plots.lengths, plots.calibration)
-        if "frames" in tasks and (svg := plot(tasks["frames"]["systems"]))
+        if KINDS[task["kind"]].has_breakdown and (svg := plot(task["systems"]))
     }
 
 
@@ -69,11 +70,10 @@ def write_report(
         raise InputError("analyze reads its inputs more than once; give files, and not pipes")
     tasks = {}
     for kind, wanted in _compared_tasks(gold, systems, task):
-        ontology = ontology_for(gold, ontology_path) if kind == "frames" else None
+        settings = Settings(ontology_for(kind, gold, ontology_path), gold_tags=True)
         paired = {name: pair_task(kind, gold, system, wanted) for name, system in systems.items()}
         pairs = {name: each.pairs for name, each in paired.items()}
-        new_scorer = partial(scorer_for, kind, ontology, gold_tags=True)
-        tasks[next(iter(paired.values())).name] = numbers.of_task(kind, pairs, new_scorer, samples)
+        tasks[next(iter(paired.values())).name] = numbers.of_task(kind, pairs, settings, samples)
     if not tasks:
         raise InputError("no analysis is in this and in every system's file", str(gold))
 

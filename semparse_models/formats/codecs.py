@@ -22,7 +22,9 @@ from semparse_models.formats.documents import prose
 from semparse_models.formats.source import Report, Source
 from semparse_models.formats.tables import cells, frame_rows
 from semparse_models.structures import Document
+from semparse_models.structures.dependencies import SYNTAX
 from semparse_models.structures.records import DM, FRAMES, PROPBANK, TREES
+from semparse_models.structures.spans import ENTITIES
 
 READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "jsonl": jsonl.read,
@@ -73,12 +75,17 @@ WRITERS: dict[str, Callable[[Iterable[Document], IO[str]], None]] = {
 FALLIBLE_WRITERS = ("framenet", "semeval", "propbank", "columns")
 #: The formats that hold frames and nothing else.
 FRAME_FORMATS = (*cells.FORMATS, "framenet", "semeval", "marked")
-#: For each format that holds only one task's analysis: that task.
-ONLY_TASK = dict.fromkeys(FRAME_FORMATS, FRAMES) | {
+#: The usual name of the task that each format is for, under which its reader puts the annotation.
+MAIN_TASK = {
+    **dict.fromkeys(FRAME_FORMATS, FRAMES),
+    **dict.fromkeys(["propbank", "factuality"], PROPBANK),
     "sdp": DM,
     "brackets": TREES,
-    "factuality": PROPBANK,
+    "conllu": SYNTAX,
+    "columns": ENTITIES,
 }
+#: The same, for the formats that can show no other task's analysis.
+ONLY_TASK = {name: MAIN_TASK[name] for name in (*FRAME_FORMATS, "sdp", "brackets", "factuality")}
 
 
 def read_documents(
