@@ -66,8 +66,43 @@ def _objects(texts: Iterable[Any]) -> Iterator[Any]:
     return ({"text": text} if isinstance(text, str) else text for text in texts)
 
 
+class DocumentPredictor(Predictor):
+    """AllenNLP's methods, for a subclass that defines `_answers` and `to_json`."""
+
+    def _answers(self, inputs: Sequence[Any]) -> Iterable[Document | Failure]:
+        raise NotImplementedError
+
+    def to_json(self, answer: Document | Failure) -> Json:
+        raise NotImplementedError
+
+    @overrides(check_signature=False)
+    def predict_json(self, inputs: Json) -> Json:
+        """Raises `InputError`, which is a `ValueError`, if the input is bad."""
+        (answer,) = self._answers([inputs])
+        if isinstance(answer, Failure):
+            raise answer.error
+        return self.to_json(answer)
+
+    @overrides(check_signature=False)
+    def predict_batch_json(self, inputs: Sequence[Any]) -> list[Json]:
+        """A bad input gets `{"error": ...}` in its place."""
+        return list(map(self.to_json, self._answers(inputs)))
+
+    @overrides(check_signature=False)
+    def predict_instance(self, instance: Instance) -> Json:
+        return self.predict_batch_instance([instance])[0]
+
+    @overrides(check_signature=False)
+    def predict_batch_instance(self, instances: Sequence[Instance]) -> list[Json]:
+        return self.predict_batch_json([Document.of(sentence_of(each)) for each in instances])
+
+    @overrides(check_signature=False)
+    def load_line(self, line: str) -> Any:
+        return jsonl.loads(line)
+
+
 @Predictor.register("joint_parser")
-class JointPredictor(Predictor):
+class JointPredictor(DocumentPredictor):
     """Takes and returns the JSON objects of docs/json.md, in input order.
 
     The methods that take or give records are for this package's own use.
@@ -156,18 +191,8 @@ class JointPredictor(Predictor):
             parsed = iter(self.analyse(documents, wanted))
             yield from (entry if isinstance(entry, Failure) else next(parsed) for entry in batch)
 
-    @overrides(check_signature=False)
-    def predict_json(self, inputs: Json) -> Json:
-        """Raises `InputError`, which is a `ValueError`, if the input is bad."""
-        (answer,) = self.stream([inputs], 1)
-        if isinstance(answer, Failure):
-            raise answer.error
-        return self.to_json(answer)
-
-    @overrides(check_signature=False)
-    def predict_batch_json(self, inputs: Sequence[Any]) -> list[Json]:
-        """A bad input gets `{"error": ...}` in its place."""
-        return list(map(self.to_json, self.stream(inputs, len(inputs) or 1)))
+    def _answers(self, inputs: Sequence[Any]) -> Iterable[Document | Failure]:
+        return self.stream(inputs, len(inputs) or 1)
 
     def pipe(
         self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
@@ -207,20 +232,6 @@ class JointPredictor(Predictor):
         query = self.event_query(**options)
         for place, answer in enumerate(self.stream(_objects(texts), batch_size, query.selection)):
             yield from query.rows(answer, place)
-
-    @overrides(check_signature=False)
-    def predict_instance(self, instance: Instance) -> Json:
-        return self.predict_batch_instance([instance])[0]
-
-    @overrides(check_signature=False)
-    def predict_batch_instance(self, instances: Sequence[Instance]) -> list[Json]:
-        return self.predict_batch_json(
-            [Document.of(sentence) for sentence in map(sentence_of, instances)]
-        )
-
-    @overrides(check_signature=False)
-    def load_line(self, line: str) -> Any:
-        return jsonl.loads(line)
 
     @overrides(check_signature=False)
     def dump_line(self, outputs: Json) -> str:

@@ -8,16 +8,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from predictors.loading import open_predictor
-from predictors.spacy_spans import add_frames, add_propositions
-from predictors.spacy_syntax import add_spans, set_entities, set_parse
 from semparse_models.archives.names import SHIPPED
+from semparse_models.formats.spacy_spans import GROUP_WRITERS
+from semparse_models.formats.spacy_syntax import add_spans, set_entities, set_parse
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.dependencies import SYNTAX
 from semparse_models.structures.spans import ENTITIES
 from semparse_models.text.segmentation import split_at, split_sentences
-
-#: The tasks whose analyses become groups of spans.
-_ADDERS = {"frames": add_frames, "propbank": add_propositions}
 
 
 def _document(doc: Doc, language: str) -> Document:
@@ -57,16 +54,18 @@ class FrameComponent:
     ) -> None:
         self._predictor = open_predictor(model, cuda_device)
         offered = {} if frames else self._predictor._model.tasks  # Naming frames asks for no more.
-        self._frame_tasks = [task for task in _ADDERS if task in offered] if offered else ["frames"]
         self._span_tasks = _names_of_type(offered, ENTITIES)
         self._syntax_tasks = _names_of_type(offered, SYNTAX)[:1]
+        tasks = [task for task in GROUP_WRITERS if task in offered]
+        tasks += self._span_tasks + self._syntax_tasks
         # With none of these tasks, `select` says what is missing.
-        tasks = [*self._frame_tasks, *self._span_tasks, *self._syntax_tasks] or ["frames"]
-        self._selection = self._predictor.select(tasks, frames, min_confidence)
+        wanted = None if frames else tasks or list(GROUP_WRITERS)
+        self._selection = self._predictor.select(wanted, frames, min_confidence)
 
     def _annotate(self, doc: Doc, sentences: Sequence[Sentence]) -> None:
-        for task in self._frame_tasks:
-            _ADDERS[task](doc, sentences)
+        for task, add_groups in GROUP_WRITERS.items():
+            if task in (self._selection.tasks or ()):
+                add_groups(doc, sentences)
         for task in self._span_tasks:
             add_spans(doc, sentences, task)
         if self._span_tasks:

@@ -12,7 +12,7 @@ from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc, SpanGroup
 from spacy.util import filter_spans
 
-from predictors.spacy_spans import span_over, store
+from semparse_models.formats.spacy_spans import span_over, store
 from semparse_models.structures import Sentence
 from semparse_models.structures.dependencies import DependencyTree
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span, SpanGroup
 
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.records import FRAMES, PROPBANK
 
 #: The name of each group of targets, with the name of the group of their arguments.
 _ARGUMENT_GROUPS = {"frames": "arguments", "propositions": "proposition_arguments"}
@@ -118,3 +119,7 @@ def add_propositions(doc: Doc, sentences: Sequence[Sentence]) -> None:
     doc.spans["proposition_arguments"].attrs["descriptions"] = [
         description for frame, _, _ in found for _, _, description in frame.described_arguments()
     ]
+
+
+#: For each task whose analyses become groups of targets and arguments: what adds those groups.
+GROUP_WRITERS = {FRAMES: add_frames, PROPBANK: add_propositions}
