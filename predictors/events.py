@@ -36,7 +36,7 @@ def with_tasks_for_events(model: "Parser") -> "Parser":
     from predictors.supplement import Supplemented
 
     logger.info("%s supplies the tasks that the model lacks: %s", SHIPPED, ", ".join(missing))
-    return Supplemented.by_archive(model, SHIPPED, missing, last=STATUS)
+    return Supplemented.by_archive(model, SHIPPED, missing)
 
 
 def _roles_with_core_first(frames: Iterable[str], ontology: Ontology) -> list[str]:

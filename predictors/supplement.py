@@ -14,25 +14,23 @@ from semparse_models.structures import Sentence
 class Supplemented(Parser):
     """Each model encodes the sentences for itself, and only if one of its tasks is wanted.
 
-    - `supplied` names the tasks that are taken from the `supplement`.
-    - `last` names a task that reads the other tasks' answers, so that its model parses second.
+    `supplied` names the tasks that are taken from the `supplement`.
     """
 
-    def __init__(
-        self, own: Parser, supplement: Parser, supplied: Collection[str], last: str
-    ) -> None:
+    def __init__(self, own: Parser, supplement: Parser, supplied: Collection[str]) -> None:
         super().__init__(own.vocab if own.vocab.ontology.roles else supplement.vocab)
         self.models = nn.ModuleList([own, supplement])
         self.tasks = own.tasks | {name: supplement.tasks[name] for name in supplied}
         passes = [(own, set(own.tasks)), (supplement, set(supplied))]
-        self._passes = sorted(passes, key=lambda each: last in each[1])
+        last = {name for name, task in self.tasks.items() if task.parses_last}
+        self._passes = sorted(passes, key=lambda each: bool(last & each[1]))
 
     @classmethod
-    def by_archive(cls, own: Parser, archive: str, supplied: Collection[str], last: str) -> Parser:
+    def by_archive(cls, own: Parser, archive: str, supplied: Collection[str]) -> Parser:
         """The archive's model is put on the same device."""
         device = next(own.parameters()).device
         supplement = open_archive(archive, -1 if device.type == "cpu" else device.index).model
-        return cls(own, supplement.eval(), supplied, last)
+        return cls(own, supplement.eval(), supplied)
 
     @overrides(check_signature=False)
     def parse(

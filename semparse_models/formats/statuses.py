@@ -1,6 +1,7 @@
 """The annotation of a task of the type `status`, as a sentence's JSON has it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import RootModel
@@ -8,6 +9,7 @@ from pydantic import RootModel
 from semparse_models.errors import InputError
 from semparse_models.formats import schema
 from semparse_models.structures import Sentence
+from semparse_models.structures.records import PROPBANK
 from semparse_models.structures.statuses import MODALITIES, STATUS, STATUSES, UNCERTAIN, EventStatus
 
 
@@ -45,3 +47,14 @@ def statuses_by_token(sentence: Sentence) -> dict[int, EventStatus]:
     value = sentence.annotation(STATUS)
     statuses = from_json(value, sentence) if isinstance(value, list) else ()
     return {each.token: each for each in statuses}
+
+
+def copied_to_propositions(sentence: Sentence, by_token: Mapping[int, EventStatus]) -> Sentence:
+    """A proposition's JSON repeats the status, modality and factuality of its predicate."""
+    rated = []
+    for each in sentence.propositions or ():
+        own = by_token[each.target[0]]
+        rated.append(
+            replace(each, status=own.status, modality=own.modality, factuality=own.factuality)
+        )
+    return sentence.with_annotation(PROPBANK, tuple(rated)) if rated else sentence

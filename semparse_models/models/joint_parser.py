@@ -121,6 +121,7 @@ class JointParser(Parser):
                 raise ConfigurationError(f"the model has a use for the name {name}; choose another")
         for name in lazy_tasks:
             task_named(name)
+        self.tasks = dict(sorted(self.tasks.items(), key=lambda item: item[1].parses_last))
         self.max_span_width = max((task.max_span_width for task in self.tasks.values()), default=0)
 
     def _new_pruner(self, lazy_pruner: Lazy[Pruner] | None) -> Pruner | None:

@@ -80,6 +80,8 @@ class Task(nn.Module, Registrable):
     part_kind: ClassVar[str | None] = None
     #: The metric's figures that training and `evaluate` report, if not all of them.
     reported: ClassVar[Sequence[str] | None] = None
+    #: Whether it reads what the other tasks have found, and so must parse after them.
+    parses_last: ClassVar[bool] = False
     #: The most tokens in an argument, for a task whose parts are arguments.
     max_span_width = 0
 

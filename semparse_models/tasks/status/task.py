@@ -1,7 +1,6 @@
 """Whether each event happened, why not, and whether a word is an event at all."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -17,8 +16,8 @@ from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.status import StatusScore
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.layers import to_array
-from semparse_models.structures import Frame, Sentence
-from semparse_models.structures.records import FRAMES, MAX_FACTUALITY, PROPBANK
+from semparse_models.structures import Sentence
+from semparse_models.structures.records import MAX_FACTUALITY
 from semparse_models.structures.statuses import (
     ASSERTED,
     MODALITIES,
@@ -62,12 +61,6 @@ def _cue_loss(gold: EventStatus, scores: StatusScores) -> Tensor:
     return -of_start - scores.cue_widths[start].log_softmax(0)[width - 1]
 
 
-def _with_status(proposition: Frame, status: EventStatus) -> Frame:
-    return replace(
-        proposition, status=status.status, modality=status.modality, factuality=status.factuality
-    )
-
-
 class _Metric(StatusScore):
     def __init__(self, task: str) -> None:
         super().__init__()
@@ -92,6 +85,7 @@ class StatusTask(Task):
     cue_weight, event_weight : Scale the losses of cues and of which words are events.
     """
 
+    parses_last = True
     temperature: Tensor
 
     def __init__(
@@ -102,8 +96,6 @@ class StatusTask(Task):
         event_weight: float = 0.5,
     ) -> None:
         super().__init__(context)
-        for name in (FRAMES, PROPBANK):
-            context.other_task(name)  # So that it parses first.
         self._cue_weight, self._event_weight = cue_weight, event_weight
         self.scorer = StatusScorer(context.input_dim, hidden_dim)
         self.register_buffer("temperature", torch.ones(()))
@@ -188,9 +180,8 @@ class StatusTask(Task):
         targets = (frame.target[0] for frame in chain(*sentence.frames_by_task().values()))
         tokens = sorted({*targets, *(scores.events > 0).nonzero()[:, 0].tolist()})
         found = {each.token: each for each in self._statuses(scores, tokens)}
-        if self.name == STATUS and sentence.propositions:
-            rated = (_with_status(each, found[each.target[0]]) for each in sentence.propositions)
-            sentence = sentence.with_annotation(PROPBANK, tuple(rated))
+        if self.name == STATUS:
+            sentence = statuses.copied_to_propositions(sentence, found)
         return self.with_annotation(sentence, found.values())
 
     @overrides
