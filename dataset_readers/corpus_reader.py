@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class CorpusReader(DatasetReader):
     """One Instance a sentence. Every reader also takes a `.jsonl` file in place of its format."""
 
     codec: Callable[[Source, Report], Iterator[Document]]
+    #: The only tasks whose annotations the model gets, if it does not get them all.
+    _tasks: Sequence[str] = ()
 
     def __init__(self, max_instances: int | None = None) -> None:
         super().__init__(
@@ -42,8 +44,8 @@ class CorpusReader(DatasetReader):
         return read(source, report)
 
     def _for_training(self, sentence: Sentence) -> Sentence:
-        """The sentence as the model gets it, such as without other tasks' annotation."""
-        return sentence
+        """The sentence as the model gets it."""
+        return sentence.with_only(*self._tasks) if self._tasks else sentence
 
     def _ontology(self, source: Source) -> OntologyFile | None:
         return None

@@ -9,7 +9,7 @@ from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.corpus_reader import CorpusReader, OntologyFile
-from semparse_models.data.exemplars import cropped, sample_per_sense
+from dataset_readers.exemplars import cropped, sample_per_sense
 from semparse_models.data.splitting import split
 from semparse_models.errors import located
 from semparse_models.formats import jsonl
@@ -26,7 +26,7 @@ from semparse_models.formats.rolesets import read_rolesets
 from semparse_models.formats.schema import TASKS_WITH_KEYS
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
-from semparse_models.structures.records import PROPBANK, TREES
+from semparse_models.structures.records import DM, FRAMES, PROPBANK, TREES
 from semparse_models.text.words import ENGLISH
 
 
@@ -65,7 +65,7 @@ class FrameNetReader(CorpusReader):
     @overrides
     def _for_training(self, sentence: Sentence) -> Sentence:
         sentence = cropped(sentence, self._margin) if self._margin else sentence
-        return sentence.with_only("frames")
+        return sentence.with_only(FRAMES)
 
     @overrides
     def _ontology(self, source: Source) -> OntologyFile | None:
@@ -84,6 +84,7 @@ class RenamingReader(CorpusReader):
     def __init__(self, max_instances: int | None = None, task: str | None = None) -> None:
         super().__init__(max_instances)
         self._task = task or self.usual_task
+        self._tasks = [self._task]
         if self._task != self.usual_task and self._task in TASKS_WITH_KEYS:
             raise ConfigurationError(f"this reader's annotation cannot be for the task {task}")
 
@@ -100,17 +101,13 @@ class RenamingReader(CorpusReader):
     def _renamed(self, sentence: Sentence) -> Sentence:
         return sentence.with_annotation(self._task, sentence.annotation(self.usual_task))
 
-    @overrides
-    def _for_training(self, sentence: Sentence) -> Sentence:
-        return sentence.with_only(self._task)
-
 
 @DatasetReader.register("sdp")
 class SdpReader(RenamingReader):
     """An SDP 2014 or 2015 file. The official DM file takes `#train` or `#dev`."""
 
     codec = staticmethod(sdp.read)
-    usual_task = "dm"
+    usual_task = DM
 
 
 @DatasetReader.register("treebank")
@@ -118,7 +115,7 @@ class TreebankReader(RenamingReader):
     """A file or folder of Penn trees. A Penn Treebank folder takes sections, as in `#02-21`."""
 
     codec = staticmethod(brackets.read)
-    usual_task = "trees"
+    usual_task = TREES
 
 
 @DatasetReader.register("propbank")
@@ -133,7 +130,8 @@ class PropBankReader(CorpusReader):
         self, max_instances: int | None = None, trees: bool = True, frame_files: str | None = None
     ) -> None:
         super().__init__(max_instances)
-        self._trees, self._frame_files = trees, frame_files
+        self._tasks = [PROPBANK, TREES] if trees else [PROPBANK]
+        self._frame_files = frame_files
 
     @overrides
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
@@ -141,10 +139,6 @@ class PropBankReader(CorpusReader):
             return jsonl.read(source, report)
         known = read_rolesets(Path(self._frame_files).expanduser()) if self._frame_files else None
         return propbank.read(source, report, known)
-
-    @overrides
-    def _for_training(self, sentence: Sentence) -> Sentence:
-        return sentence.with_only(PROPBANK, TREES) if self._trees else sentence.with_only(PROPBANK)
 
 
 @DatasetReader.register("factuality")

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.structures import Sentence
-from semparse_models.structures.records import FRAMES
+from semparse_models.structures import Frame, Sentence
 from semparse_models.text.lexicon import suffix_of
 
 #: A substitute shares the target's inflection, as far as these endings show it.
@@ -22,22 +21,22 @@ _ENDINGS = ("ing", "ed", "s")
 
 class _TargetWord(NamedTuple):
     word: str
-    lexical_unit: str
+    task: str
+    frame: Frame
 
     @property
-    def form(self) -> tuple[str, str]:
-        """The part of speech and the ending. Words of one form can stand in each other's place."""
-        return suffix_of(self.lexical_unit), next(filter(self.word.endswith, _ENDINGS), "")
+    def form(self) -> tuple[str, ...]:
+        """The task, part of speech and ending. Words of one form can replace each other."""
+        ending = next(filter(self.word.endswith, _ENDINGS), "")
+        return self.task, suffix_of(self.frame.lexical_unit or ""), ending
 
 
 def _only_target(sentence: Sentence) -> _TargetWord | None:
-    """`None` unless the sentence marks just one target, of one word and a known lexical unit."""
-    if not sentence.frames or len(sentence.frames) > 1:
-        return None
-    frame = sentence.frames[0]
-    if len(frame.target) > 1 or not frame.lexical_unit:
-        return None
-    return _TargetWord(sentence.words[frame.target[0]], frame.lexical_unit)
+    """`None` unless some task marks just one target, of one word and a known lexical unit."""
+    for task, frames in sentence.frames_by_task().items():
+        if len(frames) == 1 and len(frames[0].target) == 1 and frames[0].lexical_unit:
+            return _TargetWord(sentence.words[frames[0].target[0]], task, frames[0])
+    return None
 
 
 class TargetSubstitution:
@@ -45,7 +44,7 @@ class TargetSubstitution:
 
     def __init__(self, corpus: Iterable[Sentence], chance: float) -> None:
         self._chance = chance
-        self._substitutes: dict[tuple[str, str], list[_TargetWord]] = defaultdict(list)
+        self._substitutes: dict[tuple[str, ...], list[_TargetWord]] = defaultdict(list)
         for target in filter(None, map(_only_target, corpus)):
             self._substitutes[target.form].append(target)
 
@@ -56,9 +55,9 @@ class TargetSubstitution:
             return sentence
         substitutes = self._substitutes[target.form]
         substitute = substitutes[random.integers(len(substitutes))]
-        assert sentence.frames
         # The frames of the substitute's own lexical unit become rivals of the annotated frame.
-        frame = replace(sentence.frames[0], lexical_unit=substitute.lexical_unit)
+        frame = replace(target.frame, lexical_unit=substitute.frame.lexical_unit)
         words = list(sentence.words)
         words[frame.target[0]] = substitute.word
-        return Sentence.from_words(words, frames=(frame,)).marked_partial(FRAMES)
+        swapped = Sentence.from_words(words).with_annotation(target.task, (frame,))
+        return swapped.marked_partial(target.task)

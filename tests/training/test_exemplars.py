@@ -1,5 +1,5 @@
+from dataset_readers.exemplars import cropped, sample_per_sense
 from dataset_readers.readers import FrameNetReader
-from semparse_models.data.exemplars import cropped, sample_per_sense
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from tests.support import SAMPLE

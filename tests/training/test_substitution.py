@@ -92,3 +92,12 @@ def test_a_loader_that_does_not_shuffle_swaps_nothing():
 def test_a_chance_over_one_is_refused():
     with pytest.raises(ConfigurationError, match="from 0 to 1"):
         loader(substitutions={"frames": 20})
+
+
+def test_the_targets_of_any_task_are_swapped_among_themselves():
+    def renamed(sentence):
+        return sentence.with_only().with_annotation("mine", sentence.frames).marked_partial("mine")
+
+    own = renamed(exemplar("Lee jumped home", "jump.v", "Self_motion"))
+    swapped = TargetSubstitution([*CORPUS, own], 1).apply(renamed(PEELED), np.random.default_rng(0))
+    assert swapped.text == "Kim jumped it" and swapped.annotation("mine")[0].name == "Removing"
