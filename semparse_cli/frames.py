@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+from collections import ChainMap
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,8 @@ def _print_found(
 def run(args: argparse.Namespace) -> None:
     description, labels = _read_vocabulary(args.model, "ontology", "labels")
     ontology, language = Ontology().update(description), labels.get("language", ENGLISH)
-    rolesets = Rolesets.from_json(labels.get("tasks", {}).get("propbank", {}).get("rolesets", {}))
+    of_tasks = [own for own in labels.get("tasks", {}).values() if isinstance(own, dict)]
+    rolesets = Rolesets.from_json(ChainMap(*(own.get("rolesets", {}) for own in of_tasks)))
     if not (ontology.roles or rolesets):
         raise InputError("this model has no frames", args.model)
     if query := " ".join(args.query).strip():
