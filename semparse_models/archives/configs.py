@@ -6,7 +6,7 @@ from typing import Any
 
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.overrides import warn_of_dropped_settings
-from semparse_models.archives.short_keys import in_spelling_of, task_settings
+from semparse_models.archives.short_keys import in_spelling_of
 
 CONFIG = "config.json"
 #: The config of a model that another includes.
@@ -38,7 +38,7 @@ def read_fine_tuning(vocabulary: Path) -> Config:
 def fine_tuned_parser(fine_tuning: Config, decoders: Config) -> Config:
     """The config of the joint parser that fine-tuning made, from its record."""
     model = with_decoders(deepcopy(fine_tuning["model"]), decoders)
-    settings = task_settings(model, "frames")
+    settings = (model.get("tasks") or {}).get("frames") or model["frames"]
     settings["annotated_frames"] = fine_tuning["learned"]["frames"]
     for unit, frames in fine_tuning.get("added_senses", {}).items():
         # The base may itself have been fine-tuned.

@@ -16,6 +16,7 @@ from semparse_models.archives.configs import overridden_config
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.format import HEADER, as_folder, get_weights_path
 from semparse_models.archives.names import find_archive
+from semparse_models.archives.overrides import sets_key
 from semparse_models.archives.readers import without_limits
 from semparse_models.archives.runs import ARCHIVE, is_still_training
 from semparse_models.archives.trust import distrusting_the_config
@@ -71,7 +72,7 @@ def open_archive(
             )
         config = Params(overridden_config(Path(folder), changes))
         reader, validation_reader = _load_dataset_readers(config.duplicate(), folder)
-        if "validation_dataset_reader" not in config and "max_instances" not in overrides:
+        if "validation_dataset_reader" not in config and not sets_key(changes, "max_instances"):
             validation_reader = without_limits(validation_reader)
         model = _load_model(config, folder, weights, cuda_device, is_overridden=bool(changes))
         with reading(META_NAME):

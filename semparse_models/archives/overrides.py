@@ -37,6 +37,13 @@ def _dotted(key: str, old: Any, new: Any) -> dict[str, Any]:
     return {dotted_key: value for change in changes for dotted_key, value in change.items()}
 
 
+def sets_key(overrides: Any, name: str) -> bool:
+    """Whether they give a setting of this name, at the end of a dotted key or inside a section."""
+    return isinstance(overrides, dict) and any(
+        key.rpartition(".")[2] == name or sets_key(value, name) for key, value in overrides.items()
+    )
+
+
 def warn_of_dropped_settings(config: dict[str, Any], overrides: dict[str, Any]) -> None:
     for key, new in overrides.items():
         old = _section(config, key)

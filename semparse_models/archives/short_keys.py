@@ -38,11 +38,6 @@ def long_form(model: "Params") -> "Params":
     return Params(settings, model.history)
 
 
-def task_settings(model: dict[str, Any], name: str) -> dict[str, Any]:
-    """The task's section of the model's config, under whichever key it is."""
-    return (model.get("tasks") or {}).get(name) or model[name]
-
-
 def in_spelling_of(model: dict[str, Any], key: str) -> str:
     """An override's dotted key below `model`, made short or long to match the model's config."""
     path = key.split(".")

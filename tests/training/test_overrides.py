@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from semparse_models.archives.overrides import sets_key
 from semparse_models.training.config_files import read_config
 from tests.command_line import allennlp
 from tests.support import save
@@ -53,3 +54,16 @@ def test_train_shows_the_warning(checkout):
 
 def test_a_folder_is_no_config(tmp_path):
     assert "this is a folder" in allennlp("train", tmp_path, "-s", "run").refusal()
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        ({"dataset_reader.max_instances": 3}, True),
+        ({"dataset_reader": {"readers": {"dm": {"max_instances": 3}}}}, True),
+        ({"validation_data_path": "max_instances"}, False),
+        ({"model.tasks.max_instances.rank": 3}, False),
+    ],
+)
+def test_a_setting_is_known_by_its_key(overrides, expected):
+    assert sets_key(overrides, "max_instances") == expected
