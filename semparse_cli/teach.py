@@ -15,7 +15,6 @@ from semparse_cli.list_flags import JoinWithCommas
 from semparse_cli.model_options import add_model_options, load_predictor
 from semparse_cli.output import end_with_failures, output_path, results_to
 from semparse_cli.reading_options import add_reading_options, name_of, reading_options
-from semparse_experiments.teaching import Teacher, rated_tasks, read_lesson
 from semparse_models.archives.names import SHIPPED, find_archive
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
@@ -59,6 +58,9 @@ def run(args: argparse.Namespace) -> None:
     with results_to(args.output, *listing.protected) as stream:
         files = open_inputs(listing.files, options)
         predictor = load_predictor(args.model, args)
+        # This imports torch, so it waits until the flags and the files have been checked.
+        from semparse_experiments.teaching import Teacher, rated_tasks, read_lesson
+
         if not (tasks := listed(args.tasks) or rated_tasks(predictor)):
             raise InputError("this model gives no confidences; name what it teaches with --tasks")
         teacher = Teacher(predictor, tasks, args.min_confidence)

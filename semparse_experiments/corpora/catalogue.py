@@ -58,7 +58,8 @@ def describe(corpus: Corpus) -> Iterator[str]:
     """The lines that `allennlp corpora list` prints for a corpus."""
     yield f"{corpus.name}: {corpus.summary}"
     yield f"  licence: {corpus.terms}"
-    yield f"  sources: {', '.join(dict.fromkeys(source.name for source in corpus.sources))}"
+    if corpus.sources:
+        yield f"  sources: {', '.join(dict.fromkeys(source.name for source in corpus.sources))}"
     if corpus.needs:
         yield f"  needs:   {', '.join(needed.name for needed in corpus.needs)}"
     if corpus.variables:
