@@ -103,11 +103,10 @@ class Selection:
             for task, annotation in answer.annotations.items()
             if self.min_confidence and isinstance(annotation, Spans)
         }
-        answer = answer.with_annotations(kept | spans)
-        for task, search in self.searches.items():
-            if (found := answer.annotation(task)) is not None:
-                answer = answer.with_annotation(task, search.matches(found))
-        return answer
+        annotations = {**answer.annotations, **kept, **spans}
+        for task in self.searches.keys() & annotations.keys():
+            annotations[task] = self.searches[task].matches(annotations[task])
+        return answer.with_annotations(annotations)
 
 
 def _user_lexicon(lexicon: LexiconOrPath, language: str) -> UserLexicon:

@@ -12,7 +12,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from semparse_models.compat.console import worth_showing
-from semparse_models.errors import is_expected, is_out_of_memory
+from semparse_models.errors import SMALLER_BATCHES, is_expected, message_for
 from semparse_models.garbage import gc_paused
 
 COMMANDS = {
@@ -81,16 +81,10 @@ def _set_up_the_process() -> None:
     logging.basicConfig(format="%(message)s", level=level, handlers=[console])
 
 
-def _message(error: Exception) -> str:
-    if not is_out_of_memory(error):
-        return str(error)
-    remedy = "free some, or use another device"
-    if sys.argv[1] == "train":
-        remedy = (
-            "halve data_loader.batch_words, double trainer.num_gradient_accumulation_steps, "
-            "and --recover from the last checkpoint"
-        )
-    return f"out of memory ({str(error).partition('. ')[0] or 'on the CPU'}); {remedy}"
+def _memory_remedy() -> str:
+    if sys.argv[1:2] == ["train"]:
+        return f"{SMALLER_BATCHES}, and --recover from the last checkpoint"
+    return "free some, or use another device"
 
 
 def main() -> int:
@@ -107,6 +101,6 @@ def main() -> int:
     except Exception as error:
         if os.environ.get("ALLENNLP_DEBUG") or not is_expected(error):
             raise
-        print(f"allennlp: error: {_message(error)}", file=sys.stderr)
+        print(f"allennlp: error: {message_for(error, _memory_remedy())}", file=sys.stderr)
         return 2
     return 0

@@ -5,6 +5,9 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from os import PathLike
 
+#: How to train with less memory.
+SMALLER_BATCHES = "halve data_loader.batch_words, double trainer.num_gradient_accumulation_steps"
+
 
 class InputError(ValueError):
     """Something the user gave is wrong: a file, a path, a config or one input."""
@@ -35,6 +38,13 @@ def is_out_of_memory(error: BaseException) -> bool:
 def is_expected(error: BaseException) -> bool:
     """Whether the input or the machine caused it, and not a bug in the program."""
     return isinstance(error, InputError | NotFiniteError | OSError) or is_out_of_memory(error)
+
+
+def message_for(error: Exception, memory_remedy: str) -> str:
+    """For an expected error. The remedy is shown if the error is a lack of memory."""
+    if not is_out_of_memory(error):
+        return str(error)
+    return f"out of memory ({str(error).partition('. ')[0] or 'on the CPU'}); {memory_remedy}"
 
 
 def check_name(name: str, known: Collection[str], problem: str) -> None:

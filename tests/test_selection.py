@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import spacy
@@ -102,3 +103,18 @@ def test_all_lists_the_copula_too():
     flags = ["--text", "The soup is not hot.", "--to", "jsonl"]
     assert allennlp("events", *flags).json()["predicate"] == "hot"
     assert '"predicate": "be"' in allennlp("events", *flags, "--all").out
+
+
+def test_any_task_may_take_a_search():
+    search = SimpleNamespace(
+        labels={"person"},
+        may_match=lambda sentence: "Kim" in sentence.words,
+        matches=lambda labels: [label for label in labels if label == "person"],
+    )
+    model = SimpleNamespace(tasks={"names": SimpleNamespace(search=lambda *_: search)})
+    selection = Selection.checked(model, frames="person")
+    assert (selection.tasks, selection.labels) == ({"names"}, {"names": {"person"}})
+    assert selection.skipped(QUESTION) is None
+    assert selection.skipped(Sentence.from_words(["Go"])).annotation("names") == ()
+    answer = QUESTION.with_annotation("names", ["person", "thing"])
+    assert selection.filtered(answer, QUESTION).annotation("names") == ["person"]

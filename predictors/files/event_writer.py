@@ -31,16 +31,8 @@ class EventWriter(Writer):
     modality: str | None
 
     def _query(self, predictor: "JointPredictor") -> EventQuery:
-        return predictor.event_query(
-            tasks=self.tasks,
-            frames=self.frames,
-            family=self.family,
-            lexicon=self.lexicon,
-            status=self.status,
-            modality=self.modality,
-            min_confidence=self.min_confidence,
-            all=self.all,
-        )
+        options = {name: value for name, value in vars(self).items() if name != "to"}
+        return predictor.event_query(**options)
 
     def selection(self, predictor: "JointPredictor") -> Selection:
         return self._query(predictor).selection

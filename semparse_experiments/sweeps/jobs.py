@@ -14,16 +14,13 @@ from typing import NamedTuple
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.plugins import import_plugins
-from allennlp.common.util import (
-    SigTermReceived,
-    import_module_and_submodules,
-    install_sigterm_handler,
-)
+from allennlp.common.util import SigTermReceived, install_sigterm_handler
 from filelock import BaseFileLock, FileLock
 
+from predictors.loading import import_packages
 from semparse_experiments.sweeps.runs import Run
 from semparse_experiments.sweeps.scores import Scorer
-from semparse_models.errors import is_expected, is_out_of_memory
+from semparse_models.errors import SMALLER_BATCHES, is_expected, message_for
 
 
 def lock_for(path: Path) -> BaseFileLock:
@@ -34,10 +31,9 @@ def lock_for(path: Path) -> BaseFileLock:
 def _explain(error: Exception) -> str:
     if isinstance(error, ConfigurationError):
         return str(error.message)
-    if is_out_of_memory(error):
-        remedy = "halve the batch size and double trainer.num_gradient_accumulation_steps"
-        return f"out of memory; use fewer workers, or {remedy}"
-    return str(error) if is_expected(error) else "".join(traceback.format_exception(error))
+    if is_expected(error):
+        return message_for(error, f"use fewer workers, or {SMALLER_BATCHES}")
+    return "".join(traceback.format_exception(error))
 
 
 class Job(NamedTuple):
@@ -61,8 +57,7 @@ class Job(NamedTuple):
 
     def _work(self, device: int) -> None:
         import_plugins()
-        for package in self.packages:
-            import_module_and_submodules(package)
+        import_packages(self.packages)
         with lock_for(self.run.folder):
             self.run.check_folder()  # Another command may have used it while this one waited.
             if not self.run.is_made():

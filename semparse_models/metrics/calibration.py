@@ -32,6 +32,11 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
     return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))
 
 
+def calibration_error_of_counts(outcomes: Counter[tuple[float, bool]]) -> float:
+    """`outcomes` counts pairs of a confidence and whether its answer was right."""
+    return calibration_error(*zip(*outcomes.elements(), strict=True))
+
+
 class CalibrationMetric:
     """The calibration error over frames and their arguments, and over the arguments alone."""
 
@@ -50,10 +55,8 @@ class CalibrationMetric:
 
     def results(self) -> dict[str, float]:
         outcomes = {"": self._frames + self._arguments, "argument_": self._arguments}
-        results = {}
-        for kind, pairs in outcomes.items():
-            if pairs:
-                confidences, right = zip(*pairs.elements(), strict=True)
-                name = f"{self._prefix}{kind}calibration_error"
-                results[name] = calibration_error(confidences, right)
-        return results
+        return {
+            f"{self._prefix}{kind}calibration_error": calibration_error_of_counts(pairs)
+            for kind, pairs in outcomes.items()
+            if pairs
+        }

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from semparse_models.metrics.calibration import calibration_error
+from semparse_models.metrics.calibration import calibration_error_of_counts
 from semparse_models.metrics.tally import Tally
 from semparse_models.structures import Sentence
 from semparse_models.structures.spans import ENTITIES, Spans
@@ -38,6 +38,5 @@ class SpanMetric:
         for label, count in sorted(self._counted.items()):
             results[f"{label}_f1"] = 2 * self._matched[label] / count
         if self._outcomes:
-            confidences, right = zip(*self._outcomes.elements(), strict=True)
-            results["calibration_error"] = calibration_error(confidences, right)
+            results["calibration_error"] = calibration_error_of_counts(self._outcomes)
         return results | {"spans": self.headline.gold, "sentences": self._sentences}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from semparse_models.metrics.calibration import calibration_error
+from semparse_models.metrics.calibration import calibration_error_of_counts
 from semparse_models.metrics.tally import Tally
 from semparse_models.structures.statuses import ASSERTED, EventStatus
 
@@ -51,6 +51,5 @@ class StatusScore:
         results["f1"] = self._unasserted.results()["f1"]
         results["event_f1"] = self._events.results()["f1"]
         if self._confidences:
-            confidences, right = zip(*self._confidences.elements(), strict=True)
-            results["calibration_error"] = calibration_error(confidences, right)
+            results["calibration_error"] = calibration_error_of_counts(self._confidences)
         return results
