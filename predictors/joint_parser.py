@@ -12,12 +12,14 @@ from overrides import overrides
 
 from predictors.analysis import Analysis
 from predictors.events import EventQuery, rolesets_of, with_tasks_for_events
-from predictors.inputs import Failure, read_input, with_sentences
+from predictors.inputs import Failure, with_sentences
 from predictors.selection import Selection
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
+from semparse_models.formats.codecs import ONLY_TASK
+from semparse_models.formats.json_input import read_input
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.tables import frame_rows
 from semparse_models.models.parser import Parser
@@ -64,8 +66,43 @@ def _objects(texts: Iterable[Any]) -> Iterator[Any]:
     return ({"text": text} if isinstance(text, str) else text for text in texts)
 
 
+class DocumentPredictor(Predictor):
+    """AllenNLP's methods, for a subclass that defines `_answers` and `to_json`."""
+
+    def _answers(self, inputs: Sequence[Any]) -> Iterable[Document | Failure]:
+        raise NotImplementedError
+
+    def to_json(self, answer: Document | Failure) -> Json:
+        raise NotImplementedError
+
+    @overrides(check_signature=False)
+    def predict_json(self, inputs: Json) -> Json:
+        """Raises `InputError`, which is a `ValueError`, if the input is bad."""
+        (answer,) = self._answers([inputs])
+        if isinstance(answer, Failure):
+            raise answer.error
+        return self.to_json(answer)
+
+    @overrides(check_signature=False)
+    def predict_batch_json(self, inputs: Sequence[Any]) -> list[Json]:
+        """A bad input gets `{"error": ...}` in its place."""
+        return list(map(self.to_json, self._answers(inputs)))
+
+    @overrides(check_signature=False)
+    def predict_instance(self, instance: Instance) -> Json:
+        return self.predict_batch_instance([instance])[0]
+
+    @overrides(check_signature=False)
+    def predict_batch_instance(self, instances: Sequence[Instance]) -> list[Json]:
+        return self.predict_batch_json([Document.of(sentence_of(each)) for each in instances])
+
+    @overrides(check_signature=False)
+    def load_line(self, line: str) -> Any:
+        return jsonl.loads(line)
+
+
 @Predictor.register("joint_parser")
-class JointPredictor(Predictor):
+class JointPredictor(DocumentPredictor):
     """Takes and returns the JSON objects of docs/json.md, in input order.
 
     The methods that take or give records are for this package's own use.
@@ -126,7 +163,7 @@ class JointPredictor(Predictor):
         ]
         lengths = {}  # Of the sentences that need the model, by their places.
         for index, sentence in enumerate(sentences):
-            if sentence.words and (answer := wanted.skipped(sentence, model)):
+            if sentence.words and (answer := wanted.skipped(sentence)):
                 sentences[index] = answer
             elif sentence.words:
                 lengths[index] = len(sentence)
@@ -154,18 +191,8 @@ class JointPredictor(Predictor):
             parsed = iter(self.analyse(documents, wanted))
             yield from (entry if isinstance(entry, Failure) else next(parsed) for entry in batch)
 
-    @overrides(check_signature=False)
-    def predict_json(self, inputs: Json) -> Json:
-        """Raises `InputError`, which is a `ValueError`, if the input is bad."""
-        (answer,) = self.stream([inputs], 1)
-        if isinstance(answer, Failure):
-            raise answer.error
-        return self.to_json(answer)
-
-    @overrides(check_signature=False)
-    def predict_batch_json(self, inputs: Sequence[Any]) -> list[Json]:
-        """A bad input gets `{"error": ...}` in its place."""
-        return list(map(self.to_json, self.stream(inputs, len(inputs) or 1)))
+    def _answers(self, inputs: Sequence[Any]) -> Iterable[Document | Failure]:
+        return self.stream(inputs, len(inputs) or 1)
 
     def pipe(
         self, texts: Iterable[str | Json], batch_size: int = 256, **options: Any
@@ -187,8 +214,8 @@ class JointPredictor(Predictor):
         A row has its input's `id`, or else its place from 0, and the keys of its `meta`. A bad
         input gets one row, with an `error`. It takes `pipe`'s options, except `tasks`.
         """
-        answers = self.stream(_objects(texts), batch_size, self.select(["frames"], **options))
-        for place, answer in enumerate(answers):
+        wanted = self.select(ONLY_TASK["csv"], **options)
+        for place, answer in enumerate(self.stream(_objects(texts), batch_size, wanted)):
             if isinstance(answer, Failure):
                 yield answer.to_row(place)
             else:
@@ -205,20 +232,6 @@ class JointPredictor(Predictor):
         query = self.event_query(**options)
         for place, answer in enumerate(self.stream(_objects(texts), batch_size, query.selection)):
             yield from query.rows(answer, place)
-
-    @overrides(check_signature=False)
-    def predict_instance(self, instance: Instance) -> Json:
-        return self.predict_batch_instance([instance])[0]
-
-    @overrides(check_signature=False)
-    def predict_batch_instance(self, instances: Sequence[Instance]) -> list[Json]:
-        return self.predict_batch_json(
-            [Document.of(sentence) for sentence in map(sentence_of, instances)]
-        )
-
-    @overrides(check_signature=False)
-    def load_line(self, line: str) -> Any:
-        return jsonl.loads(line)
 
     @overrides(check_signature=False)
     def dump_line(self, outputs: Json) -> str:
