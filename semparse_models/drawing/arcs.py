@@ -9,6 +9,7 @@ Lengths are in pixels. In a column, x is 0 at the middle of the word and y is 0 
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -74,12 +75,8 @@ def _heights(arcs: Sequence[Arc]) -> dict[Arc, int]:
 
 
 def _uprights(token: int, heights: Mapping[Arc, int]) -> list[_Upright]:
-    """From left to right, with the tallest in the middle."""
-    sides = {
-        arc: -1 if min(arc.head, arc.dependent) < token else 1
-        for arc in heights
-        if token in (arc.head, arc.dependent)
-    }
+    """From left to right, with the tallest in the middle. `heights` has the word's own arcs."""
+    sides = {arc: -1 if min(arc.head, arc.dependent) < token else 1 for arc in heights}
     in_order = sorted(sides, key=lambda arc: (sides[arc], -sides[arc] * heights[arc]))
     first_x = -(len(in_order) - 1) * _UPRIGHT_SPACING // 2
     return [
@@ -104,6 +101,7 @@ def _label_text(arc: Arc, words: Sequence[str]) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
+@lru_cache(maxsize=1024)
 def _label_width(text: str) -> int:
     columns = sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
     return columns * _LABEL_CHARACTER_WIDTH + 2
@@ -116,16 +114,23 @@ def _label(arc: Arc, words: Sequence[str], style: str, meaning: str | None) -> M
     return tag("span", "arc", text, style=style, role="img", aria_label=spoken, title=title)
 
 
+@lru_cache(maxsize=4096)
+def _picture(path: str, middle: int, top: int) -> Markup:
+    view_box = f"{middle - 1} -{top} 2 {top}"
+    return tag("svg", "", tag("path", "", d=path), viewBox=view_box, height=top)
+
+
 def _column(
     token: int,
     words: Sequence[str],
     heights: Mapping[Arc, int],
+    passing: Sequence[int],
     mark: Mark | None,
     explain: _Explain,
 ) -> Markup:
+    """`heights` has the word's own arcs, and `passing` the heights of those that pass over it."""
     uprights = _uprights(token, heights)
-    passing = [height for arc, height in heights.items() if token in _span(arc)[1:]]
-    top = max([0, *passing, *(upright.height for upright in uprights)]) + _LEVEL_HEIGHT
+    top = max([0, *passing, *heights.values()]) + _LEVEL_HEIGHT
 
     # How far the column must reach to each side, to hold its word, its lines and its labels.
     word_width = len(words[token][:_LONGEST_LABEL]) * _TYPICAL_LETTER_WIDTH
@@ -139,8 +144,7 @@ def _column(
             reach[side] = max(reach[side], side * x + width + 2)
     middle = (reach[1] - reach[-1]) // 2
 
-    path = tag("path", "", d=_path(token, uprights, passing))
-    parts = [tag("svg", "", path, viewBox=f"{middle - 1} -{top} 2 {top}", height=top)]
+    parts = [_picture(_path(token, uprights, passing), middle, top)]
     for arc, (left, width) in label_spans.items():
         place = f"top:{top - heights[arc]}px;margin-left:{left - middle}px;width:{width}px"
         parts.append(_label(arc, words, place, explain(arc.label)))
@@ -159,9 +163,15 @@ def _diagram(
     marks: Mapping[int, Mark],
     explain: _Explain,
 ) -> Markup:
-    heights = _heights(arcs)
+    own_heights: dict[int, dict[Arc, int]] = defaultdict(dict)
+    passing: dict[int, list[int]] = defaultdict(list)
+    for arc, height in _heights(arcs).items():
+        own_heights[arc.head][arc] = own_heights[arc.dependent][arc] = height
+        for token in _span(arc)[1:]:
+            passing[token].append(height)
     columns = (
-        _column(token, words, heights, marks.get(token), explain) for token in range(len(words))
+        _column(token, words, own_heights[token], passing[token], marks.get(token), explain)
+        for token in range(len(words))
     )
     return tag("div", "arcs", *columns, role="group", aria_label=name)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from semparse_models.drawing import downloads, key, sentences
 from semparse_models.drawing.deferral import undeferred
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
+from semparse_models.events.finding import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Sentence
 
@@ -25,6 +26,19 @@ class Search(NamedTuple):
 
     wanted: str
     matches: Callable[[Sentence], bool]
+
+
+@dataclass(frozen=True)
+class _CachingTable(EventTable):
+    """Finds a sentence's events once, for both the download and the drawing."""
+
+    #: By the `id` of a sentence, which must therefore outlive the table.
+    _found: dict[int, list[Event]] = field(default_factory=dict, init=False)
+
+    def events(self, sentence: Sentence) -> list[Event]:
+        if id(sentence) not in self._found:
+            self._found[id(sentence)] = super().events(sentence)
+        return self._found[id(sentence)]
 
 
 class _Kept(NamedTuple):
@@ -110,7 +124,7 @@ def draw(
 
     The count and the downloads come first, so nothing is drawn until every document is read.
     """
-    table = table or EventTable(glossary.rolesets)
+    table = _CachingTable(**vars(table or EventTable(glossary.rolesets)))
     kept = _keep(documents, search)
     shown = [sentence for entry in kept.documents for sentence in entry.sentences if sentence.words]
     overview = tag("p", "overview", _overview(kept, len(shown), search))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -11,16 +12,23 @@ from semparse_models.structures import Tree
 
 #: Deeper phrases are not indented, so that some width is left for their words.
 _DEEPEST_INDENTED = 30
+_CLOSED_BOX = Markup("</div>")
 
 
-def _opened_box(chain: str, depth: int) -> Markup:
+@lru_cache(maxsize=1024)
+def _opened_box(chain: str, is_deep: bool) -> Markup:
     """Phrases over the very same words share a box, which is at least as wide as their label."""
     names = chain.split()
     text = " › ".join(names)
     meaning = " › ".join(labels.of_tree_node(name) or name for name in names)
     label = tag("b", "", text, title=meaning)
-    classes = "phrase deep" if depth > _DEEPEST_INDENTED else "phrase"
+    classes = "phrase deep" if is_deep else "phrase"
     return Markup('<div class="{}" style="--letters:{}">').format(classes, len(text)) + label
+
+
+@lru_cache(maxsize=1024)
+def _part_of_speech(name: str) -> Markup:
+    return tag("small", "", name, title=labels.of_tree_node(name))
 
 
 def draw(tree: Tree, words: Sequence[str]) -> Markup:
@@ -38,10 +46,9 @@ def draw(tree: Tree, words: Sequence[str]) -> Markup:
     for token, (part_of_speech, word) in enumerate(zip(tree.tags, words, strict=True)):
         for chain in chains_starting_at[token]:
             depth += 1
-            parts.append(_opened_box(chain, depth))
-        name = tag("small", "", part_of_speech, title=labels.of_tree_node(part_of_speech))
-        parts.append(tag("span", "word", name, word))
-        parts.append(Markup("</div>" * phrases_ending_at[token + 1]))
+            parts.append(_opened_box(chain, is_deep=depth > _DEEPEST_INDENTED))
+        parts.append(tag("span", "word", _part_of_speech(part_of_speech), word))
+        parts += [_CLOSED_BOX] * phrases_ending_at[token + 1]
         depth -= phrases_ending_at[token + 1]
     diagram = tag("div", "tree", *parts, role="group", aria_label="The phrase-structure tree")
 
