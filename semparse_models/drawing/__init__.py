@@ -1,4 +1,4 @@
 """Analyses as HTML, with no outside asset. This format is only written.
 
-Everything is drawn here and can be read without a script. The script only adds the filters.
+Everything is drawn here. The script only adds the filters, and unpacks the folds of a long result.
 """

@@ -16,7 +16,7 @@ from unicodedata import east_asian_width
 from markupsafe import Markup
 
 from semparse_models.drawing import explanations, labels
-from semparse_models.drawing.markup import tag
+from semparse_models.drawing.markup import joined, tag
 from semparse_models.structures import Arc
 from semparse_models.structures.dependencies import DependencyTree
 
@@ -111,13 +111,19 @@ def _label(arc: Arc, words: Sequence[str], style: str, meaning: str | None) -> M
     spoken = f"{arc.label} from {words[arc.head]} to {words[arc.dependent]}"
     title = f"{spoken}. It leads {meaning}." if meaning else spoken
     text = _label_text(arc, words)
-    return tag("span", "arc", text, style=style, role="img", aria_label=spoken, title=title)
+    return tag("span", "arc", text, style=style, role="img", title=title)
 
 
 @lru_cache(maxsize=4096)
 def _picture(path: str, middle: int, top: int) -> Markup:
     view_box = f"{middle - 1} -{top} 2 {top}"
     return tag("svg", "", tag("path", "", d=path), viewBox=view_box, height=top)
+
+
+@lru_cache(maxsize=4096)
+def _word(word: str, mark: Mark | None, style: str | None) -> Markup:
+    under = [tag("span", f"under {mark.colour}", mark.name, style=style)] if mark else []
+    return joined([tag("span", "word", word, style=style), *under])
 
 
 def _column(
@@ -150,9 +156,7 @@ def _column(
         parts.append(_label(arc, words, place, explain(arc.label)))
     # Padding moves the word off the middle of its column, to stand under its lines.
     padding = f"padding-{'right' if middle > 0 else 'left'}:{2 * abs(middle)}px" if middle else None
-    parts.append(tag("span", "word", words[token], style=padding))
-    if mark:
-        parts.append(tag("span", f"under {mark.colour}", mark.name, style=padding))
+    parts.append(_word(words[token], mark, padding))
     return tag("div", "", *parts, style=f"--reach:{reach[-1] + reach[1]}px")
 
 
@@ -182,7 +186,7 @@ def draw(name: str, words: Sequence[str], arcs: Sequence[Arc], marks: Mapping[in
     meanings = {label: labels.of_arc(label) for label in sorted({arc.label for arc in arcs})}
     if TOP in marks.values():
         meanings[TOP.name] = "the word that the whole sentence turns on"
-    return diagram + explanations.legend(meanings, "brief")
+    return joined([diagram, explanations.legend(meanings, "brief")])
 
 
 def draw_tree(words: Sequence[str], tree: DependencyTree) -> Markup:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from more_itertools import unique_everseen
 
 from semparse_models.drawing import explanations, labels, quoting, statuses
-from semparse_models.drawing.deferral import deferred
+from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
@@ -115,7 +115,9 @@ def _frame_name(event: Event) -> Markup:
     )
 
 
-def draw(sentence: Sentence, event: Event, glossary: Glossary, prefers_frame: bool) -> Markup:
+def draw(
+    sentence: Sentence, event: Event, glossary: Glossary, deferral: Deferral, prefers_frame: bool
+) -> Markup:
     """With `prefers_frame`, the parts are the frame's roles even if there is a proposition."""
     view = EventView(sentence, event)
     if event.frame and (prefers_frame or not event.proposition):
@@ -127,9 +129,9 @@ def draw(sentence: Sentence, event: Event, glossary: Glossary, prefers_frame: bo
     reading = tag("span", "marked", *_reading(sentence, event, chips), confidence)
     return tag(
         "details",
-        f"event {event.status}",
+        "event",
         tag("summary", "", reading, " ", _frame_name(event)),
-        deferred(tag("div", "more", _meaning(event, chips, glossary))),
+        deferral.defer("event", tag("div", "more", _meaning(event, chips, glossary))),
         data_status=event.status,
         data_confidence=explanations.rounded(event.confidence),
     )

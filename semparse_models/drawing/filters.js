@@ -12,14 +12,14 @@ function element(name, properties, ...children) {
 }
 
 class Filters {
-  constructor(article) {
+  constructor(article, parts) {
     const controls = document.getElementById("filters").content.cloneNode(true);
     this.panel = controls.querySelector(".filters");
     this.showing = controls.querySelector(".showing");
     this.slider = this.panel.querySelector("[type=range]");
     this.article = article;
-    this.sentences = readSentences(article);
-    this.ratedParts = article.querySelectorAll("mark[data-confidence], .kind[data-confidence]");
+    this.parts = parts;
+    this.sentences = [...article.querySelectorAll(".sentence")].map(readSentence);
     this.wholeLists = new Set();
     this.unfolded = [];
 
@@ -32,9 +32,19 @@ class Filters {
       this.choose({ status: "", actor: "", frame: "", confidence: "" });
       this.panel.querySelector("summary").focus();
     });
+    // This event does not bubble, so it is caught on its way down.
+    article.addEventListener("toggle", (event) => this.build(event.target), { capture: true });
     this.addViewSwitches();
     article.querySelector(".documents").before(controls);
     article.classList.add("filtered");
+  }
+
+  /** Builds the content of a fold that has opened, and filters the new rows. */
+  build(fold) {
+    if (!this.parts.build(fold)) return;
+    const element = fold.closest(".sentence");
+    const sentence = this.sentences.find((sentence) => sentence.element === element);
+    showRows(Object.assign(sentence, readSentence(element)), this.choice());
   }
 
   addViewSwitches() {
@@ -74,7 +84,7 @@ class Filters {
       for (const view of this.article.querySelectorAll(`[data-view=${box.value}]`)) {
         view.open = box.checked;
         // Built any later, it would push a sentence that was just scrolled to out of sight.
-        buildDeferred(view);
+        this.build(view);
       }
     }
     this.unfolded = names;
@@ -94,12 +104,16 @@ class Filters {
     sentence.querySelector(".number").focus({ preventScroll: true });
   }
 
-  show() {
+  choice() {
     const fields = readAddress();
     const choice = { threshold: this.slider.value / 100 };
     for (const facet of FACETS) choice[facet] = fields.get(facet) ?? "";
+    return choice;
+  }
+
+  show() {
+    const choice = this.choice();
     const shown = showMatches(this.sentences, choice);
-    for (const part of this.ratedParts) part.classList.toggle("unsure", confidenceOf(part) < choice.threshold);
     const chosenNames = FACETS.map((facet) => this.showList(facet, choice)).filter(Boolean);
     this.panel.querySelector(".note").hidden = !this.panel.querySelector(".facet button");
     this.panel.querySelector(".threshold b").textContent = `${this.slider.value}%`;
@@ -149,11 +163,21 @@ class Filters {
   }
 }
 
-/** Returns `null` for a result with no sentences. */
+async function startFilters(article) {
+  const parts = await DeferredParts.of(article);
+  parts.build(article);
+  const filters = new Filters(article, parts);
+  filters.followAddress();
+  unpackDownloads(article);
+  return filters;
+}
+
+/**
+ * Returns `null` for a result with no sentences, or else an object whose `followAddress` is to be
+ * called when the address changes. A long result gets its filters a moment later, once unpacked.
+ */
 function addFilters(article) {
   if (!article.querySelector(".sentence")) return null;
-  buildFoldsAsTheyOpen(article);
-  const filters = new Filters(article);
-  filters.followAddress();
-  return filters;
+  const started = startFilters(article);
+  return { followAddress: async () => (await started).followAddress() };
 }

@@ -1,16 +1,18 @@
 """A frame or a proposition: its target and roles marked on the words, and what they mean."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from markupsafe import Markup
 
 from semparse_models.drawing import explanations, labels, links, quoting, statuses
-from semparse_models.drawing.deferral import deferred
+from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
 from semparse_models.events import cue_words
 from semparse_models.events.finding import Event
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.statuses import ASSERTED
 from semparse_models.text.words import normalize
 
 _COLOURS = 5
@@ -32,13 +34,18 @@ def _colours(frame: Frame) -> dict[str, str]:
     return colours
 
 
+@lru_cache(maxsize=1)
+def _negations(words: tuple[str, ...]) -> list[int]:
+    """Every row of a sentence asks for these tokens."""
+    return [token for token, word in enumerate(words) if normalize(word).lower() in _NEGATIONS]
+
+
 def _quoted_tokens(sentence: Sentence, frame: Frame, event: Event | None) -> range:
     """One unbroken stretch, which leaves out no word that could reverse what the row says."""
     tokens = [*frame.target, *(event.cue if event else ())]
     for argument in frame.arguments:
         tokens += [argument.start, argument.end - 1]
-    words_before = enumerate(sentence.words[: frame.target[0]])
-    tokens += [token for token, word in words_before if normalize(word).lower() in _NEGATIONS]
+    tokens += [token for token in _negations(sentence.words) if token < frame.target[0]]
     start, end = min(tokens) - _CONTEXT, max(tokens) + 1 + _CONTEXT
     if start < _SHORTEST_CUT:
         start = 0
@@ -96,11 +103,14 @@ def _factuality(factuality: float) -> Markup:
 def _summary(
     sentence: Sentence, frame: Frame, event: Event | None, meanings: Mapping[str, str | None]
 ) -> Markup:
-    name = explanations.breakable(frame.name or "?") + explanations.percentage(frame.confidence)
+    name: list[str] = [
+        explanations.breakable(frame.name or "?"),
+        explanations.percentage(frame.confidence),
+    ]
     if frame.factuality is not None:
-        name += " " + _factuality(frame.factuality)
-    if event and (badge := statuses.badge_of(sentence, event)):
-        name += " " + badge
+        name += " ", _factuality(frame.factuality)
+    if event and event.status != ASSERTED:
+        name += " ", statuses.badge_of(sentence, event)
     quoted = _quoted_tokens(sentence, frame, event)
     words = [
         "…" if quoted.start > 0 else "",
@@ -108,7 +118,7 @@ def _summary(
         " …" if quoted.stop < len(sentence) else "",
     ]
     marked = tag("span", "marked", *words, dir="auto")
-    return tag("summary", "", tag("span", "name", name), " ", marked)
+    return tag("summary", "", tag("span", "name", *name), " ", marked)
 
 
 def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None]) -> list[Markup]:
@@ -125,7 +135,13 @@ def _meaning(frame: Frame, glossary: Glossary, meanings: Mapping[str, str | None
     ]
 
 
-def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: Glossary) -> Markup:
+def _for_filters(frame: Frame) -> dict[str, object]:
+    return {"data_frame": frame.name, "data_confidence": explanations.rounded(frame.confidence)}
+
+
+def draw_frame(
+    sentence: Sentence, frame: Frame, event: Event | None, glossary: Glossary, deferral: Deferral
+) -> Markup:
     """One row, which unfolds to the definitions. `event` is the frame's event, if it has one."""
     meanings = {role: glossary.of_role(frame.name, role) for role, _, _ in frame.arguments}
     unfolded = [*_meaning(frame, glossary, meanings), links.draw(sentence, frame, _colours(frame))]
@@ -133,24 +149,33 @@ def draw_frame(sentence: Sentence, frame: Frame, event: Event | None, glossary: 
         "details",
         "frame",
         _summary(sentence, frame, event, meanings),
-        deferred(tag("div", "more", *unfolded)),
-        data_frame=frame.name,
-        data_confidence=explanations.rounded(frame.confidence),
+        deferral.defer("frame", tag("div", "more", *unfolded)),
+        **_for_filters(frame),
     )
 
 
+def stand_in(frame: Frame) -> Markup:
+    """What the filters need of a frame whose row is not built yet."""
+    return tag("div", "frame", **_for_filters(frame))
+
+
 def draw_proposition(
-    sentence: Sentence, proposition: Frame, event: Event | None, glossary: Glossary
+    sentence: Sentence,
+    proposition: Frame,
+    event: Event | None,
+    glossary: Glossary,
+    deferral: Deferral,
 ) -> Markup:
     """One row, which unfolds to the definitions, as a frame's row does."""
     meanings = {
         role: labels.of_propbank_role(role, description)
         for (role, _, _), _, description in proposition.described_arguments()
     }
+    unfolded = tag("div", "more", *_meaning(proposition, glossary, meanings))
     return tag(
         "details",
         "proposition",
         _summary(sentence, proposition, event, meanings),
-        deferred(tag("div", "more", *_meaning(proposition, glossary, meanings))),
+        deferral.defer("proposition", unfolded),
         data_confidence=explanations.rounded(proposition.confidence),
     )

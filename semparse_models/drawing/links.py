@@ -7,11 +7,14 @@ from itertools import groupby
 from markupsafe import Markup
 
 from semparse_models.drawing import arcs
-from semparse_models.drawing.markup import tag
+from semparse_models.drawing.markup import joined, tag
 from semparse_models.structures import Arc, Frame, Sentence
 
 #: A longer run of words that no arc touches is drawn as an ellipsis.
 _LONGEST_UNCUT_RUN = 2
+_CAPTION = tag(
+    "p", "note", "How the target, the word that calls up this frame, links to its roles:"
+)
 
 
 def _shortest_path(graph_arcs: Sequence[Arc], target: Sequence[int], goal: range) -> list[Arc]:
@@ -68,5 +71,4 @@ def draw(sentence: Sentence, frame: Frame, colours: Mapping[str, str]) -> Markup
         [Arc(column_of[head], column_of[dependent], label) for head, dependent, label in links],
         marks,
     )
-    caption = "How the target, the word that calls up this frame, links to its roles:"
-    return tag("p", "note", caption) + diagram
+    return joined([_CAPTION, diagram])

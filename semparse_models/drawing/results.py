@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from semparse_models.drawing import downloads, key, sentences
-from semparse_models.drawing.deferral import undeferred
+from semparse_models.drawing.deferral import Deferral, InPlace, Packed
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Sentence
 
-_MAX_UNDEFERRED_SENTENCES = 50
+_MAX_UNPACKED_SENTENCES = 50
 _MAX_NAMED_FILES = 5
 _LONGEST_SHOWN_VALUE = 80
+_WITHOUT_SCRIPT = "With JavaScript off, a file this long shows only its sentences and their events."
 
 
 class Search(NamedTuple):
@@ -101,14 +102,18 @@ def _number(number: int, is_link: bool) -> Markup:
 
 
 def _documents(
-    documents: Sequence[Document], glossary: Glossary, table: EventTable, has_links: bool
+    documents: Sequence[Document],
+    glossary: Glossary,
+    table: EventTable,
+    deferral: Deferral,
+    has_links: bool,
 ) -> Iterator[Markup]:
     numbers = count(1)
     for document in documents:
         yield Markup('<div class="document">') + _source(document)
         for sentence in document.sentences:
             if sentence.words:
-                content = sentences.draw(sentence, glossary, table)
+                content = sentences.draw(sentence, glossary, table, deferral)
                 yield tag("section", "sentence", _number(next(numbers), has_links), *content)
         yield Markup("</div>\n")
 
@@ -132,11 +137,13 @@ def draw(
         yield tag("article", "semparse", overview)
         return
     has_events = any(sentences.can_have_events(sentence, glossary) for sentence in shown)
-    links = downloads.draw(kept.documents, table if has_events else None)
+    is_packed = has_script and len(shown) > _MAX_UNPACKED_SENTENCES
+    deferral = Packed() if is_packed else InPlace()
+    links = downloads.draw(kept.documents, table if has_events else None, deferral)
     yield Markup('<article class="semparse">')
     yield tag("header", "", overview, links, key.draw(shown, has_events))
+    if is_packed:
+        yield tag("noscript", "", tag("p", "note", _WITHOUT_SCRIPT))
     yield Markup('<div class="documents">')
-    pieces = _documents(kept.documents, glossary, table, has_links=has_script)
-    is_deferred = has_script and len(shown) > _MAX_UNDEFERRED_SENTENCES
-    yield from pieces if is_deferred else map(undeferred, pieces)
-    yield Markup("</div>{}</article>").format(key.credit())
+    yield from _documents(kept.documents, glossary, table, deferral, has_links=has_script)
+    yield Markup("</div>{}{}</article>").format(key.credit(), deferral.packs())

@@ -10,7 +10,7 @@ function confidenceOf(element) {
 /** A row's value for a facet, and how sure that is. It is on the row, or on a part of its summary. */
 function readFacet(row, facet) {
   const selector = `[data-${facet}]`;
-  const holder = row.matches(selector) ? row : row.firstElementChild.querySelector(selector);
+  const holder = row.matches(selector) ? row : row.firstElementChild?.querySelector(selector);
   if (!holder) return null;
   const name = holder.dataset[facet];
   // "Police" at the start of a sentence is the same actor as "police".
@@ -18,17 +18,18 @@ function readFacet(row, facet) {
   return { name, value, confidence: Math.min(confidenceOf(row), confidenceOf(holder)) };
 }
 
-/** Reads the markup once, so that filtering a long file does not search it again. */
-function readSentences(article) {
-  return [...article.querySelectorAll(".sentence")].map((element) => ({
+/** Reads the markup ahead, so that filtering a long file does not search it again. */
+function readSentence(element) {
+  return {
     element,
+    ratedParts: element.querySelectorAll("mark[data-confidence], .kind[data-confidence]"),
     rows: [...element.querySelectorAll(".event, .frame, .proposition")].map((row) => ({
       element: row,
       isEvent: row.matches(".event"),
       confidence: confidenceOf(row),
       ...Object.fromEntries(FACETS.map((facet) => [facet, readFacet(row, facet)])),
     })),
-  }));
+  };
 }
 
 function valueOf(row, facet, threshold) {
@@ -61,23 +62,33 @@ function tally(sentences, facet, choice) {
     .sort((first, second) => second.isEvent - first.isEvent || second.count - first.count);
 }
 
+function isNarrowed(choice) {
+  return FACETS.some((facet) => choice[facet]);
+}
+
+/** Hides the rows and roles of a sentence that the choice leaves out, and returns the matching rows. */
+function showRows({ rows, ratedParts }, choice) {
+  const matching = rows.filter((row) => matches(row, choice));
+  for (const row of rows) {
+    // Frames and propositions are the detail behind an event, so its filters do not hide them.
+    const isKept = row.isEvent ? matching.includes(row) : row.confidence >= choice.threshold;
+    row.element.hidden = !isKept;
+    row.element.classList.toggle("chosen", isNarrowed(choice) && !row.isEvent && matching.includes(row));
+  }
+  for (const part of ratedParts) part.classList.toggle("unsure", confidenceOf(part) < choice.threshold);
+  return matching;
+}
+
 /** Hides what the choice leaves out, and returns the number of sentences that remain. */
 function showMatches(sentences, choice) {
-  const isNarrowed = FACETS.some((facet) => choice[facet]);
   let shown = 0;
-  for (const { element, rows } of sentences) {
-    const matching = rows.filter((row) => matches(row, choice));
-    for (const row of rows) {
-      // Frames and propositions are the detail behind an event, so its filters do not hide them.
-      const isKept = row.isEvent ? matching.includes(row) : row.confidence >= choice.threshold;
-      row.element.hidden = !isKept;
-      row.element.classList.toggle("chosen", isNarrowed && !row.isEvent && matching.includes(row));
-    }
-    element.hidden = isNarrowed && !matching.length;
-    if (element.hidden) continue;
+  for (const sentence of sentences) {
+    const matching = showRows(sentence, choice);
+    sentence.element.hidden = isNarrowed(choice) && !matching.length;
+    if (sentence.element.hidden) continue;
     shown += 1;
     // A frame that is no event would otherwise match out of sight.
-    if (isNarrowed && !matching.some((row) => row.isEvent)) matching[0].element.closest(".view").open = true;
+    if (isNarrowed(choice) && !matching.some((row) => row.isEvent)) matching[0].element.closest(".view").open = true;
   }
   return shown;
 }

@@ -1,13 +1,13 @@
 """A sentence: its events, and folded under them its other analyses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from semparse_models.drawing import arcs, events, frames, quoting, spans, trees
-from semparse_models.drawing.deferral import deferred
+from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
@@ -31,6 +31,7 @@ _INTRODUCTIONS = {
 class _View(NamedTuple):
     name: str
     content: Sequence[Markup]
+    stand_ins: Iterable[Markup] = ()
 
 
 def can_have_events(sentence: Sentence, glossary: Glossary) -> bool:
@@ -39,40 +40,45 @@ def can_have_events(sentence: Sentence, glossary: Glossary) -> bool:
     return glossary.language == ENGLISH and sentence.tree is not None and has_predicates
 
 
-def _views(sentence: Sentence, found: Sequence[Event], glossary: Glossary) -> Iterator[_View]:
+def _views(
+    sentence: Sentence, found: Sequence[Event], glossary: Glossary, deferral: Deferral
+) -> Iterator[_View]:
     """A view for each analysis that the sentence has."""
     event_of = {analysis: event for event in found for analysis in (event.frame, event.proposition)}
     if sentence.frames is not None:
         rows = [
-            frames.draw_frame(sentence, frame, event_of.get(frame), glossary)
+            frames.draw_frame(sentence, frame, event_of.get(frame), glossary, deferral)
             for frame in sentence.frames
         ]
-        yield _View("Frames", rows or [tag("p", "note", "No frames.")])
+        stand_ins = map(frames.stand_in, sentence.frames)
+        yield _View("Frames", rows or [tag("p", "note", "No frames.")], stand_ins)
     if sentence.propositions is not None:
         rows = [
-            frames.draw_proposition(sentence, proposition, event_of.get(proposition), glossary)
+            frames.draw_proposition(
+                sentence, proposition, event_of.get(proposition), glossary, deferral
+            )
             for proposition in sentence.propositions
         ]
         yield _View("Propositions", rows or [tag("p", "note", "No propositions.")])
     if spans_by_task := span_sets(sentence):
         yield _View("Spans", [spans.draw(sentence, own) for own in spans_by_task.values()])
     if syntax := dependency_trees(sentence).values():
-        yield _View("Syntax", [deferred(arcs.draw_tree(sentence.words, tree)) for tree in syntax])
+        yield _View("Syntax", [arcs.draw_tree(sentence.words, tree) for tree in syntax])
     if sentence.graph is not None:
         tops = dict.fromkeys(sentence.graph.tops, arcs.TOP)
         graph = arcs.draw("The DM graph", sentence.words, sentence.graph.arcs, tops)
-        yield _View("Graph", [deferred(graph)])
+        yield _View("Graph", [graph])
     if sentence.tree is not None:
-        yield _View("Tree", [deferred(trees.draw(sentence.tree, sentence.words))])
+        yield _View("Tree", [trees.draw(sentence.tree, sentence.words)])
 
 
-def _folded(view: _View, is_open: bool) -> Markup:
+def _folded(view: _View, deferral: Deferral, is_open: bool) -> Markup:
+    introduction = tag("p", "note", _INTRODUCTIONS[view.name])
     return tag(
         "details",
         "view",
         tag("summary", "", view.name),
-        tag("p", "note", _INTRODUCTIONS[view.name]),
-        *view.content,
+        deferral.defer(view.name, introduction, *view.content, stand_ins=view.stand_ins),
         data_view=view.name,
         open="" if is_open else None,
     )
@@ -85,18 +91,20 @@ def _targets(sentence: Sentence, found: Sequence[Event] | None) -> set[int]:
     return {token for analysis in analyses for token in analysis.target}
 
 
-def draw(sentence: Sentence, glossary: Glossary, table: EventTable) -> Iterator[Markup]:
+def draw(
+    sentence: Sentence, glossary: Glossary, table: EventTable, deferral: Deferral
+) -> Iterator[Markup]:
     """Where there can be no events, the first of the other views is unfolded in their place."""
     found = table.events(sentence) if can_have_events(sentence, glossary) else None
     words = quoting.with_targets(sentence, 0, len(sentence), _targets(sentence, found))
     yield tag("h2", "", *words, dir="auto")
     for event in found or ():
-        yield events.draw(sentence, event, glossary, prefers_frame=bool(table.roles))
+        yield events.draw(sentence, event, glossary, deferral, prefers_frame=bool(table.roles))
     if found == []:
         yield tag("p", "note", "No event was found.")
     predicates = replace(table, every_predicate=True).events(sentence) if found is not None else ()
     views = (
-        _folded(view, is_open=found is None and place == 0)
-        for place, view in enumerate(_views(sentence, predicates, glossary))
+        _folded(view, deferral, is_open=found is None and place == 0)
+        for place, view in enumerate(_views(sentence, predicates, glossary, deferral))
     )
-    yield tag("div", "views", *views)
+    yield deferral.defer("views", tag("div", "views", *views))

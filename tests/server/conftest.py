@@ -22,7 +22,7 @@ def page(browser):
     tab, faults = browser.new_page(), []
 
     def note_if_remote(request):
-        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
             faults.append(request.url)
 
     tab.on("pageerror", lambda error: faults.append(error))

@@ -6,11 +6,13 @@ import pickle
 from base64 import b64decode
 from dataclasses import replace
 from itertools import combinations
+from random import Random
 
 import lxml.html
 import pytest
+from markupsafe import Markup
 
-from semparse_models.drawing import labels, page
+from semparse_models.drawing import explanations, labels, packing, page
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.structures import Document, Frame, Sentence, Tree
 from tests.command_line import allennlp
@@ -20,6 +22,7 @@ from tests.server.analyses import (
     MAYBE,
     NEVER,
     SOLD,
+    STORY,
     UNWILLING,
     analysis,
     as_html,
@@ -182,6 +185,22 @@ def test_users_text_stays_text(name):
             assert texts(drawing.iter("h2")) == [document.text]
             assert f"id: {name}" in texts(drawing.find_class("source"))[0]
     assert drawing.xpath("//@data-actor") == [name.replace("&lt;", "<")]
+
+
+@pytest.mark.parametrize("pattern", packing._RECURRING, ids=lambda pattern: pattern.pattern)
+def test_each_pattern_of_recurring_markup_still_matches(pattern):
+    assert pattern.search(as_html(STORY))
+
+
+def test_a_long_file_holds_a_definition_once():
+    """Random digits cannot be compressed, and these are too long for zlib to see them recur."""
+    glossary = Glossary({"sell.01": Random(0).randbytes(50_000).hex()})
+    assert len(as_html([Document.of(SOLD)] * 100, glossary)) < 300_000
+
+
+def test_a_label_is_escaped_even_if_equal_markup_was_drawn_before():
+    assert "<dd><i>a</i></dd>" in explanations.legend({"A": Markup("<i>a</i>")})
+    assert "<i>" not in explanations.legend({"A": "<i>a</i>"})
 
 
 def test_a_notebooks_drawing_is_a_plain_string_that_can_be_added_to():

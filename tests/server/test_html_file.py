@@ -29,6 +29,19 @@ from tests.support import json_lines, save
 
 OPEN_EVERYTHING = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 
+#: Opens every fold from one sentence on, with those that this builds. Returns each one's markup.
+UNFOLDED_MARKUP = """async (first) => {
+  const sentences = [...document.querySelectorAll(".sentence")].slice(first);
+  const closed = () => sentences.flatMap((one) => [...one.querySelectorAll("details:not([open])")]);
+  while (closed().length) {
+    await Promise.all(closed().map((fold) => new Promise((resolve) => {
+      fold.ontoggle = resolve;
+      fold.open = true;
+    })));
+  }
+  return sentences.map((one) => [...one.children].slice(1).map((part) => part.outerHTML).join(""));
+}"""
+
 #: The lowest contrast of any text against what is behind it, by the formula of WCAG 2.
 LOWEST_CONTRAST = """() => {
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
@@ -62,7 +75,7 @@ OBSCURED_LABELS = """(labels) => labels.filter((label) => {
     }
   }
   return box.left < column.left || box.right > column.right || box.top < column.top;
-}).map((label) => label.ariaLabel)"""
+}).map((label) => label.title)"""
 
 #: The words and labels of diagrams that are cut off by the side of their sentence.
 CUT_OFF = """() => [...document.querySelectorAll(".word, .arc")].filter((part) => {
@@ -106,8 +119,8 @@ def test_events_come_first_and_each_label_is_explained_one_step_in(page, show, a
     expect(page.get_by_text("This role is the one who is paid.")).to_be_visible()
     # In DM a preposition points at its verb, so no latent arc from the target can reach it.
     links = page.get_by_role("group", name="The links of Commerce_sell")
-    expect(links.get_by_label("ARG1 from on to sold")).to_be_visible()
-    expect(links.get_by_label("ARG1 from sold to Kim")).to_be_visible()
+    expect(links.get_by_role("img", name="ARG1 from on to sold")).to_be_visible()
+    expect(links.get_by_role("img", name="ARG1 from sold to Kim")).to_be_visible()
 
     for view, meaning in [
         ("Propositions", "ARGM-TMP"),
@@ -199,8 +212,9 @@ def test_a_sentence_has_a_link(page, show, activate):
 
 
 @by_mouse_and_keyboard
-def test_one_link_downloads_all_forty_inputs(page, show, activate):
-    names = ["=1+1", *map(str, range(39))]
+@pytest.mark.parametrize("count", [40, 60], ids=["in place", "packed"])
+def test_one_link_downloads_every_input(page, show, activate, count):
+    names = ["=1+1", "é", *map(str, range(count - 2))]
     show([Document.of(SOLD, name) for name in names])
     expect(page.locator("a[download]")).to_have_count(3)
     guarded = ["'=1+1", *names[1:]]
@@ -212,21 +226,60 @@ def test_one_link_downloads_all_forty_inputs(page, show, activate):
 
 def test_a_thousand_sentences_are_filtered_and_their_diagrams_built_on_request(page, show):
     show([Document.of(NEVER)] * 999 + [Document.of(SOLD)])
-    expect(page.locator(".tree, .more")).to_have_count(0)
     page.locator(".filters button", has_text="Kim 1").click()
+    expect(page.locator(".tree, .more, .proposition")).to_have_count(0)
     expect(page.locator(".sentence:not([hidden]) .number")).to_have_text(["1000"])
     fold(page.locator(".sentence").last, "Tree").click()
     expect(page.locator(".tree")).to_contain_text(["Monday"])
 
 
-def test_a_long_file_is_whole_with_no_script(browser, tmp_path):
-    path = save(tmp_path / "a.html", as_html([Document.of(SOLD)] * 60))
-    with browser.new_context(java_script_enabled=False) as context:
+@pytest.fixture
+def show_with_no_script(browser, tmp_path):
+    def open_file(documents):
         page = context.new_page()
-        page.goto(path.as_uri())
-        fold(page, "Tree").click()
-        expect(page.locator(".tree").first).to_be_visible()
-        expect(page.locator(".filters")).to_have_count(0)
+        page.goto(save(tmp_path / "a.html", as_html(documents)).as_uri())
+        return page
+
+    with browser.new_context(java_script_enabled=False) as context:
+        yield open_file
+
+
+def test_a_file_of_fifty_sentences_is_whole_with_no_script(show_with_no_script):
+    page = show_with_no_script([Document.of(SOLD)] * 50)
+    fold(page, "Tree").click()
+    expect(page.locator(".tree").first).to_be_visible()
+    expect(page.locator(".filters")).to_have_count(0)
+    assert len(downloaded_rows(page, "events")) == 50
+
+
+def test_with_no_script_a_longer_file_has_its_events_and_says_what_is_missing(show_with_no_script):
+    page = show_with_no_script([Document.of(SOLD)] * 51)
+    expect(page.locator(".event:visible .target")).to_have_text(["sold"] * 51)
+    expect(page.locator("noscript .note")).to_be_visible()
+
+
+def test_a_long_file_unpacks_to_the_same_markup_as_a_short_one(page, show):
+    """The text has a pack's own separator and reference. Copies fill several batches of parts."""
+    name = "\n<|><@0>$&é😀"
+    glossary = Glossary({name: name, **GLOSSARY.definitions}, {name: {name: name}})
+    documents, markup = [crowded(name), *STORY], []
+    for copies in (0, 300):
+        show([*[Document.of(NEVER)] * copies, *documents], "", glossary)
+        expect(page.locator(".filters")).to_be_attached()
+        markup.append(page.evaluate(UNFOLDED_MARKUP, copies))
+    assert markup[0] == markup[1]
+    assert all("data-part" not in sentence and "<svg" in sentence for sentence in markup[1][:2])
+
+
+def test_the_filters_hold_for_rows_that_a_long_file_builds_later(page, show):
+    show([*[Document.of(NEVER)] * 60, Document.of(SOLD)], "#confidence=50")
+    page.get_by_role("button", name="Vehicle 1").click()
+    expect_sentences(page, 61)
+    expect(page.locator(".frame.chosen:visible .name")).to_contain_text(["Vehicle"])
+    fold(page.locator(".sentence").last, "Propositions").click()
+    expect(page.locator(".proposition .role:visible")).to_have_text(["ARG0 90%", "ARG1 90%"])
+    page.get_by_role("button", name="Show all").click()
+    expect(page.locator(".proposition .role:visible")).to_have_count(3)
 
 
 def test_a_long_file_builds_the_folds_that_start_open(page, show):
@@ -246,7 +299,7 @@ def test_sixty_words_fit_the_screen_with_no_line_through_a_label(page, show, wid
     expect(graph.locator(".arc")).to_have_count(51)
     assert graph.locator(".arc").evaluate_all(OBSCURED_LABELS) == []
     # Where the lines take more than a screen, the label of a long arc names its other end.
-    expect(graph.get_by_label("ARG2 from w1 to w58")).to_have_text("ARG2 (w1)")
+    expect(graph.get_by_role("img", name="ARG2 from w1 to w58")).to_have_text("ARG2 (w1)")
     assert width == 360 or graph.bounding_box()["height"] < 900
 
 
@@ -254,7 +307,7 @@ def test_an_arrow_ends_over_its_word(page, show):
     show([Document.of(SOLD)], "#open=Graph")
     graph = page.get_by_role("group", name="The DM graph")
     for head, dependent in [("sold", "Kim"), ("sold", "boat"), ("on", "Monday")]:
-        label = graph.get_by_label(f"from {head} to {dependent}").bounding_box()
+        label = graph.get_by_role("img", name=f"from {head} to {dependent}").bounding_box()
         word = graph.get_by_text(dependent).evaluate(
             "word => { const text = new Range(); text.selectNodeContents(word);"
             " return text.getBoundingClientRect().toJSON(); }"
@@ -263,13 +316,13 @@ def test_an_arrow_ends_over_its_word(page, show):
         assert abs(arrow - (word["left"] + word["right"]) / 2) <= 6
 
 
-@pytest.mark.parametrize("copies", [1, 51], ids=["built at once", "deferred"])
+@pytest.mark.parametrize("copies", [1, 51], ids=["in place", "packed"])
 def test_markup_in_any_word_label_or_definition_stays_text(page, show, copies):
     page.set_viewport_size({"width": 360, "height": 700})
     glossary = Glossary({MARKUP: MARKUP}, {MARKUP: {MARKUP: MARKUP}})
     show([crowded(MARKUP), *[Document.of(NEVER)] * (copies - 1)], f"#actor={MARKUP}", glossary)
     page.get_by_role("button", name="Show all").click()
-    page.evaluate(OPEN_EVERYTHING)
+    page.evaluate(UNFOLDED_MARKUP, 0)
     expect(page.locator(".frame .definition").first).to_contain_text(MARKUP)
     expect(page.locator("main img, main script")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
