@@ -7,12 +7,12 @@ from typing import NamedTuple
 from markupsafe import Markup
 from more_itertools import unique_everseen
 
-from semparse_models.drawing import explanations, labels, quoting, statuses
+from semparse_models.drawing import explanations, labels, readings, statuses
 from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
 from semparse_models.events.finding import Event
-from semparse_models.events.view import EventView, Part, words_at
+from semparse_models.events.view import EventView, Part
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import numbered_role
 
@@ -74,22 +74,6 @@ def _draw_chip(chip: _Chip) -> Markup:
     )
 
 
-def _reading(sentence: Sentence, event: Event, chips: list[_Chip]) -> Iterator[str]:
-    """The agent comes first, or else a part that precedes the verb: "the roof collapsed"."""
-    participants = [chip for chip in chips if chip.part.kind not in ("time", "place")]
-    leading = [chip for chip in participants if chip.part.kind == "agent"] or [
-        chip for chip in participants if chip.part.start < event.target[0]
-    ][:1]
-    pieces = [
-        *map(_draw_chip, leading),
-        statuses.badge_of(sentence, event),
-        tag("b", "target", words_at(sentence, quoting.in_whole_words(sentence, event.target))),
-        *(_draw_chip(chip) for chip in chips if chip not in leading),
-    ]
-    for piece in filter(None, pieces):
-        yield from (piece, " ")
-
-
 def _meaning(event: Event, chips: list[_Chip], glossary: Glossary) -> Markup:
     entries: dict[str, str | None] = {event.status: statuses.MEANINGS[event.status]}
     for analysis, source in ((event.frame, "frame"), (event.proposition, "PropBank sense")):
@@ -126,7 +110,9 @@ def draw(
         assert event.proposition is not None
         chips = list(_proposition_chips(view, event.proposition))
     confidence = explanations.percentage(event.confidence)
-    reading = tag("span", "marked", *_reading(sentence, event, chips), confidence)
+    parts = [readings.DrawnPart(chip.part, _draw_chip(chip)) for chip in chips]
+    words = readings.reading(sentence, event, parts, glossary.rolesets)
+    reading = tag("span", "marked", *words, confidence)
     return tag(
         "details",
         "event",

@@ -17,12 +17,12 @@ MEANINGS = {
 _SIGNS = {NEGATED: "✕", UNCERTAIN: "?"}
 
 
-def badge(status: str, cue: str | None = None) -> Markup:
+def badge(status: str, cue: str | None = None, before_cue: str = ": ") -> Markup:
     """`cue` is the words that show the status. An asserted event has no badge."""
     if status == ASSERTED:
         return Markup()
     sign = tag("span", "", _SIGNS[status], aria_hidden="true")
-    quoted = [": ", tag("q", "", cue)] if cue else []
+    quoted = [before_cue, tag("q", "", cue)] if cue else []
     return tag("span", f"badge {status}", sign, f" {status}", *quoted, title=MEANINGS[status])
 
 

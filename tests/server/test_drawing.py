@@ -12,10 +12,13 @@ import lxml.html
 import pytest
 from markupsafe import Markup
 
-from semparse_models.drawing import explanations, labels, packing, page
+from semparse_models.drawing import events, explanations, labels, packing, page
+from semparse_models.drawing.deferral import InPlace
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
+from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Frame, Sentence, Tree
 from tests.command_line import allennlp
+from tests.server import analyses
 from tests.server.analyses import (
     CONTRACTED,
     GLOSSARY,
@@ -65,6 +68,82 @@ def legend(element):
 )
 def test_an_event_reads_as_who_did_what(sentence, expected):
     assert rows(drawn(sentence), "event") == expected
+
+
+def clause(text, brackets, verb, **roles):
+    propositions = (analysis(verb, "act.01", None, **roles),)
+    return analyses.sentence(text, brackets, propositions=propositions)
+
+
+@pytest.mark.parametrize(
+    ("passive", "expected"),
+    [
+        (clause("Kim was arrested", "(S (NP (NNP Kim)) (VP (VBD was) (VP (VBN arrested))))",
+                2, ARG1=(0, 1)),
+         "Kim who or what was arrested"),
+        (clause("Kim got fired", "(S (NP (NNP Kim)) (VP (VBD got) (VP (VBN fired))))",
+                2, ARG1=(0, 1)),
+         "Kim who or what got fired"),
+        (clause("Kim was given it by Lee", "(S (NP (NNP Kim)) (VP (VBD was) (VP (VBN given)"
+                " (NP (PRP it)) (PP (IN by) (NP (NNP Lee))))))",
+                2, ARG2=(0, 1), ARG1=(3, 4), ARG0=(4, 6)),
+         "Kim other was given it what by Lee who"),
+        (clause("Kim has not been paid", "(S (NP (NNP Kim)) (VP (VBZ has) (RB not)"
+                " (VP (VBN been) (VP (VBN paid)))))", 4, ARG1=(0, 1)),
+         "Kim who or what has ✕ negated: not been paid"),
+        (clause("Kim wasn't paid", "(S (NP (NNP Kim)) (VP (VBD was) (RB n't) (VP (VBN paid))))",
+                3, ARG1=(0, 1)),
+         "Kim who or what ✕ negated: wasn't paid"),
+        (clause("Kim may be paid", "(S (NP (NNP Kim)) (VP (MD may) (VP (VB be) (VP (VBN paid)))))",
+                3, ARG1=(0, 1)),
+         "Kim who or what ? uncertain: may be paid"),
+        (clause("men arrested today", "(NP (NP (NNS men)) (VP (VBN arrested) (NP (NN today))))",
+                1, ARG1=(0, 1), ARGM_TMP=(2, 3)),
+         "men who or what arrested (passive) today when"),
+    ],
+    ids=lambda value: getattr(value, "text", ""),
+)  # fmt: skip
+def test_a_passive_reads_as_a_passive(passive, expected):
+    assert rows(drawn(passive), "event") == [expected]
+
+
+NO_WORKERS = clause(
+    "Acme fired no workers",
+    "(S (NP (NNP Acme)) (VP (VBD fired) (NP (DT no) (NNS workers))))",
+    1,
+    ARG0=(0, 1),
+    ARG1=(2, 4),
+)
+
+
+@pytest.mark.parametrize(
+    ("negative", "expected"),
+    [
+        (NO_WORKERS, "Acme who fired no workers what ✕ negated by no"),
+        (clause("Nobody was hurt", "(S (NP (NN Nobody)) (VP (VBD was) (VP (VBN hurt))))",
+                2, ARG1=(0, 1)),
+         "Nobody who or what was hurt ✕ negated by Nobody"),
+        (clause("Acme will hire nobody", "(S (NP (NNP Acme)) (VP (MD will) (VP (VB hire)"
+                " (NP (NN nobody)))))", 2, ARG0=(0, 1), ARG1=(3, 4)),
+         "Acme who will hire nobody what ✕ negated by nobody"),
+        (clause("Acme may hire nobody", "(S (NP (NNP Acme)) (VP (MD may) (VP (VB hire)"
+                " (NP (NN nobody)))))", 2, ARG0=(0, 1), ARG1=(3, 4)),
+         "Acme who ? uncertain: may hire nobody what"),
+        # The analysis has missed the object, so only the badge can negate the row.
+        (NO_WORKERS.with_annotation("propbank", (analysis(1, "act.01", None, ARG0=(0, 1)),)),
+         "Acme who ✕ negated: no fired"),
+    ],
+    ids=lambda value: getattr(value, "text", ""),
+)  # fmt: skip
+def test_a_row_is_negated_only_once(negative, expected):
+    assert rows(drawn(negative), "event") == [expected]
+
+
+def test_a_negative_part_is_noticed_when_the_status_comes_with_no_cue():
+    (event,) = EventTable().events(NO_WORKERS)
+    row = events.draw(NO_WORKERS, replace(event, cue=()), GLOSSARY, InPlace(), prefers_frame=False)
+    expected = "Acme who fired no workers what ✕ negated by no"
+    assert rows(lxml.html.fromstring(row), "event") == [expected]
 
 
 def test_with_no_propositions_an_event_has_its_frames_roles_and_still_an_actor():
