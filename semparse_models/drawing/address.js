@@ -4,12 +4,27 @@ function readAddress() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
-/** Sets these fields and removes the empty ones, without adding a step for Back. */
-function amendAddress(changes) {
+/** The present fragment, with these fields set and the empty ones removed. */
+function addressWith(changes) {
   const fields = readAddress();
   for (const [name, value] of Object.entries(changes)) {
     if (value) fields.set(name, value);
     else fields.delete(name);
   }
-  history.replaceState(history.state, "", `#${fields}`);
+  return `#${fields}`;
+}
+
+/** Changes these fields, without adding a step for Back. */
+function amendAddress(changes) {
+  history.replaceState(history.state, "", addressWith(changes));
+}
+
+/**
+ * Adds the present filters, and any `fields`, to the link of a sentence that an event has reached.
+ * Rewriting every link at each choice would be slow. Returns the link, if the event has one.
+ */
+function updateSentenceLink(event, fields = {}) {
+  const link = event.target.closest("a.number");
+  if (link) link.href = addressWith({ ...fields, sentence: link.textContent });
+  return link;
 }

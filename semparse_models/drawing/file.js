@@ -1,4 +1,6 @@
 // Starts the filters of a file that `--to html` wrote.
 
-const filters = addFilters(document.querySelector("article"));
+const article = document.querySelector("article");
+const filters = addFilters(article);
+for (const type of ["pointerover", "focusin", "click"]) article.addEventListener(type, updateSentenceLink);
 addEventListener("hashchange", () => filters?.followAddress());

@@ -96,9 +96,8 @@ class Filters {
     const sentence = this.sentences[place]?.element;
     if (!sentence) return;
     // Those just above it are laid out first. If they grew afterwards, they would push it down.
-    for (const { element } of this.sentences.slice(Math.max(place - LAID_OUT_ABOVE, 0), place)) {
-      element.style.contentVisibility = "visible";
-    }
+    const above = this.sentences.slice(0, place).filter(({ element }) => !element.hidden);
+    for (const { element } of above.slice(-LAID_OUT_ABOVE)) element.style.contentVisibility = "visible";
     sentence.classList.add("linked");
     sentence.scrollIntoView();
     sentence.querySelector(".number").focus({ preventScroll: true });

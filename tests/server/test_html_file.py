@@ -212,6 +212,25 @@ def test_a_sentence_has_a_link(page, show, activate):
 
 
 @by_mouse_and_keyboard
+def test_a_sentences_link_keeps_the_filters(page, show, activate):
+    show(STORY, "#confidence=50&open=Tree")
+    page.get_by_role("button", name="Kim 2").click()
+    activate(page.get_by_role("link", name="3", exact=True))
+    link = wait_for_address(page, "sentence=3")
+    expect(page.locator(".linked .tree")).to_be_visible()
+    expect(page.get_by_role("status")).to_contain_text("Kim, at least 50% sure")
+    page.goto("about:blank")
+    page.goto(link)
+    expect_sentences(page, 1, 3)
+
+
+def test_a_sentences_link_has_the_filters_before_it_is_copied(page, show):
+    show(STORY, "#actor=kim&sentence=1")
+    (number := page.get_by_role("link", name="3", exact=True)).hover()
+    expect(number).to_have_attribute("href", "#actor=kim&sentence=3")
+
+
+@by_mouse_and_keyboard
 @pytest.mark.parametrize("count", [40, 60], ids=["in place", "packed"])
 def test_one_link_downloads_every_input(page, show, activate, count):
     names = ["=1+1", "é", *map(str, range(count - 2))]
