@@ -13,12 +13,15 @@ const examples = [...form.querySelectorAll("button[value]")];
 
 /** Browsers limit how often a page may write to its history, so typing is saved in its pauses. */
 const PAUSE_MILLISECONDS = 250;
+/** The longest text takes a small part of this, so a server that is still silent has hung. */
+const PATIENCE_SECONDS = 60;
 
 let drawnText = null;
 let setAsideText = null;
 let filters = null;
 let request = null;
 let pauseTimer = null;
+let patienceTimer = null;
 
 function markIfOld() {
   oldNotice.hidden = drawnText === null || drawnText === box.value;
@@ -34,19 +37,31 @@ async function fetchDrawing(text, signal) {
   let response;
   try {
     response = await fetch("draw", { method: "POST", body: JSON.stringify(text), signal });
+    if (response.ok) return await response.text();
   } catch {
     throw new Error("the server does not answer; is it still running?");
   }
-  if (response.ok) return response.text();
   const refusal = await response.json().catch(() => ({ error: `status ${response.status}` }));
   throw new Error(refusal.error);
 }
 
-function showDrawing(text, markup) {
+async function showDrawing(text, markup) {
   result.innerHTML = markup;
   drawnText = text;
   markIfOld();
   filters = addFilters(result.firstElementChild);
+  // The panel of filters moves the sentences down, so the drawing is not finished without it.
+  await filters?.followAddress();
+}
+
+/** On a phone, the form, the key and the keyboard fill the screen above the first sentence. */
+function revealAnswer() {
+  if (matchMedia("(hover: none)").matches) box.blur();
+  if (result.querySelector(".linked")) return;
+  const answer = result.querySelector(".sentence:not([hidden])") ?? result;
+  answer.style.contentVisibility = "visible";
+  const firstRow = answer.querySelector(".event:not([hidden]), .view > summary") ?? answer;
+  if (firstRow.getBoundingClientRect().bottom > visualViewport.height) answer.scrollIntoView();
 }
 
 function report(status, problem = "") {
@@ -55,30 +70,40 @@ function report(status, problem = "") {
 }
 
 function cancelRequest() {
+  clearTimeout(patienceTimer);
   request?.abort();
   result.ariaBusy = "false";
   report("");
 }
 
-/** If this fails, the result that was there stays. */
+function giveUp() {
+  cancelRequest();
+  report("", `the server gave no answer in ${PATIENCE_SECONDS} seconds; try again, or restart it`);
+}
+
+/** Says whether it drew the text. If not, the result that was there stays. */
 async function draw(text) {
   cancelRequest();
   request = new AbortController();
   const { signal } = request;
   result.ariaBusy = "true";
   report("Parsing…");
+  patienceTimer = setTimeout(giveUp, PATIENCE_SECONDS * 1000);
+  let problem = "";
   try {
-    showDrawing(text, await fetchDrawing(text, signal));
-    report("Parsed.");
+    await showDrawing(text, await fetchDrawing(text, signal));
   } catch (error) {
-    if (signal.aborted) return;
-    report("", error.message);
+    problem = error.message;
   }
+  if (signal.aborted) return false;
+  clearTimeout(patienceTimer);
   result.ariaBusy = "false";
+  report(problem ? "" : "Parsed.", problem);
+  return !problem;
 }
 
 /** `draft` is what the box should hold when Back returns to the step that this leaves. */
-function parse(draft = null) {
+async function parse(draft = null) {
   const text = box.value;
   markIfOld();
   if (!text.trim()) return report("", "type some text first, or choose an example");
@@ -89,7 +114,8 @@ function parse(draft = null) {
     saveDraft(draft);
     history.pushState(null, "", `#${new URLSearchParams({ text })}`);
   }
-  draw(text);
+  // Someone who has gone on typing is left at the box.
+  if ((await draw(text)) && box.value === text) revealAnswer();
 }
 
 /** Replaces the text as typing would, so that the browser's own undo can take it back. */
@@ -136,9 +162,7 @@ function followHistory() {
  * much memory, so it is added to the one that the user reaches. Returns that link, if there is one.
  */
 function completeSentenceLink(event) {
-  const link = event.target.closest("a.number");
-  if (link) link.href = `#${new URLSearchParams({ text: drawnText })}&${link.id}`;
-  return link;
+  return updateSentenceLink(event, { text: drawnText });
 }
 
 /** A sentence's link is followed here, so that its new step keeps the draft. */

@@ -149,6 +149,53 @@ def test_a_failed_parse_says_why_and_keeps_the_old_result(page, address, activat
     expect(page.get_by_role("textbox")).to_have_value(text)
 
 
+def test_a_server_that_hangs_is_given_up_on_and_can_be_tried_again(page, address):
+    page.clock.install()
+    page.goto(address)
+    parse(page, SOLD)
+    page.clock.fast_forward("02:00")  # An answered request leaves no timer behind.
+    expect(page.get_by_role("alert")).to_be_empty()
+    page.route("**/draw", lambda route: None, times=1)
+    page.get_by_role("textbox").fill(ATE)
+    with page.expect_request("**/draw"):
+        page.get_by_role("button", name="Parse").click()
+    expect(page.locator("#status")).to_have_text("Parsing…")
+    page.clock.fast_forward("01:00")
+    expect(page.get_by_role("alert")).to_contain_text("no answer in 60 seconds")
+    expect(page.locator("#status")).to_be_empty()
+    expect_page(page, SOLD, typed=ATE)
+    parse(page, ATE)
+
+
+@pytest.mark.parametrize("button", ["Parse", "A sale"])
+def test_on_a_phone_the_answer_comes_into_view(page, address, button):
+    page.set_viewport_size({"width": 360, "height": 560})
+    page.goto(address)
+    page.get_by_role("textbox").fill(f"{SOLD} " * 60)
+    page.get_by_role("button", name=button).click()
+    expect(page.locator(".event").first).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("h2").first).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_answer_that_is_in_view_does_not_move_the_page(page, address):
+    page.goto(address)
+    page.get_by_role("textbox").fill(f"{SOLD} " * 20)
+    page.get_by_role("button", name="Parse").click()
+    expect(page.locator("#status")).to_have_text("Parsed.")
+    assert page.evaluate("scrollY") == 0
+
+
+@by_mouse_and_keyboard
+def test_following_a_sentences_link_keeps_the_filters(page, address, activate):
+    page.goto(address)
+    page.get_by_role("textbox").fill(f"{ATE} {SOLD}")
+    page.get_by_role("button", name="Parse").click()
+    page.get_by_role("button", name="Kim 1").click()
+    activate(page.get_by_role("link", name="2", exact=True))
+    expect(page.locator(".linked h2")).to_have_text(SOLD)
+    expect(page.locator("h2:visible")).to_have_text([SOLD])
+
+
 def test_typed_markup_stays_text(page, address):
     page.goto(address)
     parse(page, text := f"Kim sold {MARKUP} #100% &sentence=1+1")
