@@ -49,7 +49,7 @@ def bare_rate() -> float:
     rules, turns, random = 1024, 200_000, np.random.default_rng(0)
     ends, none = np.array([0, rules]), np.zeros(0, np.int64)
     sources = random.integers(0, 64, rules, np.int32) * LANES
-    runs = Runs(ends, ends, none, none, none, sources, random.random(rules, np.float32), none)
+    runs = Runs(ends, ends, none, none, sources, random.random(rules, np.float32), none)
     vectors, result = (lanes.aligned((64, LANES), np.float32, 0) for _ in range(2))
     return rules * turns * LANES / seconds(lambda: _bare(Maxima(), runs, vectors, result, turns))
 

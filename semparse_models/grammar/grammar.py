@@ -138,11 +138,12 @@ class Grammar:
     @cached_property
     def frequencies(self) -> Doubles:
         """Each state's expected count in a tree. A tiny constant keeps each above zero."""
-        rules, count = self.binary + self.unary, len(self.states)
-        parents, *children = rules.states
-        weights = rules.weights / np.bincount(parents, rules.weights, count).clip(1)[parents]
+        binary, unary, count = self.binary.live(), self.unary.live(), len(self.states)
+        parents, *children = np.hstack([binary.states, unary.states])
+        weights = np.concatenate([binary.weights, unary.weights])
+        weights /= np.bincount(parents, weights, count).clip(1)[parents]
         keys = (np.array(children, np.int64) * count + parents).ravel()
-        is_step = (keys >= 0) & np.tile(weights > 0, 2)
+        is_step = keys >= 0
         pairs, owners = np.unique(keys[is_step], return_inverse=True)
         steps = np.bincount(owners, np.tile(weights, 2)[is_step])
         below, above = np.divmod(pairs, count)

@@ -20,6 +20,8 @@ _UNSEEN_TAG = 0.1
 
 
 def _plain(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word
     return unicodedata.normalize("NFKC", unbroken(visible(word)))
 
 

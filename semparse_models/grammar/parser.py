@@ -1,7 +1,7 @@
 """Parses sentences into trees, with one grammar or a product of several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from semparse_models.grammar.cky.best import Viterbi
 from semparse_models.grammar.cky.expectations import Expectations
 from semparse_models.grammar.cky.max_rule import MaxRule
 from semparse_models.grammar.grammar import Grammar
-from semparse_models.structures import Tree
+from semparse_models.structures import Sentence, Tree
+from semparse_models.structures.records import TREES
 from semparse_models.structures.tree import ROOTS
 
 #: The tag of a word for which the grammar has none.
@@ -24,7 +25,7 @@ class Search:
     """The settings of the search for a tree, which docs/grammars.md describes."""
 
     method: str = "max_rule"
-    threshold: float = 1e-5
+    threshold: float = 2e-5
     max_width: int | None = None
     memory_mb: int = 1024
 
@@ -89,6 +90,16 @@ class GrammarParser:
         unparsed = [problem for problem, derivation in pairs if derivation is None]
         rest = iter(self.viterbi(unparsed) if unparsed else ())
         return [self._parse(problem, derivation or next(rest)) for problem, derivation in pairs]
+
+    def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The sentences with their trees and tags."""
+        parses = self.parse([Problem(sentence.words, sentence.tags) for sentence in sentences])
+        return [
+            replace(sentence, tags=tree.tags).with_annotation(
+                TREES, replace(tree, is_fallback=not is_whole)
+            )
+            for sentence, (tree, is_whole) in zip(sentences, parses, strict=True)
+        ]
 
     def _parse(self, problem: Problem, derivation: Derivation) -> Parse:
         tags, chains = [NO_TAG] * len(problem.words), {}

@@ -5,7 +5,7 @@ A *state* is one substate of one symbol. States are numbered symbol after symbol
 
 from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -38,6 +38,27 @@ def _list_states(firsts: Indices, shapes: Indices, states: Indices) -> None:
 
 
 @cached(njit, nogil=True)
+def _list_live(
+    firsts: Indices,
+    shapes: Indices,
+    weights: Doubles,
+    entries: Indices,
+    owners: Indices,
+    states: Indices,
+) -> None:
+    entry = count = 0
+    for rule in range(len(shapes)):
+        for parent in range(firsts[rule, 0], firsts[rule, 0] + shapes[rule, 0]):
+            for left in range(firsts[rule, 1], firsts[rule, 1] + shapes[rule, 1]):
+                for right in range(firsts[rule, 2], firsts[rule, 2] + shapes[rule, 2]):
+                    if weights[entry]:
+                        entries[count], owners[count] = entry, rule
+                        states[0, count], states[1, count], states[2, count] = parent, left, right
+                        count += 1
+                    entry += 1
+
+
+@cached(njit, nogil=True)
 def _find_entries(
     firsts: Indices,
     shapes: Indices,
@@ -51,6 +72,15 @@ def _find_entries(
         for axis in range(3):
             place = place * shapes[rule, axis] + states[axis, index] - firsts[rule, axis]
         entries[index] = offsets[rule] + place
+
+
+class LiveEntries(NamedTuple):
+    """The entries whose weight is not zero. In a latent grammar they may be one in twenty."""
+
+    entries: Indices
+    owners: Indices
+    states: Indices  # (3, entries)
+    weights: Doubles
 
 
 class Rules:
@@ -105,6 +135,14 @@ class Rules:
         _list_states(self._starts_of_symbols, self.shapes, states)
         return states
 
+    def live(self) -> LiveEntries:
+        count = np.count_nonzero(self.weights != 0)
+        entries = np.empty(count, np.int64)
+        owners: NDArray[Any] = np.empty(count, np.int32)
+        states: NDArray[Any] = np.empty((3, count), np.int32)
+        _list_live(self._starts_of_symbols, self.shapes, self.weights, entries, owners, states)
+        return LiveEntries(entries, owners, states, self.weights[entries])
+
     def entries(self, owners: NDArray[Any], states: NDArray[Any]) -> Indices:
         """Finds entries by their rules and states, as the inverse of `owners` and `states`."""
         # One layout for all callers, so that the kernel is compiled once.
@@ -113,22 +151,22 @@ class Rules:
         _find_entries(self._starts_of_symbols, self.shapes, self.offsets, owners, states, entries)
         return entries
 
-    def _entries_in(self, coarse: "Rules", groups: Indices) -> Indices:
-        return coarse.entries(self.owners, np.append(groups, NONE).astype(np.int32)[self.states])
-
     def merged(self, sizes: Indices, groups: Indices, shares: Doubles) -> "Rules":
         """Merges states.
 
         For each old state, `groups` gives its new state, and `shares` its relative frequency there.
         """
         coarse = Rules(sizes, self.symbols)
-        weights = self.weights * shares[self.states[0]]
-        np.add.at(coarse.weights, self._entries_in(coarse, groups), weights)
+        _, owners, states, weights = self.live()
+        entries = coarse.entries(owners, np.append(groups, NONE).astype(np.int32).take(states))
+        np.add.at(coarse.weights, entries, weights * shares.take(states[0]))
         return coarse
 
     def split(self, sizes: Indices, groups: Indices) -> "Rules":
         """`groups` gives each new state's old state. A weight is divided evenly among children."""
         fine = Rules(sizes, self.symbols)
         pieces = np.append(np.bincount(groups)[groups], 1)
-        weights = self.weights[fine._entries_in(self, groups)]
+        weights = self.weights[
+            self.entries(fine.owners, np.append(groups, NONE).astype(np.int32)[fine.states])
+        ]
         return fine.reweighted(weights / (pieces[fine.states[1]] * pieces[fine.states[2]]))

@@ -17,6 +17,8 @@ def with_plain_brackets(word: str) -> str:
 
 def _standard(word: str) -> str:
     """The canonical spelling, which all the spellings of a word share."""
+    if word.isalnum():
+        return word
     return _CURLY_MARKS.get(word) or with_plain_brackets(word).replace("’", "'")
 
 

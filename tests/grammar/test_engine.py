@@ -9,10 +9,18 @@ import pytest
 from semparse_models.decoders.cky import CkyDecoder
 from semparse_models.formats.corpora.brackets import format_tree
 from semparse_models.formats.grammars import nltk_grammar
+from semparse_models.grammar.chains import closure
 from semparse_models.grammar.cky import batches
-from semparse_models.grammar.cky.batches import Problem
+from semparse_models.grammar.cky.bands import banded_rules
+from semparse_models.grammar.cky.batches import Problem, word_weights
+from semparse_models.grammar.cky.charts import Charts
+from semparse_models.grammar.cky.forest import RULE
+from semparse_models.grammar.cky.posteriors import Posteriors
+from semparse_models.grammar.cky.pruning import likely_forest
+from semparse_models.grammar.cky.semirings import Sums
 from semparse_models.grammar.grammar import Production
 from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.grammar.rules import first_states
 from semparse_models.structures import Tree
 from semparse_models.structures.parts import TreeParts, all_spans, span_index
 from tests.grammar import reference
@@ -245,3 +253,44 @@ def test_batches_keep_to_the_budget_and_change_nothing():
         assert parser.parse(problems) == [parser.parse([own])[0] for own in problems]
     cramped = GrammarParser(grammars, Search(threshold=0, memory_mb=1)).parse(problems)
     assert [tree.leaves for tree, _ in cramped] == [tuple(own.words) for own in problems]
+
+
+@pytest.mark.parametrize("threshold", [0, 1e-3])
+def test_symbols_in_several_bands_give_the_same_trees(tmp_path, threshold):
+    """Unused phrases and tags sort among the used ones, and spread those over several bands."""
+    unused = "".join(
+        f"\n{name}x -> {name}y {name}y [1]\n{name}y -> 'z' [1]"
+        for name in (f"{letter}a{number}" for letter in "ANPV" for number in range(40))
+    )
+    plain, spread = (
+        parser_of(text, tmp_path, Search(threshold=threshold))
+        for text in (ENGLISH, ENGLISH + unused)
+    )
+    problems = [Problem(sentence.split()) for sentence in SENTENCES]
+    assert spread.parse(problems) == plain.parse(problems)
+    scores = ([found.score for found in each.max_rule(problems)] for each in (plain, spread))
+    assert next(scores) == pytest.approx(next(scores), abs=1e-4)
+
+
+@pytest.mark.parametrize("sizes", [(2, 3, 4, 1), (5, 16, 3, 1), (2, 17, 33, 1)])
+def test_a_forest_has_the_posteriors_of_the_dense_chart(sizes):
+    """The sentence is so long that its probability would underflow single precision."""
+    random = np.random.default_rng(1)
+    productions = random_productions(random, sizes, density=0.5)
+    grammar = grammar_of([each._replace(weight=each.weight / 1000) for each in productions])
+    parser, problems = GrammarParser([grammar]), [Problem(list(random.choice(["x", "y"], 25)))]
+    base, length = grammar.projected(0), 25
+    chains = closure(base, parser.paths, best=False)
+    chart = Charts(Sums(), base, chains, np.float32).filled(problems, word_weights(base, problems))
+    forest, _ = likely_forest(banded_rules(base, chains), chart, np.array([length]), 0, 10**6)
+
+    words, (_, tokens, symbols) = word_weights(grammar, problems), forest.leaves.T
+    places = tokens * words.shape[1] + first_states(grammar.sizes)[symbols]
+    rules = grammar.binary + closure(grammar, parser.paths, best=False).rules
+    of_edges, of_leaves = Posteriors(rules)(forest, words.ravel(), places)
+
+    exact = parser.expectations.counts(problems)
+    assert exact.log_weights[0] < -110
+    of_rules = np.bincount(forest.edges[:, RULE], of_edges)[: len(grammar.binary)]
+    assert of_rules == pytest.approx(np.bincount(grammar.binary.owners, exact.binary), abs=1e-3)
+    assert np.bincount(tokens, of_leaves) == pytest.approx(np.ones(length), abs=1e-3)

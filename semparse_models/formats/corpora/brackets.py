@@ -119,6 +119,8 @@ def unescape(leaf: str) -> str:
 
 
 def escape(symbol: str, space: re.Pattern[str] = _ANY_SPACE) -> str:
+    if symbol.isalnum():
+        return symbol
     return space.sub("_", unbroken(symbol)).replace("(", "-LRB-").replace(")", "-RRB-") or "_"
 
 

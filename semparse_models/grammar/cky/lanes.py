@@ -6,7 +6,7 @@ operation, either operand may be a scalar. Nothing here checks bounds.
 
 import math
 import platform
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -183,6 +183,46 @@ def total(_: Any, vector: Any) -> Any:
         return emit_call(builder, name, element, element(-0.0), args[0], fastmath=flags)
 
     return vector.dtype(vector), build
+
+
+def shuffler(sources: Iterable[int]) -> Any:
+    """A function from a vector to a new one, whose lanes are the `sources` lanes of the old."""
+    chosen = list(sources)
+
+    @intrinsic
+    def shuffle(_: Any, vector: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.shuffle_vector(
+                args[0], args[0], ir.VectorType(_INT, len(chosen))(chosen)
+            )
+
+        return _Vector(vector.dtype, len(chosen))(vector), build
+
+    return shuffle
+
+
+@intrinsic
+def bits_above(_: Any, vector: Any, bound: Any) -> Any:
+    """An integer with a bit set for each lane that is over the bound. It takes 64 lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        compare = (
+            builder.icmp_signed if vector.dtype in types.integer_domain else builder.fcmp_ordered
+        )
+        flags = compare(">", args[0], _spread(context, builder, args[1], bound, vector))
+        return builder.bitcast(flags, ir.IntType(64))
+
+    return types.int64(vector, bound), build
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set. `bits &= bits - 1` then clears it."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.true_bit)
+
+    return bits(bits), build
 
 
 def _layout(kind: Any) -> tuple[Any, int, int]:

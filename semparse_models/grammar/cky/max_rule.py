@@ -11,21 +11,23 @@ from functools import partial
 import numpy as np
 
 from semparse_models.grammar.chains import Path, closure
-from semparse_models.grammar.cky import forest as forests
+from semparse_models.grammar.cky.bands import banded_rules
 from semparse_models.grammar.cky.batches import MEMORY, Derivation, Problem, in_groups, word_weights
 from semparse_models.grammar.cky.charts import Charts
-from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest
-from semparse_models.grammar.cky.forest_sums import inside_outside
+from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest, subforest
 from semparse_models.grammar.cky.lanes import kernel
+from semparse_models.grammar.cky.posteriors import Posteriors
 from semparse_models.grammar.cky.pruning import likely_forest
 from semparse_models.grammar.cky.semirings import Sums
-from semparse_models.grammar.cky.tables import expansions_of
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Flags, Floats, Indices
 
 #: If pruning leaves no tree, the threshold is multiplied by this for a retry, up to two times.
 _WIDENING = 1e-3
+#: A grammar with substates prunes at this many times the threshold, as its posteriors are nearer
+#: to the final ones. A product does not, since there the first grammar prunes for all the others.
+_FINER_FACTOR = 50
 #: In a product, one grammar's posterior counts as at least this.
 FLOOR = 1e-30
 
@@ -48,23 +50,22 @@ def retrying_with_wider_search(
 class _Level:
     def __init__(self, grammar: Grammar, paths: Sequence[Path]) -> None:
         rules = grammar.binary + closure(grammar, paths, best=False).rules
-        self.grammar, self._tensors = grammar, forests.tensors_of(rules)
+        self.grammar, self._posteriors = grammar, Posteriors(rules)
 
     def posteriors(
         self, forest: Forest, problems: Sequence[Problem], rows: Indices | None
     ) -> tuple[Floats, Floats]:
         """The posteriors of the forest's edges and of its leaves, under this level's grammar."""
         words = word_weights(self.grammar, problems, rows)
-        nodes, tokens, symbols = forest.leaves.T
+        _, tokens, symbols = forest.leaves.T
         places = tokens * words.shape[1] + first_states(self.grammar.sizes)[symbols]
-        values = inside_outside(forest, self._tensors, words.ravel(), places)
-        return values.posteriors, np.einsum("ls,ls->l", values.inside[nodes], values.outside[nodes])
+        return self._posteriors(forest, words.ravel(), places)
 
 
 class MaxRule:
     """The max-rule decoder. The grammars must all have the same rules.
 
-    An edge is pruned if its posterior is under `threshold`.
+    An edge is pruned if its posterior under the coarsest grammar is below `threshold`.
     """
 
     def __init__(
@@ -78,7 +79,7 @@ class MaxRule:
         self._base, self._threshold, self._memory = first.projected(0), threshold, memory
         chains = closure(self._base, paths, best=False)
         self._charts = Charts(Sums(), self._base, chains, np.float32)
-        self._expansions = expansions_of(Sums(), self._base, chains)
+        self._rules = banded_rules(self._base, chains)
         between = range(2, first.cycles - 1, 2)
         self._pruning = [_Level(first.projected(cycles), paths) for cycles in between]
         self._deciding = [_Level(grammar, paths) for grammar in grammars]
@@ -94,11 +95,13 @@ class MaxRule:
         rows = self._base.lexicon.look_up([problem.words for problem in problems])
         chart = self._charts.filled(problems, word_weights(self._base, problems, rows))
         binary, room = len(self._base.binary), self._memory // 2 // self._edge_size
-        forest, spans = likely_forest(self._expansions, binary, chart, lengths, threshold, room)
+        forest, spans = likely_forest(self._rules, chart, lengths, threshold, room)
         for level in self._pruning:
             edge_posteriors, leaf_posteriors = level.posteriors(forest, problems, rows)
-            edges, leaves = edge_posteriors > threshold, leaf_posteriors > threshold
-            forest = forest._replace(edges=forest.edges[edges], leaves=forest.leaves[leaves])
+            least = threshold * (_FINER_FACTOR if len(self._deciding) == 1 else 1)
+            edges, leaves = edge_posteriors > least, leaf_posteriors > least
+            forest, old_nodes = subforest(forest, edges, leaves)
+            spans = spans.take(old_nodes, axis=0)
         first, *others = self._deciding
         posteriors = [first.posteriors(forest, problems, rows)]
         posteriors += [level.posteriors(forest, problems, None) for level in others]

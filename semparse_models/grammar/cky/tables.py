@@ -36,7 +36,6 @@ class Runs(NamedTuple):
     starts: Indices  # (runs + 1,): the first entry of each
     heads: Indices  # (runs,)
     labels: Indices  # (runs,)
-    largest: NDArray[Any]  # (runs,): the largest weight in each
     sources: Indices  # (entries,)
     weights: NDArray[Any]  # (entries,)
     origins: Indices  # (entries,): their indices in the grammar's weights
@@ -88,7 +87,6 @@ def _runs(
         np.append(starts, len(order)),
         heads[starts],
         labels[starts],
-        np.maximum.reduceat(weights, starts),
         sources,
         weights,
         origins[order],
@@ -97,8 +95,8 @@ def _runs(
 
 def live_entries(ring: Semiring, rules: Rules) -> tuple[Indices, Indices, NDArray[Any]]:
     """The entries whose weight is not zero, their states, and their weights in the semiring."""
-    entries = np.flatnonzero(rules.weights)
-    return entries, rules.states[:, entries], lifted(ring, rules.weights[entries])
+    entries, _, states, weights = rules.live()
+    return entries, states, lifted(ring, weights)
 
 
 def places_in_groups(starts: Indices, count: int, size: int) -> tuple[Indices, Indices]:

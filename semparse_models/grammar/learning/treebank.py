@@ -7,10 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from semparse_models.errors import InputError
-from semparse_models.grammar.cky import forest as forests
-from semparse_models.grammar.cky.forest import Forest, Tensors, Values
-from semparse_models.grammar.cky.forest_sums import inside_outside
+from semparse_models.grammar.cky.forest import Forest, Tensors, tensors_of
 from semparse_models.grammar.grammar import Grammar
+from semparse_models.grammar.learning.forest_sums import (
+    Values,
+    count_leaves,
+    inside_outside,
+    log_weights,
+)
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.normal_form import MarkovOrder, binarised
 from semparse_models.grammar.rules import NONE, Rules, first_states
@@ -121,13 +125,13 @@ class Treebank:
         The grammar must have the same rules as `self.counts`.
         """
         rules, words = grammar.binary + grammar.unary, grammar.lexicon.rules
-        tensors = forests.tensors_of(rules)
+        tensors = tensors_of(rules)
 
         def of_shard(shard: _Shard) -> tuple[float, Floats, Doubles]:
             counts, of_words = np.zeros_like(tensors.weights), np.zeros(len(words.weights))
             values = self._values(shard, grammar, tensors, counts)
-            forests.count_leaves(shard.forest, values, words.offsets, of_words)
-            return forests.log_weights(shard.forest, values).sum(), counts, of_words
+            count_leaves(shard.forest, values, words.offsets, of_words)
+            return log_weights(shard.forest, values).sum(), counts, of_words
 
         likelihood, counts = 0.0, np.zeros_like(tensors.weights)
         of_words = np.zeros(len(words.weights))
@@ -146,7 +150,7 @@ class Treebank:
         This is the estimate of Petrov et al. (2006), which merges at one node at a time.
         """
         rules, width = grammar.binary + grammar.unary, int(grammar.sizes.max())
-        tensors = forests.tensors_of(rules)
+        tensors = tensors_of(rules)
         table = np.zeros((len(grammar.sizes), width), np.float32)
         table[np.arange(width) < grammar.sizes[:, None]] = frequencies
         shares = table[:, ::2] / (table[:, ::2] + table[:, 1::2]).clip(1e-30)

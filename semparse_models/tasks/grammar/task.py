@@ -1,11 +1,8 @@
 """Trees from a grammar alone, with no neural scores."""
 
-from dataclasses import replace
-
 from overrides import overrides
 
 from semparse_models.errors import InputError
-from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.parser import GrammarParser
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.modules.batch import EncodedBatch
@@ -47,15 +44,4 @@ class GrammarTask(Task):
         if self.parser is None:
             remedy = "train it with split_merge or inside_outside"
             raise InputError(f"the model has no grammar; {remedy}")
-        sentences = batch.sentences
-        parses = self.parser.parse(
-            [Problem(sentence.words, sentence.tags) for sentence in sentences]
-        )
-        return Parses(
-            [
-                self.with_annotation(
-                    replace(sentence, tags=tree.tags), replace(tree, is_fallback=not is_whole)
-                )
-                for sentence, (tree, is_whole) in zip(sentences, parses, strict=True)
-            ]
-        )
+        return Parses(self.parser.annotate(batch.sentences))

@@ -1,27 +1,29 @@
-"""Inside and outside values over a forest, with the edges of one rule along the vector lanes."""
+"""Inside and outside values over a treebank, with the edges of one rule along the vector lanes.
+
+An edge has a fifth column, its level. All edges of a node have the same level, which is higher than
+the levels of its children's edges. Edges are sorted by descending level, and then by rule.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from semparse_models.grammar.cky import lanes
-from semparse_models.grammar.cky.forest import (
-    COLUMNS,
-    EDGE_LANES,
-    LEFT,
-    LEVEL,
-    PARENT,
-    RIGHT,
-    RULE,
-    Forest,
-    Tensors,
-    Values,
-)
+from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest, Tensors
 from semparse_models.grammar.cky.lanes import at, inlined, kernel
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
-_LANES = EDGE_LANES
+_LEVEL, _COLUMNS = 4, 5
+
+#: How many edges of one rule are worked on at once.
+_LANES = 16
 _load, _store, _spread = lanes.accessors(_LANES)
+
+
+class Values(NamedTuple):
+    inside: Floats  # (nodes, substates)
+    outside: Floats
+    scales: Floats  # (nodes, 2): the binary exponent that a node's values share, and their sum
 
 
 class _Batch(NamedTuple):
@@ -38,7 +40,7 @@ class _Batch(NamedTuple):
 def inside_outside(
     forest: Forest, tensors: Tensors, words: Doubles, places: Indices, counts: Floats | None = None
 ) -> Values:
-    """Computes the forest's inside and outside values, and the posteriors of its edges.
+    """Computes the forest's inside and outside values.
 
     `places` says where each leaf's weights start in `words`. If `counts` is given, it is laid out
     like the tensors' weights, and each entry's expected count divided by its weight is added to it.
@@ -46,7 +48,7 @@ def inside_outside(
     size = int(tensors.sizes.max())
     inside, outside = np.zeros((2, forest.nodes, size), np.float32)
     scales = np.zeros((forest.nodes, 2), np.float32)
-    values = Values(inside, outside, scales, np.zeros(len(forest.edges), np.float32))
+    values = Values(inside, outside, scales)
     rows = 2, size + 4, size, size, size**2 + _LANES, 1
     batch = _Batch(*(lanes.aligned((count, _LANES), np.float32, 0) for count in rows))
     with lanes.flushing_to_zero():
@@ -59,16 +61,16 @@ def inside_outside(
 
 @inlined
 def _edge_field(edges: Indices, edge: int, column: int) -> int:
-    return int(at(edges, edge * COLUMNS + column))
+    return int(at(edges, edge * _COLUMNS + column))
 
 
 @inlined
 def _end_of_batch(edges: Indices, first: int, stop: int) -> int:
-    edge, rule, level = first, _edge_field(edges, first, RULE), _edge_field(edges, first, LEVEL)
+    edge, rule, level = first, _edge_field(edges, first, RULE), _edge_field(edges, first, _LEVEL)
     while (
         edge < min(stop, first + _LANES)
         and _edge_field(edges, edge, RULE) == rule
-        and _edge_field(edges, edge, LEVEL) == level
+        and _edge_field(edges, edge, _LEVEL) == level
     ):
         edge += 1
     return edge
@@ -212,7 +214,9 @@ def _inside(
     stop = len(edges)
     while stop:
         start = stop
-        while start and _edge_field(edges, start - 1, LEVEL) == _edge_field(edges, stop - 1, LEVEL):
+        while start and _edge_field(edges, start - 1, _LEVEL) == _edge_field(
+            edges, stop - 1, _LEVEL
+        ):
             start -= 1
             place = 2 * _edge_field(edges, start, PARENT)
             scale = _magnitude(values, _edge_field(edges, start, LEFT)) + _magnitude(
@@ -301,14 +305,27 @@ def _outside(
         _contract(batch, rights, 1, lefts, rights, batch.lefts, _load(batch.factors, _LANES))
         _scatter(edges, first, end, RIGHT, batch.parents, rights, values.outside)
         _contract(batch, lefts, rights, rights, 1, batch.rights, 1)
-        total = _spread(counts, 0)
-        for place in range(0, lefts * _LANES, _LANES):
-            total = lanes.add(
-                total, lanes.multiply(_load(batch.parents, place), _load(batch.lefts, place))
-            )
-        _store(batch.row, 0, total)
-        for lane in range(end - first):
-            lanes.put(values.posteriors, first + lane, at(batch.row, lane))
         _scale(batch.parents, lefts, _load(batch.factors, 0))
         _scatter(edges, first, end, LEFT, batch.parents, lefts, values.outside)
         first = end
+
+
+def log_weights(forest: Forest, values: Values) -> Doubles:
+    """The log of each sentence's summed weight."""
+    with np.errstate(divide="ignore"):
+        logs: Doubles = np.log(values.inside[forest.roots, 0], dtype=float)
+    return logs + values.scales[forest.roots, 0].astype(float) * np.log(2)
+
+
+@kernel
+def count_leaves(forest: Forest, values: Values, offsets: Indices, counts: Doubles) -> None:
+    """Adds each leaf's posteriors to the counts that `offsets` gives for its token."""
+    for leaf in range(len(forest.leaves)):
+        node, token = forest.leaves[leaf, 0], forest.leaves[leaf, 1]
+        for substate in range(offsets[token + 1] - offsets[token]):
+            place = node * values.inside.shape[1] + substate
+            lanes.add_to(
+                counts,
+                offsets[token] + substate,
+                at(values.inside, place) * at(values.outside, place),
+            )
