@@ -1,7 +1,8 @@
 """Runs the Berkeley Parser and ours, one after the other, on the same cores.
 
 `learn` trains four cycles with each. `parse` then gives both the Berkeley Parser's grammar. Times
-are of whole commands, start-up included, once our kernels are compiled.
+are of whole commands with default settings, start-up included, once our code is compiled. Our
+parse is short, so its time is the median of three runs.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from semparse_models.formats.corpora import brackets
 from semparse_models.formats.grammars import berkeley
 from semparse_models.formats.source import Source
 from semparse_models.grammar.cky.batches import Problem
-from semparse_models.grammar.parser import GrammarParser, Search
+from semparse_models.grammar.parser import GrammarParser
 from semparse_models.metrics.brackets import BracketMetric
 from semparse_models.structures import Sentence
 from semparse_models.structures.records import TREES
@@ -28,16 +29,15 @@ from semparse_models.threads import limit_cores
 ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
 CONFIGS = Path(__file__).resolve().parent.parent / "training_configs/grammar"
 
-#: It prunes more than the default does, and still keeps our F1 level with the Berkeley Parser's.
-THRESHOLD = 4e-5
-
 
 class Cost(NamedTuple):
     seconds: float
+    processor_seconds: float
     gigabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.0f} s, {self.gigabytes:.1f} GB"
+        times = f"{self.seconds:.1f} s ({self.processor_seconds:.1f} on the processor)"
+        return f"{times}, {self.gigabytes:.1f} GB"
 
 
 def run(*command: object, output: Path) -> Cost:
@@ -47,7 +47,9 @@ def run(*command: object, output: Path) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command[0]} failed; see {errors.name}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 2**20)
+    return Cost(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+    )
 
 
 def java(jar: str, tool: str) -> list[str]:
@@ -79,10 +81,10 @@ def f1(gold: Sequence[Sentence], found: Sequence[Sentence]) -> float:
 def our_parse(archive: Path, gold: Sequence[Sentence], work: Path) -> tuple[Cost, float]:
     inputs, output = work / "dev.jsonl", work / "ours.jsonl"
     inputs.write_text("".join(json.dumps({"tokens": sentence.words}) + "\n" for sentence in gold))
-    overrides = json.dumps({"model.tree_decoder.threshold": THRESHOLD})
-    options = "--model", archive, "--batch-size", 1000, "--overrides", overrides
-    cost = run(ALLENNLP, "parse", inputs, *options, output=output)
-    return cost, f1(gold, sentences(output, "jsonl"))
+    command = ALLENNLP, "parse", inputs, "--model", archive
+    run(*command, output=output)  # It compiles the kernels.
+    costs = sorted(run(*command, output=output) for _ in range(3))
+    return costs[1], f1(gold, sentences(output, "jsonl"))
 
 
 def warm_up(work: Path) -> None:
@@ -152,15 +154,17 @@ def parse(args: argparse.Namespace, gold: Sequence[Sentence]) -> None:
             for sentence, tree in zip(gold, trees, strict=True)
         ]
         results["Berkeley"] = cost, f1(gold, found)
-    warm_up(work)
     run(
         ALLENNLP, "grammar", "import", prefix, "--output", work / "peer.tar.gz", output=work / "log"
     )
     results["ours"] = our_parse(work / "peer.tar.gz", gold, work)
     for name, (cost, score) in results.items():
         print(f"{name}: F1 {score:.2f}, {len(gold) / cost.seconds:.1f} sentences/s, {cost}")
+    if args.jar:
+        ratio = results["Berkeley"][0].seconds / results["ours"][0].seconds
+        print(f"Ours is {ratio:.1f} times as fast.")
     parser, problems = (
-        GrammarParser([berkeley.read(prefix)], Search(threshold=THRESHOLD)),
+        GrammarParser([berkeley.read(prefix)]),
         [Problem(sentence.words) for sentence in gold],
     )
     parser.parse(problems[:1])
@@ -185,6 +189,7 @@ def main() -> None:
         print("The Berkeley Parser is not compared: give --jar.")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
     limit_cores(args.cores)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     args.work.mkdir(parents=True, exist_ok=True)
     {"learn": learn, "parse": parse}[args.job](
         args, sentences(os.environ["TREEBANK_DEV"], "brackets")
