@@ -1,6 +1,5 @@
 """The predictor that `Predictor.from_path` gives for a joint parser."""
 
-from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,54 +9,18 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
+from predictors.analyser import Analyser
+from predictors.analyser import batches_by_length as batches_by_length
 from predictors.analysis import Analysis
-from predictors.events import EventQuery, rolesets_of, with_tasks_for_events
-from predictors.inputs import Failure, with_sentences
-from predictors.selection import Selection
+from predictors.events import EventQuery, with_tasks_for_events
+from predictors.inputs import Failure
 from semparse_models.data.sentence_field import sentence_of
-from semparse_models.drawing.glossary import Glossary
-from semparse_models.errors import InputError
 from semparse_models.formats import jsonl
 from semparse_models.formats.codecs import ONLY_TASK
-from semparse_models.formats.json_input import read_input
 from semparse_models.formats.jsonl import Json
 from semparse_models.formats.tables import frame_rows
 from semparse_models.models.parser import Parser
-from semparse_models.structures import Document, Sentence
-
-_DEFAULT = Selection()
-#: Inputs are held until they have this many characters, however few they are.
-_WINDOW = 100_000
-#: Past this many tokens, memory goes mostly to pairs of tokens, so a batch gets fewer words.
-_LONG_SENTENCE = 250
-
-
-def _windows(
-    inputs: Iterable[Document | Failure], count: int
-) -> Iterator[list[Document | Failure]]:
-    """Groups of inputs. Each is given as soon as it is full, without waiting for the next input."""
-    window, size = [], 0
-    for document in inputs:
-        window.append(document)
-        size += len(document.text) if isinstance(document, Document) else 0
-        if len(window) == count or size >= _WINDOW:
-            yield window
-            window, size = [], 0
-    if window:
-        yield window
-
-
-def batches_by_length(lengths: dict[int, int], words: int) -> Iterator[list[int]]:
-    """The keys, in batches of like lengths that each have about this many words when padded."""
-    batch: list[int] = []
-    for index in sorted(lengths, key=lengths.__getitem__):
-        size = lengths[index] * max(1, lengths[index] / _LONG_SENTENCE)
-        if batch and size * (len(batch) + 1) > words:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+from semparse_models.structures import Document
 
 
 def _objects(texts: Iterable[Any]) -> Iterator[Any]:
@@ -102,15 +65,11 @@ class DocumentPredictor(Predictor):
 
 
 @Predictor.register("joint_parser")
-class JointPredictor(DocumentPredictor):
+class JointPredictor(DocumentPredictor, Analyser):
     """Takes and returns the JSON objects of docs/json.md, in input order.
 
     The methods that take or give records are for this package's own use.
     """
-
-    def select(self, *options: Any, **named_options: Any) -> Selection:
-        """It takes the options of `Selection.checked`."""
-        return Selection.checked(self._model, *options, **named_options)
 
     def event_query(self, **options: Any) -> EventQuery:
         """Tasks that the user names must be the model's own."""
@@ -123,73 +82,12 @@ class JointPredictor(DocumentPredictor):
     def _model_for_events(self) -> Parser:
         return with_tasks_for_events(self._model)
 
-    @cached_property
-    def glossary(self) -> Glossary:
-        """What the model's frames, rolesets and roles mean, for drawings."""
-        tasks, vocab = self._model.tasks.values(), self._model.vocab
-        return Glossary(
-            ChainMap(*(dict(task.definitions()) for task in tasks)),
-            vocab.ontology.role_definitions,
-            rolesets_of(self._model),
-            vocab.language,
-        )
-
     def to_json(self, answer: Document | Failure) -> Json:
         if isinstance(answer, Failure):
             return answer.to_json()
         analysis = Analysis(jsonl.to_json(answer))
         analysis.glossary = self.glossary
         return analysis
-
-    def read(self, value: Any) -> Document | Failure:
-        vocab = self._model.vocab
-        if isinstance(value, InputError):
-            return Failure(value)
-        try:
-            return read_input(value, vocab.ontology.roles or None, vocab.language)
-        except InputError as error:
-            name = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
-            return Failure(error, name)
-
-    def analyse(
-        self, documents: Sequence[Document], wanted: Selection = _DEFAULT
-    ) -> list[Document]:
-        model = wanted.model or self._model
-        # Targets that were given for a task which will not run are not echoed.
-        sentences = [
-            sentence.with_only(*(wanted.tasks or model.tasks))
-            for document in documents
-            for sentence in document.sentences
-        ]
-        lengths = {}  # Of the sentences that need the model, by their places.
-        for index, sentence in enumerate(sentences):
-            if sentence.words and (answer := wanted.skipped(sentence)):
-                sentences[index] = answer
-            elif sentence.words:
-                lengths[index] = len(sentence)
-
-        def parse(batch: list[int]) -> list[Sentence]:
-            questions = [sentences[index] for index in batch]
-            return model.parse(questions, wanted.tasks, wanted.labels, wanted.lexicon)
-
-        batches = list(batches_by_length(lengths, model.batch_words))
-        # The longest come last, and are parsed one batch at a time for the sake of memory.
-        short = [batch for batch in batches if lengths[batch[-1]] <= _LONG_SENTENCE]
-        parsed = [*model.map_batches(parse, short), *map(parse, batches[len(short) :])]
-        for batch, answers in zip(batches, parsed, strict=True):
-            for index, answer in zip(batch, answers, strict=True):
-                sentences[index] = wanted.filtered(answer, sentences[index])
-        return with_sentences(documents, sentences)
-
-    def stream(
-        self, values: Iterable[Any], batch_size: int, wanted: Selection = _DEFAULT
-    ) -> Iterator[Document | Failure]:
-        if batch_size < 1:
-            raise InputError(f"batch_size must be 1 or more, not {batch_size}")
-        for batch in _windows(map(self.read, values), batch_size):
-            documents = [entry for entry in batch if isinstance(entry, Document)]
-            parsed = iter(self.analyse(documents, wanted))
-            yield from (entry if isinstance(entry, Failure) else next(parsed) for entry in batch)
 
     def _answers(self, inputs: Sequence[Any]) -> Iterable[Document | Failure]:
         return self.stream(inputs, len(inputs) or 1)

@@ -1,10 +1,10 @@
 """From an archive to its predictor, importing no more of AllenNLP than the archive needs."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from semparse_models.archives.names import find_archive, is_remote
 from semparse_models.errors import InputError
@@ -67,8 +67,22 @@ def open_predictor(
 
 
 def open_for_whole_process(
-    archive: str, cuda_device: int = -1, overrides: str = "", packages: Iterable[str] = ()
+    archive: str,
+    cuda_device: int = -1,
+    overrides: str = "",
+    packages: Collection[str] = (),
+    only_analyses: bool = False,
 ) -> "JointPredictor":
-    """For a process of our own, which keeps the predictor until it ends."""
+    """For a process of our own, which keeps the predictor until it ends.
+
+    With `only_analyses`, the caller uses only the methods of `Analyser`, so that a grammar can be
+    opened without AllenNLP or torch.
+    """
     with gc_paused():
+        if only_analyses and cuda_device < 0 and not packages:
+            from predictors.analyser import BareAnalyser
+            from semparse_models.models.bare_grammar import open_bare_grammar
+
+            if grammar := open_bare_grammar(archive, overrides):
+                return cast("JointPredictor", BareAnalyser(grammar))
         return open_predictor(archive, cuda_device, overrides, packages)

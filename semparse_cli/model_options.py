@@ -24,11 +24,15 @@ def add_min_confidence_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--min-confidence", type=float, metavar="P", help=meaning)
 
 
-def load_predictor(archive: str, args: argparse.Namespace) -> "JointPredictor":
-    """It imports AllenNLP, which takes seconds, so check everything else first."""
+def load_predictor(
+    archive: str, args: argparse.Namespace, only_analyses: bool = False
+) -> "JointPredictor":
+    """It may import AllenNLP, which takes seconds, so check everything else first."""
     if not is_remote(archive):
         find_archive(archive)
     from semparse_cli.compiling import announce_compiling
 
     announce_compiling()
-    return open_for_whole_process(archive, args.cuda_device, args.overrides, args.include_package)
+    return open_for_whole_process(
+        archive, args.cuda_device, args.overrides, args.include_package, only_analyses
+    )

@@ -137,7 +137,7 @@ def _run_here(args: argparse.Namespace, writer_type: type[Writer], also_read: li
     with results_to(args.output, *listing.protected) as stream:
         files = open_inputs(args.text or listing.files, reading_options(args))
         job = Job(writer, columns_of(files, listing.names_files))
-        predictor = load_predictor(args.model, args)
+        predictor = load_predictor(args.model, args, job.only_analyses)
         inputs = chain.from_iterable(file.inputs() for file in files)
         answers = job.answers(predictor, inputs, args.batch_size or (1 if is_typed else BATCH_SIZE))
         if is_typed:

@@ -48,21 +48,23 @@ def _keep_freed_memory() -> None:
 
 
 @lru_cache(maxsize=1)
-def _predictor(settings: Settings) -> Any:
+def _predictor(settings: Settings, only_analyses: bool) -> Any:
     threads = settings.threads or _own_threads()
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = threads
     _keep_freed_memory()
     name = get_worker().name
     turn = name if isinstance(name, int) else 0  # Local workers are named by number.
     device = settings.devices[turn % len(settings.devices)]
-    return open_for_whole_process(settings.archive, device, settings.overrides, settings.packages)
+    return open_for_whole_process(
+        settings.archive, device, settings.overrides, settings.packages, only_analyses
+    )
 
 
 def parse_shard(shard: Shard, settings: Settings) -> tuple[str, bytes, list[str]]:
     """Its name, the content of its file, and a line for each bad input."""
     content, failures = io.BytesIO(), list[str]()
     with _LOCK, text_stream(content) as stream:
-        predictor = _predictor(settings)
+        predictor = _predictor(settings, shard.job.only_analyses)
         answers = shard.job.answers(predictor, shard.inputs, settings.batch_size)
         shard.job.write(predictor, answers, stream, failures.append)
         stream.flush()

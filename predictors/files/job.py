@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from predictors.files import feeds
 from predictors.files.input_files import Place
-from predictors.files.writers import Writer
+from predictors.files.writers import AnalysisWriter, Writer
 from predictors.inputs import Failure
 from semparse_models.errors import InputError
 from semparse_models.formats import json_array, jsonl
@@ -34,6 +34,11 @@ class Job(NamedTuple):
 
     writer: Writer
     columns: InputColumns
+
+    @property
+    def only_analyses(self) -> bool:
+        """Whether it asks no more of its predictor than an `Analyser` has."""
+        return isinstance(self.writer, AnalysisWriter)
 
     def answers(
         self, predictor: "JointPredictor", inputs: Iterable[tuple[Place, Any]], batch_size: int

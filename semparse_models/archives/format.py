@@ -18,7 +18,7 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ from typing import Any
 from more_itertools import consume
 
 from semparse_models.archives.configs import CONFIG, ordinary_config
-from semparse_models.archives.damage import damaged
+from semparse_models.archives.damage import damaged, read_json
 from semparse_models.archives.runs import ARCHIVE, INTERRUPTED_ARCHIVE, is_still_training
 from semparse_models.errors import InputError
 from semparse_models.files import atomic_write_path
@@ -148,6 +148,28 @@ def extracted_archive(resolved_archive_file: str | Path, cleanup: bool = True) -
 def as_folder(path: Path) -> AbstractContextManager[str]:
     """An archive's contents, or the folder itself if the path is one."""
     return nullcontext(str(path)) if path.is_dir() else extracted_archive(path)
+
+
+def has_small_weights(path: Path, limit: int) -> bool:
+    """Whether an archive's weights take at most `limit` bytes. Only its start is read."""
+    with (
+        suppress(tarfile.TarError, OSError, EOFError, zlib.error),
+        tarfile.open(path, "r|gz") as archive,
+    ):
+        return next((member.size <= limit for member in archive if member.name == WEIGHTS), False)
+    return False
+
+
+def warn_if_unfinished(name: object, path: Path, unpacked: Path) -> None:
+    """An earlier release wrote `model.tar.gz` on Ctrl-C, and then only its folder shows that."""
+    if is_still_training(path.parent if path.name == ARCHIVE else path) or (
+        (unpacked / HEADER).exists() and "interrupted" in read_json(unpacked / HEADER)
+    ):
+        logger.warning(
+            "%s: its training has not finished, so this is the best epoch so far, and its "
+            "confidences are not calibrated; `allennlp train --recover` finishes a run",
+            name,
+        )
 
 
 def get_weights_path(serialization_dir: str | Path) -> str:

@@ -1,7 +1,6 @@
 """From an archive to its model."""
 
 import json
-import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -13,17 +12,14 @@ from allennlp.models import Model
 from allennlp.models.archival import Archive, _load_dataset_readers
 
 from semparse_models.archives.configs import overridden_config
-from semparse_models.archives.damage import damaged, read_json, reading
-from semparse_models.archives.format import HEADER, as_folder, get_weights_path
+from semparse_models.archives.damage import damaged, reading
+from semparse_models.archives.format import as_folder, get_weights_path, warn_if_unfinished
 from semparse_models.archives.names import find_archive
 from semparse_models.archives.overrides import sets_key
 from semparse_models.archives.readers import without_limits
-from semparse_models.archives.runs import ARCHIVE, is_still_training
 from semparse_models.archives.trust import distrusting_the_config
 from semparse_models.devices import check_device
 from semparse_models.errors import InputError, located
-
-logger = logging.getLogger(__name__)
 
 #: How torch and AllenNLP start to say that weights are missing, left over or of another shape.
 _MISFIT = ("Error(s) in loading state_dict", "Error loading state dict")
@@ -43,13 +39,6 @@ def _load_model(
         raise damaged(error) from error
 
 
-def _is_unfinished(path: Path, unpacked: Path) -> bool:
-    """An earlier release wrote `model.tar.gz` on Ctrl-C, and then only its folder shows that."""
-    if is_still_training(path.parent if path.name == ARCHIVE else path):
-        return True
-    return (unpacked / HEADER).exists() and "interrupted" in read_json(unpacked / HEADER)
-
-
 def open_archive(
     archive: str | os.PathLike[str],
     cuda_device: int = -1,
@@ -64,12 +53,7 @@ def open_archive(
     changes = parse_overrides(overrides)
     with located(archive), distrusting_the_config(overrides), as_folder(path) as folder:
         weights = weights_file or get_weights_path(folder)
-        if _is_unfinished(path, Path(folder)):
-            logger.warning(
-                "%s: its training has not finished, so this is the best epoch so far, and its "
-                "confidences are not calibrated; `allennlp train --recover` finishes a run",
-                archive,
-            )
+        warn_if_unfinished(archive, path, Path(folder))
         config = Params(overridden_config(Path(folder), changes))
         reader, validation_reader = _load_dataset_readers(config.duplicate(), folder)
         if "validation_dataset_reader" not in config and not sets_key(changes, "max_instances"):

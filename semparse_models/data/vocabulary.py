@@ -13,14 +13,11 @@ from overrides import overrides
 from semparse_models.archives.damage import read_json, reading
 from semparse_models.data.migration import with_labels_by_task
 from semparse_models.data.sentence_field import sentence_of
+from semparse_models.data.vocabulary_files import LABELS, ONTOLOGY, WORD_FEATURES
 from semparse_models.structures import Ontology, Sentence
 from semparse_models.text.tokenizer import tokenizer_for
 from semparse_models.text.word_features import WordFeatures
 from semparse_models.text.words import ENGLISH
-
-LABELS = "labels.json"
-_ONTOLOGY = "ontology.json"
-_WORD_FEATURES = "word_features.json"
 
 
 @Vocabulary.register("joint", constructor="from_corpora")
@@ -84,11 +81,11 @@ class JointVocabulary(Vocabulary):
     @overrides
     def save_to_files(self, directory: str) -> None:
         contents = {
-            _ONTOLOGY: self.ontology.to_json(),
+            ONTOLOGY: self.ontology.to_json(),
             LABELS: {"language": self.language, "tasks": self.labels},
         }
         if self.word_features:
-            contents[_WORD_FEATURES] = self.word_features.description
+            contents[WORD_FEATURES] = self.word_features.description
         os.makedirs(directory, exist_ok=True)
         for name, content in contents.items():
             Path(directory, name).write_text(json.dumps(content))
@@ -103,13 +100,8 @@ class JointVocabulary(Vocabulary):
     ) -> "JointVocabulary":
         folder = Path(directory)
         with reading("vocabulary"):
-            ontology = Ontology().update(read_json(folder / _ONTOLOGY))
+            ontology = Ontology().update(read_json(folder / ONTOLOGY))
             labels = with_labels_by_task(read_json(folder / LABELS), ontology)
-            words = folder / _WORD_FEATURES
+            words = folder / WORD_FEATURES
             features = WordFeatures(read_json(words)) if words.exists() else None
         return cls(labels.get("language", ENGLISH), ontology, labels["tasks"], features, folder)
-
-
-def add_to_labels_file(folder: Path, key: str, value: Any) -> None:
-    """For a part whose record the archive format keeps in `labels.json`, beside the labels."""
-    (folder / LABELS).write_text(json.dumps(read_json(folder / LABELS) | {key: value}))

@@ -6,7 +6,7 @@ from pathlib import Path
 from semparse_models.archives.damage import damaged, read_json, reading
 from semparse_models.archives.format import as_folder, get_weights_path
 from semparse_models.archives.names import find_archive
-from semparse_models.data.vocabulary import LABELS, add_to_labels_file
+from semparse_models.data.vocabulary_files import LABELS, add_to_labels_file
 from semparse_models.errors import InputError, located
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.storage import load_grammars, save_grammars

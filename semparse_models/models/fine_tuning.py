@@ -19,7 +19,8 @@ from semparse_models.archives.configs import (
     read_fine_tuning,
 )
 from semparse_models.data.inclusion import Included, build_from_files_of, build_without_weights
-from semparse_models.data.vocabulary import JointVocabulary, add_to_labels_file
+from semparse_models.data.vocabulary import JointVocabulary
+from semparse_models.data.vocabulary_files import add_to_labels_file
 from semparse_models.errors import InputError
 from semparse_models.models.joint_parser import JointParser
 from semparse_models.models.warm_start import copy_weights

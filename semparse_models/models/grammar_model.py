@@ -14,6 +14,7 @@ from semparse_models.decoders.decoder import Decoder, TreeDecoder
 from semparse_models.decoders.stored_grammars import find_grammars
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.losses.loss import Loss
+from semparse_models.models.bare_grammar import BareGrammar
 from semparse_models.models.cores import Answer, Batch
 from semparse_models.models.parser import Parser
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
@@ -26,7 +27,7 @@ from semparse_models.tasks.grammar.task import GrammarTask
 class GrammarModel(Parser):
     """Its decoder holds the grammars, which come from a trainer or `tree_decoder.grammar`."""
 
-    batch_words = 50_000
+    batch_words = BareGrammar.batch_words
 
     def __init__(self, vocab: Vocabulary, tree_decoder: TreeDecoder | None = None) -> None:
         super().__init__(vocab)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +31,7 @@ from semparse_models.models.cores import (
     share_cores,
     two_at_a_time,
 )
+from semparse_models.models.lemmas import with_lemmas
 from semparse_models.models.task_losses import TaskLosses
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.modules.precision import without_onednn
@@ -40,7 +40,6 @@ from semparse_models.modules.pruning.recall import PruningMetric
 from semparse_models.structures import Sentence
 from semparse_models.tasks import Task
 from semparse_models.text.user_lexicon import UserLexicon
-from semparse_models.text.words import lemmatize
 
 logger = logging.getLogger(__name__)
 
@@ -130,10 +129,6 @@ class Parser(Model):
             ]
         )
 
-    def _with_lemmas(self, sentence: Sentence) -> Sentence:
-        columns = sentence.words, sentence.tags or repeat(None), repeat(self.vocab.language)
-        return replace(sentence, lemmas=tuple(map(lemmatize, *columns)))
-
     def _parse(self, batch: EncodedBatch, task_names: Collection[str]) -> list[Sentence]:
         share_cores()
         batch = self._tagged(batch)
@@ -142,7 +137,7 @@ class Parser(Model):
                 sentences, exact = task.parse(batch)
                 batch = batch.with_sentences(sentences)
                 self._decodes_by_exactness.update(exact)
-        return [self._with_lemmas(sentence) for sentence in batch.sentences]
+        return [with_lemmas(sentence, self.vocab.language) for sentence in batch.sentences]
 
     @torch.inference_mode()
     def parse(

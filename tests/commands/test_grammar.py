@@ -5,8 +5,9 @@ import pytest
 
 from tests.command_line import allennlp
 from tests.commands.test_inference import predictions
+from tests.commands.test_script import run as run_and_list_imports
 from tests.grammar.test_engine import ENGLISH
-from tests.support import CONFIGS, SAMPLE, archived, save
+from tests.support import CONFIGS, SAMPLE, archived, json_lines, save
 
 DEV = {"trees": SAMPLE / "trees/dev.mrg"}
 VARIABLES = {"TREEBANK_TRAIN": SAMPLE / "trees/train.mrg", "TREEBANK_DEV": DEV["trees"]}
@@ -33,6 +34,45 @@ def run(tmp_path_factory):
 def test_the_archive_evaluates_as_training_did(run):
     found = allennlp("evaluate", run / "model.tar.gz", DEV).json()
     assert found["trees_f1"] == figures(run)["validation_trees_f1"] > 0.9
+
+
+TAGGED = '{"tokens": ["Kim", "left", "("], "pos": ["NNP", "VBD", "NN"], "id": 7}\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides"),
+    [("model.tar.gz", {}), ("", {"model.tree_decoder.max_width": 2})],
+    ids=["archive", "folder"],
+)
+def test_parse_imports_no_torch_and_answers_as_predict_does(run, tmp_path, name, overrides):
+    lines = allennlp("convert", DEV["trees"], "--from", "brackets", "--to", "tokens").out
+    inputs = "".join(json.dumps({"tokens": line.split()}) + "\n" for line in lines.splitlines())
+    path = save(tmp_path / "inputs.jsonl", inputs + TAGGED)
+    options = "--model", run / name, "--overrides", json.dumps(overrides)
+    out, imported = run_and_list_imports("parse", path, *options)
+    assert "numba" in imported and not imported & {"torch", "allennlp", "spacy"}
+    assert json_lines(out) == predictions(run / name, overrides, inputs + TAGGED)
+
+
+@pytest.mark.parametrize("to", ["jsonl", "brackets", "conllu", "table", "html"])
+def test_parse_writes_the_same_when_allennlp_builds_the_model(run, to):
+    command = "parse", "--model", run / "model.tar.gz", "--text", "Kim sold it.", "--to", to
+    bare, built = allennlp(*command), allennlp(*command, "--overrides", "{/* Jsonnet */}")
+    assert bare.status == 0 and bare.out == built.out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--overrides", {"model.tree_decoder.treshold": 0.1}], "did you mean 'threshold'"),
+        (["--overrides", {"model.tree_decoder.threshold": 2}], "a probability under 1"),
+        (["--overrides", {"model.tree_decoder.max_width": []}], "max_width"),
+        (["--tasks", "frames"], "no task 'frames', only trees"),
+        (["--frames", "Motion"], "no task for frames"),
+    ],
+)
+def test_parse_refuses_what_a_grammar_cannot_do(run, options, message):
+    assert message in allennlp("parse", "--model", run, "--text", "Hi", *options).refusal()
 
 
 def test_recovery_skips_finished_cycles_and_ends_the_same(run, tmp_path):
