@@ -9,9 +9,11 @@ from predictors.inputs import Failure
 from predictors.selection import DEFAULT_MIN_CONFIDENCE, LexiconOrPath, Names, Selection, listed
 from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError, check_name
+from semparse_models.events.finding import possible_predicates
 from semparse_models.events.rows import EventTable, Row
 from semparse_models.formats.tables.input_columns import input_cells
 from semparse_models.structures import Document, Ontology
+from semparse_models.structures.needs import Needs
 from semparse_models.structures.records import FRAMES, PROPBANK, TREES
 from semparse_models.structures.rolesets import Rolesets
 from semparse_models.structures.statuses import MODALITIES, STATUS, STATUSES
@@ -108,7 +110,11 @@ class EventQuery(NamedTuple):
         if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:
             # The table applies a higher threshold, since a status needs the doubtful parts too.
             selection = replace(selection, min_confidence=None)
-        return cls(selection, table)
+        # The status task may find an event in any noun that has a frame.
+        uses_every_frame = wanted_frames or STATUS in (selection.tasks or ())
+        targets = {} if uses_every_frame else {FRAMES: possible_predicates}
+        needs = Needs(targets, argument_confidences=bool(min_confidence))
+        return cls(replace(selection, needs=needs), table)
 
     def rows(self, answer: Document | Failure, place: int) -> Iterator[Row]:
         """For programs: a row has its input's `id`, or else its place, and the keys of its `meta`.

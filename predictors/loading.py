@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from semparse_models.archives.names import find_archive, is_remote
 from semparse_models.errors import InputError
-from semparse_models.garbage import gc_paused
+from semparse_models.garbage import gc_paused, keep_freed_memory
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
@@ -78,6 +78,7 @@ def open_for_whole_process(
     With `only_analyses`, the caller uses only the methods of `Analyser`, so that a grammar can be
     opened without AllenNLP or torch.
     """
+    keep_freed_memory()
     with gc_paused():
         if only_analyses and cuda_device < 0 and not packages:
             from predictors.analyser import BareAnalyser

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from semparse_models.errors import InputError
 from semparse_models.formats.lexicon_file import checked_lexicon, read_lexicon
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.needs import EVERYTHING, Needs
 from semparse_models.structures.spans import Spans
 from semparse_models.text.user_lexicon import UserLexicon
 
@@ -40,6 +41,7 @@ class Selection:
     lexicon: UserLexicon | None = None
     #: The model that parses, if it is not the predictor's own.
     model: "Parser | None" = None
+    needs: Needs = EVERYTHING
 
     @classmethod
     def checked(

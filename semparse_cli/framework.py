@@ -17,7 +17,7 @@ from predictors.loading import import_packages
 from semparse_cli.compiling import announce_compiling
 from semparse_cli.plugin_option import add_plugin_option
 from semparse_models.errors import InputError, check_name
-from semparse_models.garbage import gc_paused
+from semparse_models.garbage import gc_paused, keep_freed_memory
 
 
 def add_stock_arguments(command: type[Subcommand], parser: argparse.ArgumentParser) -> None:
@@ -32,6 +32,7 @@ def in_framework(packages: Collection[str] = ()) -> Iterator[None]:
     transformers.logging.disable_progress_bar()
     announce_compiling()
     install_sigterm_handler()
+    keep_freed_memory()
     try:
         with gc_paused():
             import_plugins()

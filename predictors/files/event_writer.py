@@ -1,7 +1,7 @@
 """The table of events, in each of its formats."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, TYPE_CHECKING
 
 from predictors.events import EventQuery
@@ -14,6 +14,7 @@ from semparse_models.events.rows import EventTable
 from semparse_models.formats.tables import cells
 from semparse_models.formats.tables.input_columns import InputColumns
 from semparse_models.structures import Document
+from semparse_models.structures.needs import EVERYTHING
 
 if TYPE_CHECKING:
     from predictors.joint_parser import JointPredictor
@@ -35,7 +36,9 @@ class EventWriter(Writer):
         return predictor.event_query(**options)
 
     def selection(self, predictor: "JointPredictor") -> Selection:
-        return self._query(predictor).selection
+        """A page also shows the analyses, and so needs all of each."""
+        selection = self._query(predictor).selection
+        return replace(selection, needs=EVERYTHING) if self.to == "html" else selection
 
     def _search(self, table: EventTable) -> Search:
         """A page shows only the sentences that have an event, and says what was looked for."""

@@ -1,6 +1,7 @@
 """The clause around a verb: its auxiliaries, adverbs and subject, and the word that governs it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
@@ -87,6 +88,8 @@ def _is_verb_phrase_of_another(phrase: Phrase, syntax: Syntax) -> bool:
     )
 
 
+# Several rules ask about each verb of a sentence.
+@lru_cache(maxsize=32)
 def clause_of(verb: Phrase, syntax: Syntax) -> Clause:
     helpers: list[Phrase] = []
     adverbs: list[Phrase] = []

@@ -1,6 +1,6 @@
 """The events of an analysed sentence: its propositions, each joined with any frame on its word."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from semparse_models.events.status import Statuses
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.statuses import statuses_by_token
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.needs import every_token
 from semparse_models.structures.rolesets import Rolesets, numbered_role
 from semparse_models.structures.statuses import EventStatus
 
@@ -159,6 +160,14 @@ class _Finder:
             ],
             roles=roles,
         )
+
+
+def possible_predicates(sentence: Sentence) -> Set[int]:
+    """The tokens whose frames an event may show, if no frames are asked for by name."""
+    if sentence.tree is None or sentence.propositions is None:
+        return every_token(sentence)
+    verbs = {token for token, tag in enumerate(sentence.tree.tags) if tag.startswith("VB")}
+    return verbs | {proposition.target[0] for proposition in sentence.propositions}
 
 
 def find_events(

@@ -1,8 +1,9 @@
 """Who and what take part in an event: its arguments, and which are its agent and its patient."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
 from more_itertools import map_reduce
 
@@ -14,15 +15,17 @@ from semparse_models.structures import Frame
 from semparse_models.structures.rolesets import Role, numbered_role
 
 
-class Participant(NamedTuple):
-    """An argument's pieces, and the head of each of its conjuncts, as ranges of tokens."""
+@dataclass(frozen=True)
+class Participant:
+    """An argument's pieces, as ranges of tokens."""
 
     pieces: tuple[range, ...]
-    heads: tuple[range, ...]
+    syntax: Syntax = field(compare=False, repr=False)
 
-    @classmethod
-    def over(cls, pieces: list[range], syntax: Syntax) -> "Participant":
-        return cls(tuple(pieces), resolved_heads(pieces[0], syntax))
+    @cached_property
+    def heads(self) -> tuple[range, ...]:
+        """The head of each of its conjuncts."""
+        return resolved_heads(self.pieces[0], self.syntax)
 
     @property
     def is_named_elsewhere(self) -> bool:
@@ -38,7 +41,7 @@ def _pieces_by_role(frame: Frame | None, least: float) -> dict[str, list[range]]
 
 def frame_participants(frame: Frame | None, syntax: Syntax, least: float) -> dict[str, Participant]:
     pieces = _pieces_by_role(frame, least)
-    return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
+    return {role: Participant(tuple(spans), syntax) for role, spans in pieces.items()}
 
 
 def proposition_participants(
@@ -50,7 +53,7 @@ def proposition_participants(
         pieces.setdefault(role.removeprefix("C-"), []).extend(pieces.pop(role))
     for role in [role for role in pieces if role.startswith("R-")]:
         pieces.setdefault(role.removeprefix("R-"), pieces.pop(role))
-    return {role: Participant.over(spans, syntax) for role, spans in pieces.items()}
+    return {role: Participant(tuple(spans), syntax) for role, spans in pieces.items()}
 
 
 def agent_role(roles: Mapping[str, Role], is_adjective: bool = False) -> str:
@@ -100,7 +103,7 @@ def subject_as_agent(
     proposition = syntax.proposition(verb)
     if proposition and not _may_lack_agent(proposition, role, subject, syntax):
         return None
-    agent = Participant.over([subject.tokens], syntax)
+    agent = Participant((subject.tokens,), syntax)
     return None if any(agent.heads == other.heads for other in arguments.values()) else agent
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 
 from semparse_models.events.lemmas import predicate_lemma
 from semparse_models.structures import Frame, Sentence, Tree
@@ -71,7 +72,7 @@ class Syntax:
         #: The words in lower case, with one spelling of each quotation mark and bracket.
         self.words = [normalize(word).lower() for word in sentence.words]
         self.is_in_capitals = "".join(map(normalize, sentence.words)).isupper()
-        self.tags = tree.stripped().tags
+        self.tags = tuple(compress(tree.tags, tree.overt))
         self.leaves = [Phrase(tag, token, token + 1, token) for token, tag in enumerate(self.tags)]
         self._propositions = {
             proposition.target[0]: proposition for proposition in sentence.propositions or ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from semparse_models.events.finding import Event
 from semparse_models.events.participants import Participant
@@ -77,7 +77,10 @@ class EventView:
         self.agent, self.patient = part(event.agent, "agent"), part(event.patient, "patient")
         self.time, self.place = part(event.time, "time"), part(event.place, "place")
         self.others = [Part(sentence, other, "other", name) for name, other in event.others]
-        self.roles = {
-            role: Part(sentence, participant, _kind_of_role(participant, event), role)
-            for role, participant in event.roles.items()
+
+    @cached_property
+    def roles(self) -> dict[str, Part]:
+        return {
+            role: Part(self.sentence, participant, _kind_of_role(participant, self.event), role)
+            for role, participant in self.event.roles.items()
         }

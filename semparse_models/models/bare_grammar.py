@@ -65,6 +65,9 @@ class BareGrammar:
     def map_batches(self, work: Callable[[Any], Any], batches: Sequence[Any]) -> list[Any]:
         return list(map(work, batches))
 
+    def useful_processes(self) -> int:
+        return 1
+
 
 def _decoder_settings(model: Any, overrides: str) -> dict[str, Any] | None:
     """The overridden settings of a grammar's `cky` decoder, or `None` for any other model."""

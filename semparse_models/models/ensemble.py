@@ -95,6 +95,11 @@ class Ensemble(Parser):
         }
 
     @overrides
+    def use_fastest_precision(self) -> None:
+        for included in self._included:
+            included.model.use_fastest_precision()
+
+    @overrides
     def save_files(self, folder: Path) -> None:
         super().save_files(folder)
         for index, included in enumerate(self._included):

@@ -66,6 +66,10 @@ class GrammarModel(Parser):
         return list(map(work, batches))
 
     @overrides
+    def useful_processes(self) -> int:
+        return 1
+
+    @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         metrics = super().get_metrics(reset)
         del metrics["inexact_share"]  # A grammar's pruned search proves nothing either way.

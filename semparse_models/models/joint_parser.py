@@ -26,6 +26,7 @@ from semparse_models.models.warm_start import copy_weights
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets
+from semparse_models.modules.linear import use_fastest_precision
 from semparse_models.modules.precision import full_precision
 from semparse_models.modules.pruning.pruner import Pruner
 from semparse_models.structures import Sentence
@@ -144,6 +145,11 @@ class JointParser(Parser):
     @property
     def _parts(self) -> list[SentenceEncoder | Task | Pruner]:
         return [self.encoder, *self.tasks.values(), *filter(None, [self._active_pruner])]
+
+    @overrides
+    def use_fastest_precision(self) -> None:
+        if self.encoder.is_batch_invariant:
+            use_fastest_precision(self)
 
     @overrides
     def save_files(self, folder: Path) -> None:

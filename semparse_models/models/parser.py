@@ -38,6 +38,7 @@ from semparse_models.modules.precision import without_onednn
 from semparse_models.modules.pruning.pruner import Structure, standard_structures
 from semparse_models.modules.pruning.recall import PruningMetric
 from semparse_models.structures import Sentence
+from semparse_models.structures.needs import EVERYTHING, Needs
 from semparse_models.tasks import Task
 from semparse_models.text.user_lexicon import UserLexicon
 
@@ -60,7 +61,7 @@ class Parser(Model):
 
     default_predictor = "joint_parser"
     #: How many words, padding included, are best parsed at once.
-    batch_words = 1000
+    batch_words = 2000
 
     vocab: JointVocabulary
 
@@ -105,7 +106,11 @@ class Parser(Model):
         model = model.cuda(cuda_device) if cuda_device >= 0 else model.cpu()
         weights = read_state_dict(weights_file or folder / RUN_WEIGHTS, cuda_device=cuda_device)
         model.load_state_dict(weights)
+        model.use_fastest_precision()
         return model
+
+    def use_fastest_precision(self) -> None:
+        """Called once an archive has loaded. It changes neither the weights nor training."""
 
     def save_files(self, folder: Path) -> None:
         """Writes all that it takes to build the model again, except its config and weights."""
@@ -132,9 +137,9 @@ class Parser(Model):
     def _parse(self, batch: EncodedBatch, task_names: Collection[str]) -> list[Sentence]:
         share_cores()
         batch = self._tagged(batch)
-        for name, task in self.tasks.items():
+        for name in sorted(self.tasks, key=batch.needs.targets.__contains__):
             if name in task_names:
-                sentences, exact = task.parse(batch)
+                sentences, exact = self.tasks[name].parse(batch)
                 batch = batch.with_sentences(sentences)
                 self._decodes_by_exactness.update(exact)
         return [with_lemmas(sentence, self.vocab.language) for sentence in batch.sentences]
@@ -146,15 +151,15 @@ class Parser(Model):
         tasks: Collection[str] | None = None,
         wanted_labels: Mapping[str, Collection[str]] | None = None,
         lexicon: UserLexicon | None = None,
+        needs: Needs = EVERYTHING,
     ) -> list[Sentence]:
         """Each sentence's analyses, or those in `tasks`. Given tags, targets and frames are kept.
 
         A task that has `wanted_labels` under its name may skip what cannot get one of them.
         """
         with listing_sentences_if_not_finite(sentences), without_onednn():
-            batch = replace(
-                self.encode(sentences), wanted_labels=wanted_labels or {}, lexicon=lexicon
-            )
+            batch = self.encode(sentences)
+            batch = replace(batch, wanted_labels=wanted_labels or {}, lexicon=lexicon, needs=needs)
             return self._parse(batch, tasks or self.tasks)
 
     def map_batches(
@@ -163,6 +168,10 @@ class Parser(Model):
         """Does `work`, which parses a batch, for each of them, in the way that suits the device."""
         is_on_cpu = next(self.parameters()).is_cpu
         return two_at_a_time(work, batches) if is_on_cpu else list(map(work, batches))
+
+    def useful_processes(self) -> int:
+        """How many processes would parse faster than `map_batches`, with a core each."""
+        return torch.get_num_threads() if next(self.parameters()).is_cpu else 1
 
     def finalize(self, training_sentences: Callable[[], Iterable[Sentence]]) -> None:
         """Sets weights that are computed from the training sentences, once the rest are learned."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from semparse_models.modules import layers
-from semparse_models.modules.layers import rows, spread, to_array
+from semparse_models.modules.layers import rows, split, spread, to_array
 from semparse_models.structures.parts import NO_ARC, ArcParts, ArcSolution, Flags, Indices
 
 
@@ -71,7 +71,7 @@ class ArcScores:
             self._arc_scores = scorer.arc(self.kept_vectors)  # (kept pairs, 1)
             self._label_scores = self._labels(pairs)  # (kept pairs, labels)
 
-        pair_ends = np.cumsum([len(problem.tokens) * problem.length for problem in problems])[:-1]
+        pair_counts = [len(problem.tokens) * problem.length for problem in problems]
         self.parts = [
             ArcParts(
                 problem.tokens,
@@ -82,9 +82,9 @@ class ArcScores:
             )
             for problem, heads, arcs, labels in zip(
                 problems,
-                np.split(to_array(self._head_scores), np.cumsum(head_counts)[:-1]),
-                np.split(spread(to_array(self._arc_scores), self.kept, -np.inf), pair_ends),
-                np.split(spread(to_array(self._label_scores), self.kept, 0), pair_ends),
+                split(to_array(self._head_scores), head_counts),
+                split(spread(to_array(self._arc_scores), self.kept, -np.inf), pair_counts),
+                split(spread(to_array(self._label_scores), self.kept, 0), pair_counts),
                 strict=True,
             )
         ]

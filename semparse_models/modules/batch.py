@@ -8,6 +8,7 @@ from torch import Tensor
 
 from semparse_models.modules.target import Target
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.needs import EVERYTHING, Needs
 from semparse_models.structures.parts import Flags
 from semparse_models.text.user_lexicon import UserLexicon
 
@@ -55,6 +56,7 @@ class EncodedBatch:
     wanted_labels: Mapping[str, Collection[str]] = field(default_factory=dict)
     #: The user's own list of which words evoke which frames, if there is one.
     lexicon: UserLexicon | None = None
+    needs: Needs = EVERYTHING
 
     @property
     def sentences(self) -> list[Sentence]:

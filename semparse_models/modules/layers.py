@@ -1,6 +1,8 @@
 """The layers and the few tensor operations that the scorers share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 import torch
@@ -44,7 +46,7 @@ def of_rows(layer: nn.Module, matrix: Tensor, indices: Indices) -> Tensor:
 
 
 def to_array(scores: Tensor) -> Floats:
-    return scores.detach().float().cpu().numpy()
+    return scores.float().numpy(force=True)
 
 
 def spread(scores: Floats, kept: Flags, filler: float) -> Floats:
@@ -60,6 +62,11 @@ def spread(scores: Floats, kept: Flags, filler: float) -> Floats:
 def offsets(sizes: Sequence[int] | Indices) -> Indices:
     """Where each of some consecutive blocks starts."""
     return np.cumsum([0, *sizes])[:-1]
+
+
+def split(array: Any, sizes: Iterable[int]) -> list[Any]:
+    """Consecutive blocks of these sizes. `np.split` takes ten times as long for each."""
+    return [array[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
 
 
 def ranges(starts: Indices, sizes: Indices) -> Indices:

@@ -5,6 +5,7 @@ their other labels added.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from semparse_models.structures.tree import Bracket, Tree
@@ -71,7 +72,8 @@ class HeadedPhrase(NamedTuple):
     head_child: Child
 
 
-def _head_child(parent: str, children: Sequence[str]) -> int:
+@lru_cache(maxsize=2**12)
+def _head_child(parent: str, children: tuple[str, ...]) -> int:
     """The index of the head among the children.
 
     Punctuation is a head only if there is nothing else, and the head of a coordination is its first
@@ -95,10 +97,10 @@ def headed_phrases(tree: Tree) -> list[HeadedPhrase]:
     # At each token, the largest finished node that starts there.
     nodes = [Child(tag, token + 1, token) for token, tag in enumerate(tree.tags)]
     for bracket in reversed([Bracket("", 0, len(tree.tags)), *tree.brackets]):
-        children = [nodes[bracket.start]]
+        category, children = bracket.category, [nodes[bracket.start]]
         while children[-1].end < bracket.end:
             children.append(nodes[children[-1].end])
-        head_child = children[_head_child(bracket.category, [child.label for child in children])]
-        nodes[bracket.start] = Child(bracket.category, bracket.end, head_child.head)
+        head_child = children[_head_child(category, tuple([child.label for child in children]))]
+        nodes[bracket.start] = Child(category, bracket.end, head_child.head)
         phrases.append(HeadedPhrase(bracket, children, head_child))
     return phrases[::-1]

@@ -43,6 +43,8 @@ class Tree:
 
     def only(self, keep: list[bool]) -> "Tree":
         """The tree over the chosen leaves, without the nodes that this leaves empty."""
+        if all(keep) and all(start < end for _, start, end in self.brackets):
+            return Tree(self.brackets, self.tags, self.leaves)
         position = list(accumulate(keep, initial=0))
         return Tree(
             tuple(
@@ -58,7 +60,7 @@ class Tree:
         """What parsers learn and scorers compare: no empty element, function tag or root."""
         tree = self.only(self.overt)
         brackets = tuple(
-            Bracket(_FUNCTION_TAGS.sub("", label), start, end)
+            Bracket(label if label.isalpha() else _FUNCTION_TAGS.sub("", label), start, end)
             for label, start, end in tree.brackets
             if label not in ROOTS
         )

@@ -27,6 +27,7 @@ _BASES = {
     for form in entry.split()[1:]
 }
 _ENDINGS = {"v": "ing|ed|e?s", "n": "e?s", "a": "er|est"}
+_INFLECTED = {part: re.compile(f"(.{{3,}}?)({endings})") for part, endings in _ENDINGS.items()}
 
 
 def irregular_base(word: str, part: str) -> str | None:
@@ -40,7 +41,7 @@ def possible_bases(word: str, part: str) -> set[str]:
     Most of these are not words at all, so only a lexicon can choose among them.
     """
     bases = {base} if (base := irregular_base(word, part)) else set()
-    if part in _ENDINGS and (match := re.fullmatch(f"(.{{3,}}?)({_ENDINGS[part]})", word)):
+    if part in _INFLECTED and (match := _INFLECTED[part].fullmatch(word)):
         stem, ending = match.groups()
         if ending != "s":
             bases.add(stem + "e")

@@ -94,6 +94,9 @@ def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _tokenize(chunk: str, language: str) -> tuple[Span, ...]:
+    is_plain_word = language == ENGLISH and chunk.isascii() and chunk.isalpha()
+    if is_plain_word and chunk not in tokenizer_for(language).rules:
+        return ((0, len(chunk)),)
     chunk = chunk.encode(errors="replace").decode()
     spans = tuple(_composed_tokens(composed(chunk), language))
     if composed(chunk) == chunk:

@@ -46,6 +46,8 @@ _TYPING = re.compile(
     |(?P<acute>´)""",
     re.IGNORECASE | re.VERBOSE,
 )
+#: A quick test that any match of `_TYPING` in plain ASCII passes.
+_ASCII_MISTYPING = re.compile(r"""`|[ \\'";?][tT]\b""")
 
 
 class _Edit(NamedTuple):
@@ -71,6 +73,8 @@ def _emphasis_edits(text: str) -> Iterator[_Edit]:
 
 
 def _typing_edits(text: str) -> Iterator[_Edit]:
+    if text.isascii() and not _ASCII_MISTYPING.search(text):
+        return
     for match in _TYPING.finditer(text):
         yield _Edit(*match.span(str(match.lastgroup)), "" if match["invisible"] else "'")
 
@@ -131,5 +135,5 @@ def unbroken(word: str) -> str:
 
 def visible(written: str) -> str:
     """The visible text, or the written one if nothing of it is visible."""
-    text = VisibleText(written).text
+    text = written if written.isascii() and written.isalnum() else VisibleText(written).text
     return text if text.strip() else written

@@ -5,7 +5,7 @@ is also a third cheaper, since the matrices need no gradient.
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import torch
 from allennlp.common import FromParams
@@ -13,43 +13,36 @@ from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semparse_models.modules.encoders.int8 import Int8Matrix, has_int8
+from semparse_models.modules.int8 import FrozenInt8Matrix, has_int8
+from semparse_models.modules.linear import RoundableLinear
 
 #: GPT-2's linear layers are of a class with this name, which stores its matrix transposed.
 _TRANSPOSED_LINEAR = "Conv1D"
 
 
-class AdaptedLinear(nn.Module):
+class AdaptedLinear(RoundableLinear):
     """A linear layer whose matrix is `weight + scale · up @ down`. At first `up` is zero."""
 
     _merged: Tensor | None
     _half_matrix: Tensor | None
 
     def __init__(self, layer: Any, rank: int, scale: float, int8: bool = False) -> None:
-        super().__init__()
-        self.weight, self.bias = layer.weight, layer.bias
-        self._is_transposed, self._scale = not isinstance(layer, nn.Linear), scale
+        super().__init__(layer)
+        self._scale = scale
         outputs, inputs = self._matrix.shape
         self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-1, 1) * inputs**-0.5)
         self.up = nn.Parameter(torch.zeros(outputs, rank))
         self.register_buffer("_merged", None, persistent=False)
         self.register_buffer("_half_matrix", None, persistent=False)
         self._wants_int8 = int8
-        self._int8_matrix: Int8Matrix | None = None
-        self.register_load_state_dict_post_hook(AdaptedLinear._forget_copies)
+        self._int8_matrix: FrozenInt8Matrix | None = None
 
-    @property
-    def _matrix(self) -> Tensor:
-        """(outputs, inputs)"""
-        matrix: Tensor = self.weight.T if self._is_transposed else self.weight
-        return matrix
+    def _whole_matrix(self) -> Tensor:
+        return torch.addmm(self._matrix, self.up, self.down, alpha=self._scale)
 
     def _forget_copies(self, *_: object) -> None:
+        super()._forget_copies()
         self._merged = self._half_matrix = self._int8_matrix = None
-
-    def train(self, mode: bool = True) -> Self:
-        self._forget_copies()
-        return super().train(mode)
 
     def _project_in_half_precision(self, rows: Tensor) -> Tensor:
         """Autocast would convert the matrix at every call, as it keeps only weights that learn."""
@@ -59,7 +52,7 @@ class AdaptedLinear(nn.Module):
 
     def _project_in_int8(self, rows: Tensor) -> Tensor:
         if self._int8_matrix is None:
-            self._int8_matrix = Int8Matrix(self._matrix)
+            self._int8_matrix = FrozenInt8Matrix(self._matrix)
         outputs = self._int8_matrix.project(rows)
         return outputs if self.bias is None else outputs.add_(self.bias)
 
@@ -76,12 +69,12 @@ class AdaptedLinear(nn.Module):
         outputs.addmm_(reduced, self.up.T.to(outputs.dtype), alpha=self._scale)
         return outputs.unflatten(0, inputs.shape[:-1])
 
-    def forward(self, inputs: Tensor) -> Tensor:
+    def _forward_unrounded(self, inputs: Tensor) -> Tensor:
         """Parsing pays nothing for the adapter, which is merged into a copy of the matrix once."""
         if self.training or torch.is_grad_enabled():
             return self._forward_unmerged(inputs)
         if self._merged is None:
-            self._merged = torch.addmm(self._matrix, self.up, self.down, alpha=self._scale)
+            self._merged = self._whole_matrix()
         return functional.linear(inputs, self._merged, self.bias)
 
 

@@ -1,4 +1,4 @@
-"""BERT and RoBERTa, with no work done on padding outside attention.
+"""BERT and RoBERTa, with no work done on padding, except by attention in training and on a GPU.
 
 Archives load without transformers, whose BERT is slower to import than torch. This one has the same
 weights under the same names, and as much of the interface as our encoder uses.
@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from semparse_models.modules.activations import gelu
 
 
 def is_plain_bert(config: dict[str, Any]) -> bool:
@@ -81,18 +83,34 @@ class Bert(nn.Module):
     def _add_and_norm(self, output: Any, update: Tensor, states: Tensor) -> Any:
         return output.LayerNorm(self._dropout(output.dense(update)).add_(states))
 
-    def _attend(self, attention: Any, states: Tensor, is_piece: Tensor) -> Tensor:
-        """The states are (pieces, size). Only here are they laid out in padded windows."""
+    def _attend_with_padding(self, projected: list[Tensor], is_piece: Tensor) -> Tensor:
+        """`projected` has the queries, keys and values, each (pieces, size)."""
         # Padding takes the state of the last piece before it, and is masked.
         rows = is_piece.flatten().cumsum(0) - 1
         shape = *is_piece.shape, self.config.num_attention_heads, -1
         query, key, value = (
-            project(states).index_select(0, rows).view(shape).transpose(1, 2)
-            for project in attention.values()
+            each.index_select(0, rows).view(shape).transpose(1, 2) for each in projected
         )
         dropout = self.config.attention_probs_dropout_prob * self.training
         heads = _attention(query, key, value, is_piece[:, None, None], dropout)
         return heads.transpose(1, 2).flatten(2)[is_piece]
+
+    def _attend_by_length(self, projected: list[Tensor], is_piece: Tensor) -> Tensor:
+        """The same, for each run of windows of one length in turn.
+
+        With no padding, a window's result is the same to the last bit in any batch.
+        """
+        lengths, counts = is_piece.sum(dim=1).unique_consecutive(return_counts=True)
+        sizes, heads = (lengths * counts).tolist(), self.config.num_attention_heads
+        runs = zip(*(each.split(sizes) for each in projected), strict=True)
+        results = []
+        for run, length, count in zip(runs, lengths.tolist(), counts.tolist(), strict=True):
+            query, key, value = (
+                each.view(count, length, heads, -1).transpose(1, 2) for each in run
+            )
+            attended = functional.scaled_dot_product_attention(query, key, value)
+            results.append(attended.transpose(1, 2).reshape(count * length, -1))
+        return torch.cat(results)
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> Any:
         """The inputs are (windows, pieces, size), and the mask (windows, pieces)."""
@@ -100,10 +118,13 @@ class Bert(nn.Module):
         positions = tables.position_embeddings.weight[self._first_position :][: is_piece.shape[1]]
         states = (inputs_embeds + tables.token_type_embeddings.weight[0] + positions)[is_piece]
         states = self._dropout(tables.LayerNorm(states))
+        is_parsing_on_cpu = states.is_cpu and not (self.training or torch.is_grad_enabled())
+        attend = self._attend_by_length if is_parsing_on_cpu else self._attend_with_padding
         for layer in self.encoder.layer:
-            heads = self._attend(layer.attention.self, states, is_piece)
+            projected = [project(states) for project in layer.attention.self.values()]
+            heads = attend(projected, is_piece)
             states = self._add_and_norm(layer.attention.output, heads, states)
-            hidden = functional.gelu(layer.intermediate.dense(states))
+            hidden = gelu(layer.intermediate.dense(states))
             states = self._add_and_norm(layer.output, hidden, states)
         padded = states.new_zeros(inputs_embeds.shape)
         padded[is_piece] = states

@@ -18,6 +18,9 @@ class SentenceEncoder(nn.Module, Registrable):
     """
 
     output_dim: int
+    #: Whether a sentence's vectors are the same to the last bit in any batch. Only then does the
+    #: model parse in 8 bits, where rounding would magnify a difference.
+    is_batch_invariant = False
 
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
         """(tokens, output_dim): the tokens of each sentence in turn. No sentence is empty."""

@@ -1,7 +1,6 @@
 """Any pretrained transformer as the encoder."""
 
 import json
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from semparse_models.modules.encoders.word_pieces import WordPieces, group_for_p
 from semparse_models.modules.layers import rows
 from semparse_models.modules.precision import mixed_precision
 from semparse_models.structures import Sentence
+from semparse_models.structures.parts import Indices
 from semparse_models.text.words import normalize
 
 #: One more call of the transformer takes a CPU about as long as this many more pieces.
@@ -73,6 +73,8 @@ class TransformerEncoder(SentenceEncoder):
     With `adapters`, none of the transformer's own matrices learn, its embeddings included.
     """
 
+    is_batch_invariant = True
+
     def __init__(
         self,
         vocab: JointVocabulary,
@@ -109,15 +111,17 @@ class TransformerEncoder(SentenceEncoder):
     def save_files(self, folder: Path) -> None:
         (folder / _FILE).write_text(json.dumps(self._description))
 
-    def _overhead_of_a_call(self) -> float:
-        """What one more call of the transformer costs, to weigh against the padding it saves.
+    def _groups(self, lengths: Indices) -> list[Indices]:
+        """The windows that each call of the transformer gets.
 
-        An infinite overhead puts the whole batch in one group. That suits a GPU, where padding is
-        cheap, and a training batch in our BERT, which skips the padding.
+        Padding is cheap on a GPU, and our BERT skips it. On a CPU, another transformer parses with
+        none, which would change the last bits of a result and so the rounding to 8 bits.
         """
-        is_training_bert = self.training and isinstance(self.transformer, Bert)
-        is_on_cpu = self.transformer.device.type == "cpu"
-        return _CPU_OVERHEAD if is_on_cpu and not is_training_bert else math.inf
+        if isinstance(self.transformer, Bert) and not self.training:
+            return [np.argsort(lengths, kind="stable")]
+        if isinstance(self.transformer, Bert) or self.transformer.device.type != "cpu":
+            return [np.arange(len(lengths))]
+        return group_for_padding(lengths, _CPU_OVERHEAD if self.training else 0)
 
     @overrides
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
@@ -132,7 +136,7 @@ class TransformerEncoder(SentenceEncoder):
             shapes.flat[pieces.slots] = np.repeat(words, pieces.counts)
             inputs = inputs + rows(self.shapes, shapes.ravel()).view_as(inputs)
         states = torch.zeros(*ids.shape, self.output_dim, device=device)
-        for group in group_for_padding(lengths, self._overhead_of_a_call()):
+        for group in self._groups(lengths):
             place = group, slice(lengths[group].max())
             with mixed_precision(device, self._bfloat16 and self.training):
                 output = self.transformer(inputs_embeds=inputs[place], attention_mask=mask[place])

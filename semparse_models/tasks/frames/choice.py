@@ -6,6 +6,7 @@ from itertools import chain
 
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.needs import NeededTokens, every_token
 from semparse_models.tasks.frames.gates import Gates
 from semparse_models.tasks.frames.inventory import FrameInventory, Sense
 from semparse_models.tasks.frames.prototypes import Prototypes
@@ -33,10 +34,15 @@ class TargetChoice:
         units = chain.from_iterable(matches.values())
         return any(frame in frames for unit in units for frame in evoked[unit])
 
-    def find(self, batch: EncodedBatch, wanted: Collection[str] | None) -> Iterator[list[Frame]]:
+    def find(
+        self,
+        batch: EncodedBatch,
+        wanted: Collection[str] | None,
+        needed: NeededTokens = every_token,
+    ) -> Iterator[list[Frame]]:
         """Each sentence's targets, without those that could evoke none of the `wanted` frames."""
         if self.finder:
-            found = self.finder(batch, self.prototypes)
+            found = self.finder(batch, self.prototypes, needed)
         else:
             matches = map(self.inventory.ungated_lexicon.targets, batch.sentences)
             found = [[Frame(target, confidence=1.0) for target in targets] for targets in matches]

@@ -83,7 +83,7 @@ class FrameInventory:
             np.array([self.unit_ids.get(sense.unit or "", UNKNOWN_UNIT) for sense in senses]),
             np.array([self.frame_ids[sense.frame] for sense in senses]),
             np.concatenate(roles),
-            np.repeat(np.arange(len(senses)), [len(of_frame) for of_frame in roles]),
+            np.arange(len(senses)).repeat([len(of_frame) for of_frame in roles]),
             spans,
             rules=self._rules(senses) if self._constraints else None,
         )

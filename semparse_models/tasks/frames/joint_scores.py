@@ -78,7 +78,7 @@ class JointScores(FrameScores):
         self._first_pairs = np.searchsorted(
             self._pair_spans, [*self._first_spans, len(self._spans)]
         )
-        self._live = np.split(self._kept, self._first_pairs[1:-1])
+        self._live = layers.split(self._kept, np.diff(self._first_pairs).tolist())
         self._threshold, self.cross_counts = threshold, np.zeros(2, np.int64)
         with torch.no_grad():
             for index, cross in enumerate(map(to_array, self._cross(self._kept))):

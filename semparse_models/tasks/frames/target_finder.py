@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.modules.layers import to_array
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.needs import NeededTokens, every_token
 from semparse_models.structures.parts import Floats, Indices
 from semparse_models.tasks.frames.inventory import FrameInventory
 from semparse_models.tasks.frames.prototypes import Prototypes
@@ -77,8 +78,11 @@ class TargetFinder(nn.Module, FromParams):
         self._particle_bonus = particle_bonus
         self.scorer = TargetScorer(input_dim, hidden_dim, inventory.sizes[1], features=4)
 
-    def _starts(self, sentences: Sequence[PlacedSentence]) -> Iterator[_Start]:
+    def _starts(
+        self, sentences: Sequence[PlacedSentence], needed: NeededTokens = every_token
+    ) -> Iterator[_Start]:
         for number, (sentence, offset) in enumerate(sentences):
+            tokens = needed(sentence)
             matches = self._inventory.ungated_lexicon.matches(sentence.words, separated=True)
             # For each token inside a longer candidate: 2 if that one is unbroken, or else 1.
             inside: dict[int, int] = {}
@@ -87,6 +91,8 @@ class TargetFinder(nn.Module, FromParams):
                 inside |= {token: max(kind, inside.get(token, 0)) for token in target}
             for first, targets in groupby(matches, lambda target: target[0]):
                 candidates = [(target, unit) for target in targets for unit in matches[target]]
+                if all(tokens.isdisjoint(target) for target, _ in candidates):
+                    continue
                 rows = [
                     (
                         offset + first,
@@ -165,19 +171,19 @@ class TargetFinder(nn.Module, FromParams):
                 if _PHRASAL.fullmatch(unit):
                     row[option] += self._particle_bonus
 
-    def _proposals(self, batch: EncodedBatch) -> list[_Proposal]:
-        if not (starts := list(self._starts(batch.placed))):
+    def _proposals(self, batch: EncodedBatch, needed: NeededTokens) -> list[_Proposal]:
+        if not (starts := list(self._starts(batch.placed, needed))):
             return []
         log_odds = to_array(batch.scores(self._score_options, starts))
         if self._particle_bonus:
             self._add_particle_bonus(log_odds, starts)
         chances = softmax(log_odds, axis=1)[:, 1:]  # (starts, candidates)
-        likeliest = chances.argmax(axis=1).tolist()
+        likeliest, best_chances = chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist()
         is_target = (chances.sum(axis=1) > self._threshold).tolist()
         proposals = []
         for index, (start, best) in enumerate(zip(starts, likeliest, strict=True)):
             target, unit = start.candidates[best]
-            chance = chances[index, best]
+            chance = best_chances[index]
             proposals.append(_Proposal(start.sentence, target, unit, chance, is_target[index]))
         return proposals
 
@@ -201,10 +207,16 @@ class TargetFinder(nn.Module, FromParams):
         ]
 
     def forward(
-        self, batch: EncodedBatch, prototypes: Prototypes | None = None
+        self,
+        batch: EncodedBatch,
+        prototypes: Prototypes | None = None,
+        needed: NeededTokens = every_token,
     ) -> list[list[Frame]]:
-        """Each sentence's targets, with their chances as confidences. None lies inside another."""
-        proposals = self._proposals(batch)
+        """Each sentence's targets, with their chances as confidences. None lies inside another.
+
+        Those with no `needed` token may be left out.
+        """
+        proposals = self._proposals(batch, needed)
         if prototypes:
             proposals = self._reconsidered(batch, prototypes, proposals)
         found: list[list[Frame]] = [[] for _ in batch.placed]

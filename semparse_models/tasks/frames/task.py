@@ -16,6 +16,7 @@ from semparse_models.metrics.frames import FrameMetric
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, chunks
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.needs import every_token
 from semparse_models.structures.parts import FrameParts, FrameSolution
 from semparse_models.tasks.frames.choice import TargetChoice
 from semparse_models.tasks.frames.cross_task import CrossTaskParts
@@ -259,7 +260,8 @@ class FrameTask(RoleTask):
 
     @overrides
     def find_targets(self, batch: EncodedBatch) -> Iterable[Iterable[Frame]]:
-        return self._choice.find(batch, batch.wanted_labels.get(self.name))
+        needed = batch.needs.targets.get(self.name, every_token)
+        return self._choice.find(batch, batch.wanted_labels.get(self.name), needed)
 
     def _candidate_senses(self, batch: EncodedBatch, predicate: Predicate) -> list[Sense]:
         placed, frame = predicate.placed, predicate.frame
@@ -276,11 +278,12 @@ class FrameTask(RoleTask):
         predicates = self.predicates(batch)
         senses = [self._candidate_senses(batch, predicate) for predicate in predicates]
         for problems in self._problems(batch, predicates, senses):
-            biased = [
-                replace(parts, argument_scores=parts.argument_scores + self._bias)
-                for parts in batch.scores(self._score_parts, problems)
-            ]
-            yield problems, biased
+            scored = batch.scores(self._score_parts, problems)
+            if bias := self._bias:
+                scored = [
+                    replace(each, argument_scores=each.argument_scores + bias) for each in scored
+                ]
+            yield problems, scored
 
     def _labelling(self, problem: Problem, parts: FrameParts, solution: FrameSolution) -> Labelling:
         predicate, sense = problem.predicate, problem.senses[solution.frame]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from allennlp.common import Tqdm
 from more_itertools import chunked
@@ -47,11 +48,11 @@ def usage_vectors(tokens: Tensor, usages: Sequence[Usage]) -> Tensor:
         positions += [start + token for token in (*target, *context)]
         weights += [1 / len(target)] * len(target) + [_CONTEXT_WEIGHT / len(context)] * len(context)
     return functional.embedding_bag(
-        torch.tensor(positions, device=tokens.device),
+        torch.as_tensor(np.array(positions), device=tokens.device),
         tokens,
         torch.tensor(bag_starts, device=tokens.device),
         mode="sum",
-        per_sample_weights=tokens.new_tensor(weights),
+        per_sample_weights=tokens.new_tensor(np.array(weights)),
     )
 
 

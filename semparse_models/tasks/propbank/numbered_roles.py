@@ -25,6 +25,7 @@ class NumberedRoles:
         self._rolesets, self._decoder = rolesets, decoder
         self._numbered = [numbered_role(role) for role in roles]
         self._is_unique = np.array([role == numbered_role(role) for role in roles])
+        self._costs: dict[frozenset[str], Floats] = {}
 
     def costs(self, roleset_name: str) -> Floats:
         """(roles,): `UNDEFINED_ROLE_COST` for each numbered role that the roleset lacks, else 0.
@@ -32,10 +33,10 @@ class NumberedRoles:
         If the frame files list no roles for the roleset, then none is known to be lacking.
         """
         defined = self._rolesets[roleset_name].roles if roleset_name in self._rolesets else {}
-        is_undefined = [
-            bool(defined) and role is not None and role not in defined for role in self._numbered
-        ]
-        return UNDEFINED_ROLE_COST * np.array(is_undefined, np.float32)
+        if (key := frozenset(defined)) not in self._costs:
+            is_undefined = [bool(key and role and role not in key) for role in self._numbered]
+            self._costs[key] = UNDEFINED_ROLE_COST * np.array(is_undefined, np.float32)
+        return self._costs[key]
 
     def decode(self, batch: Sequence[FrameParts]) -> list[FrameSolution]:
         """An answer that had to give up a repeated role is not proven to be the best."""
@@ -53,6 +54,8 @@ class NumberedRoles:
     def _rivals(self, solution: FrameSolution) -> Indices:
         """The arguments that share the first numbered role that is repeated, if any is."""
         roles = solution.arguments[:, 1]
+        if len(set(roles.tolist())) == len(roles):
+            return solution.arguments[:0]
         counts = np.bincount(roles, minlength=len(self._is_unique))
         repeated = np.flatnonzero(self._is_unique & (counts > 1))
         return solution.arguments[np.isin(roles, repeated[:1])]

@@ -69,7 +69,7 @@ class _Candidate(NamedTuple):
         return cls(roleset.name, frozenset(continuations), features)
 
     def best_fit(self, following: tuple[str, ...]) -> int:
-        return min((_fit(rest, following) for rest in self.continuations), default=_GUESSED)
+        return min([_fit(rest, following) for rest in self.continuations], default=_GUESSED)
 
 
 def _fit(rest_of_alias: tuple[str, ...], following: tuple[str, ...]) -> int:
@@ -104,7 +104,7 @@ class SenseInventory:
         """
         word = sentence.words[token]
         later_words = sentence.words[token + 1 : token + 1 + _PARTICLE_WINDOW]
-        following = tuple(normalize(later).lower() for later in later_words)
+        following = tuple(map(str.lower, map(normalize, later_words)))
         features = {
             candidate.name: [candidate.best_fit(following), *candidate.features]
             for candidate in _candidates(self, word, self._language)

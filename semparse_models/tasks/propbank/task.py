@@ -278,12 +278,12 @@ class PropBankTask(RoleTask):
         target = predicate.frame.target
         if predicate.was_found:
             target = target_with_particles(predicate.token, arguments)
-        is_kept = [argument.role != PARTICLE for argument in arguments]
-        kept = tuple(compress(arguments, is_kept))
+        if not all(is_kept := [argument.role != PARTICLE for argument in arguments]):
+            arguments = tuple(compress(arguments, is_kept))
+            solution = replace(solution, arguments=solution.arguments[np.array(is_kept)])
         frame = self.rolesets.with_descriptions(
-            Frame(target, roleset, arguments=kept, factuality=factuality)
+            Frame(target, roleset, arguments=arguments, factuality=factuality)
         )
-        solution = replace(solution, arguments=solution.arguments[np.array(is_kept, bool)])
         return Labelling(predicate, frame, parts, solution, sense_scores)
 
     @overrides

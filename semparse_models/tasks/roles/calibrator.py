@@ -1,11 +1,13 @@
 """Turns the marginal probabilities of senses and arguments into confidences."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, logit
 from torch import Tensor, nn
 
 from semparse_models.inference.marginals import chosen_marginals
@@ -33,23 +35,40 @@ class Choice(NamedTuple):
 
 def _best_marginal(scores: Floats, scale: float) -> float:
     """Rounded to single precision, as `chosen_marginals` are."""
-    return float(np.float32(softmax(scale * scores.astype(np.float64)).max()))
+    values = scores.tolist()
+    best = max(values)
+    return float(np.float32(1 / sum(math.exp(scale * (value - best)) for value in values)))
+
+
+def _marginals(
+    labellings: Sequence[Labelling], scale: float, with_arguments: bool
+) -> Iterator[list[float]]:
+    """For each labelling: its sense's marginal, and then perhaps its arguments'.
+
+    Summing over parses takes time, so it is done only where a marginal depends on it.
+    """
+    is_summed = [with_arguments or len(each.parts.frame_scores) > 1 for each in labellings]
+    summed = list(compress(labellings, is_summed))
+    problems = [each.parts for each in summed], [each.solution for each in summed]
+    sums = iter(chosen_marginals(*problems, scale))
+    for labelling, has_sums in zip(labellings, is_summed, strict=True):
+        sense, *arguments = next(sums).tolist() if has_sums else [1.0]
+        if labelling.sense_scores is not None:
+            sense = _best_marginal(labelling.sense_scores, scale)
+        yield [sense, *arguments] if with_arguments else [sense]
 
 
 def choices_of(
-    labellings: Sequence[Labelling], scales: Collection[float]
+    labellings: Sequence[Labelling], scales: Collection[float], with_arguments: bool = True
 ) -> Iterator[list[Choice]]:
-    """For each labelling: its sense, and then each of its arguments."""
-    problems = [each.parts for each in labellings], [each.solution for each in labellings]
-    by_scale = [chosen_marginals(*problems, scale) for scale in scales]
+    """For each labelling: its sense, and then perhaps each of its arguments."""
+    by_scale = [_marginals(labellings, scale, with_arguments) for scale in scales]
     for (predicate, _, parts, _, sense_scores), *marginals in zip(
         labellings, *by_scale, strict=True
     ):
         sense, *arguments = (
-            dict(zip(scales, row, strict=True)) for row in np.transpose(marginals).tolist()
+            dict(zip(scales, row, strict=True)) for row in zip(*marginals, strict=True)
         )
-        if sense_scores is not None:
-            sense = {scale: _best_marginal(sense_scores, scale) for scale in scales}
         senses = len(parts.frame_scores if sense_scores is None else sense_scores)
         probability = None if predicate.frame.name else predicate.frame.confidence or None
         yield [

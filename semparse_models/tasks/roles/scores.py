@@ -106,7 +106,7 @@ class FrameScores:
             )
             for problem, scores, arguments in zip(
                 problems,
-                np.split(to_array(self._frame_scores), self._first_frames[1:]),
+                layers.split(to_array(self._frame_scores), self._frame_counts),
                 self._argument_scores,
                 strict=True,
             )

@@ -28,5 +28,5 @@ def arguments_of(
 ) -> tuple[Argument, ...]:
     return tuple(
         Argument(role_names[candidates.roles[column]], *candidates.spans[span].tolist())
-        for span, column in solution.arguments
+        for span, column in solution.arguments.tolist()
     )

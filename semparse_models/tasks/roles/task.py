@@ -95,10 +95,12 @@ class RoleTask(Task):
                 spans = spans[kept]
             yield spans
 
-    def _with_confidences(self, labellings: Sequence[Labelling]) -> Iterator[Frame]:
+    def _with_confidences(
+        self, labellings: Sequence[Labelling], rates_arguments: bool
+    ) -> Iterator[Frame]:
         """A sense that the input names has confidence 1."""
         scales = {self.sense_calibrator.scale.item(), self.argument_calibrator.scale.item()}
-        choices = list(choices_of(labellings, scales))
+        choices = list(choices_of(labellings, scales, rates_arguments))
         of_senses = self.sense_calibrator([sense for sense, *_ in choices]).round(4).tolist()
         arguments = [argument for _, *arguments in choices for argument in arguments]
         of_arguments = iter(self.argument_calibrator(arguments).round(4).tolist())
@@ -114,7 +116,7 @@ class RoleTask(Task):
         frames: list[list[Frame]] = [[] for _ in batch.placed]
         exact = []
         for labellings in self.label(batch):
-            rated = self._with_confidences(labellings)
+            rated = self._with_confidences(labellings, batch.needs.argument_confidences)
             for labelling, frame in zip(labellings, rated, strict=True):
                 frames[labelling.predicate.row].append(frame)
                 exact.append(labelling.solution.exact)
