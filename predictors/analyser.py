@@ -1,12 +1,14 @@
 """From inputs to analysed documents, with any of our models. It does not import AllenNLP."""
 
-from collections import ChainMap
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections import ChainMap, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from predictors.events import rolesets_of
-from predictors.inputs import Failure, with_sentences
+from predictors.inputs import Entry, Failure, with_sentences
+from predictors.processes import CAN_FORK, MAX_PROCESSES, Parse, ParsingProcesses
 from predictors.selection import Selection
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.errors import InputError
@@ -18,6 +20,8 @@ _DEFAULT = Selection()
 _WINDOW = 100_000
 #: Past this many tokens, memory goes mostly to pairs of tokens, so a batch gets fewer words.
 _LONG_SENTENCE = 250
+
+_MapBatches = Callable[[Sequence[Sequence[Sentence]]], Iterable[list[Sentence]]]
 
 
 def _windows(
@@ -79,15 +83,21 @@ class Analyser:
             name = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
             return Failure(error, name)
 
-    def analyse(
-        self, documents: Sequence[Document], wanted: Selection = _DEFAULT
-    ) -> list[Document]:
+    def _parse_function(self, wanted: Selection) -> Parse:
+        model, options = wanted.model or self._model, (wanted.labels, wanted.lexicon, wanted.needs)
+        return lambda sentences: model.parse(sentences, wanted.tasks, *options)
+
+    def _start(
+        self, entries: Sequence[Entry], wanted: Selection, map_batches: _MapBatches
+    ) -> Callable[[], list[Entry]]:
+        """Hands the sentences to `map_batches`, and returns what collects their analyses."""
         model = wanted.model or self._model
         # Targets that were given for a task which will not run are not echoed.
         sentences = [
             sentence.with_only(*(wanted.tasks or model.tasks))
-            for document in documents
-            for sentence in document.sentences
+            for entry in entries
+            if isinstance(entry, Document)
+            for sentence in entry.sentences
         ]
         lengths = {}  # Of the sentences that need the model, by their places.
         for index, sentence in enumerate(sentences):
@@ -96,28 +106,50 @@ class Analyser:
             elif sentence.words:
                 lengths[index] = len(sentence)
 
-        def parse(batch: list[int]) -> list[Sentence]:
-            questions = [sentences[index] for index in batch]
-            return model.parse(questions, wanted.tasks, wanted.labels, wanted.lexicon)
-
-        batches = list(batches_by_length(lengths, model.batch_words))
+        places = list(batches_by_length(lengths, model.batch_words))
+        batches = [[sentences[index] for index in batch] for batch in places]
         # The longest come last, and are parsed one batch at a time for the sake of memory.
-        short = [batch for batch in batches if lengths[batch[-1]] <= _LONG_SENTENCE]
-        parsed = [*model.map_batches(parse, short), *map(parse, batches[len(short) :])]
-        for batch, answers in zip(batches, parsed, strict=True):
-            for index, answer in zip(batch, answers, strict=True):
+        short = [batch for batch in batches if len(batch[-1]) <= _LONG_SENTENCE]
+        parsed = chain(map_batches(short), map(self._parse_function(wanted), batches[len(short) :]))
+
+        def collect() -> list[Entry]:
+            for index, answer in zip(chain(*places), chain(*parsed), strict=True):
                 sentences[index] = wanted.filtered(answer, sentences[index])
-        return with_sentences(documents, sentences)
+            return with_sentences(entries, sentences)
+
+        return collect
+
+    def analyse(self, entries: Sequence[Entry], wanted: Selection = _DEFAULT) -> list[Entry]:
+        model = wanted.model or self._model
+        collect = self._start(
+            entries, wanted, partial(model.map_batches, self._parse_function(wanted))
+        )
+        return collect()
 
     def stream(
-        self, values: Iterable[Any], batch_size: int, wanted: Selection = _DEFAULT
+        self,
+        values: Iterable[Any],
+        batch_size: int,
+        wanted: Selection = _DEFAULT,
+        may_fork: bool = False,
     ) -> Iterator[Document | Failure]:
+        """`may_fork` is for a process of our own, whose inputs are all there to be read ahead."""
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
-        for batch in _windows(map(self.read, values), batch_size):
-            documents = [entry for entry in batch if isinstance(entry, Document)]
-            parsed = iter(self.analyse(documents, wanted))
-            yield from (entry if isinstance(entry, Failure) else next(parsed) for entry in batch)
+        windows = _windows(map(self.read, values), batch_size)
+        count = min(self._model.useful_processes(), MAX_PROCESSES) if may_fork and CAN_FORK else 1
+        if count == 1:
+            for window in windows:
+                yield from self.analyse(window, wanted)
+            return
+        with ParsingProcesses(self._parse_function(wanted), count) as processes:
+            started = deque[Callable[[], list[Document | Failure]]]()
+            for window in windows:
+                started.append(self._start(window, wanted, processes.map))
+                if len(started) > count:
+                    yield from started.popleft()()
+            for collect in started:
+                yield from collect()
 
 
 class BareAnalyser(Analyser):

@@ -10,7 +10,6 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from predictors.analyser import Analyser
-from predictors.analyser import batches_by_length as batches_by_length
 from predictors.analysis import Analysis
 from predictors.events import EventQuery, with_tasks_for_events
 from predictors.inputs import Failure

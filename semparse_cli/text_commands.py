@@ -139,7 +139,10 @@ def _run_here(args: argparse.Namespace, writer_type: type[Writer], also_read: li
         job = Job(writer, columns_of(files, listing.names_files))
         predictor = load_predictor(args.model, args, job.only_analyses)
         inputs = chain.from_iterable(file.inputs() for file in files)
-        answers = job.answers(predictor, inputs, args.batch_size or (1 if is_typed else BATCH_SIZE))
+        batch_size = args.batch_size or (1 if is_typed else BATCH_SIZE)
+        # Another program may wait for each answer before it sends the next input down a pipe.
+        may_fork = all(source.can_be_read_again for source in listing.files)
+        answers = job.answers(predictor, inputs, batch_size, may_fork)
         if is_typed:
             logger.info("Type the input. A blank line ends a paragraph, and Ctrl-D the run.")
         job.write(predictor, _with_progress(answers, files, stream), stream, report)

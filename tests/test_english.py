@@ -1,12 +1,17 @@
 """The shipped models. The first use of each downloads its encoder's public weights."""
 
 import re
+from dataclasses import replace
 
 import pytest
+import torch
 
 import predictors
 from benchmarks.senses import shares_right
 from semparse_models.archives.names import SHIPPED, SHIPPED_NAMES, find_archive
+from semparse_models.modules.int8 import has_int8
+from semparse_models.structures.needs import EVERYTHING
+from semparse_models.text.segmentation import split_sentences
 from tests.command_line import allennlp
 from tests.support import CONFIGS, ROOT, SAMPLE, archived, assert_same, json_lines, save
 
@@ -37,6 +42,34 @@ def test_it_knows_who_sold_what_to_whom(shipped_model):
     (sale,) = (own for own in sentence["frames"] if own["frame"] == "Commerce_sell")
     roles = {own["role"]: own["text"] for own in sale["arguments"]}
     assert roles == {"Seller": "Kim", "Goods": "the car", "Buyer": "to Lee"}
+
+
+def prose():
+    """Sentences of many lengths."""
+    lines = json_lines((ROOT / "tests/english/senses.dev.jsonl").read_text())
+    return [line["text"] for line in lines[::4]]
+
+
+def test_a_sentence_gets_the_same_vectors_to_the_last_bit_in_any_batch(shipped_model):
+    sentences = [sentence for text in prose() for sentence in split_sentences(text)]
+    encoder = shipped_model._model.encoder
+    with torch.inference_mode():
+        alone = torch.cat([encoder([sentence]) for sentence in sentences])
+        together = encoder(sentences)
+    exactly = {"atol": 0, "rtol": 0} if has_int8(together.device) else {"atol": 1e-4, "rtol": 0}
+    torch.testing.assert_close(together, alone, **exactly)
+
+
+@pytest.mark.parametrize("options", [{}, {"all": True}, {"min_confidence": 0.7}])
+def test_events_skip_only_what_their_rows_do_not_use(shipped_models, options):
+    predictor = shipped_models[SHIPPED]
+    query, inputs = predictor.event_query(**options), [{"text": text} for text in prose()]
+    whole = list(predictor.stream(inputs, 256, replace(query.selection, needs=EVERYTHING)))
+    needed = list(predictor.stream(inputs, 256, query.selection))
+    assert needed != whole
+    assert list(map(list, map(query.table.rows, needed))) == [
+        list(query.table.rows(document)) for document in whole
+    ]
 
 
 def test_most_senses_that_framenet_lacks_are_doubted_and_most_true_ones_kept(shipped_model):

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from predictors.files import feeds
@@ -41,11 +40,15 @@ class Job(NamedTuple):
         return isinstance(self.writer, AnalysisWriter)
 
     def answers(
-        self, predictor: "JointPredictor", inputs: Iterable[tuple[Place, Any]], batch_size: int
+        self,
+        predictor: "JointPredictor",
+        inputs: Iterable[tuple[Place, Any]],
+        batch_size: int,
+        may_fork: bool = False,
     ) -> Answers:
         wanted = self.writer.selection(predictor)
         return feeds.answered(
-            inputs, partial(predictor.stream, batch_size=batch_size, wanted=wanted)
+            inputs, lambda values: predictor.stream(values, batch_size, wanted, may_fork)
         )
 
     def _failing_if_unwritable(self, answer: Document | Failure) -> Document | Failure:

@@ -21,7 +21,7 @@ Answers = list[Document | Failure]
 #: Is given a document with only its newly parsed sentences, and may raise to end the request.
 Watcher = Callable[[Document], None]
 
-#: The requests of a round are parsed together and in full, and each selects afterwards.
+#: The requests of a round are parsed together, and each selects afterwards.
 _EVERYTHING = Selection(min_confidence=0)
 #: The requests of one round share this much `_cost`, so that a long one cannot hold up the others.
 _ROUND = 2000
@@ -94,6 +94,14 @@ class _Job:
             self.fail(error)
 
 
+def _enough_for(jobs: Sequence[_Job]) -> Selection:
+    """Whole analyses, unless the jobs all need the same part. They have one model."""
+    first = jobs[0].wanted
+    if all((job.wanted.tasks, job.wanted.needs) == (first.tasks, first.needs) for job in jobs):
+        return replace(_EVERYTHING, model=first.model, tasks=first.tasks, needs=first.needs)
+    return replace(_EVERYTHING, model=first.model)
+
+
 class Batcher:
     def __init__(self, predictor: JointPredictor) -> None:
         self._predictor, self._new = predictor, SimpleQueue[_Job]()
@@ -121,8 +129,7 @@ class Batcher:
         """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
         shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         try:
-            everything = replace(_EVERYTHING, model=jobs[0].wanted.model)
-            parsed = self._predictor.analyse(shares, everything)
+            parsed = self._predictor.analyse(shares, _enough_for(jobs))
         except Exception as error:
             if len(jobs) == 1:
                 jobs[0].fail(error)
