@@ -22,7 +22,7 @@ import torch
 from more_itertools import chunked
 
 from benchmarks.workload import even_sample, sentences_in, warm_up
-from predictors.joint_parser import batches_by_length
+from predictors.analyser import batches_by_length
 from predictors.loading import open_for_whole_process
 from predictors.selection import Selection
 from semparse_models.formats import jsonl
@@ -41,7 +41,8 @@ def report_speed(archive: str, lines: Sequence[str], frames: str | None, other: 
         choices[f"--frames {frames}"] = predictor, predictor.select(frames=frames)
     if other:
         choices[f"every task, with {other}"] = open_for_whole_process(other), Selection()
-    warm_up(predictor)
+    for parser in {parser for parser, _ in choices.values()}:
+        warm_up(parser)
     for window in chunked(lines, _WINDOW):
         for name, (parser, selection) in choices.items():
             start = time.perf_counter()
