@@ -14,7 +14,7 @@ class _Announcer(event.Listener):
 
     def on_start(self, _: Any) -> None:
         if not self._has_announced:
-            logger.info("Compiling the kernels, once. It can take a minute.")
+            logger.info("Compiling the kernels, once. It can take up to a minute.")
             self._has_announced = True
 
     def on_end(self, _: Any) -> None:

@@ -33,6 +33,8 @@ from semparse_models.structures import Sentence
 from semparse_models.tasks import Task, TaskContext
 
 _TASK_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+#: A transformer's vectors share a large constant part, which any sentence shows.
+_SAMPLE = "She said on Monday that , after two years of talks , they would not sell the house ."
 
 
 @Model.register("joint_parser")
@@ -149,7 +151,8 @@ class JointParser(Parser):
     @overrides
     def use_fastest_precision(self) -> None:
         if self.encoder.is_batch_invariant:
-            use_fastest_precision(self)
+            sample = [Sentence.from_words(_SAMPLE.split())]
+            use_fastest_precision(self, lambda: self.encoder(sample))
 
     @overrides
     def save_files(self, folder: Path) -> None:

@@ -64,14 +64,16 @@ def _mix_quarters(values: np.ndarray, mixed: np.ndarray) -> None:
 
 
 @cached(njit, nogil=True)
-def _rotate_and_round(rows: np.ndarray, max_level: int, rounded: np.ndarray) -> np.ndarray:
+def _rotate_and_round(
+    rows: np.ndarray, centre: np.ndarray, max_level: int, rounded: np.ndarray
+) -> np.ndarray:
     """Fills the first rows of `rounded`, which may also be wider, and returns each row's scale."""
     scales = np.empty(len(rows), np.float32)
     padded = np.zeros(rounded.shape[1], np.float32)
     values, spare = np.empty_like(padded), np.empty_like(padded)
     for row in range(len(rows)):
         for column in range(rows.shape[1]):
-            padded[column] = rows[row, column]
+            padded[column] = rows[row, column] - centre[column]
         _mix_quarters(padded, values)
         _mix_quarters(values, spare)
         _mix_quarters(spare, values)
@@ -137,26 +139,32 @@ def _as_array(tensor: Tensor) -> np.ndarray:
 
 
 class Int8Matrix:
-    """A copy of a matrix of shape (outputs, inputs), for products that need no gradient."""
+    """A copy of a matrix of shape (outputs, inputs), for products that need no gradient.
 
-    def __init__(self, matrix: Tensor) -> None:
-        self._no_bias = np.zeros(len(matrix), np.float32)
+    `centre` is a typical input. Its product is kept in floats, and only an input's difference from
+    it is rounded.
+    """
+
+    def __init__(self, matrix: Tensor, centre: Tensor | None = None) -> None:
+        origin = np.zeros(matrix.shape[1], np.float32)
+        self._centre = origin if centre is None else _as_array(centre)
+        self._product_of_centre = _as_array(matrix.detach() @ torch.from_numpy(self._centre))
         self._width = _round_up(matrix.shape[1], _RADIX)
         rounded = np.empty((len(matrix), self._width), np.uint8)
-        scales = _rotate_and_round(_as_array(matrix), _max_weight_level(), rounded)
+        scales = _rotate_and_round(_as_array(matrix), origin, _max_weight_level(), rounded)
         levels = (rounded - _ZERO_POINT).view(np.int8)
         self._packed = _PackedMatrix(torch.from_numpy(levels), torch.from_numpy(scales))
 
     def project(self, inputs: Tensor, bias: Tensor | None = None) -> Tensor:
         """About `inputs @ matrix.T + bias`, from (..., inputs) to (..., outputs)."""
         rows = _as_array(inputs).reshape(-1, inputs.shape[-1])
-        added = self._no_bias if bias is None else _as_array(bias)
+        added = self._product_of_centre + (0 if bias is None else _as_array(bias))
         outputs = torch.empty(*inputs.shape[:-1], len(added))
         output_rows = outputs.numpy().reshape(-1, len(added))
         for start in range(0, len(rows), _MAX_ROWS):
             chunk = slice(start, start + _MAX_ROWS)
             rounded = np.empty((_round_up(len(rows[chunk]), _ROW_STEP), self._width), np.uint8)
-            scales = _rotate_and_round(rows[chunk], _MAX_LEVEL, rounded)
+            scales = _rotate_and_round(rows[chunk], self._centre, _MAX_LEVEL, rounded)
             sums = self._packed.project(torch.from_numpy(rounded))
             _scale_and_add(sums.numpy(), scales, added, output_rows[chunk])
         return outputs

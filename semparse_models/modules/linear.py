@@ -1,6 +1,8 @@
 """Linear layers that parse in 8-bit integers, and the choice of the models that get them."""
 
 import os
+from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
@@ -33,6 +35,8 @@ class RoundableLinear(nn.Module):
         self._is_transposed = not isinstance(layer, nn.Linear)
         self.out_features, self.in_features = self._matrix.shape
         self.parses_in_int8 = False
+        #: A typical input. Any vector gives the right product, and a typical one less noise.
+        self.centre: Tensor | None = None
         self.training = layer.training
         self.register_load_state_dict_post_hook(type(self)._forget_copies)
 
@@ -62,7 +66,7 @@ class RoundableLinear(nn.Module):
         if not (self.parses_in_int8 and is_parsing and can_round):
             return self._forward_unrounded(inputs)
         if (rounded := _ROUNDED.get(self)) is None:
-            rounded = _ROUNDED[self] = Int8Matrix(self._whole_matrix())
+            rounded = _ROUNDED[self] = Int8Matrix(self._whole_matrix(), self.centre)
         return rounded.project(inputs, self.bias)
 
 
@@ -77,13 +81,39 @@ def _is_wide_linear(layer: Any) -> bool:
     return is_linear and layer.in_features >= _MIN_INPUTS and layer.out_features >= _MIN_OUTPUTS
 
 
-def use_fastest_precision(model: nn.Module) -> None:
-    """Has the model's wide linear layers parse in 8 bits, unless the user asks for float32."""
-    if _wants_float32():
+def _mean_inputs(layers: list[nn.Module], run: Callable[[], object]) -> dict[nn.Module, Tensor]:
+    """For each of the layers that `run` calls. With gradients on, adapters make no copies."""
+    means = {}
+
+    def record(layer: nn.Module, arguments: tuple[Tensor, ...]) -> None:
+        means[layer] = arguments[0].detach().reshape(-1, arguments[0].shape[-1]).mean(dim=0)
+
+    with ExitStack() as hooks, torch.enable_grad():
+        for layer in layers:
+            hooks.enter_context(layer.register_forward_pre_hook(record))
+        run()
+    return means
+
+
+def use_fastest_precision(model: nn.Module, run_on_sample: Callable[[], object]) -> None:
+    """Has the model's wide linear layers parse in 8 bits, unless the user asks for float32.
+
+    `run_on_sample` shows the layers a typical input.
+    """
+    if _wants_float32() or not has_int8(next(model.parameters()).device):
         return
+    layers: list[Any] = []
     for parent in list(model.modules()):
         for name, layer in parent.named_children():
             if _is_wide_linear(layer):
                 roundable = layer if isinstance(layer, RoundableLinear) else RoundableLinear(layer)
-                roundable.parses_in_int8 = True
                 parent.add_module(name, roundable)
+                layers.append(roundable)
+    if not layers:
+        return
+    was_training = model.training
+    model.eval()
+    centres = _mean_inputs(layers, run_on_sample)
+    for layer in layers:
+        layer.parses_in_int8, layer.centre = True, centres.get(layer)
+    model.train(was_training)

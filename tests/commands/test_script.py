@@ -13,7 +13,7 @@ from tests.commands.test_archives import altered
 from tests.support import SAMPLE, archived, assert_same, save
 
 SCRIPT = str(Path(sys.executable).with_name("allennlp"))
-COMPILING = b"Compiling the kernels, once. It can take a minute."
+COMPILING = b"Compiling the kernels, once. It can take up to a minute."
 
 
 def run(*arguments, **env):

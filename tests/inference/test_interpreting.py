@@ -42,9 +42,10 @@ def test_interpreted_kernels_agree_with_compiled_ones(monkeypatch, seed):
         np.testing.assert_allclose(np.double(found), np.double(expected), rtol=1e-5, atol=1e-7)
 
 
-def test_a_first_short_text_compiles_nothing(tmp_path):
+def test_a_first_short_text_compiles_no_decoder(tmp_path):
     text = "Kim did not sell the car to Lee. She gave it away."
     program = f"import predictors; print(len(list(predictors.load().events([{text!r}]))))"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
-    assert int(printed) == 2 and not list(tmp_path.rglob("*.nbi"))
+    compiled = {path.name.partition(".")[0] for path in tmp_path.rglob("*.nbi")}
+    assert int(printed) == 2 and compiled <= {"activations", "int8"}

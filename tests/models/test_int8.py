@@ -47,6 +47,16 @@ def test_outliers_leave_the_other_columns_their_precision():
     assert errors_of_rows(Int8Matrix(matrix).project(states), states @ matrix.T).max() < 0.03
 
 
+def test_a_constant_part_of_the_inputs_costs_no_precision():
+    layer, constant = nn.Sequential(nn.Linear(128, 64)), 100 * torch.randn(128)
+    states = constant + torch.randn(20, 128)
+    expected, of_constant = layer(states), layer(constant)
+    use_fastest_precision(layer, lambda: layer(constant + torch.randn(20, 128)))
+    with torch.no_grad():
+        found = layer.eval()(states)
+    assert 1e-3 < errors_of_rows(found - of_constant, expected - of_constant).max() < 0.03
+
+
 def test_a_rows_product_is_the_same_to_the_last_bit_in_any_batch():
     matrix, states, bias = Int8Matrix(torch.randn(70, 130)), torch.randn(300, 130), torch.randn(70)
     alone = torch.stack([matrix.project(row, bias) for row in states])
@@ -107,7 +117,7 @@ def network():
 def test_only_parsing_is_rounded_and_the_weights_keep_their_names(network):
     states, names = torch.randn(9, 128), list(network.state_dict())
     exact = network(states)
-    use_fastest_precision(network)
+    use_fastest_precision(network, lambda: network(torch.randn(20, 128)))
     assert list(network.state_dict()) == names
     assert torch.equal(network(states), exact)
     with torch.no_grad():
@@ -118,7 +128,7 @@ def test_only_parsing_is_rounded_and_the_weights_keep_their_names(network):
 
 @torch.no_grad()
 def test_new_weights_are_rounded_anew(network):
-    use_fastest_precision(network)
+    use_fastest_precision(network, lambda: network(torch.randn(20, 128)))
     network(states := torch.randn(9, 128))
     weights = {name: torch.randn_like(each) for name, each in network.state_dict().items()}
     network.load_state_dict(weights)
@@ -129,11 +139,11 @@ def test_new_weights_are_rounded_anew(network):
 def test_the_user_may_ask_for_float32(network, monkeypatch):
     exact = network(states := torch.randn(9, 128))
     monkeypatch.setenv("SEMPARSE_PRECISION", "float32")
-    use_fastest_precision(network)
+    use_fastest_precision(network, lambda: network(torch.randn(20, 128)))
     assert torch.equal(network(states), exact)
     monkeypatch.setenv("SEMPARSE_PRECISION", "fp32")
     with pytest.raises(InputError, match="auto or float32"):
-        use_fastest_precision(network)
+        use_fastest_precision(network, lambda: network(torch.randn(20, 128)))
 
 
 @torch.no_grad()
