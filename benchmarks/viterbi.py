@@ -15,10 +15,10 @@ import numba
 import numpy as np
 
 from benchmarks.operations import operations
+from semparse_models import lanes
 from semparse_models.formats.codecs import read_documents
 from semparse_models.formats.grammars import berkeley
 from semparse_models.formats.source import Source
-from semparse_models.grammar.cky import lanes
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cky.inside import run_total, store
 from semparse_models.grammar.cky.semirings import Maxima

@@ -14,7 +14,7 @@ from typing import Any
 from numba.extending import is_jitted
 
 #: The files from which a kernel may take functions and constants.
-_SHARED_SOURCES = ("inference/**/*.py", "grammar/**/*.py", "structures/parts.py")
+_SHARED_SOURCES = ("inference/**/*.py", "grammar/**/*.py", "structures/parts.py", "lanes.py")
 
 
 @cache

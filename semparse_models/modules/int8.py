@@ -29,7 +29,7 @@ _WITHOUT_SIGN_BIT = 0x7FFFFFFF
 #: A rotation mixes four columns at a time, three times over, and makes a row 8 times as long.
 _RADIX, _GAIN = 4, 8
 #: oneDNN compiles and keeps a kernel for each shape, so it sees only these few numbers of rows.
-_ROW_STEP, _MAX_ROWS = 32, 256
+_ROW_STEP, _MAX_ROWS = 32, 512
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from semparse_models.structures.tree import Tree
@@ -64,6 +65,10 @@ class Frame:
     #: One of the `STATUSES`, and for an uncertain proposition one of the `MODALITIES`.
     status: str | None = None
     modality: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Parsing in several processes pickles every frame, and the default takes twice as long."""
+        return Frame, attrgetter(*self.__slots__)(self)
 
     def rated_arguments(self) -> list[tuple[Argument, float | None]]:
         """Each with its confidence, if it has one."""

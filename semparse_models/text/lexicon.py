@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from semparse_models.structures import Sentence
 from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
@@ -138,8 +139,9 @@ class Lexicon:
 
         With `separated`, a unit may have one gap, as in "picked it up".
         """
-        tokens = [token for token, word in enumerate(words) for _ in _pieces(word, self.language)]
-        pieces = [piece for word in words for piece in _pieces(word, self.language)]
+        of_words = [_pieces(word, self.language) for word in words]
+        tokens = [token for token, of_word in enumerate(of_words) for _ in of_word]
+        pieces = list(chain.from_iterable(of_words))
         found: dict[tuple[int, ...], set[str]] = defaultdict(set)
         for first, piece in enumerate(pieces):
             for form in piece:

@@ -48,4 +48,4 @@ def test_a_first_short_text_compiles_no_decoder(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
     compiled = {path.name.partition(".")[0] for path in tmp_path.rglob("*.nbi")}
-    assert int(printed) == 2 and compiled <= {"activations", "int8"}
+    assert int(printed) == 2 and compiled <= {"activations", "attention", "int8"}

@@ -4,8 +4,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from torch.nn.functional import scaled_dot_product_attention
 from transformers import AutoConfig, AutoModel, AutoTokenizer, T5Config
 
+from semparse_models.modules.encoders.attention import attend
 from semparse_models.modules.encoders.bert import Bert
 from semparse_models.modules.encoders.lstm import LstmEncoder
 from semparse_models.modules.encoders.transformer import TransformerEncoder
@@ -162,3 +164,17 @@ def test_our_bert_starts_from_the_pretrained_weights_and_trains_with_dropout(
     sentences = [Sentence.from_words(own.split()) for own in ("Kim sold a boat .", "Go !")]
     torch.testing.assert_close(ours.eval()(sentences), theirs.eval()(sentences))
     assert not ours.train()(sentences).allclose(theirs(sentences), atol=1e-3)
+
+
+@pytest.mark.parametrize(("heads", "head_size", "spread"), [(1, 1, 1), (3, 7, 10), (12, 32, 1)])
+def test_the_compiled_attention_is_torchs(heads, head_size, spread):
+    torch.manual_seed(0)
+    lengths = [1, 17, 2, 16, 67]
+    inputs = spread * torch.randn(3, sum(lengths), heads * head_size)
+    windows = (
+        each.unflatten(2, (heads, -1)).transpose(1, 2) for each in inputs.double().split(lengths, 1)
+    )
+    expected = torch.cat([scaled_dot_product_attention(*window) for window in windows], dim=1)
+    found = attend(*inputs, np.array(lengths), heads)
+    expected = expected.transpose(0, 1).flatten(1).float()
+    torch.testing.assert_close(found, expected, atol=1e-5 * spread**2, rtol=0)

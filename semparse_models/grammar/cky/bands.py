@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semparse_models import lanes
 from semparse_models.grammar.chains import Chains
-from semparse_models.grammar.cky import lanes
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.structures.parts import Doubles, Floats, Indices
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import DTypeLike
 
+from semparse_models import lanes
 from semparse_models.grammar.chains import Chains
-from semparse_models.grammar.cky import lanes
 from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cky.inside import Chart, fill, new_tile
 from semparse_models.grammar.cky.semirings import Semiring, lifted

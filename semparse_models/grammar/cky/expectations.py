@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semparse_models import lanes
 from semparse_models.grammar.chains import Chains
-from semparse_models.grammar.cky import batches, lanes
+from semparse_models.grammar.cky import batches
 from semparse_models.grammar.cky.batches import MEMORY, Problem, word_weights
 from semparse_models.grammar.cky.charts import Charts, span_places, word_lanes
 from semparse_models.grammar.cky.inside import Chart, new_tile

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse_models.grammar.cky import lanes
-from semparse_models.grammar.cky.lanes import at, inlined, kernel
+from semparse_models import lanes
 from semparse_models.grammar.cky.semirings import Semiring, plus, times
 from semparse_models.grammar.cky.tables import (
     BLOCK,
@@ -24,6 +23,7 @@ from semparse_models.grammar.cky.tables import (
     Tables,
 )
 from semparse_models.grammar.rules import NONE
+from semparse_models.lanes import at, inlined, kernel
 
 load, store, spread = lanes.accessors(LANES)
 

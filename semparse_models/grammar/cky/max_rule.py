@@ -15,12 +15,12 @@ from semparse_models.grammar.cky.bands import banded_rules
 from semparse_models.grammar.cky.batches import MEMORY, Derivation, Problem, in_groups, word_weights
 from semparse_models.grammar.cky.charts import Charts
 from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest, subforest
-from semparse_models.grammar.cky.lanes import kernel
 from semparse_models.grammar.cky.posteriors import Posteriors
 from semparse_models.grammar.cky.pruning import likely_forest
 from semparse_models.grammar.cky.semirings import Sums
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.rules import first_states
+from semparse_models.lanes import kernel
 from semparse_models.structures.parts import Doubles, Flags, Floats, Indices
 
 #: If pruning leaves no tree, the threshold is multiplied by this for a retry, up to two times.

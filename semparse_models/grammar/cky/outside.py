@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from semparse_models.grammar.cky import lanes
+from semparse_models import lanes
 from semparse_models.grammar.cky.inside import (
     Chart,
     Tile,
@@ -28,7 +28,6 @@ from semparse_models.grammar.cky.inside import (
     store,
     term,
 )
-from semparse_models.grammar.cky.lanes import at, inlined, kernel
 from semparse_models.grammar.cky.semirings import Semiring, plain_times, plus, times
 from semparse_models.grammar.cky.tables import (
     BLOCK,
@@ -41,6 +40,7 @@ from semparse_models.grammar.cky.tables import (
     Tables,
 )
 from semparse_models.grammar.rules import NONE
+from semparse_models.lanes import at, inlined, kernel
 from semparse_models.structures.parts import Doubles
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semparse_models.grammar.cky import lanes
+from semparse_models import lanes
 from semparse_models.grammar.cky.forest import (
     COLUMNS,
     LEFT,
@@ -20,8 +20,8 @@ from semparse_models.grammar.cky.forest import (
     Tensors,
     tensors_of,
 )
-from semparse_models.grammar.cky.lanes import add, at, inlined, kernel, multiply, put
 from semparse_models.grammar.rules import Rules
+from semparse_models.lanes import add, at, inlined, kernel, multiply, put
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
 _NARROW, _WIDE = 4, 16

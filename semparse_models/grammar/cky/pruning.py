@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.grammar.cky import lanes
+from semparse_models import lanes
 from semparse_models.grammar.cky.bands import BAND, BandedRules, Bands
 from semparse_models.grammar.cky.forest import COLUMNS, LEFT, PARENT, RIGHT, RULE, Forest
 from semparse_models.grammar.cky.inside import Chart
-from semparse_models.grammar.cky.lanes import add_to, at, inlined, kernel, lowest_bit, put
+from semparse_models.lanes import add_to, at, inlined, kernel, lowest_bit, put
 from semparse_models.structures.parts import Floats, Indices
 
 _NODES, _EDGES, _LEAVES = range(3)

@@ -6,7 +6,7 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from semparse_models.grammar.cky import lanes
+from semparse_models import lanes
 
 
 class Maxima(NamedTuple):

@@ -7,9 +7,9 @@ rules, they go to the leftmost split, and then to the first children.
 import numpy as np
 
 from semparse_models.grammar.cky.inside import Chart
-from semparse_models.grammar.cky.lanes import inlined, kernel
 from semparse_models.grammar.cky.tables import Expansions
 from semparse_models.grammar.rules import NONE
+from semparse_models.lanes import inlined, kernel
 from semparse_models.structures.parts import Indices
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numba import njit
 
-from semparse_models.grammar.cky.lanes import at, put
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.grammar.lexicon import Lexicon
 from semparse_models.grammar.rules import first_states
 from semparse_models.kernel_cache import cached
+from semparse_models.lanes import at, put
 from semparse_models.structures.parts import Doubles, Indices
 
 #: No weight falls below this in training, which keeps derivatives within single precision.

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse_models.grammar.cky import lanes
+from semparse_models import lanes
 from semparse_models.grammar.cky.forest import LEFT, PARENT, RIGHT, RULE, Forest, Tensors
-from semparse_models.grammar.cky.lanes import at, inlined, kernel
+from semparse_models.lanes import at, inlined, kernel
 from semparse_models.structures.parts import Doubles, Floats, Indices
 
 _LEVEL, _COLUMNS = 4, 5

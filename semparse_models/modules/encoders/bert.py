@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from semparse_models.modules.activations import gelu
+from semparse_models.modules.encoders import attention
 
 
 def is_plain_bert(config: dict[str, Any]) -> bool:
@@ -95,22 +96,10 @@ class Bert(nn.Module):
         heads = _attention(query, key, value, is_piece[:, None, None], dropout)
         return heads.transpose(1, 2).flatten(2)[is_piece]
 
-    def _attend_by_length(self, projected: list[Tensor], is_piece: Tensor) -> Tensor:
-        """The same, for each run of windows of one length in turn.
-
-        With no padding, a window's result is the same to the last bit in any batch.
-        """
-        lengths, counts = is_piece.sum(dim=1).unique_consecutive(return_counts=True)
-        sizes, heads = (lengths * counts).tolist(), self.config.num_attention_heads
-        runs = zip(*(each.split(sizes) for each in projected), strict=True)
-        results = []
-        for run, length, count in zip(runs, lengths.tolist(), counts.tolist(), strict=True):
-            query, key, value = (
-                each.view(count, length, heads, -1).transpose(1, 2) for each in run
-            )
-            attended = functional.scaled_dot_product_attention(query, key, value)
-            results.append(attended.transpose(1, 2).reshape(count * length, -1))
-        return torch.cat(results)
+    def _attend_without_padding(self, projected: list[Tensor], is_piece: Tensor) -> Tensor:
+        query, key, value = projected
+        lengths = is_piece.sum(dim=1).numpy()
+        return attention.attend(query, key, value, lengths, self.config.num_attention_heads)
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> Any:
         """The inputs are (windows, pieces, size), and the mask (windows, pieces)."""
@@ -118,8 +107,9 @@ class Bert(nn.Module):
         positions = tables.position_embeddings.weight[self._first_position :][: is_piece.shape[1]]
         states = (inputs_embeds + tables.token_type_embeddings.weight[0] + positions)[is_piece]
         states = self._dropout(tables.LayerNorm(states))
-        is_parsing_on_cpu = states.is_cpu and not (self.training or torch.is_grad_enabled())
-        attend = self._attend_by_length if is_parsing_on_cpu else self._attend_with_padding
+        needs_torch = self.training or torch.is_grad_enabled() or torch.is_autocast_enabled("cpu")
+        is_compiled = states.is_cpu and states.dtype == torch.float32 and not needs_torch
+        attend = self._attend_without_padding if is_compiled else self._attend_with_padding
         for layer in self.encoder.layer:
             projected = [project(states) for project in layer.attention.self.values()]
             heads = attend(projected, is_piece)

@@ -117,8 +117,6 @@ class TransformerEncoder(SentenceEncoder):
         Padding is cheap on a GPU, and our BERT skips it. On a CPU, another transformer parses with
         none, which would change the last bits of a result and so the rounding to 8 bits.
         """
-        if isinstance(self.transformer, Bert) and not self.training:
-            return [np.argsort(lengths, kind="stable")]
         if isinstance(self.transformer, Bert) or self.transformer.device.type != "cpu":
             return [np.arange(len(lengths))]
         return group_for_padding(lengths, _CPU_OVERHEAD if self.training else 0)

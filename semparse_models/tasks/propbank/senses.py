@@ -87,15 +87,22 @@ def _candidates(inventory: "SenseInventory", word: str, language: str) -> list[_
     return [_Candidate.of(rolesets[name], lemmas) for name in names_for(word, rolesets, language)]
 
 
+@lru_cache(maxsize=2**12)
+def _later_words(inventory: "SenseInventory", word: str, language: str) -> set[str]:
+    """The words that follow this one in any alias of its rolesets."""
+    candidates = _candidates(inventory, word, language)
+    return {later for each in candidates for rest in each.continuations for later in rest}
+
+
 class SenseInventory:
     """Only the `trained` rolesets have vectors. The others are told apart by their features."""
 
     def __init__(self, rolesets: Rolesets, trained: Sequence[str], language: str) -> None:
-        self.rolesets, self._language = rolesets, language
-        self._rows = {name: row for row, name in enumerate(trained, _UNSEEN + 1)}
+        self.rolesets, self.language = rolesets, language
+        self.rows = {name: row for row, name in enumerate(trained, _UNSEEN + 1)}
 
     def __len__(self) -> int:
-        return 1 + len(self._rows)
+        return 1 + len(self.rows)
 
     def senses(self, sentence: Sentence, token: int, also: str | None = None) -> Senses:
         """A lemma that the frame files lack, or have only in phrases, may be `LEMMA.01`.
@@ -105,17 +112,26 @@ class SenseInventory:
         word = sentence.words[token]
         later_words = sentence.words[token + 1 : token + 1 + _PARTICLE_WINDOW]
         following = tuple(map(str.lower, map(normalize, later_words)))
-        features = {
-            candidate.name: [candidate.best_fit(following), *candidate.features]
-            for candidate in _candidates(self, word, self._language)
-        }
-        guesses = [also] if also else []
-        if all(fit == _PHRASE_IS_ABSENT for fit, *_ in features.values()):
-            guesses.append(f"{verb_lemma(word, self._language)}.01")
-        for name in guesses:
-            features.setdefault(name, [_GUESSED, 0, _sense_number(name), True])
-        table = [[self._rows.get(name, _UNSEEN), *values] for name, values in features.items()]
-        return Senses(list(features), np.array(table, np.int64))
+        if _later_words(self, word, self.language).isdisjoint(following):
+            following = ()  # They would change nothing, and without them the cache is hit.
+        return _senses(self, word, following, also)
+
+
+@lru_cache(maxsize=2**12)
+def _senses(
+    inventory: SenseInventory, word: str, following: tuple[str, ...], also: str | None
+) -> Senses:
+    features = {
+        candidate.name: [candidate.best_fit(following), *candidate.features]
+        for candidate in _candidates(inventory, word, inventory.language)
+    }
+    guesses = [also] if also else []
+    if all(fit == _PHRASE_IS_ABSENT for fit, *_ in features.values()):
+        guesses.append(f"{verb_lemma(word, inventory.language)}.01")
+    for name in guesses:
+        features.setdefault(name, [_GUESSED, 0, _sense_number(name), True])
+    table = [[inventory.rows.get(name, _UNSEEN), *values] for name, values in features.items()]
+    return Senses(list(features), np.array(table, np.int64))
 
 
 class SenseScorer(nn.Module):
