@@ -7,6 +7,7 @@ own file. What gives it away is that another file has the same text.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,8 @@ class _Originals:
     """The files that are no copies, by their openings."""
 
     def __init__(self, whole_text: Callable[[Path], str]) -> None:
-        self._whole_text = whole_text
+        # Files that open alike are all compared with one another, so each is read only once.
+        self._whole_text = cache(whole_text)
         self._paths: dict[str, list[Path]] = {}
         self._opening_lengths: set[int] = set()
 
