@@ -18,9 +18,9 @@ from semparse_models.structures import Sentence
 
 Parse = Callable[[Sequence[Sentence]], list[Sentence]]
 
-#: Only there is it safe to fork a process that has used the system's libraries.
+#: Only on Linux is it safe to fork a process that has used the system's libraries.
 CAN_FORK = sys.platform == "linux"
-#: Each needs memory for a batch of its own, and the parent could not feed many more.
+#: Each child needs memory for a batch of its own, and the parent could not feed many more.
 MAX_PROCESSES = 4
 
 #: In a child: how it parses.

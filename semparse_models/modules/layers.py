@@ -65,7 +65,7 @@ def offsets(sizes: Sequence[int] | Indices) -> Indices:
 
 
 def split(array: Any, sizes: Iterable[int]) -> list[Any]:
-    """Consecutive blocks of these sizes. `np.split` takes ten times as long for each."""
+    """Consecutive blocks of these sizes. Plain slices are faster than `np.split`."""
     return [array[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
 
 

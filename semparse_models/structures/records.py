@@ -67,7 +67,7 @@ class Frame:
     modality: str | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Parsing in several processes pickles every frame, and the default takes twice as long."""
+        """Parsing in several processes pickles every frame, and the default way is slower."""
         return Frame, attrgetter(*self.__slots__)(self)
 
     def rated_arguments(self) -> list[tuple[Argument, float | None]]:

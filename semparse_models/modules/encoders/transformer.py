@@ -114,8 +114,9 @@ class TransformerEncoder(SentenceEncoder):
     def _groups(self, lengths: Indices) -> list[Indices]:
         """The windows that each call of the transformer gets.
 
-        Padding is cheap on a GPU, and our BERT skips it. On a CPU, another transformer parses with
-        none, which would change the last bits of a result and so the rounding to 8 bits.
+        Padding is cheap on a GPU, and our BERT skips it. On a CPU, any other transformer parses
+        windows of one length at a time. Padding would change the last bits of its vectors, and
+        rounding to 8 bits would magnify that change.
         """
         if isinstance(self.transformer, Bert) or self.transformer.device.type != "cpu":
             return [np.arange(len(lengths))]

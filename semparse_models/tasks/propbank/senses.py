@@ -113,7 +113,8 @@ class SenseInventory:
         later_words = sentence.words[token + 1 : token + 1 + _PARTICLE_WINDOW]
         following = tuple(map(str.lower, map(normalize, later_words)))
         if _later_words(self, word, self.language).isdisjoint(following):
-            following = ()  # They would change nothing, and without them the cache is hit.
+            # No alias has these words, so dropping them lets more predicates share a cache entry.
+            following = ()
         return _senses(self, word, following, also)
 
 
