@@ -14,6 +14,7 @@ from semparse_models.formats import jsonl
 from semparse_models.formats.corpora.ontology import read_ontology
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Ontology, Sentence
+from semparse_models.structures.documents import with_positions
 from semparse_models.structures.records import MAX_SENTENCE_LENGTH
 
 logger = logging.getLogger(__name__)
@@ -33,6 +34,8 @@ class CorpusReader(DatasetReader):
     codec: Callable[[Source, Report], Iterator[Document]]
     #: The only tasks whose annotations the model gets, if it does not get them all.
     _tasks: Sequence[str] = ()
+    #: Whether each sentence gets its `position`, so that a loader keeps documents together.
+    keeps_documents = False
 
     def __init__(self, max_instances: int | None = None) -> None:
         super().__init__(
@@ -50,9 +53,13 @@ class CorpusReader(DatasetReader):
     def _ontology(self, source: Source) -> OntologyFile | None:
         return None
 
+    def _entries(self, source: Source, report: Report) -> Iterator[Document]:
+        documents = self.documents(source, report)
+        return with_positions(documents) if self.keeps_documents else documents
+
     def _sentences(self, source: Source) -> Iterator[Sentence]:
         report, kept, targets = Report(), 0, 0
-        for number, document in enumerate(self.documents(source, report), start=1):
+        for number, document in enumerate(self._entries(source, report), start=1):
             for sentence in map(self._for_training, document.sentences):
                 place = f"entry {number}" if document.id is None else str(document.id)
                 if len(sentence) > MAX_SENTENCE_LENGTH:

@@ -141,6 +141,14 @@ class PropBankReader(CorpusReader):
         return propbank.read(source, report, known)
 
 
+@DatasetReader.register("marked_propbank")
+class MarkedPropBankReader(RenamingReader):
+    """Lines such as `[ARG0: Kim] agreed to [*sell.01: sell] [ARG1: the boat]. [partial]`"""
+
+    codec = staticmethod(marked.read_propositions)
+    usual_task = PROPBANK
+
+
 @DatasetReader.register("factuality")
 class FactualityReader(CorpusReader):
     """JSON Lines of tokens and rated events. It takes no other kind of JSON Lines."""
@@ -164,6 +172,7 @@ class JsonLinesReader(CorpusReader):
     A file that is named `.marked` or `.txt` has frames in brackets, in place of JSON.
     `#dev` is the share `dev_share` of a file's texts, drawn by `seed`, and `#train` is the rest.
     `language` is for entries that have no tokens.
+    `documents` keeps each entry's sentences together, for a task that sees whole documents.
     """
 
     def __init__(
@@ -173,8 +182,10 @@ class JsonLinesReader(CorpusReader):
         language: str = ENGLISH,
         dev_share: float = 0.15,
         seed: int = 0,
+        documents: bool = False,
     ) -> None:
         super().__init__(max_instances)
+        self.keeps_documents = documents
         if not 0 < dev_share < 1:
             raise ConfigurationError(f"dev_share is between 0 and 1, not {dev_share}")
         self._ontology_file = OntologyFile(Path(ontology).expanduser()) if ontology else None

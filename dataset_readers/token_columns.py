@@ -7,19 +7,29 @@ from allennlp.data import DatasetReader
 from overrides import overrides
 
 from dataset_readers.readers import RenamingReader
+from semparse_models.formats.coreference import corefud
 from semparse_models.formats.corpora import columns, conllu
 from semparse_models.formats.json_annotations import spans_from_json
 from semparse_models.structures import Sentence
 from semparse_models.structures.dependencies import SYNTAX
+from semparse_models.structures.mentions import COREFERENCE
 from semparse_models.structures.spans import ENTITIES
 
 
 @DatasetReader.register("conllu")
 class ConlluReader(RenamingReader):
-    """A treebank of Universal Dependencies: its basic trees and its UPOS tags."""
+    """A treebank of Universal Dependencies: its basic trees and its UPOS tags.
+
+    For the `task` named `coreference`, it gives CorefUD's documents and mentions instead.
+    """
 
     codec = staticmethod(conllu.read)
     usual_task = SYNTAX
+
+    def __init__(self, max_instances: int | None = None, task: str | None = None) -> None:
+        super().__init__(max_instances, task)
+        if task == COREFERENCE:
+            self.codec, self.usual_task, self.keeps_documents = corefud.read, COREFERENCE, True
 
 
 @DatasetReader.register("columns")

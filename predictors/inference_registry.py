@@ -1,6 +1,7 @@
 """Imports all that is Registrable and that an archive may need."""
 
 # ruff: noqa: F401
+import dataset_readers.coreference
 import dataset_readers.readers
 import dataset_readers.status
 import dataset_readers.token_columns
@@ -18,6 +19,7 @@ import semparse_models.models.joint_parser
 import semparse_models.modules.encoders.lstm
 import semparse_models.modules.encoders.transformer
 import semparse_models.modules.pruning.sieve
+import semparse_models.tasks.coreference.task
 import semparse_models.tasks.dependencies.task
 import semparse_models.tasks.frames.task
 import semparse_models.tasks.graphs.task

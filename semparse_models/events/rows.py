@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from semparse_models.events.finding import Event, find_events
-from semparse_models.events.view import EventView, one_line
+from semparse_models.events.view import EventView
 from semparse_models.formats import jsonl
 from semparse_models.formats.tables import cells
 from semparse_models.formats.tables.input_columns import InputColumns
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.rolesets import Rolesets
+from semparse_models.text.visible import one_line
 
 Row = dict[str, Any]
 

@@ -2,19 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from semparse_models.events.finding import Event
 from semparse_models.events.participants import Participant
 from semparse_models.structures import Frame, Sentence
-from semparse_models.text.visible import unbroken, visible
-
-
-# The rows of a sentence repeat its text and many of its phrases.
-@lru_cache(maxsize=32)
-def one_line(written: str) -> str:
-    """The text as a reader sees it, without markup or line breaks."""
-    return " ".join(unbroken(visible(written)).split())
+from semparse_models.text.visible import one_line
 
 
 def _words(sentence: Sentence, pieces: Iterable[range]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from overrides import overrides
@@ -70,8 +70,13 @@ class AveragingBatch(EncodedBatch):
     #: For each module of the first member's tasks: the module of that name in every member.
     counterparts: Mapping[nn.Module, Sequence[nn.Module]] = field(default_factory=dict)
 
+    @overrides(check_signature=False)
+    def _with_rows(self, rows: slice) -> Self:
+        members = [tokens[rows] for tokens in self.member_tokens]
+        return replace(self, tokens=members[0], member_tokens=members)
+
     @overrides
-    def scores(self, method: Callable[..., Result], *arguments: Any) -> Result:
+    def by_member(self, method: Callable[..., Result], *arguments: Any) -> list[Result]:
         modules = self.counterparts[method.__self__]  # type: ignore[attr-defined]
         results = []
         for module, tokens in zip(modules, self.member_tokens, strict=True):
@@ -79,5 +84,9 @@ class AveragingBatch(EncodedBatch):
                 tokens, self.placed, self.pruning, self.wanted_labels, self.lexicon
             )
             results.append(getattr(module, method.__name__)(batch, *arguments))
-        mean: Result = mean_scores(results)
+        return results
+
+    @overrides
+    def scores(self, method: Callable[..., Result], *arguments: Any) -> Result:
+        mean: Result = mean_scores(self.by_member(method, *arguments))
         return mean

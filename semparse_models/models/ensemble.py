@@ -7,7 +7,7 @@ from typing import Any
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import Model
 from overrides import overrides
-from torch import nn
+from torch import Tensor, nn
 
 from semparse_models.archives.configs import Config, member_name, with_decoders
 from semparse_models.data.inclusion import Included, build_from_files_of
@@ -16,7 +16,7 @@ from semparse_models.errors import InputError
 from semparse_models.models.averaging import AveragingBatch, UnionPruning
 from semparse_models.models.joint_parser import JointParser
 from semparse_models.models.parser import Parser
-from semparse_models.modules.batch import EncodedBatch
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence
 from semparse_models.structures import Sentence
 
 
@@ -104,6 +104,12 @@ class Ensemble(Parser):
         super().save_files(folder)
         for index, included in enumerate(self._included):
             included.save_files(folder / member_name(index))
+
+    @overrides
+    def _batch_over(self, tokens: Sequence[Tensor], placed: list[PlacedSentence]) -> EncodedBatch:
+        return AveragingBatch(
+            tokens[0], placed, member_tokens=tokens, counterparts=self._counterparts
+        )
 
     @overrides
     def encode(self, sentences: Sequence[Sentence]) -> EncodedBatch:

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from allennlp.common import Params, Tqdm
 from allennlp.common.checks import ConfigurationError
@@ -18,6 +20,7 @@ from allennlp.models import Model
 from allennlp.nn import RegularizerApplicator
 from allennlp.nn.util import read_state_dict
 from overrides import overrides
+from torch import Tensor
 
 from semparse_models.archives.format import RUN_WEIGHTS
 from semparse_models.compat.workers import gathered
@@ -33,13 +36,16 @@ from semparse_models.models.cores import (
 )
 from semparse_models.models.lemmas import with_lemmas
 from semparse_models.models.task_losses import TaskLosses
-from semparse_models.modules.batch import EncodedBatch
+from semparse_models.modules.batch import EncodedBatch, PlacedSentence
+from semparse_models.modules.layers import offsets
 from semparse_models.modules.precision import without_onednn
 from semparse_models.modules.pruning.pruner import Structure, standard_structures
 from semparse_models.modules.pruning.recall import PruningMetric
 from semparse_models.structures import Sentence
+from semparse_models.structures.documents import positioned
 from semparse_models.structures.needs import EVERYTHING, Needs
 from semparse_models.tasks import Task
+from semparse_models.tasks.documents import DocumentTask, Summary
 from semparse_models.text.user_lexicon import UserLexicon
 
 logger = logging.getLogger(__name__)
@@ -155,12 +161,46 @@ class Parser(Model):
     ) -> list[Sentence]:
         """Each sentence's analyses, or those in `tasks`. Given tags, targets and frames are kept.
 
-        A task that has `wanted_labels` under its name may skip what cannot get one of them.
+        A task that has `wanted_labels` under its name may skip what cannot get one of them. A task
+        that sees documents leaves only a `Summary`, for `parse_documents`.
         """
         with listing_sentences_if_not_finite(sentences), without_onednn():
             batch = self.encode(sentences)
             batch = replace(batch, wanted_labels=wanted_labels or {}, lexicon=lexicon, needs=needs)
             return self._parse(batch, tasks or self.tasks)
+
+    def _batch_over(self, tokens: Sequence[Tensor], placed: list[PlacedSentence]) -> EncodedBatch:
+        """`tokens` has the vectors of each member of an ensemble, or of this one model."""
+        return EncodedBatch(tokens[0], placed)
+
+    def _second_step(self, task: DocumentTask, sentences: list[Sentence]) -> list[Sentence]:
+        """Replaces each of the task's summaries by its annotation."""
+        summaries = [sentence.annotation(task.name) for sentence in sentences]
+        waiting = [index for index, each in enumerate(summaries) if isinstance(each, Summary)]
+        if not waiting:
+            return sentences
+        device = next(self.parameters()).device
+        tokens = [
+            torch.as_tensor(np.concatenate(vectors, dtype=np.float32), device=device)
+            for vectors in zip(*(summaries[index].vectors for index in waiting), strict=True)
+        ]
+        bare = [sentences[index].with_annotation(task.name, None) for index in waiting]
+        placed = list(map(PlacedSentence, bare, offsets(list(map(len, bare))).tolist()))
+        parsed = dict(zip(waiting, task.parse_documents(self._batch_over(tokens, placed)), strict=True))
+        return [parsed.get(index, sentence) for index, sentence in enumerate(sentences)]
+
+    def _second_steps(self, sentences: list[Sentence]) -> list[Sentence]:
+        for task in self.tasks.values():
+            if isinstance(task, DocumentTask):
+                sentences = self._second_step(task, sentences)
+        return sentences
+
+    @torch.inference_mode()
+    def parse_documents(self, documents: Sequence[Sequence[Sentence]]) -> list[Sentence]:
+        """Finishes the tasks that see documents, given all of each document's parsed sentences."""
+        numbered = (positioned(document, number) for number, document in enumerate(documents))
+        with without_onednn():
+            return self._second_steps(list(chain.from_iterable(numbered)))
 
     def map_batches(
         self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
@@ -226,7 +266,8 @@ class Parser(Model):
         }
         scored = {name: rows for name, rows in annotated.items() if rows}
         questions = batch.with_sentences([sentence.without_answers() for sentence in gold])
-        parsed = batch.with_sentences(self._parse(questions, scored or self.tasks))
+        answered = self._second_steps(self._parse(questions, scored or self.tasks))
+        parsed = batch.with_sentences(answered)
         for name, rows in scored.items():
             answers = replace(parsed, placed=[parsed.placed[row] for row in rows])
             self.tasks[name].update_metrics([gold[row] for row in rows], answers)

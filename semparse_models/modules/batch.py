@@ -4,10 +4,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
+from more_itertools import split_when
 from torch import Tensor
 
 from semparse_models.modules.target import Target
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.documents import starts_document
 from semparse_models.structures.needs import EVERYTHING, Needs
 from semparse_models.structures.parts import Flags
 from semparse_models.text.user_lexicon import UserLexicon
@@ -75,6 +77,20 @@ class EncodedBatch:
         starts = [start for _, start in self.placed]
         return replace(self, placed=list(map(PlacedSentence, sentences, starts)))
 
+    def documents(self) -> list[Self]:
+        """A batch for each document, with its sentences in order."""
+        groups = split_when(self.placed, lambda a, b: starts_document(b.sentence, a.sentence))
+        return [replace(self, placed=group) for group in groups]
+
+    def cropped(self) -> Self:
+        """Without the rows of `tokens` before its first sentence and after its last."""
+        (_, first), (last, start) = self.placed[0], self.placed[-1]
+        placed = [PlacedSentence(sentence, row - first) for sentence, row in self.placed]
+        return replace(self._with_rows(slice(first, start + len(last))), placed=placed)
+
+    def _with_rows(self, rows: slice) -> Self:
+        return replace(self, tokens=self.tokens[rows])
+
     def in_chunks(self, count_parts: Callable[[Sentence], int]) -> Iterator[Self]:
         """Runs of its sentences that are small enough to score together."""
         for chunk in chunks(self.placed, lambda placed: count_parts(placed.sentence)):
@@ -86,6 +102,10 @@ class EncodedBatch:
         Parsing gets every score this way, so that an ensemble can answer with its members' mean.
         """
         return method(self, *arguments)
+
+    def by_member(self, method: Callable[..., Result], *arguments: Any) -> list[Result]:
+        """The same for each member of an ensemble, in place of their mean."""
+        return [method(self, *arguments)]
 
 
 def chunks(items: Sequence[Item], count_parts: Callable[[Item], int]) -> Iterator[list[Item]]:

@@ -92,6 +92,12 @@ def cross_entropy_with_none(scores: Tensor, gold_rows: Indices, gold_labels: Ind
     return functional.softplus(scores.logsumexp(dim=1)).sum() - scores[gold_rows, gold_labels].sum()
 
 
+def marginal_cross_entropy(scores: Tensor, is_right: Flags) -> Tensor:
+    """The summed loss of choosing in each row any one of the columns that are right."""
+    is_wrong = torch.as_tensor(~is_right, device=scores.device)
+    return (scores.logsumexp(1) - scores.masked_fill(is_wrong, -torch.inf).logsumexp(1)).sum()
+
+
 class DistanceEmbedding(nn.Module):
     """A vector for each signed distance."""
 

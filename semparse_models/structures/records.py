@@ -42,6 +42,13 @@ class MultiwordToken(NamedTuple):
     form: str
 
 
+class Position(NamedTuple):
+    """The number of a sentence's document, and the sentence's number in that document."""
+
+    document: int
+    sentence: int
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """A target's tokens, with the frame that it evokes. `name` is `None` until it is parsed.
@@ -131,6 +138,8 @@ class Sentence:
     sent_id: Any = None
     multiword_tokens: tuple[MultiwordToken, ...] = ()
     space_after: bool = True
+    #: Where it is among the sentences that are read together, for the tasks that see documents.
+    position: Position | None = field(default=None, compare=False)
 
     @classmethod
     def from_words(cls, words: Iterable[str], **fields: Any) -> "Sentence":
@@ -235,6 +244,12 @@ class Document:
     meta: Any = None
     #: The file that it was read from, in a run that reads several.
     file: str | None = None
+    #: Its number, from 0, if it is one part of a longer text, as a paragraph of a file is.
+    part: int | None = None
+
+    def continues(self, previous: "Document") -> bool:
+        """Whether it is the next part of the same text."""
+        return previous.part is not None and self.part == previous.part + 1
 
     @classmethod
     def of(cls, sentence: Sentence, id: Any = None, meta: Any = None) -> "Document":

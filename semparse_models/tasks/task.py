@@ -82,6 +82,8 @@ class Task(nn.Module, Registrable):
     reported: ClassVar[Sequence[str] | None] = None
     #: Whether it reads what the other tasks have found, and so must parse after them.
     parses_last: ClassVar[bool] = False
+    #: Whether it is a `DocumentTask`, whose answers wait for the end of their document.
+    sees_documents: ClassVar[bool] = False
     #: The most tokens in an argument, for a task whose parts are arguments.
     max_span_width = 0
 
@@ -232,8 +234,12 @@ class Task(nn.Module, Registrable):
         """Both have the same sentences, which the task `annotates`."""
         if self._metric is None:
             self._metric = self.new_metric()
-        for expected, found in zip(gold, parsed.sentences, strict=True):
-            self._metric.add(self._as_scored(expected), self._as_scored(found))
+        for pair in zip(self._to_score(gold), self._to_score(parsed.sentences), strict=True):
+            self._metric.add(*pair)
+
+    def _to_score(self, sentences: Sequence[Sentence]) -> Sequence[Any]:
+        """What the metric's `add` takes."""
+        return list(map(self._as_scored, sentences))
 
     def _as_scored(self, sentence: Sentence) -> Sentence:
         """Copies the annotation to `standard_name`, which is where the official scorers look."""

@@ -4,6 +4,7 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html.entities import html5
 from typing import NamedTuple
 
@@ -137,3 +138,10 @@ def visible(written: str) -> str:
     """The visible text, or the written one if nothing of it is visible."""
     text = written if written.isascii() and written.isalnum() else VisibleText(written).text
     return text if text.strip() else written
+
+
+# The rows of a sentence repeat its text and many of its phrases.
+@lru_cache(maxsize=32)
+def one_line(written: str) -> str:
+    """The text as a reader sees it, without markup or line breaks."""
+    return " ".join(unbroken(visible(written)).split())

@@ -17,15 +17,19 @@ from semparse_models.compat.workers import gathered, ignoring_other_workers, ran
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.errors import InputError, check_name
 from semparse_models.files.folders import expanded
+from semparse_models.modules.layers import split
 from semparse_models.structures import Sentence
+from semparse_models.structures.documents import by_document
 from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler, seeded_subset
+from semparse_models.training.passages import PassageSampler
 from semparse_models.training.reading import read_instances
 from semparse_models.training.substitution import TargetSubstitution
 
 logger = logging.getLogger(__name__)
 
 BATCH_WORDS = 500
+_PASSAGE_WORDS = 600
 
 
 def _is_annotated(sentence: Sentence) -> bool:
@@ -59,9 +63,17 @@ def _count_targets(sentence: Sentence) -> int:
 
 
 def _subset(instances: list[Instance], share: float, seed: int, path: str) -> list[Instance]:
-    kept = seeded_subset([sentence_of(instance).text for instance in instances], share, seed)
+    """Sentences that have a position are kept or dropped with the rest of their document."""
+    documents = by_document(list(map(sentence_of, instances)))
+    texts = [" ".join(sentence.text for sentence in document) for document in documents]
+    groups = split(instances, map(len, documents))
+    kept = [instance for index in seeded_subset(texts, share, seed) for instance in groups[index]]
     logger.info("%s: kept %s of %s sentences", path, f"{len(kept):,}", f"{len(instances):,}")
-    return [instances[index] for index in kept]
+    return kept
+
+
+def _reading_order(instance: Instance) -> Any:
+    return sentence_of(instance).position or repr(sentence_of(instance))
 
 
 def _check_names(names: Any, known: Any, what: str) -> None:
@@ -71,7 +83,7 @@ def _check_names(names: Any, known: Any, what: str) -> None:
 
 class _Corpus(NamedTuple):
     instances: list[Instance]
-    sampler: CorpusSampler
+    sampler: CorpusSampler | PassageSampler
     #: The corpus is used between these two points of an epoch, which runs from 0 to 1.
     start: float
     end: float
@@ -84,6 +96,8 @@ class MixedLoader(DataLoader):
 
     - `data_path` maps any of the reader's names to paths.
     - A batch has about `batch_words` words, or `batch_size` sentences.
+    - A corpus of documents is batched in passages of about `passage_words` words instead. Without
+      `shuffle`, its documents stay whole.
     - `shares` says how much of each corpus an epoch draws. The default is 1.
     - `subsets` keeps only a share of a corpus, drawn by `subset_seed`. Neither the vocabulary nor
       any epoch sees the rest, and `shares` then counts in what is kept.
@@ -113,6 +127,7 @@ class MixedLoader(DataLoader):
         substitutions: dict[str, float] | None = None,
         subsets: dict[str, float] | None = None,
         subset_seed: int = 0,
+        passage_words: int = _PASSAGE_WORDS,
     ) -> None:
         subsets = subsets or {}
         shares, periods, substitutions = shares or {}, periods or {}, substitutions or {}
@@ -134,8 +149,8 @@ class MixedLoader(DataLoader):
                 raise ConfigurationError(
                     f"a period is a start and an end from 0 to 1, not {period}"
                 )
-        if min(batch_words, 1 if batch_size is None else batch_size) < 1:
-            raise ConfigurationError("batch_words and batch_size must be 1 or more")
+        if min(batch_words, passage_words, 1 if batch_size is None else batch_size) < 1:
+            raise ConfigurationError("passage_words, batch_words and batch_size must be 1 or more")
         if num_workers < 0:
             raise ConfigurationError("num_workers cannot be negative")
         if min(shares.values(), default=0) < 0:
@@ -155,9 +170,14 @@ class MixedLoader(DataLoader):
             if name in subsets:
                 instances = _subset(instances, subsets[name], subset_seed, path)
             sentences, share = list(map(sentence_of, instances)), shares.get(name, 1.0)
-            lengths = list(map(len, sentences))
-            counts = list(map(_count_targets, sentences)) if count_targets else None
-            sampler = CorpusSampler(lengths, share, batch_size, batch_words, self._random, counts)
+            sampler: CorpusSampler | PassageSampler
+            if sentences[0].position:
+                documents = [list(map(len, document)) for document in by_document(sentences)]
+                sampler = PassageSampler(documents, share, passage_words, self._random)
+            else:
+                counts = list(map(_count_targets, sentences)) if count_targets else None
+                sizes = list(map(len, sentences)), share, batch_size, batch_words
+                sampler = CorpusSampler(*sizes, self._random, counts)
             chance = substitutions.get(name)
             substitution = TargetSubstitution(sentences, chance) if chance else None
             start, end = periods.get(name, [0, 1])
@@ -181,7 +201,7 @@ class MixedLoader(DataLoader):
                 f"no sentence here{'' if unannotated else ' is annotated for this task'}", path
             )
         if workers:  # They finish in no fixed order.
-            annotated.sort(key=lambda instance: repr(sentence_of(instance)))
+            annotated.sort(key=_reading_order)
         if not forbidden:
             return annotated
         kept = [

@@ -1,7 +1,8 @@
 // What every experiment on the joint parser shares.
 //
 // `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm, trees,
-// propbank, factuality, syntax and entities, and any for which the config adds a reader.
+// propbank, factuality, status, syntax, entities, coreference, litbank, gap and stories, and any for
+// which the config adds a reader.
 function(train, dev) {
   dataset_reader: {
     type: 'multitask',
@@ -15,6 +16,10 @@ function(train, dev) {
       status: { type: 'status' },
       syntax: { type: 'conllu' },
       entities: { type: 'columns' },
+      coreference: { type: 'conllu', task: 'coreference' },
+      litbank: { type: 'litbank' },
+      gap: { type: 'gap' },
+      stories: { type: 'stories' },
     },
   },
   train_data_path: train,

@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, islice, zip_longest
-from typing import IO
+from typing import IO, NamedTuple
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, read_lines
@@ -33,6 +33,7 @@ from semparse_models.text.words import composed
 
 _SPACE = re.compile(r"\s+")
 _SENTENCE_ID = re.compile(r"# *sent_id *=(.*)")
+_NEW_DOCUMENT = re.compile(r"# *newdoc\b *(?:id *=(.*))?")
 _COLUMN_NAMES = re.compile(r"# *global\.columns *=(.*)")
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 #: A word's number, a multiword token's range, or an empty node's decimal.
@@ -40,6 +41,20 @@ _WORD_ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _HEAD = re.compile(r"[0-9]{1,6}")
 #: Room for a longest sentence, with its comments, multiword tokens and empty nodes.
 _MAX_LINES = 10 * MAX_SENTENCE_LENGTH
+
+
+class Block(NamedTuple):
+    """A sentence as the file has it. Each word's cells are by the names of their columns."""
+
+    sentence: Sentence
+    comments: list[str]
+    rows: list[dict[str, str]]
+
+    @property
+    def new_document(self) -> str | None:
+        """The id of the document that it starts, which may be empty."""
+        matches = filter(None, map(_NEW_DOCUMENT.match, self.comments))
+        return next(((match[1] or "").strip() for match in matches), None)
 
 
 def _has_space_after(misc: str) -> bool:
@@ -81,7 +96,7 @@ def _annotated(sentence: Sentence, rows: Sequence[Mapping[str, str]]) -> Sentenc
     return sentence.with_annotation(SYNTAX, _dependency_tree(rows))
 
 
-def _sentence(lines: Sequence[str], columns: Sequence[str], is_treebank: bool) -> Sentence:
+def _parsed_block(lines: Sequence[str], columns: Sequence[str], is_treebank: bool) -> Block:
     """The text has a multiword token's form if that is just its words, or else those words."""
     words, spaces_after, sent_id = list[str](), list[bool](), None
     rows = []
@@ -124,12 +139,13 @@ def _sentence(lines: Sequence[str], columns: Sequence[str], is_treebank: bool) -
         multiword_tokens=tuple(multiword_tokens),
         space_after=all(spaces_after[-1:]),
     )
-    return _annotated(sentence, rows) if is_treebank else sentence
+    comments = [line for line in lines if line.startswith("#")]
+    return Block(_annotated(sentence, rows) if is_treebank else sentence, comments, rows)
 
 
-def _document(
+def _checked_block(
     block: Sequence[str | InputError], columns: Sequence[str], is_treebank: bool
-) -> Document:
+) -> Block:
     lines = []
     for line in block:
         if isinstance(line, InputError):
@@ -138,13 +154,10 @@ def _document(
     if len(lines) > _MAX_LINES or sum(map(len, lines)) > MAX_TEXT_LENGTH:
         remedy = "put a blank line between sentences"
         raise InputError(f"the sentence is over the limit of {MAX_SENTENCE_LENGTH} words; {remedy}")
-    sentence = _sentence(lines, columns, is_treebank)
-    return Document.of(sentence, sentence.sent_id)
+    return _parsed_block(lines, columns, is_treebank)
 
 
-def inputs(
-    lines: NumberedLines, is_treebank: bool = False
-) -> Iterator[tuple[int, Document | InputError]]:
+def blocks(lines: NumberedLines, is_treebank: bool) -> Iterator[tuple[int, Block | InputError]]:
     """Each sentence, or its error, with its first line. Only a treebank's annotation is read."""
 
     def is_blank(numbered_line: tuple[int, str | InputError]) -> bool:
@@ -163,12 +176,25 @@ def inputs(
             yield numbers[0], InputError(f"{problem}; merge it with its treebank first")
             return
         try:
-            document = _document(block, columns, is_treebank)
+            yield numbers[0], _checked_block(block, columns, is_treebank)
         except InputError as error:
             yield error.line or numbers[0], error
-        else:
-            if document.text:
-                yield numbers[0], document
+
+
+def inputs(
+    lines: NumberedLines, is_treebank: bool = False
+) -> Iterator[tuple[int, Document | InputError]]:
+    """A sentence to parse is a part of its `# newdoc`, or else of the file."""
+    part = 0
+    for line, block in blocks(lines, is_treebank):
+        if isinstance(block, InputError):
+            yield line, block
+            continue
+        part = part if block.new_document is None else 0
+        if block.sentence.words:
+            document = Document.of(block.sentence, block.sentence.sent_id)
+            yield line, document if is_treebank else replace(document, part=part)
+            part += 1
 
 
 def read(source: Source, report: Report) -> Iterator[Document]:

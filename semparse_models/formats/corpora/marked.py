@@ -9,6 +9,7 @@ plain text.
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import IO, NamedTuple
 
@@ -19,6 +20,7 @@ from semparse_models.files import read_lines
 from semparse_models.formats import offsets, schema
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures.records import FRAMES, PROPBANK
 from semparse_models.text.words import ENGLISH
 
 logger = logging.getLogger(__name__)
@@ -139,6 +141,17 @@ def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Do
         with located(source.path, lines[0].number):
             document = offsets.document_of(entry, language, report)
         yield document
+
+
+def read_propositions(source: Source, report: Report) -> Iterator[Document]:
+    """The same format, with rolesets in place of frames."""
+
+    def moved(sentence: Sentence) -> Sentence:
+        renamed = sentence.with_annotations({FRAMES: None, PROPBANK: sentence.frames})
+        return renamed.marked_partial(FRAMES, False).marked_partial(PROPBANK, sentence.partial)
+
+    for document in read(source, report):
+        yield replace(document, sentences=tuple(map(moved, document.sentences)))
 
 
 def _marks_of(frame: Frame, sentence: Sentence) -> list[_Mark]:

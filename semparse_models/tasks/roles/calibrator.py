@@ -89,7 +89,7 @@ def _features(choices: Sequence[Choice], scale: float) -> Doubles:
     return np.column_stack([log_odds * has_rival, has_rival, ~has_rival])
 
 
-def _regress(features: Doubles, right: Doubles, prior: Doubles) -> tuple[float, Tensor]:
+def regress(features: Doubles, right: Doubles, prior: Doubles) -> tuple[float, Tensor]:
     """Logistic regression's loss and weights. The prior keeps a few examples from doing harm."""
     from scipy.optimize import minimize
 
@@ -146,7 +146,7 @@ class Calibrator(nn.Module):
         choices = [choice for choice, _ in examples]
         if is_certain.any():
             fits = [
-                _regress(_features(choices, scale)[is_certain], right[is_certain], _PRIOR)
+                regress(_features(choices, scale)[is_certain], right[is_certain], _PRIOR)
                 for scale in SCALES
             ]
             best = np.argmin([loss for loss, _ in fits])
@@ -154,5 +154,5 @@ class Calibrator(nn.Module):
             self.weights.copy_(fits[best][1])
         if not is_certain.all():
             features = self._raw_text_features(choices, self._given_target(choices))
-            _, weights = _regress(features[~is_certain], right[~is_certain], _RAW_TEXT_PRIOR)
+            _, weights = regress(features[~is_certain], right[~is_certain], _RAW_TEXT_PRIOR)
             self.raw_text_weights.copy_(weights)

@@ -1,0 +1,1 @@
+"""Corpora of whole documents, with their mentions and speakers."""

@@ -1,0 +1,1 @@
+"""Coreference: mentions, their entities and names, and the speakers of quotations."""

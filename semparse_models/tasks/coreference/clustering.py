@@ -1,0 +1,76 @@
+"""Turns the probabilities of links into entities.
+
+A node's probability of an entity is the sum, over its antecedents, of the link's probability times
+the antecedent's probability of that entity. With the best link alone, one wrong link would rename
+a whole chain with no sign of doubt.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+#: A name's words, as their keys.
+Words = frozenset[int]
+#: A name joins an entity that has an unlike name only with this probability.
+_MIN_FOR_ALIAS = 0.75
+_NEGLIGIBLE = 0.02
+
+
+class Choice(NamedTuple):
+    """`entity` is the index of the node that started it."""
+
+    entity: int
+    probability: float
+
+
+class Clustering:
+    """Takes a document's nodes in order."""
+
+    def __init__(self) -> None:
+        self.choices: list[Choice] = []
+        self._beliefs: list[dict[int, float]] = []
+        self._names = defaultdict[int, set[Words]](set)
+        self._last_entity: dict[Words, int] = {}
+
+    def add(self, links: Iterable[tuple[int, float]], name: Words | None) -> None:
+        """`links` are to earlier nodes. The rest of the probability is that of a new entity."""
+        belief, unlinked = defaultdict[int, float](float), 1.0
+        for antecedent, link in links:
+            unlinked -= link
+            for entity, probability in self._beliefs[antecedent].items():
+                belief[entity] += link * probability
+        belief[len(self.choices)] = unlinked
+        if name:
+            choice = self._choice_for_name(belief, name)
+            self._names[choice.entity].add(name)
+            self._last_entity[name] = choice.entity
+            # Whatever links to a name has that name, however it came by its entity.
+            self._beliefs.append({choice.entity: 1.0})
+        else:
+            best = max(belief, key=belief.__getitem__)
+            choice = Choice(best, belief[best])
+            self._beliefs.append({key: p for key, p in belief.items() if p > _NEGLIGIBLE})
+        self.choices.append(choice)
+
+    def _is_like_names_of(self, entity: int, name: Words) -> bool:
+        """Whether it is a longer or a shorter form of the entity's longest name."""
+        longest = max(self._names[entity], key=len)
+        return name in self._names[entity] or name <= longest or longest <= name
+
+    def _choice_for_name(self, belief: dict[int, float], name: Words) -> Choice:
+        """A name that has been seen keeps its entity, unless another with a like name is likelier.
+
+        Otherwise the characters of a long text would drift into each other.
+        """
+        own = self._last_entity.get(name)
+        allowed = [len(self.choices) if own is None else own]
+        for entity, probability in belief.items():
+            if not self._names.get(entity):
+                is_allowed = own is None
+            else:
+                is_alias = own is None and probability >= _MIN_FOR_ALIAS
+                is_allowed = is_alias or self._is_like_names_of(entity, name)
+            if is_allowed:
+                allowed.append(entity)
+        best = max(allowed, key=lambda entity: belief.get(entity, 0))
+        return Choice(best, 1.0 if best == own else belief[best])

@@ -1,0 +1,86 @@
+"""What a batch of gold sentences says of mentions and links, and what it leaves open."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from torch import Tensor
+
+from semparse_models.modules import layers
+from semparse_models.modules.batch import EncodedBatch
+from semparse_models.structures.mentions import FORMS, LABELS, Mentions, coarse_label
+from semparse_models.structures.parts import Indices
+from semparse_models.tasks.coreference.mentions import UNKNOWN, MentionArrays
+from semparse_models.tasks.coreference.nodes import QUOTATION, Nodes
+
+
+class Supervision:
+    def __init__(self, batch: EncodedBatch, annotations: list[Mentions]) -> None:
+        self._placed = list(zip(batch.placed, annotations, strict=True))
+        table = np.array(list(self._mention_rows()), np.int64).reshape(-1, 7)
+        self.mentions = MentionArrays(table[:, :2], table[:, 2], table[:, 3], table[:, 4:6])
+        self._entities = table[:, 6]
+        #: (tokens, labels): whether all the mentions of that label are marked there.
+        self.is_marked = np.zeros((len(batch.tokens), len(LABELS)), bool)
+        for (sentence, offset), annotation in self._placed:
+            marked = [label in annotation.marked_labels for label in LABELS]
+            self.is_marked[offset : offset + len(sentence)] = marked
+
+    def _mention_rows(self) -> Iterator[tuple[int, ...]]:
+        for (_, offset), annotation in self._placed:
+            for start, end, entity, label, form, head, _ in annotation:
+                yield (
+                    *(offset + start, offset + end, LABELS.index(coarse_label(label))),
+                    UNKNOWN if form is None else FORMS.index(form),
+                    *((offset + head[0], offset + head[1] - 1) if head else (UNKNOWN, UNKNOWN)),
+                    entity.number,
+                )
+
+    def completed(self, predicted: MentionArrays) -> MentionArrays:
+        """`predicted` describes the gold mentions, and then others that the model found.
+
+        Those others stay as rival antecedents, as they would be in parsing, unless they have a gold
+        mention's head. They are then that mention with a wrong edge.
+        """
+        gold, count = self.mentions, len(self._entities)
+        own, others = predicted.select(np.arange(count)), np.arange(count, len(predicted.spans))
+        forms = np.where(gold.forms == UNKNOWN, own.forms, gold.forms)
+        heads = np.where(gold.heads == UNKNOWN, own.heads, gold.heads)
+        is_rival = ~np.isin(predicted.heads[others], heads).any(axis=1)
+        rivals = predicted.select(others[is_rival])
+        return MentionArrays.joined([gold._replace(forms=forms, heads=heads), rivals])
+
+    def _speaker(self, sentence: int, start: int, no_speaker: int) -> int:
+        (_, offset), annotation = self._placed[sentence]
+        if annotation.quotations is None:
+            return UNKNOWN
+        for quotation in annotation.quotations:
+            if quotation.speaker and quotation.start - 1 <= start - offset < quotation.end:
+                return quotation.speaker.number
+        return no_speaker
+
+    def _entities_of(self, nodes: Nodes) -> Indices:
+        entities = np.append(self._entities, UNKNOWN)[nodes.sources.clip(max=len(self._entities))]
+        for node in np.flatnonzero(nodes.mentions.forms == QUOTATION):
+            start = nodes.mentions.spans[node, 0]
+            entities[node] = self._speaker(nodes.sentences[node], start, UNKNOWN - 1 - node)
+        return entities
+
+    def link_loss(self, nodes: Nodes, candidates: Indices, scores: Tensor) -> Tensor:
+        """The marginal likelihood of the gold antecedents, or of having none.
+
+        A link to an unmarked node is wrong, unless the corpus would not have marked it: that is a
+        quotation if no speakers are marked, and any mention if no label is marked in full.
+        """
+        entities = self._entities_of(nodes)
+        is_sparse = ~self.is_marked[nodes.mentions.spans[:, 0]].any(axis=1)
+        is_open = (entities == UNKNOWN) & (is_sparse | (nodes.mentions.forms == QUOTATION))
+        is_candidate = candidates >= 0
+        is_antecedent = is_candidate & (entities[candidates] == entities[:, None])
+        is_right = np.column_stack(
+            [is_antecedent | (is_candidate & is_open[candidates]), ~is_antecedent.any(axis=1)]
+        )
+        # Where an antecedent is known, the open links are neither rewarded nor penalised.
+        is_ignored = is_right[:, :-1] & ~is_antecedent & is_antecedent.any(axis=1, keepdims=True)
+        scores = scores + scores.new_tensor(np.pad(is_ignored, ((0, 0), (0, 1))) * -1e4)
+        known = np.flatnonzero(entities != UNKNOWN)
+        return layers.marginal_cross_entropy(layers.rows(scores, known), is_right[known])
