@@ -52,7 +52,12 @@ setup(
         "allennlp": ["LICENSE"],
         "semparse_models": ["english.tar.gz", "english-large.tar.gz"],
         "semparse_models.compat": ["edits/*.py"],
-        "semparse_experiments.corpora": ["status_labels/*.md", "status_labels/*/*"],
+        "semparse_experiments.corpora": [
+            "*/README.md",
+            "status_labels/*.md",
+            "*/*/*.txt",
+            "*/*/*.tsv",
+        ],
         "": [
             "py.typed",
             "*sonnet",

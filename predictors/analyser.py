@@ -1,11 +1,13 @@
 """From inputs to analysed documents, with any of our models. It does not import AllenNLP."""
 
 from collections import ChainMap, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property, partial
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
+from predictors import whole_texts
 from predictors.events import rolesets_of
 from predictors.inputs import Entry, Failure, with_sentences
 from predictors.processes import CAN_FORK, MAX_PROCESSES, Parse, ParsingProcesses
@@ -83,9 +85,21 @@ class Analyser:
             name = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
             return Failure(error, name)
 
+    def document_tasks(self, wanted: Selection) -> list[str]:
+        """The wanted tasks that see a whole document."""
+        tasks = (wanted.model or self._model).tasks
+        return [name for name in wanted.tasks or tasks if tasks[name].sees_documents]
+
     def _parse_function(self, wanted: Selection) -> Parse:
         model, options = wanted.model or self._model, (wanted.labels, wanted.lexicon, wanted.needs)
-        return lambda sentences: model.parse(sentences, wanted.tasks, *options)
+        document_tasks = self.document_tasks(wanted)
+
+        def parse(sentences: Sequence[Sentence]) -> list[Sentence]:
+            is_context = document_tasks and wanted.skips(sentences[0])
+            tasks = document_tasks if is_context else wanted.tasks
+            return cast(list[Sentence], model.parse(sentences, tasks, *options))
+
+        return parse
 
     def _start(
         self, entries: Sequence[Entry], wanted: Selection, map_batches: _MapBatches
@@ -99,14 +113,17 @@ class Analyser:
             if isinstance(entry, Document)
             for sentence in entry.sentences
         ]
-        lengths = {}  # Of the sentences that need the model, by their places.
+        # The lengths, by their places, of the sentences to parse and of those that a search skips.
+        lengths: dict[int, int] = {}
+        skipped: dict[int, int] = {}
         for index, sentence in enumerate(sentences):
-            if sentence.words and (answer := wanted.skipped(sentence)):
-                sentences[index] = answer
-            elif sentence.words:
-                lengths[index] = len(sentence)
+            if sentence.words:
+                (skipped if wanted.skips(sentence) else lengths)[index] = len(sentence)
 
         places = list(batches_by_length(lengths, model.batch_words))
+        if self.document_tasks(wanted):  # These tasks still need the skipped sentences.
+            places += batches_by_length(skipped, model.batch_words)
+            places.sort(key=lambda batch: len(sentences[batch[-1]]))
         batches = [[sentences[index] for index in batch] for batch in places]
         # The longest come last, and are parsed one batch at a time for the sake of memory.
         short = [batch for batch in batches if len(batch[-1]) <= _LONG_SENTENCE]
@@ -115,16 +132,40 @@ class Analyser:
         def collect() -> list[Entry]:
             for index, answer in zip(chain(*places), chain(*parsed), strict=True):
                 sentences[index] = wanted.filtered(answer, sentences[index])
+            for index in skipped:
+                sentences[index] = wanted.with_nothing_found(sentences[index])
             return with_sentences(entries, sentences)
 
         return collect
 
+    def parse_sentences(self, entries: Sequence[Entry], wanted: Selection) -> list[Entry]:
+        """The first step of `analyse`, for which the entries need not be whole texts."""
+        map_batches = (wanted.model or self._model).map_batches
+        return self._start(entries, wanted, partial(map_batches, self._parse_function(wanted)))()
+
+    def parse_documents(self, entries: Sequence[Entry], wanted: Selection) -> list[Entry]:
+        """The second step of `analyse`."""
+        if not self.document_tasks(wanted):
+            return whole_texts.without_parts(entries)
+        return whole_texts.finished(entries, wanted.model or self._model)
+
     def analyse(self, entries: Sequence[Entry], wanted: Selection = _DEFAULT) -> list[Entry]:
-        model = wanted.model or self._model
-        collect = self._start(
-            entries, wanted, partial(model.map_batches, self._parse_function(wanted))
-        )
-        return collect()
+        return self.parse_documents(self.parse_sentences(entries, wanted), wanted)
+
+    def _parsed_windows(
+        self, windows: Iterable[whole_texts.Window], wanted: Selection, may_fork: bool
+    ) -> Generator[whole_texts.Window, None, None]:
+        count = min(self._model.useful_processes(), MAX_PROCESSES) if may_fork and CAN_FORK else 1
+        if count == 1:
+            yield from (self.parse_sentences(window, wanted) for window in windows)
+            return
+        with ParsingProcesses(self._parse_function(wanted), count) as processes:
+            started = deque[Callable[[], whole_texts.Window]]()
+            for window in windows:
+                started.append(self._start(window, wanted, processes.map))
+                if len(started) > count:
+                    yield started.popleft()()
+            yield from (collect() for collect in started)
 
     def stream(
         self,
@@ -137,19 +178,10 @@ class Analyser:
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
         windows = _windows(map(self.read, values), batch_size)
-        count = min(self._model.useful_processes(), MAX_PROCESSES) if may_fork and CAN_FORK else 1
-        if count == 1:
-            for window in windows:
-                yield from self.analyse(window, wanted)
-            return
-        with ParsingProcesses(self._parse_function(wanted), count) as processes:
-            started = deque[Callable[[], list[Document | Failure]]]()
-            for window in windows:
-                started.append(self._start(window, wanted, processes.map))
-                if len(started) > count:
-                    yield from started.popleft()()
-            for collect in started:
-                yield from collect()
+        with closing(self._parsed_windows(windows, wanted, may_fork)) as parsed:
+            is_held = self.document_tasks(wanted)
+            for window in whole_texts.of_whole_texts(parsed) if is_held else parsed:
+                yield from self.parse_documents(window, wanted)
 
 
 class BareAnalyser(Analyser):

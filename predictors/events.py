@@ -13,6 +13,8 @@ from semparse_models.events.finding import possible_predicates
 from semparse_models.events.rows import EventTable, Row
 from semparse_models.formats.tables.input_columns import input_cells
 from semparse_models.structures import Document, Ontology
+from semparse_models.structures.dependencies import SYNTAX
+from semparse_models.structures.mentions import COREFERENCE
 from semparse_models.structures.needs import Needs
 from semparse_models.structures.records import FRAMES, PROPBANK, TREES
 from semparse_models.structures.rolesets import Rolesets
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_TASKS = (FRAMES, PROPBANK, TREES, STATUS)
+_TASKS = (FRAMES, PROPBANK, TREES, STATUS, SYNTAX, COREFERENCE)
 #: The tasks that `events` takes from the shipped model when the chosen model lacks them.
 SUPPLIED_TASKS = (FRAMES, PROPBANK, TREES)
 
@@ -89,6 +91,8 @@ class EventQuery(NamedTuple):
         all: bool | None = False,
     ) -> "EventQuery":
         task_names = listed(tasks) or [name for name in model.tasks if name in _TASKS]
+        if not tasks and COREFERENCE not in task_names and SYNTAX in task_names:
+            task_names.remove(SYNTAX)  # Only mentions are read with it.
         selection = Selection.checked(
             model, task_names or None, frames, min_confidence, family, lexicon
         )

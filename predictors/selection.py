@@ -79,10 +79,12 @@ class Selection:
         """By a task's name: the only labels that are wanted of it."""
         return {task: search.labels for task, search in self.searches.items()}
 
-    def skipped(self, sentence: Sentence) -> Sentence | None:
-        """The answer for a sentence in which no search can find anything, or else `None`."""
-        if not self.searches or any(each.may_match(sentence) for each in self.searches.values()):
-            return None
+    def skips(self, sentence: Sentence) -> bool:
+        """Whether there are searches, and none can find anything in the sentence."""
+        searches = self.searches.values()
+        return bool(searches) and not any(each.may_match(sentence) for each in searches)
+
+    def with_nothing_found(self, sentence: Sentence) -> Sentence:
         return sentence.with_annotations(dict.fromkeys(self.searches, ()))
 
     def _confident(self, frames: tuple[Frame, ...], were_given: bool) -> tuple[Frame, ...]:

@@ -40,3 +40,9 @@ class Supplemented(Parser):
             if wanted := own_tasks.intersection(tasks or self.tasks):
                 sentences = model.parse(sentences, wanted, *options)
         return list(sentences)
+
+    @overrides
+    def _second_steps(self, sentences: list[Sentence]) -> list[Sentence]:
+        for model, _ in self._passes:
+            sentences = model._second_steps(sentences)
+        return sentences

@@ -4,9 +4,11 @@ import argparse
 import json
 from typing import Any
 
+from semparse_experiments import coreference_scores
 from semparse_experiments.kinds import KINDS
 from semparse_experiments.official_scores import results_table, score_files
 from semparse_models.formats.source import Source
+from semparse_models.structures.mentions import COREFERENCE
 
 
 def _renamings(text: str) -> dict[str, str]:
@@ -44,16 +46,22 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     subparsers = parser.add_subparsers(dest="kind", required=True)
-    for name, kind in KINDS.items():
-        add = subparsers.add_parser(name, help=kind.summary).add_argument
+    summaries = {name: kind.summary for name, kind in KINDS.items()}
+    for name, summary in (summaries | {COREFERENCE: coreference_scores.SUMMARY}).items():
+        add = subparsers.add_parser(name, help=summary).add_argument
         add("gold", metavar="GOLD", help="in the task's own format, or jsonl")
         add("system", metavar="SYSTEM", help="the same sentences, in the same order")
         add("--json", action="store_true", help="print one object, shares from 0 to 1")
-        for option in ("task", *kind.options) if kind.from_json else kind.options:
-            add(f"--{option.replace('_', '-')}", **_OPTIONS[option])
+        if kind := KINDS.get(name):
+            for option in ("task", *kind.options) if kind.from_json else kind.options:
+                add(f"--{option.replace('_', '-')}", **_OPTIONS[option])
 
 
 def run(args: argparse.Namespace) -> None:
     options = {name: value for name, value in vars(args).items() if name in _OPTIONS}
-    results = score_files(args.kind, Source.parse(args.gold), Source.parse(args.system), **options)
+    gold, system = Source.parse(args.gold), Source.parse(args.system)
+    if args.kind == COREFERENCE:
+        results = coreference_scores.score_coreference(gold, system)
+    else:
+        results = score_files(args.kind, gold, system, **options)
     print(json.dumps(results) if args.json else results_table(results))

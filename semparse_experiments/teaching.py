@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import tee
 from typing import Any
-
-from more_itertools import chunked
 
 from predictors.inputs import Failure
 from predictors.joint_parser import JointPredictor
@@ -96,15 +95,17 @@ class Teacher:
 
     def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
         selection = self.predictor.select(list(self.tasks), min_confidence=0)
-        for window in chunked(documents, _DOCUMENTS_AT_ONCE):
-            questions = [
-                replace(document, sentences=tuple(map(_question, document.sentences)))
-                for document in window
-            ]
-            answers = self.predictor.analyse(questions, selection)
-            for document, answer in zip(window, answers, strict=True):
-                sentences = map(self._taught, document.sentences, answer.sentences)
-                yield replace(document, sentences=tuple(sentences))
+        given, to_ask = tee(documents)
+        questions = (
+            replace(document, sentences=tuple(map(_question, document.sentences)))
+            for document in to_ask
+        )
+        answers = self.predictor.stream(questions, _DOCUMENTS_AT_ONCE, selection)
+        for document, answer in zip(given, answers, strict=True):
+            if isinstance(answer, Failure):
+                raise answer.error
+            sentences = map(self._taught, document.sentences, answer.sentences)
+            yield replace(document, sentences=tuple(sentences))
 
     def _taught(self, sentence: Sentence, parsed: Sentence) -> Sentence:
         self.sentences += 1

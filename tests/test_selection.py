@@ -114,7 +114,8 @@ def test_any_task_may_take_a_search():
     model = SimpleNamespace(tasks={"names": SimpleNamespace(search=lambda *_: search)})
     selection = Selection.checked(model, frames="person")
     assert (selection.tasks, selection.labels) == ({"names"}, {"names": {"person"}})
-    assert selection.skipped(QUESTION) is None
-    assert selection.skipped(Sentence.from_words(["Go"])).annotation("names") == ()
+    assert not selection.skips(QUESTION)
+    assert selection.skips(other := Sentence.from_words(["Go"]))
+    assert selection.with_nothing_found(other).annotation("names") == ()
     answer = QUESTION.with_annotation("names", ["person", "thing"])
     assert selection.filtered(answer, QUESTION).annotation("names") == ["person"]

@@ -3,15 +3,16 @@
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from predictors.cluster.shards import Shard, Shards
-from predictors.cluster.worker import Settings, parse_shard
+from predictors.cluster.worker import Settings, parse_shard, sees_documents
+from predictors.files.job import Job
 from semparse_models.archives.names import SHIPPED_NAMES, find_archive, is_remote
 from semparse_models.errors import InputError
 from semparse_models.files import locked_folder
@@ -63,9 +64,22 @@ def _threads_for_each_worker(cluster: Cluster) -> str | None:
     return os.environ.get("OMP_NUM_THREADS", str(max(CPU_COUNT // cluster.workers, 1)))
 
 
-def _parse_all(client: Any, settings: Settings, shards: Shards, waiting: Iterator[Shard]) -> None:
-    from distributed import KilledWorker, as_completed
+@contextmanager
+def _explaining_losses() -> Iterator[None]:
+    from distributed import KilledWorker
     from distributed.client import FutureCancelledError
+
+    try:
+        yield
+    except KilledWorker:
+        problem = "workers keep dying, perhaps for lack of memory"
+        raise ChildProcessError(f"{problem}; {_RERUN}") from None
+    except FutureCancelledError:
+        raise ConnectionError(f"the scheduler has gone; {_RERUN}") from None
+
+
+def _parse_all(client: Any, settings: Settings, shards: Shards, waiting: Iterator[Shard]) -> None:
+    from distributed import as_completed
 
     running = as_completed(loop=client.loop)
 
@@ -78,16 +92,10 @@ def _parse_all(client: Any, settings: Settings, shards: Shards, waiting: Iterato
     if not client.nthreads():
         logger.info("Waiting for the cluster's first worker.")
     top_up()
-    try:
+    with _explaining_losses():
         for future in tqdm(running, unit=" shards", disable=None, leave=False):
             shards.keep(*future.result())
             top_up()
-    except KilledWorker:
-        raise ChildProcessError(
-            f"workers keep dying, perhaps for lack of memory; {_RERUN}"
-        ) from None
-    except FutureCancelledError:
-        raise ConnectionError(f"the scheduler has gone; {_RERUN}") from None
 
 
 def parse_in_shards(
@@ -106,10 +114,17 @@ def parse_in_shards(
         archive, shards.model_digest, overrides, cluster.devices, batch_size, threads, (*packages,)
     )
     with locked_folder(shards.folder), ExitStack() as stack:
+        client = cache(partial(_connect, cluster, stack))
+
+        def ask_a_worker(job: Job) -> bool:
+            with _explaining_losses():
+                question = partial(sees_documents, job, settings)
+                return bool(client().submit(question, pure=False).result())
+
         shards.begin()
-        waiting = shards.missing()
+        waiting = shards.missing(ask_a_worker)
         if first := list(islice(waiting, 1)):
-            _parse_all(_connect(cluster, stack), settings, shards, chain(first, waiting))
+            _parse_all(client(), settings, shards, chain(first, waiting))
         failures = shards.finish()
     logger.info("%s has every shard.", shards.folder)
     return failures

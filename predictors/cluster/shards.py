@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from semparse_models.archives.names import find_archive
 from semparse_models.errors import InputError
 from semparse_models.files import atomic_write_path, folder_contents
 from semparse_models.files.folders import files_under
+from semparse_models.formats.json_input import part_of
 from semparse_models.formats.source import Source
 from semparse_models.formats.suffixes import SUFFIXES
 
@@ -69,6 +71,14 @@ def _count_characters(value: Any) -> int:
     return len(value.text if hasattr(value, "text") else str(value))
 
 
+def _may_continue(value: Any, inputs: Sequence[tuple[Place, Any]]) -> bool:
+    """Whether it is a later part of the text that ends the inputs, or a bad line in that text."""
+    if not isinstance(value, InputError):
+        return bool(part_of(value))
+    readable = (each for _, each in reversed(inputs) if not isinstance(each, InputError))
+    return part_of(next(readable, None)) is not None
+
+
 class Shards:
     """Shard 3 of the second input is `00001-000003.jsonl`, so that the names sort as the inputs do.
 
@@ -93,6 +103,8 @@ class Shards:
             "overrides": overrides,
             "shard_size": size,
         }
+        #: Whether no shard ends inside a text. It is `None` until the question arises.
+        self._whole_texts: bool | None = None
         model_files = files_under(find_archive(archive))
         self.model_digest = _digest([file for file in model_files if file.suffix != ".log"])
 
@@ -114,7 +126,8 @@ class Shards:
             temporary.write_bytes(content)
 
     def _write_manifest(self, finished: bool) -> None:
-        manifest = json.dumps(self._manifest | {"finished": finished}, indent=2)
+        state = {"whole_texts": self._whole_texts, "finished": finished}
+        manifest = json.dumps(self._manifest | state, indent=2)
         self._write(MANIFEST, f"{manifest}\n".encode())
 
     def _keep_threshold(self, earlier: dict[str, Any]) -> None:
@@ -130,6 +143,7 @@ class Shards:
         except (OSError, ValueError, TypeError):
             raise InputError("this folder has other files; name a new one", self.folder) from None
         self._keep_threshold(earlier)
+        self._whole_texts = earlier.get("whole_texts", False)
         changed = [
             key
             for key, value in self._manifest.items()
@@ -146,20 +160,31 @@ class Shards:
             self._check_same_run()
         self._write_manifest(finished=False)
 
-    def _all(self) -> Iterator[Shard]:
+    def _keeps_texts_whole(self, sees_documents: Callable[[], bool]) -> bool:
+        """The manifest records the answer, since a later run must cut where this one did."""
+        if self._whole_texts is None:
+            self._whole_texts = sees_documents()
+            self._write_manifest(finished=False)
+        return self._whole_texts
+
+    def _all(self, sees_documents: Callable[[], bool]) -> Iterator[Shard]:
         for file_number, file in enumerate(self._files):
-            inputs, characters, number = [], 0, 0
+            inputs, characters, number = list[tuple[Place, Any]](), 0, 0
             for place, value in file.inputs():
-                inputs.append((place, value))
-                characters += _count_characters(value)
-                if len(inputs) == self._size or characters >= _MAX_CHARACTERS:
+                is_full = len(inputs) >= self._size or characters >= _MAX_CHARACTERS
+                if is_full and not (
+                    _may_continue(value, inputs) and self._keeps_texts_whole(sees_documents)
+                ):
                     yield Shard(f"{file_number:05}-{number:06}", self._job, inputs)
                     inputs, characters, number = [], 0, number + 1
+                inputs.append((place, value))
+                characters += _count_characters(value)
             if inputs:
                 yield Shard(f"{file_number:05}-{number:06}", self._job, inputs)
 
-    def missing(self) -> Iterator[Shard]:
-        for shard in self._all():
+    def missing(self, sees_documents: Callable[[Job], bool]) -> Iterator[Shard]:
+        """`sees_documents` is asked, once, if a shard fills up in the middle of a text."""
+        for shard in self._all(partial(sees_documents, self._job)):
             if not (self.folder / (shard.name + self._suffix)).exists():
                 yield shard
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from distributed import get_worker
 
 from predictors.cluster.shards import Shard
+from predictors.files.job import Job
 from predictors.loading import open_for_whole_process
 from semparse_models.files import text_stream
 
@@ -58,6 +59,12 @@ def _predictor(settings: Settings, only_analyses: bool) -> Any:
     return open_for_whole_process(
         settings.archive, device, settings.overrides, settings.packages, only_analyses
     )
+
+
+def sees_documents(job: Job, settings: Settings) -> bool:
+    with _LOCK:
+        predictor = _predictor(settings, job.only_analyses)
+        return bool(predictor.document_tasks(job.writer.selection(predictor)))
 
 
 def parse_shard(shard: Shard, settings: Settings) -> tuple[str, bytes, list[str]]:

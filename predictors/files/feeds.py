@@ -12,8 +12,10 @@ from semparse_models.formats.codecs import ENTRY_READERS, READERS, read_document
 from semparse_models.formats.corpora import conllu
 from semparse_models.formats.corpora.malformed import unless_mostly_malformed
 from semparse_models.formats.documents import extraction, prose
+from semparse_models.formats.json_input import Paragraph
 from semparse_models.formats.source import Report, Source
 from semparse_models.formats.tables import cells
+from semparse_models.structures.records import MAX_TEXT_LENGTH
 
 #: Each input or answer with its line, if its format has lines. An unreadable input is its error.
 Feed = Iterator[tuple[int | None, Any]]
@@ -30,6 +32,19 @@ _LINE_READERS: dict[str, Callable[[str], Any]] = {
     "tokens": lambda line: {"tokens": line.split()},
     "jsonl": jsonl.loads,
 }
+
+
+class _ParagraphCounter:
+    """Makes a file's paragraphs the parts of one text, or of several if that would be too long."""
+
+    def __init__(self) -> None:
+        self._part, self._length = -1, 0
+
+    def __call__(self, text: str) -> Paragraph:
+        self._part, self._length = self._part + 1, self._length + len(text)
+        if self._length > MAX_TEXT_LENGTH:
+            self._part, self._length = 0, len(text)
+        return Paragraph(text, self._part)
 
 
 def of_lines(lines: NumberedLines, read_line: Callable[[str], Any]) -> Feed:
@@ -82,8 +97,9 @@ def of_file(source: Source, format_name: str) -> Feed:
         return conllu.inputs(lines)
     if format_name in JSON:
         return _of_json(lines, source, format_name)
-    pieces = prose.passages(lines) if format_name == "text" else lines
-    return of_lines(pieces, _LINE_READERS[format_name])
+    if format_name == "text":
+        return of_lines(prose.passages(lines), _ParagraphCounter())
+    return of_lines(lines, _LINE_READERS[format_name])
 
 
 def with_text_under(key: str, feed: Feed) -> Feed:

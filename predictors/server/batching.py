@@ -71,7 +71,10 @@ class _Job:
     def add_parsed(self, sentences: Sequence[Sentence]) -> None:
         """Shows what is wanted of them to `watch`, and finishes the job if they are its last."""
         new = range(len(self.parsed), len(self.parsed) + len(sentences))
-        self.parsed += map(self.wanted.filtered, sentences, self.sentences[new.start : new.stop])
+        own = (
+            sentence.with_only(*self.wanted.tasks or sentence.annotations) for sentence in sentences
+        )
+        self.parsed += map(self.wanted.filtered, own, self.sentences[new.start : new.stop])
         for place, indices in groupby(new, self.places.__getitem__):
             if self.watch and isinstance(document := self.inputs[place], Document):
                 self.watch(replace(document, sentences=tuple(self.parsed[i] for i in indices)))
@@ -115,7 +118,11 @@ class Batcher:
         wanted: Selection = _EVERYTHING,
     ) -> Future[object]:
         """Its result is what `finish` makes of the inputs' answers. Cancelling it ends the work."""
-        self._new.put(job := _Job(values, finish, watch, wanted))
+
+        def finish_documents(answers: Answers) -> object:
+            return finish(self._predictor.parse_documents(answers, wanted))
+
+        self._new.put(job := _Job(values, finish_documents, watch, wanted))
         return job.future
 
     def _gather(self, jobs: list[_Job]) -> None:
@@ -129,7 +136,7 @@ class Batcher:
         """If a round fails, each of its requests is tried alone, so that only the culprit fails."""
         shares = [Document("", tuple(job.next_sentences(_ROUND / len(jobs)))) for job in jobs]
         try:
-            parsed = self._predictor.analyse(shares, _enough_for(jobs))
+            parsed = self._predictor.parse_sentences(shares, _enough_for(jobs))
         except Exception as error:
             if len(jobs) == 1:
                 jobs[0].fail(error)

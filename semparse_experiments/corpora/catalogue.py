@@ -17,6 +17,7 @@ from semparse_experiments.corpora.recipes import (
     status,
     veridicality,
     wikipedia,
+    written,
 )
 from semparse_models.errors import check_name
 
@@ -38,6 +39,8 @@ CATALOGUE = {
         veridicality.VERIDICALITY,
         status.STATUS,
         status.STATUS_REUTERS,
+        written.STORIES,
+        written.IMPLIED_AGENTS,
         nltk_packages.WORD2VEC,
         spacy_vectors.SPACY_VECTORS,
         wikipedia.WIKIPEDIA,

@@ -35,7 +35,7 @@ class Corpus:
     licence: str
     folder: str
     sources: tuple[PublicSource, ...]
-    make: Callable[..., None]
+    make: Callable[..., object]
     variables: Mapping[str, str] = field(default_factory=dict)
     needs: tuple["Corpus", ...] = ()
     is_noncommercial: bool = False

@@ -45,7 +45,7 @@ class Predictions:
             for instance in reader.read(path):
                 yield Document.of(self._parse_of(sentence_of(instance)))
             return
-        for document in reader.documents(Source.parse(path), Report()):
+        for document in reader._entries(Source.parse(path), Report()):
             gold = map(reader._for_training, document.sentences)
             yield replace(document, sentences=tuple(map(self._parse_of, gold)))
 

@@ -8,13 +8,14 @@ from semparse_models.events import participants, support_verbs
 from semparse_models.events.clauses import voice_of
 from semparse_models.events.eventhood import is_event
 from semparse_models.events.participants import Participant
+from semparse_models.events.sources import Sources
 from semparse_models.events.status import Statuses
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.statuses import statuses_by_token
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.needs import every_token
 from semparse_models.structures.rolesets import Rolesets, numbered_role
-from semparse_models.structures.statuses import EventStatus
+from semparse_models.structures.statuses import NEGATED, EventStatus
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Event:
     others: list[tuple[str, Participant]]
     #: The frame's arguments, by role.
     roles: dict[str, Participant]
+    #: The head of whoever says so, if that is not the writer.
+    source: str | None
+    #: The name, in lower case, of the frame's role that the agent has.
+    agent_in_frame: str | None
 
 
 class _Predicate(NamedTuple):
@@ -56,6 +61,7 @@ class _Finder:
         self._light_verbs = support_verbs.light_verbs_by_noun(syntax)
         self._copulas = support_verbs.copulas_by_adjective(syntax)
         self._learned, self._rules = statuses_by_token(syntax.sentence), Statuses(syntax)
+        self._sources = Sources(syntax, lambda word: self._status(word, word).status == NEGATED)
 
     def predicates(self, frames: Collection[str] | None) -> Iterator[_Predicate]:
         """Every predicate but the auxiliaries, or only those that evoke one of the `frames`."""
@@ -136,6 +142,8 @@ class _Finder:
             patient = patient or (None if agent else of_support.get("ARG1"))
         else:
             agent = agent or participants.subject_as_agent(verb, agent_role, arguments, syntax)
+        linked = participants.linked_role(syntax.roles(word.head).get(agent_role), frame)
+        agent = agent or participants.agent_of_frame(linked, roles, arguments)
         modifiers = of_support | arguments
         status = status or self._status(word.head, verb)
         return Event(
@@ -159,6 +167,8 @@ class _Finder:
                 if numbered_role(role) and role not in (agent_role, patient_role)
             ],
             roles=roles,
+            source=self._sources.of(word.head),
+            agent_in_frame=linked,
         )
 
 

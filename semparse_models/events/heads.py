@@ -66,6 +66,12 @@ def _largest_phrases_inside(span: range, syntax: Syntax) -> list[Phrase]:
     return phrases
 
 
+def is_clause(span: range, syntax: Syntax) -> bool:
+    """Whether it is a clause or holds a clause's verb phrase, other than inside a noun phrase."""
+    labels = {phrase.label for phrase in _largest_phrases_inside(span, syntax)}
+    return not labels.isdisjoint(["SBAR", "SBARQ", "VP", *CLAUSE_LABELS])
+
+
 def _is_nominal(phrase: Phrase) -> bool:
     return phrase.label.startswith(("NN", "NP", "NML", "PRP"))
 
@@ -195,13 +201,18 @@ def head_of(span: range, syntax: Syntax) -> range:
     return whole_head(_name_in_apposition(token, span, syntax) or token, span, syntax)
 
 
+def is_quantity(token: int, span: range, syntax: Syntax) -> bool:
+    """Whether it only counts or measures what follows its "of" in the span."""
+    if token + 2 not in span or syntax.words[token + 1] != "of":
+        return False
+    word, is_indefinite = syntax.words[token], "a" in syntax.words[span.start : token]
+    is_quantifier = word in _QUANTIFIERS or (is_indefinite and word in _INDEFINITE_QUANTIFIERS)
+    return is_quantifier or syntax.tags[token] == "CD"
+
+
 def _what_is_counted(span: range, syntax: Syntax) -> range:
     """The "farmers" of "hundreds of farmers". A span that is no such phrase is returned whole."""
-    while (token := head_token(span, syntax)) + 2 in span and syntax.words[token + 1] == "of":
-        word, is_indefinite = syntax.words[token], "a" in syntax.words[span.start : token]
-        is_quantifier = word in _QUANTIFIERS or (is_indefinite and word in _INDEFINITE_QUANTIFIERS)
-        if not (is_quantifier or syntax.tags[token] == "CD"):
-            break
+    while is_quantity(token := head_token(span, syntax), span, syntax):
         span = range(token + 2, span.stop)
     return span
 

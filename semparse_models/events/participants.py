@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 
 from semparse_models.events.clauses import active_subject, clause_of, voice_of
 from semparse_models.events.heads import head_token
-from semparse_models.events.pronouns import resolved_heads
+from semparse_models.events.referents import Referent, names_in, referents_of
 from semparse_models.events.syntax import Phrase, Syntax
 from semparse_models.structures import Frame
 from semparse_models.structures.rolesets import Role, numbered_role
@@ -23,14 +23,42 @@ class Participant:
     syntax: Syntax = field(compare=False, repr=False)
 
     @cached_property
+    def referents(self) -> tuple[Referent, ...]:
+        return referents_of(self.pieces[0], self.syntax)
+
+    @property
     def heads(self) -> tuple[range, ...]:
         """The head of each of its conjuncts."""
-        return resolved_heads(self.pieces[0], self.syntax)
+        return tuple(referent.head for referent in self.referents)
+
+    @property
+    def head_names(self) -> list[str]:
+        """What to count its conjuncts by, each once. The "'s" of "let's" is spelled out."""
+        names = (name or self.syntax.written(head) for head, name, _ in self.referents)
+        spelled = ("us" if name in ("'s", "’s") else name for name in names)
+        return list(dict.fromkeys(part for name in spelled for part in name.split("; ")))
+
+    @property
+    def head(self) -> str:
+        return "; ".join(self.head_names)
+
+    @property
+    def type(self) -> str | None:
+        """That of all its conjuncts."""
+        types = {referent.type for referent in self.referents}
+        return types.pop() if len(types) == 1 else None
+
+    @property
+    def names(self) -> list[str]:
+        return names_in(self.pieces, self.syntax)
 
     @property
     def is_named_elsewhere(self) -> bool:
-        """Whether it is a pronoun, with the head of the phrase that it stands for."""
-        return not any(self.heads[0].start in piece for piece in self.pieces)
+        """Whether it is counted by words that it does not have, as a resolved pronoun is."""
+        head, name, _ = self.referents[0]
+        if name:
+            return name not in self.names
+        return not any(head.start in piece for piece in self.pieces)
 
 
 def _pieces_by_role(frame: Frame | None, least: float) -> dict[str, list[range]]:
@@ -87,6 +115,26 @@ def _object_or_passive_subject(verb: Phrase, syntax: Syntax) -> Phrase | None:
     if voice_of(verb.head, syntax) == "passive":
         return clause_of(verb, syntax).subject
     return verb.object if verb.is_verb else None
+
+
+def linked_role(role: Role | None, frame: Frame | None) -> str | None:
+    """The name, in lower case, that the frame has for a roleset's role.
+
+    Where PropBank gives no link, it is the role's description, such as "buyer".
+    """
+    if role is None or frame is None:
+        return None
+    links = (element for name, element in role.framenet_roles if name == frame.name)
+    return next(links, role.description).lower()
+
+
+def agent_of_frame(
+    linked: str | None, roles: Mapping[str, Participant], arguments: Mapping[str, Participant]
+) -> Participant | None:
+    """What fills the frame's `linked` role, unless the proposition gives it another role."""
+    agent = next((roles[name] for name in roles if name.lower() == linked), None)
+    is_taken = agent and any(agent.heads == other.heads for other in arguments.values())
+    return None if is_taken else agent
 
 
 def subject_as_agent(

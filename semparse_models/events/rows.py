@@ -19,6 +19,7 @@ COLUMNS = (
     *("event", "sentence", "predicate", "target", "target_start", "target_end"),
     *("roleset", "frame", "confidence", "status", "modality", "factuality", "cue", "voice"),
     *("agent", "patient", "time", "place", "other", "agent_head", "patient_head"),
+    *("agent_type", "patient_type", "agent_names", "patient_names", "source"),
 )
 
 
@@ -92,10 +93,17 @@ class EventTable:
             "other": "; ".join(f"{part.name}: {part.words}" for part in view.others) or None,
             "agent_head": view.agent and view.agent.head,
             "patient_head": view.patient and view.patient.head,
+            "agent_type": event.agent and event.agent.type,
+            "patient_type": event.patient and event.patient.type,
+            "agent_names": event.agent and ("; ".join(event.agent.names) or None),
+            "patient_names": event.patient and ("; ".join(event.patient.names) or None),
+            "source": event.source,
         }
         for role in self.roles:
             words_column, head_column = _role_columns(role)
-            part = view.roles.get(role)
+            part = view.roles.get(role) or (
+                view.agent if role.lower() == event.agent_in_frame else None
+            )
             row |= {words_column: part and part.words, head_column: part and part.head}
         return row
 

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 
+from semparse_models.events.dependents import Dependents
 from semparse_models.events.lemmas import predicate_lemma
 from semparse_models.structures import Frame, Sentence, Tree
+from semparse_models.structures.dependencies import SYNTAX, DependencyTree
 from semparse_models.structures.heads import headed_phrases
+from semparse_models.structures.mentions import mentions_of
 from semparse_models.structures.rolesets import Alias, Role, Roleset, Rolesets
+from semparse_models.text.visible import one_line
 from semparse_models.text.words import normalize
 
 CLAUSE_LABELS = ("S", "SQ", "SINV")
@@ -79,6 +84,12 @@ class Syntax:
         }
         self._lemmas: dict[int, str] = {}
         self._link_phrases(tree)
+        self.mentions = mentions_of(sentence)
+
+    @cached_property
+    def dependents(self) -> Dependents | None:
+        tree = self.sentence.annotation(SYNTAX)
+        return Dependents(tree) if isinstance(tree, DependencyTree) else None
 
     def _link_phrases(self, tree: Tree) -> None:
         root, *brackets = (
@@ -122,6 +133,16 @@ class Syntax:
     def aliases(self, token: int) -> tuple[Alias, ...]:
         """The lemmas that can express the word's roleset."""
         return self._roleset(token).aliases
+
+    def linked_frames(self, token: int) -> tuple[str, ...]:
+        """The frames to which PropBank links the word's roleset."""
+        return self._roleset(token).framenet_frames
+
+    def written(self, tokens: range) -> str:
+        """The words as the text has them, on one line."""
+        return one_line(
+            self.sentence.text[slice(*self.sentence.characters(tokens.start, tokens.stop))]
+        )
 
     def lemma(self, token: int) -> str:
         """In lower case."""

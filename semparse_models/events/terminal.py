@@ -28,6 +28,8 @@ def _short_cell(part: Part | None) -> str:
 def _cells(view: EventView, shows_roles: bool) -> list[str]:
     parts = view.roles.values() if shows_roles else (view.time, view.place, *view.others)
     details = "; ".join(f"{part.name}: {part.words}{part.antecedent}" for part in parts if part)
+    if view.event.source:
+        details = "; ".join(filter(None, [details, f"source: {view.event.source}"]))
     status = (view.event.modality or view.event.status) + (f" ({view.cue})" if view.cue else "")
     agent, patient = _short_cell(view.agent), _short_cell(view.patient)
     return list(map(printable, [status, agent, view.event.predicate, patient, details]))

@@ -41,9 +41,7 @@ class Part:
 
     @property
     def head(self) -> str:
-        """Each head once. The "'s" of "let's" is spelled out."""
-        heads = (_words(self.sentence, [head]) for head in self.participant.heads)
-        return "; ".join(dict.fromkeys("us" if head in ("'s", "’s") else head for head in heads))
+        return self.participant.head
 
     @property
     def antecedent(self) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import IO
 
 from semparse_models.formats import jsonl, terminal
+from semparse_models.formats.coreference import corefud, gap, litbank, stories
 from semparse_models.formats.corpora import (
     brackets,
     columns,
@@ -37,6 +38,10 @@ READERS: dict[str, Callable[[Source, Report], Iterator[Document]]] = {
     "propbank": propbank.read,
     "factuality": factuality.read,
     "conllu": conllu.read,
+    "corefud": corefud.read,
+    "litbank": litbank.read,
+    "gap": gap.read,
+    "stories": stories.read,
     "columns": columns.read,
     "tokens": tokens.read,
     "text": prose.read_text,

@@ -10,6 +10,7 @@ from semparse_models.formats.corpora.brackets import format_tree, parse_tree, wi
 from semparse_models.formats.json_dependencies import dependency_tree_to_json
 from semparse_models.structures import Arc, Argument, Frame, Graph, Sentence
 from semparse_models.structures.dependencies import SYNTAX, DependencyTree
+from semparse_models.structures.mentions import Mentions
 from semparse_models.structures.spans import Span, Spans
 from semparse_models.structures.statuses import MODALITIES, STATUSES
 from semparse_models.structures.tree import Tree
@@ -53,7 +54,7 @@ def span_tokens(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple
     return tokens
 
 
-def _start_and_end(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple[int, int]:
+def start_and_end(span: schema.SpanObject, sentence: Sentence, what: str) -> tuple[int, int]:
     tokens = span_tokens(span, sentence, what)
     if tokens[-1] - tokens[0] >= len(tokens):
         raise InputError(f"{what} has a gap; give each piece by itself")
@@ -71,7 +72,7 @@ def spans_from_json(value: Any, sentence: Sentence) -> Spans:
     if isinstance(value, Spans):
         return value
     return Spans.of(
-        Span(span.label, *_start_and_end(span, sentence, f"the span {span.label}"), span.confidence)
+        Span(span.label, *start_and_end(span, sentence, f"the span {span.label}"), span.confidence)
         for span in schema.validated(schema.SpanList, value).root
     )
 
@@ -130,9 +131,7 @@ def _target_and_arguments(
     """What frames and propositions have in common."""
     target = span_tokens(entry.target, sentence, "a target")
     arguments = [
-        Argument(
-            argument.role, *_start_and_end(argument, sentence, f"the argument {argument.role}")
-        )
+        Argument(argument.role, *start_and_end(argument, sentence, f"the argument {argument.role}"))
         for argument in entry.arguments
     ]
     return Frame(
@@ -215,4 +214,5 @@ def other_annotations(sentence: Sentence) -> dict[str, Any]:
         for task, annotation in sentence.annotations.items()
         if task not in schema.TASKS_WITH_KEYS
         and not (task == SYNTAX and isinstance(annotation, DependencyTree))
+        and not isinstance(annotation, Mentions)
     }

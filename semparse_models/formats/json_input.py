@@ -54,10 +54,25 @@ class InputObject(schema.JsonObject):
         return _are_spans(value)
 
 
+class Paragraph(dict[str, Any]):
+    """The input object of one part of a file of prose."""
+
+    def __init__(self, text: str, part: int) -> None:
+        super().__init__(text=text)
+        self.part = part
+
+
+def part_of(value: Any) -> int | None:
+    """An input's number among the parts of its text, if it is such a part."""
+    if isinstance(value, Paragraph | Document):
+        return value.part
+    return jsonl.document_part(value) if isinstance(value, dict) and "sentences" in value else None
+
+
 def other_keys(value: jsonl.Json) -> jsonl.Json:
     """What an input object or an analysis has under keys of the user's own."""
-    shape = schema.DocumentObject if "sentences" in value else InputObject
-    return {key: item for key, item in value.items() if key not in shape.__pydantic_fields__}
+    ours = jsonl.own_keys(value) if "sentences" in value else InputObject.__pydantic_fields__
+    return {key: item for key, item in value.items() if key not in ours}
 
 
 def meta_of(value: jsonl.Json) -> Any:
@@ -186,7 +201,7 @@ def _from_text(value: Any, frames: Container[str] | None, language: str) -> Docu
         sentences = _with_targets(entry, text, sentences, frames)
     if entry.propositions is not None:
         sentences = _with_predicates(entry, text, sentences)
-    return Document(text, tuple(sentences), entry.id, meta_of(value))
+    return Document(text, tuple(sentences), entry.id, meta_of(value), part=part_of(value))
 
 
 def read_input(value: Any, frames: Container[str] | None, language: str = ENGLISH) -> Document:

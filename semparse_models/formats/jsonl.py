@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import lines_or_errors
-from semparse_models.formats import json_array, offsets, schema
+from semparse_models.formats import json_array, json_mentions, offsets, schema
 from semparse_models.formats.corpora.brackets import format_tree
 from semparse_models.formats.json_annotations import (
     checked_token,
@@ -26,6 +26,7 @@ from semparse_models.formats.json_text import dumps, loads
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.dependencies import SYNTAX, DependencyTree
+from semparse_models.structures.mentions import COREFERENCE
 from semparse_models.structures.records import (
     DM,
     FRAMES,
@@ -77,7 +78,9 @@ def _multiword_tokens(entry: schema.SentenceObject, sentence: Sentence) -> Itera
         yield MultiwordToken(start, end, token.form)
 
 
-def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
+def _sentence(
+    entry: schema.SentenceObject, text: str, entities: json_mentions.Entities | None
+) -> Sentence:
     sentence = _tokens(entry, text)
     if taken := (entry.model_extra or {}).keys() & set(schema.TASKS_WITH_KEYS):
         raise InputError(f"the task {min(taken)} has keys of its own, which docs/json.md lists")
@@ -97,9 +100,13 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
     }
     if any(token.deprel for token in entry.tokens):
         annotations[SYNTAX] = dependency_tree_of(entry.tokens, sentence)
+    others = dict(entry.model_extra or {})
+    if entities is not None and "mentions" in others:
+        keys = {key: others.pop(key) for key in json_mentions.KEYS if key in others}
+        annotations[COREFERENCE] = json_mentions.mentions_from_json(keys, sentence, entities)
     is_partial = {FRAMES: entry.partial, PROPBANK: entry.partial_propositions}
     return replace(
-        sentence.with_annotations((entry.model_extra or {}) | annotations),
+        sentence.with_annotations(others | annotations),
         partial_tasks=frozenset(task for task in is_partial if is_partial[task]),
         sent_id=entry.sent_id,
         multiword_tokens=tuple(_multiword_tokens(entry, sentence)),
@@ -107,20 +114,35 @@ def _sentence(entry: schema.SentenceObject, text: str) -> Sentence:
     )
 
 
+def document_part(analysis: Json) -> int | None:
+    part = analysis.get("document_part")
+    return part if type(part) is int and part >= 0 else None
+
+
+def own_keys(analysis: Json) -> set[str]:
+    """The keys that are ours, and not the user's."""
+    is_ours = {
+        COREFERENCE: json_mentions.entities_in(analysis) is not None,
+        "document_part": document_part(analysis) is not None,
+    }
+    return {key for key in schema.DocumentObject.__pydantic_fields__ if is_ours.get(key, True)}
+
+
 def from_json(value: Any) -> Document:
     if isinstance(value, dict) and "error" in value and "sentences" not in value:
         raise InputError(f"the line holds an error in place of an analysis: {value['error']}")
     entry, sentences = schema.validated(schema.DocumentObject, value), []
+    entities = json_mentions.entities_in(value)
     spare_length = max(len(entry.text), MAX_TEXT_LENGTH)  # Each sentence copies its part.
     for index, sentence in enumerate(entry.sentences):
         try:
-            sentences.append(_sentence(sentence, entry.text))
+            sentences.append(_sentence(sentence, entry.text, entities))
         except InputError as error:
             raise InputError(f"sentences[{index}]: {error.problem}") from None
         if (spare_length := spare_length - len(sentences[-1].text)) < 0:
             raise InputError("the sentences overlap; give each part of the text once")
     file = entry.file if isinstance(entry.file, str) else None
-    return Document(entry.text, tuple(sentences), entry.id, entry.meta, file)
+    return Document(entry.text, tuple(sentences), entry.id, entry.meta, file, document_part(value))
 
 
 def _sentence_json(sentence: Sentence) -> Json:
@@ -159,13 +181,20 @@ def _sentence_json(sentence: Sentence) -> Json:
         ]
     if not sentence.space_after:
         entry["space_after"] = False
-    return entry | other_annotations(sentence)
+    return entry | other_annotations(sentence) | json_mentions.mentions_to_json(sentence)
 
 
 def to_json(document: Document) -> Json:
     sentences = [_sentence_json(sentence) for sentence in document.sentences]
-    origin = present(id=document.id, meta=document.meta, file=document.file)
-    return origin | {"text": document.text, "sentences": sentences}
+    return present(
+        id=document.id,
+        meta=document.meta,
+        file=document.file,
+        document_part=document.part,
+        text=document.text,
+        sentences=sentences,
+        coreference=json_mentions.entities_to_json(document.sentences),
+    )
 
 
 def is_corpus_entry(value: Any) -> bool:

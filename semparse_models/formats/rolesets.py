@@ -37,7 +37,12 @@ def _numbered_roles(roleset: Element) -> dict[str, Role]:
         number = attribute(role, "n").strip()
         if number.isdecimal():
             description, function = _one_line(role.get("descr")), _one_line(role.get("f")).upper()
-            roles.setdefault(f"ARG{number}", Role(description, function))
+            links = dict.fromkeys(
+                (attribute(link, "class"), _one_line(link.text))
+                for link in role.iter("rolelink")
+                if link.get("resource") == "FrameNet"
+            )
+            roles.setdefault(f"ARG{number}", Role(description, function, tuple(links)))
     return roles
 
 
@@ -77,7 +82,7 @@ def read_rolesets(path: Path) -> Rolesets:
     """Reads a folder of frame files, the folder that holds it as `frames`, or one frame file."""
     if path.is_dir():
         files = xml_files(path) or xml_files(path / "frames")
-        (value,) = cached("rolesets", files, lambda: [_from_xml(files).to_json()])
+        (value,) = cached("linked-rolesets", files, lambda: [_from_xml(files).to_json()])
         rolesets = Rolesets.from_json(value)
     else:
         rolesets = _from_xml([path])

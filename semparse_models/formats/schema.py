@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -74,6 +74,36 @@ class LabelledSpanObject(SpanObject):
 
 class SpanList(RootModel[list[LabelledSpanObject]]):
     """The annotation of a task of the type `spans`, such as `entities`."""
+
+
+class MentionObject(LabelledSpanObject):
+    entity: Index
+    form: Literal["name", "noun", "pronoun", "group", "other"] | None = None
+    head: SpanObject | None = None
+
+
+class QuotationObject(SpanObject):
+    speaker: Index | None = None
+    confidence: Confidence | None = None
+    continued: bool = False
+
+
+class MentionsObject(JsonObject):
+    """The keys that a sentence has for the task `coreference`."""
+
+    mentions: list[MentionObject]
+    quotations: list[QuotationObject] | None = None
+    mention_labels: list[Symbol] | None = None
+
+
+class EntityObject(JsonObject):
+    entity: Index
+    name: str | None = None
+    type: Symbol | None = None
+
+
+class EntityList(RootModel[list[EntityObject]]):
+    """An analysis's `coreference`."""
 
 
 class LatentArcObject(JsonObject):
@@ -154,7 +184,17 @@ class SentenceObject(JsonObject):
 
     model_config = ConfigDict(strict=True, extra="allow")
     # For the server's schema. Only a task knows its type, so it checks its own annotation.
-    __pydantic_extra__: dict[str, SkipValidation[SpanList | AttachmentList | GraphObject | Any]]
+    __pydantic_extra__: dict[
+        str,
+        SkipValidation[
+            SpanList
+            | AttachmentList
+            | GraphObject
+            | list[MentionObject]
+            | list[QuotationObject]
+            | Any
+        ],
+    ]
 
     tokens: list[TokenObject]
     start: Index | None = None
@@ -183,6 +223,13 @@ class DocumentObject(JsonObject):
     id: Any = None
     meta: Any = None
     file: Any = None
+    #: Users' files have these two keys with values of their own, which are passed through.
+    coreference: SkipValidation[EntityList | Any] = None
+    document_part: SkipValidation[Index | Any] = None
+
+    @classmethod
+    def may_be_misspelt(cls, meant: str, value: Any) -> bool:
+        return meant not in ("coreference", "document_part")
 
 
 class RatedEventObject(JsonObject):

@@ -14,6 +14,7 @@ from semparse_models.formats.corpora.brackets import format_tree
 from semparse_models.formats.json_annotations import other_annotations
 from semparse_models.formats.statuses import statuses_by_token
 from semparse_models.structures import Arc, Document, Frame, Sentence
+from semparse_models.structures.mentions import COREFERENCE, mentions_of
 from semparse_models.structures.spans import Spans
 from semparse_models.structures.statuses import STATUS, EventStatus
 
@@ -96,6 +97,16 @@ def _span_rows(sentence: Sentence, task: str, spans: Spans) -> Iterator[_Row]:
         yield _Row(f"- {label}", ROLE, text, confidence)
 
 
+def _mention_rows(sentence: Sentence) -> Iterator[_Row]:
+    """Each mention with its entity's number, and the entity's name if that is another."""
+    if mentions := list(mentions_of(sentence) or ()):
+        yield _Row(COREFERENCE, DIM, "")
+    for start, end, entity, label, _, _, confidence in mentions:
+        text = sentence.text[slice(*sentence.characters(start, end))]
+        name = f" ({entity.name})" if entity.name and entity.name not in text else ""
+        yield _Row(f"- {label} {entity.number}", ROLE, text + name, confidence if name else None)
+
+
 def _status_rows(sentence: Sentence, statuses: Iterable[EventStatus]) -> Iterator[_Row]:
     if events := [each for each in statuses if each.is_event and each.status]:
         yield _Row(STATUS, DIM, "")
@@ -115,6 +126,7 @@ def _rows(sentence: Sentence) -> Iterator[_Row]:
     spans_by_task, trees = span_sets(sentence), dependency_trees(sentence)
     for task, spans in spans_by_task.items():
         yield from _span_rows(sentence, task, spans)
+    yield from _mention_rows(sentence)
     for task, tree in trees.items():
         root = tree.relations[tree.root], tree.root
         yield _Row(task, DIM, _arcs_text(sentence, [root], tree.arcs))

@@ -79,7 +79,9 @@ class CoreferenceMetric:
         #: Counts pairs of a confidence and whether the mention's name was right.
         self._names = Counter[tuple[float, bool]]()
 
-    def _add_clusters(self, gold: dict[tuple[int, int], int], system: dict[tuple[int, int], int]) -> None:
+    def _add_clusters(
+        self, gold: dict[tuple[int, int], int], system: dict[tuple[int, int], int]
+    ) -> None:
         from scipy.optimize import linear_sum_assignment
 
         self.mentions.add(gold.keys(), system.keys())

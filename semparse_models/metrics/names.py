@@ -63,7 +63,9 @@ class MentionIndex:
     def around(self, extent: Extent) -> Mention | None:
         """The smallest mention that holds the extent's last character."""
         covering = self._covering.get(extent[1] - 1)
-        return self.by_extent[min(covering, key=lambda each: each[1] - each[0])] if covering else None
+        return (
+            self.by_extent[min(covering, key=lambda each: each[1] - each[0])] if covering else None
+        )
 
     def counterpart(self, extent: Extent, other: "MentionIndex") -> Mention | None:
         """For another index's mention: ours with the same extent, or else around its head."""

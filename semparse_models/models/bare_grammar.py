@@ -39,6 +39,8 @@ class _Vocabulary(NamedTuple):
 class _TreeTask:
     """It takes no options of a search for frames, and its labels have no definitions."""
 
+    sees_documents = False
+
     def search(self, *_: Any) -> None:
         return None
 

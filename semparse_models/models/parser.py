@@ -186,7 +186,9 @@ class Parser(Model):
         ]
         bare = [sentences[index].with_annotation(task.name, None) for index in waiting]
         placed = list(map(PlacedSentence, bare, offsets(list(map(len, bare))).tolist()))
-        parsed = dict(zip(waiting, task.parse_documents(self._batch_over(tokens, placed)), strict=True))
+        parsed = dict(
+            zip(waiting, task.parse_documents(self._batch_over(tokens, placed)), strict=True)
+        )
         return [parsed.get(index, sentence) for index, sentence in enumerate(sentences)]
 
     def _second_steps(self, sentences: list[Sentence]) -> list[Sentence]:

@@ -39,6 +39,8 @@ class Role(NamedTuple):
 
     description: str
     function: str = ""
+    #: Each is a frame, with its role that this one matches, in any letter case.
+    framenet_roles: tuple[tuple[str, str], ...] = ()
 
 
 class Alias(NamedTuple):
@@ -65,6 +67,14 @@ class Roleset:
     def role(self, label: str) -> Role | None:
         """The role of a label: the same for `ARG1`, `C-ARG1` and `R-ARG1`. A modifier has none."""
         return self.roles.get(numbered_role(label) or "")
+
+
+def _role_to_json(role: Role) -> list[Any]:
+    return [role.description, role.function, *map(list, role.framenet_roles)]
+
+
+def _role_from_json(description: str, function: str, *links: list[str]) -> Role:
+    return Role(description, function, tuple((frame, role) for frame, role in links))
 
 
 class Rolesets:
@@ -149,7 +159,7 @@ class Rolesets:
         return {
             roleset.name: [
                 roleset.definition,
-                {label: list(role) for label, role in roleset.roles.items()},
+                {label: _role_to_json(role) for label, role in roleset.roles.items()},
                 [list(alias) for alias in roleset.aliases],
                 list(roleset.framenet_frames),
             ]
@@ -163,7 +173,7 @@ class Rolesets:
             Roleset(
                 name,
                 definition,
-                {label: Role(*role) for label, role in roles.items()},
+                {label: _role_from_json(*role) for label, role in roles.items()},
                 tuple(Alias(*alias) for alias in aliases),
                 tuple(framenet_frames),
             )

@@ -1,8 +1,8 @@
 // What every experiment on the joint parser shares.
 //
 // `train` and `dev` map names of corpora to paths. The names are frames, exemplars, dm, trees,
-// propbank, factuality, status, syntax, entities, coreference, litbank, gap and stories, and any for
-// which the config adds a reader.
+// propbank, implied_agents, factuality, status, syntax, entities, coreference, litbank, gap and
+// stories, and any for which the config adds a reader.
 function(train, dev) {
   dataset_reader: {
     type: 'multitask',
@@ -12,6 +12,7 @@ function(train, dev) {
       dm: { type: 'sdp' },
       trees: { type: 'treebank' },
       propbank: { type: 'propbank' },
+      implied_agents: { type: 'marked_propbank' },
       factuality: { type: 'factuality' },
       status: { type: 'status' },
       syntax: { type: 'conllu' },

@@ -62,6 +62,10 @@ def _with_form_and_head(mention: Mention, sentence: Sentence) -> Mention:
     return mention._replace(form=form, head=(top, top + 1))
 
 
+def _label(entity_type: str) -> str:
+    return THING if entity_type in ("", "other") else entity_type
+
+
 def _mentions(block: conllu.Block, type_field: int | None, entities: Entities) -> list[Mention]:
     mentions, opened = [], list[tuple[str, int, str]]()
     for token, row in enumerate(block.rows):
@@ -70,7 +74,7 @@ def _mentions(block: conllu.Block, type_field: int | None, entities: Entities) -
             key, *_ = fields = inside.split("-")
             if opens:
                 label = fields[type_field : type_field + 1] if type_field else []
-                opened.append((key, token, "".join(label).lower() or THING))
+                opened.append((key, token, _label("".join(label).lower())))
             if closes:
                 places = [place for place, each in enumerate(opened) if each[0] == key]
                 if not places:

@@ -11,18 +11,24 @@ dependencies of its phrase-structure tree, and has its DM graph in DEPS.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, islice, zip_longest
+from itertools import accumulate, count, groupby, islice, zip_longest
 from typing import IO, NamedTuple
 
 from semparse_models.errors import InputError
 from semparse_models.files import NumberedLines, read_lines
 from semparse_models.formats.annotations import dependency_trees, usual_or_first
-from semparse_models.formats.corpora.conllu_marks import incoming_arcs, misc_column
+from semparse_models.formats.corpora.conllu_marks import (
+    ENTITY_FIELDS,
+    EntityMarks,
+    incoming_arcs,
+    misc_column,
+)
 from semparse_models.formats.corpora.malformed import well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.dependencies import SYNTAX, DependencyTree, check_heads
 from semparse_models.structures.lexicalised import lexicalise
+from semparse_models.structures.mentions import mentions_of
 from semparse_models.structures.records import (
     MAX_SENTENCE_LENGTH,
     MAX_TEXT_LENGTH,
@@ -65,8 +71,8 @@ def _cells(line: str, columns: Sequence[str]) -> dict[str, str]:
     """By the names of their columns. Any further cells are dropped."""
     cells = dict(zip(columns, line.rstrip(" ").split("\t"), strict=False))
     if cells.keys() != set(columns) or not cells["FORM"]:
-        count = "ten" if columns == _COLUMNS else len(columns)
-        raise InputError(f"not CoNLL-U: a word's line has {count} columns, with tabs between them")
+        number = "ten" if columns == _COLUMNS else len(columns)
+        raise InputError(f"not CoNLL-U: a word's line has {number} columns, with tabs between them")
     return cells
 
 
@@ -237,7 +243,10 @@ def _spaces_after(sentence: Sentence, following: Sentence | None) -> list[bool]:
 
 
 def _word_lines(
-    sentence: Sentence, syntax: DependencyTree | None, spaces_after: Sequence[bool]
+    sentence: Sentence,
+    syntax: DependencyTree | None,
+    spaces_after: Sequence[bool],
+    entities: EntityMarks,
 ) -> Iterator[str]:
     blank = (None,) * len(sentence)
     lemmas, tags = sentence.lemmas or blank, sentence.tags or blank
@@ -245,7 +254,7 @@ def _word_lines(
     # In UD, DEPS is kept for enhanced dependencies.
     dm_arcs = incoming_arcs(sentence)
     deps = ["_" if syntax else "|".join(arcs) or "_" for arcs in dm_arcs]
-    misc = misc_column(sentence, spaces_after, dm_arcs if syntax else ())
+    misc = misc_column(sentence, spaces_after, dm_arcs if syntax else (), entities)
     multiword_tokens = {multiword.start: multiword for multiword in sentence.multiword_tokens}
     for token, word in enumerate(sentence.words):
         if token in multiword_tokens:
@@ -274,13 +283,24 @@ def _text_as_written(sentence: Sentence) -> str:
     return text
 
 
+def _text_header(document: Document, sentences: Sequence[Sentence]) -> str:
+    has_id = document.id not in (None, sentences[0].sent_id)
+    new_document = f"# newdoc id = {_field(str(document.id))}\n" if has_id else ""
+    if not any(map(mentions_of, sentences)):
+        return new_document
+    return (new_document or "# newdoc\n") + ENTITY_FIELDS
+
+
 def write(documents: Iterable[Document], stream: IO[str]) -> None:
     """A sentence with no `sent_id` of its own gets its number in the stream."""
-    sentence_number = 0
+    sentence_number, text_numbers, previous = 0, count(1), None
     for document in documents:
         sentences = [sentence for sentence in document.sentences if sentence.words]
-        if sentences and document.id not in (None, sentences[0].sent_id):
-            stream.write(f"# newdoc id = {_field(str(document.id))}\n")
+        if not (previous and document.continues(previous)):
+            entities, is_text_begun = EntityMarks(next(text_numbers)), False
+        if sentences and not is_text_begun:
+            stream.write(_text_header(document, sentences))
+        previous, is_text_begun = document, is_text_begun or bool(sentences)
         for sentence, following in zip_longest(sentences, sentences[1:]):
             sentence_number += 1
             sent_id = sentence_number if sentence.sent_id in (None, "") else sentence.sent_id
@@ -289,7 +309,7 @@ def write(documents: Iterable[Document], stream: IO[str]) -> None:
                 f"# sent_id = {(_symbol if syntax else _field)(str(sent_id))}\n",
                 f"# text = {_field(_text_as_written(sentence))}\n",
                 *([] if document.file is None else [f"# file = {_field(document.file)}\n"]),
-                *_word_lines(sentence, syntax, _spaces_after(sentence, following)),
+                *_word_lines(sentence, syntax, _spaces_after(sentence, following), entities),
             ]
             stream.writelines(map(composed, lines) if syntax else lines)  # UD requires NFC.
             stream.write("\n")

@@ -1,15 +1,25 @@
 """What we write in CoNLL-U's DEPS and MISC: the analyses that have no columns of their own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from semparse_models.formats.annotations import span_sets
 from semparse_models.structures import Frame, Sentence
+from semparse_models.structures.mentions import mentions_of
 
 _SEPARATOR = re.compile(r"[\s|,:=%]")
+#: Declares the fields of `Entity`, in each document that has any.
+ENTITY_FIELDS = "# global.Entity = eid-etype-head\n"
+#: The types that UD's validator allows.
+_ENTITY_TYPES = (
+    *("person", "place", "organization", "animal", "plant", "object", "substance", "time"),
+    *("number", "abstract", "event"),
+)
 #: In the order in which they are written.
 _MISC_KEYS = (
+    "Entity",
     "Frame",
     "Role",
     "Roleset",
@@ -64,11 +74,39 @@ def _span_marks(sentence: Sentence) -> Iterator[tuple[int, str, str]]:
             yield token, "Span", f"{number}:{'B' if token == start else 'I'}-{_encoded(label)}"
 
 
+class EntityMarks:
+    """CorefUD's brackets for one text. An entity has one type, and an id unique in the file."""
+
+    def __init__(self, text_number: int) -> None:
+        self._prefix, self._types = f"d{text_number}e", dict[int, str]()
+
+    def of(self, sentence: Sentence) -> Iterator[tuple[int, str, str]]:
+        opening, closing = defaultdict[int, str](str), defaultdict[int, str](str)
+        for start, end, entity, label, _, head, _ in mentions_of(sentence) or ():
+            key, head_place = f"{self._prefix}{entity.number}", (head[1] if head else end) - start
+            own_type = entity.type or (label if label in _ENTITY_TYPES else "other")
+            opening[start] += (
+                f"({key}-{self._types.setdefault(entity.number, own_type)}-{head_place}"
+            )
+            closing[end - 1] = (")" if end - start == 1 else f"{key})") + closing[end - 1]
+        for token in opening.keys() | closing.keys():
+            yield token, "Entity", self._in_order(opening[token], closing[token])
+
+    @staticmethod
+    def _in_order(opening: str, closing: str) -> str:
+        """Ends come before beginnings, unless the word is a mention by itself."""
+        return opening + closing if closing.startswith(")") else closing + opening
+
+
 def misc_column(
-    sentence: Sentence, spaces_after: Sequence[bool], dm_arcs: Sequence[Sequence[str]]
+    sentence: Sentence,
+    spaces_after: Sequence[bool],
+    dm_arcs: Sequence[Sequence[str]],
+    entities: EntityMarks,
 ) -> list[str]:
     """The words of a multiword token leave `SpaceAfter` to that token's line."""
     marks = [
+        *entities.of(sentence),
         *_frame_marks(sentence.frames or (), "Frame", "Role"),
         *_frame_marks(sentence.propositions or (), "Roleset", "Arg"),
         *_span_marks(sentence),

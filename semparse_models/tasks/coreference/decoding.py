@@ -64,7 +64,9 @@ class EntityDecoder:
         words = frozenset(word_key(word) for head in heads for word in sentence.words[slice(*head)])
         return Member(record.form, record.label, "; ".join(texts), words, 1.0)
 
-    def _link_document(self, nodes: list[int], links: Sequence[Links], calibrate: Calibrate) -> None:
+    def _link_document(
+        self, nodes: list[int], links: Sequence[Links], calibrate: Calibrate
+    ) -> None:
         first, members, clustering = nodes[0], list(map(self._member, nodes)), Clustering()
         for node, member in zip(nodes, members, strict=True):
             own_links = ((antecedent - first, link) for antecedent, link in links[node])
@@ -84,7 +86,7 @@ class EntityDecoder:
     def _settle(self, node: int, entity: Entity, confidence: float | None) -> None:
         record = self._records[node]
         if isinstance(record, Mention):
-            self._records[node] = Mention(*record[:2], entity, *record[3:6], confidence)
+            self._records[node] = record._replace(entity=entity, confidence=confidence)
         else:
             self._records[node] = record._replace(speaker=entity, confidence=confidence)
 

@@ -154,7 +154,9 @@ class LinkScorer(nn.Module):
     def forward(self, batch: EncodedBatch, pairs: Pairs) -> Tensor:
         """(nodes, most candidates + 1). The last column is for having no antecedent."""
         tokens = layers.rows(batch.tokens, pairs.tokens.ravel()).view(-1, self.node.in_features)
-        nodes = self.dropout(functional.gelu(self.node(tokens) + layers.rows(self.kind, pairs.kinds)))
+        nodes = self.dropout(
+            functional.gelu(self.node(tokens) + layers.rows(self.kind, pairs.kinds))
+        )
         (a, c), (b, d) = self.later(nodes).chunk(2, dim=1), self.earlier(nodes).chunk(2, dim=1)
         features = torch.as_tensor(pairs.features, device=nodes.device)
         hidden = functional.embedding_bag(features, self.features, mode="sum")

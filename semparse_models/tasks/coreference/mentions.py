@@ -66,7 +66,7 @@ class MentionScorer(nn.Module):
         return self._edges(batch.tokens)
 
     def _encoded(self, tokens: Tensor, spans: Indices) -> Tensor:
-        edges, places = np.unique(spans - [0, 1], return_inverse=True)
+        edges, places = np.unique(spans - np.arange(2), return_inverse=True)
         projected = self.span_encoder.project(layers.rows(tokens, edges))
         first, last = places.reshape(-1, 2).T
         encoded: Tensor = self.span_encoder(projected, first, last, spans[:, 1] - spans[:, 0])

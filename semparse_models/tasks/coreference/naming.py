@@ -9,6 +9,8 @@ from semparse_models.tasks.coreference.clustering import Words
 
 #: A mention names its entity only if it belongs to it with this probability.
 _MIN_TO_NAME = 0.5
+#: In characters. A name is repeated for each of its mentions.
+_LONGEST_NAME = 200
 
 
 class Member(NamedTuple):
@@ -59,7 +61,7 @@ def name_entity(members: Sequence[Member]) -> Naming:
         bearers = [
             index
             for index, member in enumerate(members)
-            if member.form == form and member.head
+            if member.form == form and 0 < len(member.head) <= _LONGEST_NAME
             if form == NAME or member.probability >= _MIN_TO_NAME or index == 0
         ]
         if bearers:

@@ -60,7 +60,7 @@ class Supervision:
 
     def _entities_of(self, nodes: Nodes) -> Indices:
         entities = np.append(self._entities, UNKNOWN)[nodes.sources.clip(max=len(self._entities))]
-        for node in np.flatnonzero(nodes.mentions.forms == QUOTATION):
+        for node in np.flatnonzero(nodes.mentions.forms == QUOTATION).tolist():
             start = nodes.mentions.spans[node, 0]
             entities[node] = self._speaker(nodes.sentences[node], start, UNKNOWN - 1 - node)
         return entities
