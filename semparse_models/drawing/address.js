@@ -1,7 +1,13 @@
 // The page's state lives in the fragment of its address, which a browser never sends to a server.
 
 function readAddress() {
-  return new URLSearchParams(location.hash.slice(1));
+  const fields = new URLSearchParams(location.hash.slice(1));
+  // Older links name an actor, which may be several conjuncts. The first stands for them all.
+  if (fields.has("actor") && !fields.has("participant")) {
+    fields.set("participant", fields.get("actor").split("; ")[0]);
+  }
+  fields.delete("actor");
+  return fields;
 }
 
 /** The present fragment, with these fields set and the empty ones removed. */

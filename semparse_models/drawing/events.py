@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from more_itertools import unique_everseen
 
-from semparse_models.drawing import explanations, labels, readings, statuses
+from semparse_models.drawing import explanations, labels, participants, readings, statuses
 from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
@@ -69,13 +69,13 @@ def _draw_chip(chip: _Chip) -> Markup:
         " ",
         tag("span", "role", chip.label),
         title=chip.meaning and opening_and_rest(chip.meaning)[0],
-        data_actor=part.head if part.kind == "agent" else None,
         data_confidence=explanations.rounded(chip.confidence),
+        **participants.for_filters(part),
     )
 
 
 def _meaning(event: Event, chips: list[_Chip], glossary: Glossary) -> Markup:
-    entries: dict[str, str | None] = {event.status: statuses.MEANINGS[event.status]}
+    entries: dict[str, str | None] = {**statuses.meanings_of(event)}
     for analysis, source in ((event.frame, "frame"), (event.proposition, "PropBank sense")):
         if analysis and analysis.name:
             name = analysis.name + tag("small", "", f" {source}")
@@ -112,7 +112,8 @@ def draw(
     confidence = explanations.percentage(event.confidence)
     parts = [readings.DrawnPart(chip.part, _draw_chip(chip)) for chip in chips]
     words = readings.reading(sentence, event, parts, glossary.rolesets)
-    reading = tag("span", "marked", *words, confidence)
+    source = [statuses.source(event.source), " "] if event.source else []
+    reading = tag("span", "marked", *words, *source, confidence)
     return tag(
         "details",
         "event",

@@ -20,6 +20,7 @@ class Filters {
     this.article = article;
     this.parts = parts;
     this.sentences = [...article.querySelectorAll(".sentence")].map(readSentence);
+    this.participants = tally(this.sentences, "participant", { threshold: 0 });
     this.wholeLists = new Set();
     this.unfolded = [];
 
@@ -29,7 +30,7 @@ class Filters {
     this.slider.addEventListener("input", () => this.show());
     this.slider.addEventListener("change", () => this.choose({ confidence: Number(this.slider.value) }));
     this.showing.querySelector("button").addEventListener("click", () => {
-      this.choose({ status: "", actor: "", frame: "", confidence: "" });
+      this.choose({ status: "", participant: "", frame: "", confidence: "" });
       this.panel.querySelector("summary").focus();
     });
     // This event does not bubble, so it is caught on its way down.
@@ -107,6 +108,7 @@ class Filters {
     const fields = readAddress();
     const choice = { threshold: this.slider.value / 100 };
     for (const facet of FACETS) choice[facet] = fields.get(facet) ?? "";
+    choice.participant = participantNamed(choice.participant, this.participants);
     return choice;
   }
 
@@ -140,16 +142,17 @@ class Filters {
     const focusedValue = group.contains(document.activeElement) ? document.activeElement.value : null;
     group.replaceChildren(group.firstElementChild, ...buttons);
     group.hidden = !entries.length;
-    const firstOther = listed.findIndex((entry) => entry.isEvent === false);
+    const firstOther = facet === "frame" ? listed.findIndex((entry) => entry.isEvent === false) : -1;
     if (firstOther > 0) buttons[firstOther].before(element("p", { className: "note" }, "Frames that are not events"));
     buttons.find((button) => button.value === focusedValue)?.focus({ preventScroll: true });
     return entries.find(isChosen)?.name;
   }
 
-  entryButton(facet, { name, value, count }, isChosen) {
+  entryButton(facet, { name, value, type, count }, isChosen) {
     const onclick = () => this.choose({ [facet]: isChosen ? "" : value });
     const properties = { type: "button", value, ariaPressed: String(isChosen), onclick };
-    return element("button", properties, element("bdi", {}, name), " ", element("small", {}, count));
+    const typeLabel = type ? [element("i", {}, type), " "] : [];
+    return element("button", properties, element("bdi", {}, name), " ", ...typeLabel, element("small", {}, count));
   }
 
   lengthButton(facet, length) {

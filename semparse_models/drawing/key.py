@@ -6,8 +6,9 @@ from markupsafe import Markup
 
 from semparse_models.drawing import events, statuses
 from semparse_models.drawing.markup import tag
+from semparse_models.events.finding import Event
 from semparse_models.structures import Sentence
-from semparse_models.structures.statuses import NEGATED, UNCERTAIN
+from semparse_models.structures.statuses import MODALITIES, NEGATED, UNCERTAIN
 
 
 def _entry(sample: Markup, meaning: str) -> Markup:
@@ -25,8 +26,22 @@ def _event_entries(has_propositions: bool) -> Iterator[Markup]:
     yield _entry(statuses.badge(UNCERTAIN), "only possible or planned")
 
 
-def draw(sentences: Sequence[Sentence], has_events: bool) -> Markup:
-    """Empty if there are only graphs and trees, which have legends of their own."""
+def _modality_and_source_entries(found: Sequence[Event]) -> Iterator[Markup]:
+    """Only those that occur, since all of them would fill a phone's screen."""
+    modalities = {event.modality for event in found if event.status == UNCERTAIN}
+    for modality in filter(modalities.__contains__, MODALITIES):
+        badge = statuses.badge(UNCERTAIN, modality=modality)
+        yield _entry(badge, statuses.MODALITY_MEANINGS[modality])
+    if any(event.source for event in found):
+        yield _entry(statuses.source("…"), statuses.SOURCE_MEANING)
+
+
+def draw(sentences: Sequence[Sentence], found: Sequence[Event] | None) -> Markup:
+    """Empty if there are only graphs and trees, which have legends of their own.
+
+    `found` is the sentences' events, or `None` if they can have none.
+    """
+    has_events = found is not None
     analyses = [
         analysis
         for sentence in sentences
@@ -34,8 +49,9 @@ def draw(sentences: Sequence[Sentence], has_events: bool) -> Markup:
     ]
     if not analyses:
         return Markup()
-    if has_events:
+    if found is not None:
         entries = list(_event_entries(any(sentence.propositions for sentence in sentences)))
+        entries += _modality_and_source_entries(found)
     else:
         entries = [
             _entry(tag("b", "target", "target"), "is the word that names a situation"),

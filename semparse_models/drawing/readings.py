@@ -76,13 +76,14 @@ def _auxiliaries(sentence: Sentence, tokens: set[int]) -> Markup:
 
 
 def _around_badge(
-    sentence: Sentence, status: str, cue: set[int], auxiliaries: set[int]
+    sentence: Sentence, event: Event, cue: set[int], auxiliaries: set[int]
 ) -> list[Markup]:
     """The badge stands among the auxiliaries where its cue does: "has [not] been", "[may] be"."""
     before = {token for token in auxiliaries - cue if token < min(cue, default=0)}
+    cue_words = words_at(sentence, tuple(sorted(cue)))
     return [
         _auxiliaries(sentence, before),
-        statuses.badge(status, words_at(sentence, tuple(sorted(cue)))),
+        statuses.badge(event.status, cue_words, modality=event.modality),
         _auxiliaries(sentence, auxiliaries - cue - before),
     ]
 
@@ -100,7 +101,7 @@ def reading(
         before_verb = [_auxiliaries(sentence, auxiliaries | other_cue)]
         remark = statuses.badge(NEGATED, words_at(sentence, tuple(sorted(shown_cue))), " by ")
     else:
-        before_verb = _around_badge(sentence, event.status, other_cue or shown_cue, auxiliaries)
+        before_verb = _around_badge(sentence, event, other_cue or shown_cue, auxiliaries)
         remark = Markup()
     others = [drawn for drawn in parts if drawn is not subject]
     if event.voice == "passive":  # The agent has no fixed place: "was given a prize by Lee".

@@ -136,12 +136,13 @@ def draw(
     if not shown:
         yield tag("article", "semparse", overview)
         return
-    has_events = any(sentences.can_have_events(sentence, glossary) for sentence in shown)
+    eligible = [sentence for sentence in shown if sentences.can_have_events(sentence, glossary)]
+    found = [event for each in eligible for event in table.events(each)] if eligible else None
     is_packed = has_script and len(shown) > _MAX_UNPACKED_SENTENCES
     deferral = Packed() if is_packed else InPlace()
-    links = downloads.draw(kept.documents, table if has_events else None, deferral)
+    links = downloads.draw(kept.documents, table if eligible else None, deferral)
     yield Markup('<article class="semparse">')
-    yield tag("header", "", overview, links, key.draw(shown, has_events))
+    yield tag("header", "", overview, links, key.draw(shown, found))
     if is_packed:
         yield tag("noscript", "", tag("p", "note", _WITHOUT_SCRIPT))
     yield Markup('<div class="documents">')

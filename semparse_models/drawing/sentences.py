@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from semparse_models.drawing import arcs, events, frames, quoting, spans, trees
+from semparse_models.drawing import arcs, events, frames, participants, quoting, spans, trees
 from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
@@ -102,6 +102,7 @@ def draw(
         yield events.draw(sentence, event, glossary, deferral, prefers_frame=bool(table.roles))
     if found == []:
         yield tag("p", "note", "No event was found.")
+    yield from participants.draw_mentions(sentence)
     predicates = replace(table, every_predicate=True).events(sentence) if found is not None else ()
     views = (
         _folded(view, deferral, is_open=found is None and place == 0)

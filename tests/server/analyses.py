@@ -5,8 +5,11 @@ from dataclasses import replace
 
 from semparse_models.drawing import page
 from semparse_models.drawing.glossary import Glossary
+from semparse_models.formats import statuses
 from semparse_models.formats.corpora.brackets import parse_tree
 from semparse_models.structures import Arc, Argument, Document, Frame, Graph, Sentence, Tree
+from semparse_models.structures.mentions import COREFERENCE, Entity, Mention, Mentions, Quotation
+from semparse_models.structures.statuses import STATUS, UNCERTAIN, EventStatus
 
 GLOSSARY = Glossary(
     {
@@ -98,6 +101,76 @@ MAYBE = sentence(
     propositions=(analysis(2, "buy.01", 0.4, ARG0=(0, 1), ARGM_MOD=(1, 2), ARG1=(3, 4)),),
 )
 STORY = [Document.of(each) for each in (SOLD, NEVER, CONTRACTED, MAYBE)]
+
+SAM, ACME = Entity(1, "Sam Ortiz", "person"), Entity(2, "Acme", "organization")
+OSLO, MONDAY = Entity(3, "Oslo", "place"), Entity(4, "Monday")
+
+
+def mention(start, end, entity, form="name", confidence=1.0):
+    return Mention(start, end, entity, entity.type or "thing", form, (start, end), confidence)
+
+
+def with_mentions(analysed, *mentions, quotations=()):
+    return analysed.with_annotation(COREFERENCE, Mentions.of(mentions, quotations))
+
+
+def with_modality(analysed, token, modality, cue):
+    status = EventStatus(token, 1.0, UNCERTAIN, modality, cue)
+    return analysed.with_annotation(STATUS, statuses.to_json([status]))
+
+
+def said_by(analysed, speaker):
+    """The whole sentence is a quotation."""
+    return with_mentions(analysed, quotations=[Quotation(0, len(analysed), speaker, 0.9)])
+
+
+def _transitive(text, subject, verb, thing):
+    """Three words, of which the first and the last are given with their tags."""
+    brackets = f"(S (NP {subject}) (VP (VBD {verb}) (NP {thing})) (. .))"
+    return sentence(text, brackets, propositions=(analysis(1, "act.01", ARG0=(0, 1), ARG1=(2, 3)),))
+
+
+_ABOUT_SAM = (
+    with_mentions(
+        sentence(
+            "Sam Ortiz and Acme met on Monday.",
+            "(S (NP (NP (NNP Sam) (NNP Ortiz)) (CC and) (NP (NNP Acme)))"
+            " (VP (VBD met) (PP (IN on) (NP (NNP Monday)))) (. .))",
+            propositions=(analysis(4, "meet.03", ARG0=(0, 4), ARGM_TMP=(5, 7)),),
+        ),
+        *(mention(0, 2, SAM), mention(3, 4, ACME), mention(6, 7, MONDAY)),
+    ),
+    with_mentions(
+        _transitive("Acme hired him.", "(NNP Acme)", "hired", "(PRP him)"),
+        *(mention(0, 1, ACME), mention(2, 3, SAM, "pronoun", 0.9)),
+    ),
+    with_mentions(
+        sentence(
+            "Lee sold his Oslo flat.",
+            "(S (NP (NNP Lee)) (VP (VBD sold) (NP (PRP$ his) (NNP Oslo) (NN flat))) (. .))",
+            propositions=(analysis(1, "sell.01", ARG0=(0, 1), ARG1=(2, 5)),),
+        ),
+        *(mention(2, 3, SAM, "pronoun", 0.7), mention(3, 4, OSLO)),
+    ),
+    with_mentions(
+        _transitive("He thanked Lee.", "(PRP He)", "thanked", "(NNP Lee)"),
+        mention(0, 1, SAM, "pronoun", 0.3),
+    ),
+    said_by(with_modality(MAYBE, 2, "possible", (1,)), ACME),
+)
+
+
+def document(*analysed):
+    """One text of these sentences."""
+    placed, offset = [], 0
+    for each in analysed:
+        placed.append(replace(each, offset=offset))
+        offset += len(each.text) + 1
+    return Document(" ".join(each.text for each in analysed), tuple(placed))
+
+
+#: Sam is a conjunct, a patient as "him", a possessor as "his", and a "He" that is in doubt.
+ABOUT_SAM = document(*_ABOUT_SAM)
 
 
 def crowded(name):

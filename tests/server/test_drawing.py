@@ -12,14 +12,20 @@ import lxml.html
 import pytest
 from markupsafe import Markup
 
-from semparse_models.drawing import events, explanations, labels, packing, page
+from predictors.analysis import Analysis
+from predictors.server import home
+from semparse_models.drawing import events, explanations, labels, packing, page, statuses
 from semparse_models.drawing.deferral import InPlace
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.events.rows import EventTable
+from semparse_models.formats import jsonl
 from semparse_models.structures import Document, Frame, Sentence, Tree
+from semparse_models.structures.mentions import Entity
+from semparse_models.structures.statuses import MODALITIES
 from tests.command_line import allennlp
 from tests.server import analyses
 from tests.server.analyses import (
+    ABOUT_SAM,
     CONTRACTED,
     GLOSSARY,
     MAYBE,
@@ -30,6 +36,10 @@ from tests.server.analyses import (
     analysis,
     as_html,
     crowded,
+    mention,
+    said_by,
+    with_mentions,
+    with_modality,
 )
 from tests.support import SAMPLE, save, sentences
 
@@ -146,11 +156,93 @@ def test_a_negative_part_is_noticed_when_the_status_comes_with_no_cue():
     assert rows(lxml.html.fromstring(row), "event") == [expected]
 
 
-def test_with_no_propositions_an_event_has_its_frames_roles_and_still_an_actor():
+def test_with_no_propositions_an_event_has_its_frames_roles_and_still_its_participants():
     drawing = drawn(NEVER.with_annotation("propbank", None))
     expected = "the company Employer ✕ negated: Never fired a worker Employee 90%"
     assert rows(drawing, "event") == [expected]
-    assert drawing.xpath("//@data-actor") == ["company"]
+    assert drawing.xpath("//@data-participant") == ["company", "worker"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (SOLD, ["Kim", "boat"]),
+        (clause("Kim and Lee paid Ana in Oslo", "(S (NP (NNP Kim) (CC and) (NNP Lee))"
+                " (VP (VBD paid) (NP (NNP Ana)) (PP (IN in) (NP (NNP Oslo)))))",
+                3, ARG0=(0, 3), ARG2=(4, 5), ARGM_LOC=(5, 7)),
+         ["Kim; Lee", "Ana", "Oslo"]),
+        (clause("Kim hopes to win", "(S (NP (NNP Kim)) (VP (VBZ hopes) (S (VP (TO to)"
+                " (VP (VB win))))))", 1, ARG0=(0, 1), ARG1=(2, 4)),
+         ["Kim"]),
+        (clause("Kim painted it red", "(S (NP (NNP Kim)) (VP (VBD painted) (NP (PRP it))"
+                " (ADJP (JJ red))))", 1, ARG0=(0, 1), ARG1=(2, 3), ARG2=(3, 4)),
+         ["Kim", "it"]),
+    ],
+    ids=lambda value: getattr(value, "text", ""),
+)  # fmt: skip
+def test_participants_have_any_role_but_are_no_times_clauses_or_qualities(sentence, expected):
+    assert drawn(sentence).xpath("//@data-participant") == expected
+
+
+def test_a_pronoun_for_a_group_is_each_of_its_members():
+    left = clause("They left", "(S (NP (PRP They)) (VP (VBD left)))", 1, ARG0=(0, 1))
+    drawing = drawn(with_mentions(left, mention(0, 1, Entity(1, "Kim; Lee", "person"), "pronoun")))
+    assert drawing.xpath("//mark/@data-participant") == ["Kim; Lee"]
+    assert drawing.xpath("//mark/@data-type") == ["person; person"]
+    assert drawing.xpath("//p/@data-participant") == ["Kim", "Lee"]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda document: Analysis(jsonl.to_json(document))._repr_html_(),
+        lambda document: home.drawing(GLOSSARY, document).body.decode(),
+    ],
+    ids=["notebook", "server"],
+)
+def test_every_drawing_keeps_mentions_modality_and_source(draw):
+    drawing, file = map(lxml.html.fromstring, (draw(ABOUT_SAM), as_html([ABOUT_SAM])))
+    assert rows(drawing, "event") == rows(file, "event")
+    assert rows(drawing, "event")[1] == "Acme who hired him (Sam Ortiz) what 90%"
+    assert "Mentioned as his" in texts(drawing.find_class("mention"))
+
+
+@pytest.mark.parametrize("modality", MODALITIES)
+def test_a_badge_names_its_modality_which_the_row_and_the_key_explain(modality):
+    drawing = drawn(with_modality(MAYBE, 2, modality, (1,)))
+    meaning = statuses.MODALITY_MEANINGS[modality]
+    assert rows(drawing, "event") == [f"Lee who ? {modality}: may buy it what 40%"]
+    assert legend(drawing.find_class("event")[0])[modality] == meaning
+    assert texts(drawing.find_class("frame")[0].find_class("badge")) == [f"? {modality}: may"]
+    (key,) = drawing.find_class("key")
+    assert texts(key.find_class("uncertain")) == ["? uncertain", f"? {modality}"]
+    assert f"? {modality} {meaning}" in texts(key)
+
+
+def test_a_reported_event_says_who_says_so():
+    reported = analyses.sentence(
+        "Lee said Kim left",
+        "(S (NP (NNP Lee)) (VP (VBD said) (SBAR (S (NP (NNP Kim)) (VP (VBD left))))))",
+        frames=(analysis(1, "Statement", Speaker=(0, 1), Message=(2, 4)),),
+        propositions=(
+            analysis(1, "say.01", None, ARG0=(0, 1), ARG1=(2, 4)),
+            analysis(3, "leave.11", None, ARG0=(2, 3)),
+        ),
+    )
+    drawing = drawn(reported)
+    assert rows(drawing, "event") == ["Lee who said Kim left what", "Kim who left said by: Lee"]
+    assert ["said by" in legend(row) for row in drawing.find_class("event")] == [False, True]
+    assert drawing.find_class("key")[0].find_class("said-by")
+    assert not drawn(SOLD).find_class("said-by")
+
+
+def test_the_name_of_an_entity_stays_text():
+    entity = Entity(1, name := "\"'><xmp/onclick=run()>", "person")
+    quoted = drawn(said_by(MAYBE, entity))
+    mentioned = drawn(with_mentions(MAYBE, mention(0, 1, entity, "noun")))
+    assert f"said by: {name}" in texts(quoted.find_class("said-by"))
+    assert mentioned.xpath("//@data-participant") == [name, "it", name]
+    assert not any(each.xpath("//xmp | //@onclick") for each in (quoted, mentioned))
 
 
 @pytest.mark.parametrize("has_tree", [True, False])
@@ -263,7 +355,7 @@ def test_users_text_stays_text(name):
             assert not drawing.xpath("//xmp | //@onclick")
             assert texts(drawing.iter("h2")) == [document.text]
             assert f"id: {name}" in texts(drawing.find_class("source"))[0]
-    assert drawing.xpath("//@data-actor") == [name.replace("&lt;", "<")]
+    assert drawing.xpath("//@data-participant") == [name.replace("&lt;", "<")]
 
 
 @pytest.mark.parametrize("pattern", packing._RECURRING, ids=lambda pattern: pattern.pattern)
@@ -274,7 +366,7 @@ def test_each_pattern_of_recurring_markup_still_matches(pattern):
 def test_a_long_file_holds_a_definition_once():
     """Random digits cannot be compressed, and these are too long for zlib to see them recur."""
     glossary = Glossary({"sell.01": Random(0).randbytes(50_000).hex()})
-    assert len(as_html([Document.of(SOLD)] * 100, glossary)) < 300_000
+    assert len(as_html([Document.of(SOLD)] * 100, glossary)) < 330_000
 
 
 def test_a_label_is_escaped_even_if_equal_markup_was_drawn_before():

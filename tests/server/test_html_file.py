@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.structures import Document
 from tests.server.analyses import (
+    ABOUT_SAM,
     CONTRACTED,
     GLOSSARY,
     NEVER,
@@ -145,14 +146,16 @@ def test_rows_keep_their_negations_in_whole_words(page, show, activate):
 @by_mouse_and_keyboard
 def test_the_lists_count_and_filter_sentences(page, show, activate):
     show(STORY)
-    actors, frames = (page.get_by_role("group", name=name) for name in ("Actors", "Frames"))
-    expect(actors.get_by_role("button")).to_have_text(["Kim 2", "company 1", "Lee 1"])
+    people, frames = (page.get_by_role("group", name=name) for name in ("Participants", "Frames"))
+    expect(people.get_by_role("button")).to_have_text(
+        ["Kim 2", "boat 2", "company 1", "worker 1", "car 1", "Lee 1", "it 1"]
+    )
     expect(frames.get_by_role("button")).to_have_text(
         ["Commerce_sell 2", "Commerce_buy 2", "Firing 1", "Vehicle 1"]
     )
-    activate(actors.get_by_role("button", name="Kim"))
+    activate(people.get_by_role("button", name="Kim"))
     expect_sentences(page, 1, 3)
-    expect(actors.get_by_role("button", pressed=True)).to_be_focused()
+    expect(people.get_by_role("button", pressed=True)).to_be_focused()
     activate(frames.get_by_role("button", name="Commerce_buy 1"))
     wait_for_address(page, "frame=Commerce_buy")
     page.reload()
@@ -162,6 +165,46 @@ def test_the_lists_count_and_filter_sentences(page, show, activate):
     expect_sentences(page, 1, 2, 3, 4)
     activate(page.get_by_role("button", name="negated 2"))
     expect_sentences(page, 2, 3)
+
+
+def test_participants_are_listed_by_entity_with_their_types(page, show):
+    show([ABOUT_SAM])
+    expect(page.get_by_role("group", name="Participants").get_by_role("button")).to_have_text(
+        [
+            *("Sam Ortiz person 3", "Lee 3", "Acme organization 2"),
+            *("flat 1", "Oslo place 1", "He person 1", "it 1"),
+        ]
+    )
+    expect(page.locator(".mention:visible")).to_have_count(0)
+    expect(page.get_by_text("Frames that are not events")).to_have_count(0)
+
+
+@pytest.mark.parametrize("copies", [0, 51], ids=["in place", "packed"])
+def test_a_participant_is_found_in_any_role_and_wherever_it_is_mentioned(page, show, copies):
+    show([ABOUT_SAM, *[Document.of(NEVER)] * copies])
+    page.get_by_role("button", name="Sam Ortiz person 3").click()
+    wait_for_address(page, "participant=sam+ortiz")
+    page.reload()
+    expect_sentences(page, 1, 2, 3)
+    expect(page.locator(".event:visible .target")).to_have_text(["met", "hired"])
+    expect(page.locator(".mention:visible")).to_have_text(["Mentioned as his"])
+    expect(page.locator(".view[open]")).to_have_count(0)
+    page.get_by_role("button", name="Show all").click()
+    expect(page.locator(".mention:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("other_filter", ["confidence=80", "status=asserted"])
+def test_a_mere_mention_is_hidden_by_its_confidence_or_a_filter_of_events(page, show, other_filter):
+    show([ABOUT_SAM], f"#participant=sam+ortiz&{other_filter}")
+    expect_sentences(page, 1, 2)
+
+
+@pytest.mark.parametrize("actor", ["sam+ortiz", "sam", "sam+ortiz%3B+acme"])
+def test_an_old_link_to_an_actor_still_filters(page, show, actor):
+    show([ABOUT_SAM], f"#actor={actor}")
+    expect_sentences(page, 1, 2, 3)
+    page.get_by_role("button", name="Sam Ortiz", pressed=True).click()
+    expect_sentences(page, 1, 2, 3, 4, 5)
 
 
 def test_a_frame_that_is_no_event_is_unfolded_when_it_is_chosen(page, show):
@@ -225,9 +268,9 @@ def test_a_sentences_link_keeps_the_filters(page, show, activate):
 
 
 def test_a_sentences_link_has_the_filters_before_it_is_copied(page, show):
-    show(STORY, "#actor=kim&sentence=1")
+    show(STORY, "#participant=kim&sentence=1")
     (number := page.get_by_role("link", name="3", exact=True)).hover()
-    expect(number).to_have_attribute("href", "#actor=kim&sentence=3")
+    expect(number).to_have_attribute("href", "#participant=kim&sentence=3")
 
 
 @by_mouse_and_keyboard
@@ -287,7 +330,7 @@ def test_a_long_file_unpacks_to_the_same_markup_as_a_short_one(page, show):
         expect(page.locator(".filters")).to_be_attached()
         markup.append(page.evaluate(UNFOLDED_MARKUP, copies))
     assert markup[0] == markup[1]
-    assert all("data-part" not in sentence and "<svg" in sentence for sentence in markup[1][:2])
+    assert all("data-part=" not in sentence and "<svg" in sentence for sentence in markup[1][:2])
 
 
 def test_the_filters_hold_for_rows_that_a_long_file_builds_later(page, show):
@@ -339,7 +382,9 @@ def test_an_arrow_ends_over_its_word(page, show):
 def test_markup_in_any_word_label_or_definition_stays_text(page, show, copies):
     page.set_viewport_size({"width": 360, "height": 700})
     glossary = Glossary({MARKUP: MARKUP}, {MARKUP: {MARKUP: MARKUP}})
-    show([crowded(MARKUP), *[Document.of(NEVER)] * (copies - 1)], f"#actor={MARKUP}", glossary)
+    show(
+        [crowded(MARKUP), *[Document.of(NEVER)] * (copies - 1)], f"#participant={MARKUP}", glossary
+    )
     page.get_by_role("button", name="Show all").click()
     page.evaluate(UNFOLDED_MARKUP, 0)
     expect(page.locator(".frame .definition").first).to_contain_text(MARKUP)
@@ -350,7 +395,7 @@ def test_markup_in_any_word_label_or_definition_stays_text(page, show, copies):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_all_text_has_a_contrast_of_four_and_a_half(page, show, scheme):
     page.emulate_media(color_scheme=scheme)
-    show(STORY, "#frame=Commerce_sell&sentence=1")
+    show([*STORY, ABOUT_SAM], "#frame=Commerce_sell&sentence=1")
     page.evaluate(OPEN_EVERYTHING)
     assert page.evaluate(LOWEST_CONTRAST) >= 4.5
 

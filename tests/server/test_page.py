@@ -228,7 +228,7 @@ def test_reload_and_back_in_firefox(firefox, address):
     firefox.type("textarea", " More")
     firefox.click("button[value]")
     expect_texts(SOLD, SOLD)
-    firefox.click("[data-facet=actor] button")
+    firefox.click("[data-facet=participant] button")
     firefox.command("Back")
     expect_texts(ATE, f"{ATE} More")
     firefox.command("Refresh")
