@@ -1,22 +1,45 @@
-// Mentions, entities and speakers, learned on the shipped model's encoder. See docs/documents.md.
-// `allennlp corpora get gum litbank gap stories` writes the corpora under CORPORA.
+// What `events` needs to say who it was, learned on the shipped model's encoder: coreference,
+// dependencies, and PropBank with implied agents. docs/documents.md gets the corpora.
 local corpora = std.extVar('CORPORA');
+local english = import 'english.jsonnet';
 
 (import 'lib/minilm.libsonnet')(
   'coreference',
   { type: 'coreference' },
   train=corpora + '/gum/train.conllu',
   dev=corpora + '/gum/dev.conllu',
-  epochs=5,
+  epochs=4,
   learning_rate=2e-4,
 ) {
+  dataset_reader+: { readers+: { propbank+: { trees: false } } },
   train_data_path+: {
     litbank: corpora + '/litbank#train',
     gap: corpora + '/gap/development.tsv',
     stories: corpora + '/stories/train',
+    syntax: corpora + '/ewt/train.conllu',
+    propbank: corpora + '/ewt/train.gold_conll',
+    factuality: corpora + '/ewt/train.factuality.jsonl',
+    implied_agents: corpora + '/implied_agents/train',
   },
-  validation_data_path+: { litbank: corpora + '/litbank#dev', stories: corpora + '/stories/dev' },
-  // GAP teaches one link in each passage, which is little for its length.
-  data_loader+: { shares: { coreference: 1.5, gap: 0.3 } },
-  model+: { start_from: 'english' },
+  validation_data_path+: {
+    litbank: corpora + '/litbank#dev',
+    stories: corpora + '/stories/dev',
+    implied_agents: corpora + '/implied_agents/dev',
+  },
+  data_loader+: {
+    // GAP teaches one link in each passage, which is little for its length.
+    shares: { coreference: 1.5, gap: 0.25, syntax: 0.35, propbank: 0.25, factuality: 0.1, implied_agents: 1.5 },
+  },
+  model+: {
+    start_from: 'english',
+    tasks+: { syntax: { type: 'dependencies', hidden_dim: 256 }, propbank: english.model.tasks.propbank },
+    sieve: english.model.sieve,
+    loss+: { local_weight: 1 },
+  },
+  trainer+: {
+    validation_metric: '+coreference_f1',
+    optimizer+: {
+      parameter_groups+: [[['^syntax'], { fused: true }], [['^(propbank|sieve)'], { lr: 5e-4, fused: true }]],
+    },
+  },
 }

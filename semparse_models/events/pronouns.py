@@ -1,7 +1,7 @@
 """What a pronoun stands for, where the grammar of its own sentence settles it.
 
 A wrong name in a count is worse than a pronoun, so every doubt leaves the pronoun as it is. After a
-change, check with benchmarks/pronouns.py that nine in ten answers are still right.
+change, check with benchmarks/documents.py that no more answers are wrong.
 """
 
 from enum import Enum, auto

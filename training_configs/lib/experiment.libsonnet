@@ -52,11 +52,12 @@ function(train, dev) {
     // The best epoch is picked by the F1 of the first of these tasks that has development data.
     // Otherwise the first other corpus is used. Its task must have the same name, and report an `f1`,
     // or an `las` if it is of the type `dependencies`.
-    local name = [
+    local corpus = [
       name
       for name in ['frames', 'dm', 'trees', 'propbank'] + std.objectFields($.validation_data_path)
       if name in $.validation_data_path
     ][0],
+    local name = if std.member(['litbank', 'stories'], corpus) then 'coreference' else corpus,
     local task = std.get(std.get($.model, 'tasks', {}), name, {}),
     validation_metric: '+%s_%s' % [name, if std.get(task, 'type') == 'dependencies' then 'las' else 'f1'],
     grad_norm: 1.0,

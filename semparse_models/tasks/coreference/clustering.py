@@ -5,8 +5,8 @@ the antecedent's probability of that entity. With the best link alone, one wrong
 a whole chain with no sign of doubt.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 #: A name's words, as their keys.
@@ -14,32 +14,52 @@ Words = frozenset[int]
 #: A name joins an entity that has an unlike name only with this probability.
 _MIN_FOR_ALIAS = 0.75
 _NEGLIGIBLE = 0.02
+_LEAST = 1e-9
+
+
+class Links(NamedTuple):
+    """What a node says of earlier ones, each of which is given by its index."""
+
+    probabilities: list[tuple[int, float]]
+    #: The probability of having no antecedent.
+    unlinked: float
+    #: Each is added to the log probability of that node's entity.
+    vetoes: list[tuple[int, float]]
 
 
 class Choice(NamedTuple):
-    """`entity` is the index of the node that started it."""
+    """`entity` is the place in the document of the node that started it."""
 
     entity: int
     probability: float
 
 
 class Clustering:
-    """Takes a document's nodes in order."""
+    """Takes a document's nodes in order, from the one whose index is `first`."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: int = 0) -> None:
+        self._first = first
         self.choices: list[Choice] = []
         self._beliefs: list[dict[int, float]] = []
         self._names = defaultdict[int, set[Words]](set)
         self._last_entity: dict[Words, int] = {}
 
-    def add(self, links: Iterable[tuple[int, float]], name: Words | None) -> None:
-        """`links` are to earlier nodes. The rest of the probability is that of a new entity."""
-        belief, unlinked = defaultdict[int, float](float), 1.0
-        for antecedent, link in links:
-            unlinked -= link
-            for entity, probability in self._beliefs[antecedent].items():
-                belief[entity] += link * probability
-        belief[len(self.choices)] = unlinked
+    def _belief(self, links: Links) -> dict[int, float]:
+        """The next node's probability of each entity, with a new one among them."""
+        weights = defaultdict[int, float](float)
+        for antecedent, link in links.probabilities:
+            for entity, probability in self._beliefs[antecedent - self._first].items():
+                weights[entity] += link * probability
+        for other, veto in links.vetoes:
+            entity, probability = self.choices[other - self._first]
+            if entity in weights:
+                weights[entity] *= math.exp(veto * probability)
+        weights[len(self.choices)] = links.unlinked + _LEAST
+        total = sum(weights.values())
+        return {entity: weight / total for entity, weight in weights.items()}
+
+    def add(self, links: Links, name: Words | None) -> None:
+        belief = self._belief(links)
         if name:
             choice = self._choice_for_name(belief, name)
             self._names[choice.entity].add(name)

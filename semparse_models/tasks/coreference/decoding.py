@@ -16,13 +16,11 @@ from semparse_models.structures.mentions import (
     Mentions,
     Quotation,
 )
-from semparse_models.tasks.coreference.clustering import Clustering
+from semparse_models.tasks.coreference.clustering import Clustering, Links
 from semparse_models.tasks.coreference.naming import Member, name_entity
 from semparse_models.tasks.coreference.nodes import QUOTATION, Nodes, word_key
 from semparse_models.text.visible import one_line
 
-#: A node's antecedents, each with its probability.
-Links = list[tuple[int, float]]
 #: Gives a confidence from a mention's form and the decoder's own probability.
 Calibrate = Callable[[str | None, float], float]
 
@@ -67,10 +65,9 @@ class EntityDecoder:
     def _link_document(
         self, nodes: list[int], links: Sequence[Links], calibrate: Calibrate
     ) -> None:
-        first, members, clustering = nodes[0], list(map(self._member, nodes)), Clustering()
+        first, members, clustering = nodes[0], list(map(self._member, nodes)), Clustering(nodes[0])
         for node, member in zip(nodes, members, strict=True):
-            own_links = ((antecedent - first, link) for antecedent, link in links[node])
-            clustering.add(own_links, member.words if member.form == NAME else None)
+            clustering.add(links[node], member.words if member.form == NAME else None)
         choices, number = clustering.choices, 0
         for places in map_reduce(range(len(nodes)), lambda place: choices[place].entity).values():
             own = [members[at]._replace(probability=choices[at].probability) for at in places]

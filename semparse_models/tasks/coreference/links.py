@@ -138,6 +138,16 @@ class Pairs(NamedTuple):
         )
 
 
+class LinkScores(NamedTuple):
+    """A node's score for an entity is that of its links to the entity, plus its members' vetoes.
+
+    So "she" can refuse the entity of a "he", however good its link to an "I" of that entity is.
+    """
+
+    links: Tensor  # (nodes, most candidates + 1): the last is for having no antecedent
+    vetoes: Tensor  # (nodes, most candidates): none is positive
+
+
 class LinkScorer(nn.Module):
     def __init__(self, input_dim: int, hidden_dim: int, dropout: float) -> None:
         super().__init__()
@@ -148,11 +158,10 @@ class LinkScorer(nn.Module):
         self.earlier = nn.Linear(2 * hidden_dim, 2 * hidden_dim)
         self.features = nn.Parameter(0.2 * torch.randn(sum(_FEATURE_SIZES), hidden_dim))
         self.hidden = nn.Linear(hidden_dim, hidden_dim // 2)
-        self.output = nn.Linear(hidden_dim // 2, 1)
-        nn.init.constant_(self.output.bias, -2)
+        self.output = nn.Linear(hidden_dim // 2, 2)
+        self.output.bias.data = torch.tensor([-2.0, 3.0])
 
-    def forward(self, batch: EncodedBatch, pairs: Pairs) -> Tensor:
-        """(nodes, most candidates + 1). The last column is for having no antecedent."""
+    def forward(self, batch: EncodedBatch, pairs: Pairs) -> LinkScores:
         tokens = layers.rows(batch.tokens, pairs.tokens.ravel()).view(-1, self.node.in_features)
         nodes = self.dropout(
             functional.gelu(self.node(tokens) + layers.rows(self.kind, pairs.kinds))
@@ -162,6 +171,8 @@ class LinkScorer(nn.Module):
         hidden = functional.embedding_bag(features, self.features, mode="sum")
         hidden = hidden.add(layers.rows(a, pairs.later)).add_(layers.rows(b, pairs.earlier))
         hidden = hidden.addcmul_(layers.rows(c, pairs.later), layers.rows(d, pairs.earlier))
-        scores = nodes.new_full(pairs.is_candidate.shape, -torch.inf)
-        scores[pairs.is_candidate.nonzero()] = self.output(self.hidden(hidden.relu_()).relu())[:, 0]
-        return functional.pad(scores, (0, 1))
+        outputs = self.output(self.hidden(hidden.relu_()).relu())
+        links = nodes.new_full(pairs.is_candidate.shape, -torch.inf)
+        vetoes, places = torch.zeros_like(links), pairs.is_candidate.nonzero()
+        links[places], vetoes[places] = outputs[:, 0], functional.logsigmoid(outputs[:, 1])
+        return LinkScores(functional.pad(links, (0, 1)), vetoes)

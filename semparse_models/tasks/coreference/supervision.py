@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 from torch import Tensor
+from torch.nn import functional
 
 from semparse_models.modules import layers
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.structures.mentions import FORMS, LABELS, Mentions, coarse_label
 from semparse_models.structures.parts import Indices
+from semparse_models.tasks.coreference.links import LinkScores
 from semparse_models.tasks.coreference.mentions import UNKNOWN, MentionArrays
 from semparse_models.tasks.coreference.nodes import QUOTATION, Nodes
 
@@ -65,8 +67,11 @@ class Supervision:
             entities[node] = self._speaker(nodes.sentences[node], start, UNKNOWN - 1 - node)
         return entities
 
-    def link_loss(self, nodes: Nodes, candidates: Indices, scores: Tensor) -> Tensor:
+    def link_loss(self, nodes: Nodes, candidates: Indices, scores: LinkScores) -> Tensor:
         """The marginal likelihood of the gold antecedents, or of having none.
+
+        It is the mean of that with the gold entities' vetoes and that without. Parsing drops the
+        weakest links before it knows the entities, so the links must be good by themselves too.
 
         A link to an unmarked node is wrong, unless the corpus would not have marked it: that is a
         quotation if no speakers are marked, and any mention if no label is marked in full.
@@ -81,6 +86,18 @@ class Supervision:
         )
         # Where an antecedent is known, the open links are neither rewarded nor penalised.
         is_ignored = is_right[:, :-1] & ~is_antecedent & is_antecedent.any(axis=1, keepdims=True)
-        scores = scores + scores.new_tensor(np.pad(is_ignored, ((0, 0), (0, 1))) * -1e4)
+        links = scores.links + scores.links.new_tensor(np.pad(is_ignored, ((0, 0), (0, 1))) * -1e4)
+        # A node whose entity is unknown has the vetoes of no other.
+        groups = np.where(entities == UNKNOWN, -2 * len(nodes) - np.arange(len(nodes)), entities)
+        are_together = links.new_tensor(
+            groups[candidates][:, :, None] == groups[candidates][:, None]
+        )
+        vetoes = functional.pad((are_together @ scores.vetoes[:, :, None])[:, :, 0], (0, 1))
         known = np.flatnonzero(entities != UNKNOWN)
-        return layers.marginal_cross_entropy(layers.rows(scores, known), is_right[known])
+        # Quotations are few, and each decides the speaker of many mentions.
+        rows = np.concatenate([known, known[nodes.mentions.forms[known] == QUOTATION]])
+        alone, vetoed = (
+            layers.marginal_cross_entropy(layers.rows(each, rows), is_right[rows])
+            for each in (links, links + vetoes)
+        )
+        return (alone + vetoed) / 2

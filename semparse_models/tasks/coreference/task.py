@@ -20,8 +20,10 @@ from semparse_models.modules.batch import EncodedBatch
 from semparse_models.structures import Sentence
 from semparse_models.structures.documents import by_document
 from semparse_models.structures.mentions import COREFERENCE, NAME, NOUN, Mentions
+from semparse_models.structures.parts import Flags, Floats, Indices
 from semparse_models.tasks.coreference import mentions
-from semparse_models.tasks.coreference.decoding import Calibrate, EntityDecoder, Links
+from semparse_models.tasks.coreference.clustering import Links
+from semparse_models.tasks.coreference.decoding import Calibrate, EntityDecoder
 from semparse_models.tasks.coreference.links import LinkScorer, Pairs, candidates_of
 from semparse_models.tasks.coreference.mentions import MentionArrays, MentionScorer
 from semparse_models.tasks.coreference.nodes import Nodes, nodes_of
@@ -34,9 +36,15 @@ from semparse_models.tasks.task import Task, TaskContext
 _NODES_AT_ONCE = 300
 #: How many candidate spans a token is taken to have, in sizing the chunks of a long document.
 _SPANS_PER_TOKEN = 20
-_MIN_LINK = 0.003
+_MIN_LINK = 0.001
+_WEAKEST_VETO = -0.05
 #: The weights of `_calibration_features` that leave a probability as it is.
 _UNCALIBRATED = (1.0, 0.0, 0.0, 0.0)
+
+
+def _by_node(candidates: Indices, values: Floats, kept: Flags) -> list[list[tuple[int, float]]]:
+    pairs = zip(candidates[kept].tolist(), values[kept].tolist(), strict=True)
+    return layers.split(list(pairs), kept.sum(axis=1).tolist())
 
 
 def _calibration_features(form: str | None, probability: float) -> tuple[float, ...]:
@@ -135,12 +143,14 @@ class CoreferenceTask(DocumentTask):
         for first in range(0, len(nodes), _NODES_AT_ONCE):
             candidates = every_candidate[first : first + _NODES_AT_ONCE]
             scores = batch.scores(self.links.forward, Pairs.of(nodes, candidates, first))
-            probabilities = layers.to_array(scores.softmax(dim=1))
-            probabilities[probabilities < _MIN_LINK] = 0
-            probabilities = (probabilities / probabilities.sum(axis=1, keepdims=True))[:, :-1]
-            kept = probabilities > 0
-            links = zip(candidates[kept].tolist(), probabilities[kept].tolist(), strict=True)
-            yield from layers.split(list(links), kept.sum(axis=1).tolist())
+            probabilities = layers.to_array(scores.links.softmax(dim=1))
+            links, vetoes = probabilities[:, :-1], layers.to_array(scores.vetoes)
+            yield from map(
+                Links,
+                _by_node(candidates, links, links > _MIN_LINK),
+                probabilities[:, -1].tolist(),
+                _by_node(candidates, vetoes, vetoes < _WEAKEST_VETO),
+            )
 
     def _parsed(self, batch: EncodedBatch, calibration: Sequence[float]) -> list[Sentence]:
         nodes = nodes_of(batch, self._find_mentions(batch))
