@@ -15,7 +15,7 @@ from semparse_models.formats.documents import extraction, prose
 from semparse_models.formats.json_input import Paragraph
 from semparse_models.formats.source import Report, Source
 from semparse_models.formats.tables import cells
-from semparse_models.structures.records import MAX_TEXT_LENGTH
+from semparse_models.structures.documents import PartCounter
 
 #: Each input or answer with its line, if its format has lines. An unreadable input is its error.
 Feed = Iterator[tuple[int | None, Any]]
@@ -32,19 +32,6 @@ _LINE_READERS: dict[str, Callable[[str], Any]] = {
     "tokens": lambda line: {"tokens": line.split()},
     "jsonl": jsonl.loads,
 }
-
-
-class _ParagraphCounter:
-    """Makes a file's paragraphs the parts of one text, or of several if that would be too long."""
-
-    def __init__(self) -> None:
-        self._part, self._length = -1, 0
-
-    def __call__(self, text: str) -> Paragraph:
-        self._part, self._length = self._part + 1, self._length + len(text)
-        if self._length > MAX_TEXT_LENGTH:
-            self._part, self._length = 0, len(text)
-        return Paragraph(text, self._part)
 
 
 def of_lines(lines: NumberedLines, read_line: Callable[[str], Any]) -> Feed:
@@ -98,7 +85,8 @@ def of_file(source: Source, format_name: str) -> Feed:
     if format_name in JSON:
         return _of_json(lines, source, format_name)
     if format_name == "text":
-        return of_lines(prose.passages(lines), _ParagraphCounter())
+        parts = PartCounter()
+        return of_lines(prose.passages(lines), lambda text: Paragraph(text, parts.number(text)))
     return of_lines(lines, _LINE_READERS[format_name])
 
 

@@ -28,16 +28,26 @@ KEYS = ("mentions", "quotations", "mention_labels")
 Entities = Mapping[int, Entity]
 
 
+def _has_our_shape(mentions: Any) -> bool:
+    return isinstance(mentions, list) and all(
+        isinstance(mention, dict) and "entity" in mention for mention in mentions
+    )
+
+
 def entities_in(analysis: Mapping[str, Any]) -> Entities | None:
     """By their numbers, or `None` if the analysis has no coreference of ours."""
     sentences = analysis.get("sentences")
     if COREFERENCE not in analysis or not isinstance(sentences, list):
         return None
-    if not any(isinstance(each, dict) and "mentions" in each for each in sentences):
-        return None
+    given = [
+        each["mentions"] for each in sentences if isinstance(each, dict) and "mentions" in each
+    ]
     try:
         entries = schema.EntityList.model_validate(analysis[COREFERENCE]).root
     except ValidationError:
+        return None
+    # An empty list has no shape to go by, so the mentions must show that they are ours.
+    if not given or not (entries or all(map(_has_our_shape, given))):
         return None
     return {entry.entity: Entity(entry.entity, entry.name, entry.type) for entry in entries}
 

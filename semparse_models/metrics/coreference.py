@@ -62,7 +62,8 @@ def _pronoun_links(gold: MentionIndex, system: MentionIndex) -> Iterator[tuple[s
     pronouns = {extent: each for extent, each in gold.by_extent.items() if each.form == PRONOUN}
     for extent, pronoun in pronouns.items():
         gender = "masculine" if gold.text(extent) in _MASCULINE else "feminine"
-        found = system.around(extent)
+        # The mention around "her" may be "her sister", which says nothing of the pronoun.
+        found = system.headed_by(extent)
         heads = system.heads_of(found.entity.number) if found else []
         for (start, end), name in gold.by_extent.items():
             if name.form != PRONOUN:

@@ -67,6 +67,13 @@ class MentionIndex:
             self.by_extent[min(covering, key=lambda each: each[1] - each[0])] if covering else None
         )
 
+    def headed_by(self, extent: Extent) -> Mention | None:
+        """The mention with this extent, or else the smallest whose head has its last character."""
+        last = extent[1] - 1
+        headed = (each for each in self._covering.get(last, ()) if last in range(*self.heads[each]))
+        smallest = min(headed, key=lambda each: each[1] - each[0], default=extent)
+        return self.by_extent.get(extent) or self.by_extent.get(smallest)
+
     def counterpart(self, extent: Extent, other: "MentionIndex") -> Mention | None:
         """For another index's mention: ours with the same extent, or else around its head."""
         return self.by_extent.get(extent) or self.around(other.heads[extent])

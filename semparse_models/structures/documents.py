@@ -5,7 +5,20 @@ from dataclasses import replace
 
 from more_itertools import split_when
 
-from semparse_models.structures.records import Document, Position, Sentence
+from semparse_models.structures.records import MAX_TEXT_LENGTH, Document, Position, Sentence
+
+
+class PartCounter:
+    """Numbers the parts of a text. A text that grows too long for one input starts again at 0."""
+
+    def __init__(self) -> None:
+        self._part, self._length = -1, 0
+
+    def number(self, part: str) -> int:
+        self._part, self._length = self._part + 1, self._length + len(part)
+        if self._length > MAX_TEXT_LENGTH:
+            self._part, self._length = 0, len(part)
+        return self._part
 
 
 def with_all_parts(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -8,6 +8,8 @@ from semparse_models.text.words import normalize
 
 _OPENING, _CLOSING = {"“", "‘", "``", "`", "«"}, {"”", "’", "''", "»"}
 _DOUBLE, _SINGLE = {'"', "«", "»"}, {"'"}
+#: Newswire opens a quotation with these, which are two tokens unless they were given as one.
+_BACKTICKS = ("`", "`")
 #: A quotation that is still open after this many tokens had a stray mark.
 _MAX_TOKENS = 600
 
@@ -48,7 +50,11 @@ def _marks(sentences: Sequence[Sentence]) -> Iterator[_Mark]:
     offset = 0
     for sentence in sentences:
         for token, word in enumerate(sentence.words):
-            if not word.isalnum() and normalize(word) in _DOUBLE | _SINGLE:
+            if sentence.words[token : token + 2] == _BACKTICKS:
+                yield _Mark(offset + token, is_double=True, may_open=True, may_close=False)
+            elif sentence.words[max(token - 1, 0) : token + 1] == _BACKTICKS:
+                continue
+            elif not word.isalnum() and normalize(word) in _DOUBLE | _SINGLE:
                 yield _mark(sentence, token, offset + token)
         offset += len(sentence)
 

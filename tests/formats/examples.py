@@ -123,8 +123,11 @@ KEPT = {
     "lines": (),
     "text": (),
 }
-assert {*KEPT, "conllu", "columns"} == READERS.keys()
-FORMATS = [*READERS, "csv", "ontology", "nltk", "berkeley.grammar", "berkeley.lexicon"]
+#: These hold whole documents, and are in test_coreference.py.
+_OF_COREFERENCE = ("corefud", "litbank", "gap", "stories")
+assert {*KEPT, "conllu", "columns", *_OF_COREFERENCE} == READERS.keys()
+FORMATS = [name for name in READERS if name not in _OF_COREFERENCE]
+FORMATS += ["csv", "ontology", "nltk", "berkeley.grammar", "berkeley.lexicon"]
 
 
 def _view(documents, name):

@@ -295,7 +295,10 @@ def rolesets(tmp_path):
 
 
 def test_frame_files_are_read_whatever_their_examples_hold(rolesets):
-    roles = {"ARG0": ("who passes it", "PAG"), "ARG1": ("what is passed", "PPT")}
+    roles = {
+        "ARG0": ("who passes it", "PAG", (("Sending", "sender"),)),
+        "ARG1": ("what is passed", "PPT", ()),
+    }
     expected = [
         Roleset("hand.01", "pass by hand", roles, (("hand", "v"),), ("Giving", "Sending")),
         Roleset("hand_over.02", "surrender", {}, (("hand_over", "v"), ("Handover", "n"))),
@@ -406,5 +409,5 @@ def test_the_real_frame_files(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     rolesets = read_rolesets(Path(corpus("PROPBANK_FRAMES")))
     assert len(rolesets) == 11_207
-    assert rolesets.role("sell.01", "ARG0") == ("Seller", "PAG")
+    assert rolesets.role("sell.01", "ARG0") == ("Seller", "PAG", (("Commerce_sell", "seller"),))
     assert "check_out.05" in rolesets.starting_with("check")  # Its file is not well-formed.

@@ -1,7 +1,7 @@
 """Reads CorefUD: CoNLL-U whose MISC has mentions in brackets, as in `Entity=(e1-person-2`.
 
 A mention's form and head are read off the dependency tree, where the tree settles them. A mention
-in several pieces is read as its last piece, and one on an empty node is left out.
+in several pieces is read as its last piece, and one that has only empty nodes is left out.
 """
 
 import re
@@ -68,21 +68,21 @@ def _label(entity_type: str) -> str:
 
 def _mentions(block: conllu.Block, type_field: int | None, entities: Entities) -> list[Mention]:
     mentions, opened = [], list[tuple[str, int, str]]()
-    for token, row in enumerate(block.rows):
-        brackets = _BRACKETS.search(row.get("MISC", "").strip())
+    for tokens, cells in block.nodes:
+        brackets = _BRACKETS.search(cells.get("MISC", "").strip())
         for opens, inside, closes in _BRACKET.findall(brackets[1] if brackets else ""):
             key, *_ = fields = inside.split("-")
             if opens:
                 label = fields[type_field : type_field + 1] if type_field else []
-                opened.append((key, token, _label("".join(label).lower())))
+                opened.append((key, tokens.start, _label("".join(label).lower())))
             if closes:
                 places = [place for place, each in enumerate(opened) if each[0] == key]
                 if not places:
                     raise InputError(f"a mention of {key[:60]} ends, and none has begun")
                 _, start, label_of_mention = opened.pop(places[-1])
                 entity, piece, pieces = _PIECE.fullmatch(key).groups()  # type: ignore[union-attr]
-                if piece == pieces:
-                    mentions.append(Mention(start, token + 1, entities[entity], label_of_mention))
+                if piece == pieces and start < tokens.stop:
+                    mentions.append(Mention(start, tokens.stop, entities[entity], label_of_mention))
     if opened:
         raise InputError(f"a mention of {opened[0][0][:60]} does not end in its sentence")
     return mentions

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from semparse_models.errors import InputError
+from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
 from semparse_models.formats.coreference.gold import (
     PEOPLE_AND_PLACES,
@@ -32,9 +32,24 @@ _LABELS = {"PER": PERSON, "ORG": ORGANIZATION, "FAC": PLACE, "GPE": PLACE, "LOC"
 _FORMS = {"PROP": NAME, "NOM": NOUN, "PRON": PRONOUN}
 
 
-def _rows(path: Path, kind: str) -> list[list[str]]:
-    rows = (line.split("\t") for _, line in read_lines(path))
-    return [row[1:] for row in rows if row[0] == kind]
+def _rows(path: Path, kind: str, width: int) -> Iterator[tuple[int, list[str]]]:
+    """Each row of this kind with its line, and its first `width` cells after the kind."""
+    for number, line in read_lines(path):
+        row_kind, *cells = line.rstrip(" ").split("\t")
+        if row_kind == kind:
+            if len(cells) < width:
+                raise InputError(f"a {kind} row has {width + 1} columns, with tabs", path, number)
+            yield number, cells[:width]
+
+
+def _ends(cells: Sequence[str], sentences: Sequence[Sentence]) -> list[int]:
+    """The sentence and token where a span starts, and those of its last token."""
+    if all(cell.isdecimal() for cell in cells):
+        first_line, first, last_line, last = ends = list(map(int, cells))
+        is_in_order = (first_line, first) <= (last_line, last) and last_line < len(sentences)
+        if is_in_order and first < len(sentences[first_line]) and last < len(sentences[last_line]):
+            return ends
+    raise InputError(f"the excerpt has no span at {' '.join(cells)[:60]}")
 
 
 def _head(words: Sequence[str], start: int, end: int, form: str) -> tuple[int, int] | None:
@@ -48,25 +63,31 @@ def _mentions(
     path: Path, sentences: Sequence[Sentence], entities: Entities
 ) -> dict[int, list[Mention]]:
     """By sentence. The few mentions that run over two sentences are left out."""
-    entity_ids = {mention: entity for mention, entity, *_ in _rows(path, "COREF")}
+    entity_ids = {mention: entity for _, (mention, entity) in _rows(path, "COREF", 2)}
     by_sentence = defaultdict[int, list[Mention]](list)
-    for key, line, first, last_line, last, _, label, kind in _rows(path, "MENTION"):
+    for number, (key, *ends, _, label, kind) in _rows(path, "MENTION", 8):
+        with located(path, number):
+            line, start, last_line, last = _ends(ends, sentences)
+            if kind not in _FORMS:
+                raise InputError(f"a mention is {', '.join(_FORMS)}, and not {kind[:60]!r}")
         if line == last_line:
-            start, end, form = int(first), int(last) + 1, _FORMS[kind]
-            head = _head(sentences[int(line)].words, start, end, form)
+            end, form = last + 1, _FORMS[kind]
+            head = _head(sentences[line].words, start, end, form)
             entity = entities[entity_ids.get(key, key)]
-            mention = Mention(start, end, entity, _LABELS.get(label, THING), form, head)
-            by_sentence[int(line)].append(mention)
+            by_sentence[line].append(
+                Mention(start, end, entity, _LABELS.get(label, THING), form, head)
+            )
     return by_sentence
 
 
 def _quotations(
     path: Path, sentences: Sequence[Sentence], entities: Entities
 ) -> dict[int, list[Quotation]]:
-    speakers = {quotation: entity for quotation, entity, *_ in _rows(path, "ATTRIB")}
+    speakers = {quotation: entity for _, (quotation, entity) in _rows(path, "ATTRIB", 2)}
     by_sentence = defaultdict[int, list[Quotation]](list)
-    for key, *ends, _ in _rows(path, "QUOTE"):
-        first_line, first, last_line, last = map(int, ends)
+    for number, (key, *ends) in _rows(path, "QUOTE", 5):
+        with located(path, number):
+            first_line, first, last_line, last = _ends(ends, sentences)
         speaker = entities.get(speakers.get(key, ""))
         for line in range(first_line, last_line + 1):
             start = first if line == first_line else 0

@@ -31,7 +31,11 @@ from semparse_models.text.segmentation import as_one_sentence
 from semparse_models.text.tokens import tokens_under
 from semparse_models.text.words import ENGLISH
 
-_NEW_DOCUMENT = "# document"
+#: A title may follow.
+_NEW_DOCUMENT = re.compile(r"#\s*document\b", re.IGNORECASE)
+_COMMENT = re.compile(r"#(\s|$)")
+#: A file with this line marks every thing, and not only those that are named or mentioned twice.
+_ALL_THINGS = "# all things"
 _SAYS = "says"
 _LABELS = dict(zip("POLT", LABELS, strict=True))
 _PIECE = re.compile(
@@ -94,7 +98,7 @@ def _mention(mark: _Mark, sentence: Sentence, entities: Entities) -> Mention:
     return Mention(*ends, entities[mark.entity_id], label, form, None if form == GROUP else head)
 
 
-def _sentence(line: str, entities: Entities, language: str) -> Sentence:
+def _sentence(line: str, entities: Entities, language: str, labels: tuple[str, ...]) -> Sentence:
     text, marks = _text_and_marks(line)
     if not (sentences := as_one_sentence(text, language)):
         raise InputError("the line has no word")
@@ -105,18 +109,19 @@ def _sentence(line: str, entities: Entities, language: str) -> Sentence:
         for mark in marks
         if mark.kind == _SAYS
     ]
-    annotation = Mentions.of(mentions, quotations, PEOPLE_AND_PLACES)
+    annotation = Mentions.of(mentions, quotations, labels)
     return sentence.with_annotation(COREFERENCE, annotation)
 
 
 def _read_file(path: Path, encoding: str | None, language: str) -> Iterator[Document]:
-    lines = ((number, line.strip()) for number, line in read_lines(path, encoding))
-    for story in split_at(lines, lambda numbered: numbered[1] == _NEW_DOCUMENT):
+    lines = [(number, line.strip()) for number, line in read_lines(path, encoding)]
+    labels = LABELS if any(line == _ALL_THINGS for _, line in lines) else PEOPLE_AND_PLACES
+    for story in split_at(lines, lambda numbered: bool(_NEW_DOCUMENT.match(numbered[1]))):
         entities, sentences = Entities(), []
         for number, line in story:
-            if line and not line.startswith("# "):
+            if line and not _COMMENT.match(line):
                 with located(path, number):
-                    sentences.append(_sentence(line, entities, language))
+                    sentences.append(_sentence(line, entities, language, labels))
         if sentences:
             yield joined(sentences, f"{path.name}:{story[0][0]}")
 

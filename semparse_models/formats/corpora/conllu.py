@@ -27,6 +27,7 @@ from semparse_models.formats.corpora.malformed import well_formed
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
 from semparse_models.structures.dependencies import SYNTAX, DependencyTree, check_heads
+from semparse_models.structures.documents import PartCounter
 from semparse_models.structures.lexicalised import lexicalise
 from semparse_models.structures.mentions import mentions_of
 from semparse_models.structures.records import (
@@ -50,11 +51,12 @@ _MAX_LINES = 10 * MAX_SENTENCE_LENGTH
 
 
 class Block(NamedTuple):
-    """A sentence as the file has it. Each word's cells are by the names of their columns."""
+    """A sentence as the file has it."""
 
     sentence: Sentence
     comments: list[str]
-    rows: list[dict[str, str]]
+    #: Each word's or empty node's tokens, and its cells by the names of their columns.
+    nodes: list[tuple[range, dict[str, str]]]
 
     @property
     def new_document(self) -> str | None:
@@ -102,10 +104,14 @@ def _annotated(sentence: Sentence, rows: Sequence[Mapping[str, str]]) -> Sentenc
     return sentence.with_annotation(SYNTAX, _dependency_tree(rows))
 
 
+def _comments(lines: Iterable[str | InputError]) -> list[str]:
+    return [line for line in lines if isinstance(line, str) and line.startswith("#")]
+
+
 def _parsed_block(lines: Sequence[str], columns: Sequence[str], is_treebank: bool) -> Block:
     """The text has a multiword token's form if that is just its words, or else those words."""
     words, spaces_after, sent_id = list[str](), list[bool](), None
-    rows = []
+    nodes = []
     multiword_tokens: dict[MultiwordToken, bool] = {}  # With whether a space follows each.
     for line in lines:
         if line.startswith("#"):
@@ -117,6 +123,7 @@ def _parsed_block(lines: Sequence[str], columns: Sequence[str], is_treebank: boo
             raise InputError(f"not CoNLL-U: {word_id[:20]!r} is not the number of a word")
         first, separator, last = id_parts.groups()
         if separator == ".":  # An empty node is no word of the text.
+            nodes.append((range(len(words), len(words)), cells))
             continue
         if int(first) != len(words) + 1:
             remedy = "number the words from 1, and put a blank line between sentences"
@@ -125,7 +132,7 @@ def _parsed_block(lines: Sequence[str], columns: Sequence[str], is_treebank: boo
         if separator == "-":
             multiword_tokens[MultiwordToken(len(words), int(last), form)] = has_space_after
         else:
-            rows.append(cells)
+            nodes.append((range(len(words), len(words) + 1), cells))
             words.append(form)
             spaces_after.append(has_space_after)
     reached = 0
@@ -145,8 +152,9 @@ def _parsed_block(lines: Sequence[str], columns: Sequence[str], is_treebank: boo
         multiword_tokens=tuple(multiword_tokens),
         space_after=all(spaces_after[-1:]),
     )
-    comments = [line for line in lines if line.startswith("#")]
-    return Block(_annotated(sentence, rows) if is_treebank else sentence, comments, rows)
+    if is_treebank:
+        sentence = _annotated(sentence, [cells for tokens, cells in nodes if tokens])
+    return Block(sentence, _comments(lines), nodes)
 
 
 def _checked_block(
@@ -164,7 +172,10 @@ def _checked_block(
 
 
 def blocks(lines: NumberedLines, is_treebank: bool) -> Iterator[tuple[int, Block | InputError]]:
-    """Each sentence, or its error, with its first line. Only a treebank's annotation is read."""
+    """Each sentence, or its error, with its first line. Only a treebank's annotation is read.
+
+    An error follows a block that has only its comments, since they may start a document.
+    """
 
     def is_blank(numbered_line: tuple[int, str | InputError]) -> bool:
         return isinstance(numbered_line[1], str) and not numbered_line[1].strip()
@@ -184,6 +195,7 @@ def blocks(lines: NumberedLines, is_treebank: bool) -> Iterator[tuple[int, Block
         try:
             yield numbers[0], _checked_block(block, columns, is_treebank)
         except InputError as error:
+            yield numbers[0], Block(Sentence.from_words(()), _comments(block), [])
             yield error.line or numbers[0], error
 
 
@@ -191,16 +203,19 @@ def inputs(
     lines: NumberedLines, is_treebank: bool = False
 ) -> Iterator[tuple[int, Document | InputError]]:
     """A sentence to parse is a part of its `# newdoc`, or else of the file."""
-    part = 0
+    parts = PartCounter()
     for line, block in blocks(lines, is_treebank):
         if isinstance(block, InputError):
             yield line, block
             continue
-        part = part if block.new_document is None else 0
+        if block.new_document is not None:
+            parts = PartCounter()
         if block.sentence.words:
             document = Document.of(block.sentence, block.sentence.sent_id)
-            yield line, document if is_treebank else replace(document, part=part)
-            part += 1
+            # A sentence that is too long will be refused, which must leave no gap in the numbers.
+            if not is_treebank and len(block.sentence) <= MAX_SENTENCE_LENGTH:
+                document = replace(document, part=parts.number(document.text))
+            yield line, document
 
 
 def read(source: Source, report: Report) -> Iterator[Document]:

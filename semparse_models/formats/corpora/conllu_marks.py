@@ -81,21 +81,20 @@ class EntityMarks:
         self._prefix, self._types = f"d{text_number}e", dict[int, str]()
 
     def of(self, sentence: Sentence) -> Iterator[tuple[int, str, str]]:
-        opening, closing = defaultdict[int, str](str), defaultdict[int, str](str)
+        opening, single, closing = (defaultdict[int, str](str) for _ in range(3))
         for start, end, entity, label, _, head, _ in mentions_of(sentence) or ():
             key, head_place = f"{self._prefix}{entity.number}", (head[1] if head else end) - start
-            own_type = entity.type or (label if label in _ENTITY_TYPES else "other")
-            opening[start] += (
-                f"({key}-{self._types.setdefault(entity.number, own_type)}-{head_place}"
-            )
-            closing[end - 1] = (")" if end - start == 1 else f"{key})") + closing[end - 1]
-        for token in opening.keys() | closing.keys():
-            yield token, "Entity", self._in_order(opening[token], closing[token])
-
-    @staticmethod
-    def _in_order(opening: str, closing: str) -> str:
-        """Ends come before beginnings, unless the word is a mention by itself."""
-        return opening + closing if closing.startswith(")") else closing + opening
+            own_type = next((t for t in (entity.type, label) if t in _ENTITY_TYPES), "other")
+            bracket = f"({key}-{self._types.setdefault(entity.number, own_type)}-{head_place}"
+            if end - start == 1:
+                single[start] = f"{bracket})"
+            else:
+                opening[start] += bracket
+                closing[end - 1] = f"{key}){closing[end - 1]}"
+        for token in opening.keys() | single.keys() | closing.keys():
+            # Ends come before beginnings, and a mention of one word is innermost.
+            order = (closing, opening, single) if token in opening else (single, closing)
+            yield token, "Entity", "".join(brackets[token] for brackets in order)
 
 
 def misc_column(
