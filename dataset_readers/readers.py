@@ -199,7 +199,7 @@ class JsonLinesReader(CorpusReader):
         if source.selector is None:
             return documents
         with located(source.path):
-            train, dev = split(list(documents), self._dev_share, self._seed)
+            train, dev = split(list(documents), self._dev_share, self._seed, self.keeps_documents)
         return iter(dev if source.selector == "dev" else train)
 
     @overrides

@@ -146,7 +146,7 @@ class Analyser:
     def parse_documents(self, entries: Sequence[Entry], wanted: Selection) -> list[Entry]:
         """The second step of `analyse`."""
         if not self.document_tasks(wanted):
-            return whole_texts.without_parts(entries)
+            return list(entries)
         return whole_texts.finished(entries, wanted.model or self._model)
 
     def analyse(self, entries: Sequence[Entry], wanted: Selection = _DEFAULT) -> list[Entry]:
@@ -177,9 +177,10 @@ class Analyser:
         """`may_fork` is for a process of our own, whose inputs are all there to be read ahead."""
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
+        if not (is_held := self.document_tasks(wanted)):
+            values = map(whole_texts.standing_alone, values)
         windows = _windows(map(self.read, values), batch_size)
         with closing(self._parsed_windows(windows, wanted, may_fork)) as parsed:
-            is_held = self.document_tasks(wanted)
             for window in whole_texts.of_whole_texts(parsed) if is_held else parsed:
                 yield from self.parse_documents(window, wanted)
 

@@ -42,7 +42,8 @@ class Supplemented(Parser):
         return list(sentences)
 
     @overrides
-    def _second_steps(self, sentences: list[Sentence]) -> list[Sentence]:
-        for model, _ in self._passes:
-            sentences = model._second_steps(sentences)
+    def _second_steps(self, sentences: list[Sentence], names: Collection[str]) -> list[Sentence]:
+        """Both models may have a task of one name. Only the one that made a summary can read it."""
+        for model, own_tasks in self._passes:
+            sentences = model._second_steps(sentences, own_tasks.intersection(names))
         return sentences

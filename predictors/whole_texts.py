@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from predictors.inputs import Entry, Failure, with_sentences
+from semparse_models.formats.json_input import Paragraph
 from semparse_models.structures import Document
 from semparse_models.structures.documents import sentences_of, with_all_parts
 
@@ -21,14 +22,11 @@ def finished(entries: Sequence[Entry], model: "Parser") -> list[Entry]:
     return with_sentences(entries, model.parse_documents(texts))
 
 
-def without_parts(entries: Sequence[Entry]) -> list[Entry]:
-    """If no task sees documents, each analysis stands alone."""
-    return [
-        replace(entry, part=None)
-        if isinstance(entry, Document) and entry.part is not None
-        else entry
-        for entry in entries
-    ]
+def standing_alone(value: Any) -> Any:
+    """An input without the number that a file's reader gave it. An analysis keeps its own."""
+    if isinstance(value, Document):
+        return value if value.part is None else replace(value, part=None)
+    return dict(value) if isinstance(value, Paragraph) else value
 
 
 def of_whole_texts(windows: Iterable[Window]) -> Iterator[Window]:

@@ -1,7 +1,7 @@
 """Fills in what a corpus lacks with a model's confident analyses, for another model to learn."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import tee
 from typing import Any
@@ -13,6 +13,7 @@ from semparse_models.formats import jsonl
 from semparse_models.formats.json_input import corpus_meta_of
 from semparse_models.formats.source import Report
 from semparse_models.structures import Document, Frame, Sentence
+from semparse_models.structures.documents import sentences_of, with_all_parts
 from semparse_models.tasks import Task
 from semparse_models.tasks.roles.task import RoleTask
 from semparse_models.text.segmentation import MAX_SENTENCE_LENGTH
@@ -101,15 +102,27 @@ class Teacher:
             for document in to_ask
         )
         answers = self.predictor.stream(questions, _DOCUMENTS_AT_ONCE, selection)
-        for document, answer in zip(given, answers, strict=True):
-            if isinstance(answer, Failure):
-                raise answer.error
-            sentences = map(self._taught, document.sentences, answer.sentences)
-            yield replace(document, sentences=tuple(sentences))
+        for parts in with_all_parts(given):
+            tasks = self._tasks_for(sentences_of(parts))
+            for document, answer in zip(parts, answers, strict=False):
+                if isinstance(answer, Failure):
+                    raise answer.error
+                pairs = zip(document.sentences, answer.sentences, strict=True)
+                sentences = (self._taught(sentence, parsed, tasks) for sentence, parsed in pairs)
+                yield replace(document, sentences=tuple(sentences))
 
-    def _taught(self, sentence: Sentence, parsed: Sentence) -> Sentence:
+    def _tasks_for(self, text: Sequence[Sentence]) -> list[str]:
+        """A task that sees documents is taught to a whole text or to none of it.
+
+        The teacher's entities, for one, would have the same numbers as other entities of the text.
+        """
+        given = {name for sentence in text for name in sentence.annotations}
+        tasks = self.predictor._model.tasks
+        return [name for name in self.tasks if not (tasks[name].sees_documents and name in given)]
+
+    def _taught(self, sentence: Sentence, parsed: Sentence, tasks: Sequence[str]) -> Sentence:
         self.sentences += 1
-        for name in self.tasks:
+        for name in tasks:
             task = self.predictor._model.tasks[name]
             before, sentence = sentence, _filled_in(sentence, parsed, task, self.min_confidence)
             self.taught[name] += sentence != before

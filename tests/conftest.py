@@ -86,6 +86,24 @@ def predictor(archive):
 
 
 @pytest.fixture(scope="session")
+def coreference_archive(made_once):
+    """A tiny model of coreference, which knows the stories in `sample/coreference/train.txt`."""
+
+    def train(folder):
+        by_heart = {
+            "validation_data_path.stories": CONFIGS / "sample/coreference/train.txt",
+            "data_loader.held_out": {},
+            "trainer.validation_metric": "-loss",
+            "trainer.num_epochs": 50,
+        }
+        config = CONFIGS / "sample_coreference.jsonnet"
+        result = allennlp("train", config, "-s", folder / "run", "-o", by_heart)
+        assert result.status == 0, result.err
+
+    return made_once("coreference run", train) / "run/model.tar.gz"
+
+
+@pytest.fixture(scope="session")
 def address(archive):
     with serving(archive) as (_, own):
         yield own

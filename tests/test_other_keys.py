@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+from semparse_models.formats import jsonl
 from semparse_models.formats.tables.input_columns import InputColumns
 from semparse_models.structures import Document
 
@@ -45,3 +46,33 @@ def test_nor_in_a_converted_table():
     document = Document("", (), 1, {"id": 3})
     columns = InputColumns.of([document])
     assert (columns.header([]), columns.cells(document)) == (["id", "input_id"], [1, 3])
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"coreference": [[0, 1]], "mentions": ["@kim"], "document_part": "intro"},
+        {"coreference": [{"entity": 1, "note": "a"}], "document_part": -1},
+        {"coreference": [], "document_part": True},
+    ],
+)
+def test_keys_that_are_named_as_those_of_coreference_are_still_the_users(predictor, given):
+    analysis = predictor.predict_json({"text": SOLD} | given)
+    assert analysis["meta"] == given
+    bare = {key: analysis[key] for key in ("text", "sentences")}
+    assert predictor.predict_json(bare | given)["meta"] == given
+
+
+def test_a_document_part_that_is_a_number_is_not_lost(predictor):
+    analysis = predictor.predict_json({"text": SOLD, "document_part": 3})
+    assert analysis.pop("meta") == {"document_part": 3} and "document_part" not in analysis
+    assert predictor.predict_json(analysis | {"document_part": 3})["document_part"] == 3
+
+
+@pytest.mark.parametrize("others", [{}, {"coreference": []}, {"coreference": "none"}])
+@pytest.mark.parametrize("mentions", [["@kim"], [{"user": "kim"}], 2])
+def test_a_sentences_own_mentions_are_kept(predictor, others, mentions):
+    analysis = predictor.predict_json({"text": SOLD})
+    analysis["sentences"][0]["mentions"] = mentions
+    assert jsonl.to_json(jsonl.from_json(analysis | others)) == analysis
+    assert predictor.predict_json(analysis | others).get("meta", {}) == others

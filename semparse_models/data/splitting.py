@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from semparse_models.errors import InputError
 from semparse_models.structures import Document
+from semparse_models.structures.documents import with_all_parts
 from semparse_models.text.tokens import fingerprint
 
 
@@ -18,16 +19,18 @@ def _labels(document: Document) -> set[tuple[str | None, str | None]]:
 
 
 def split(
-    documents: Sequence[Document], dev_share: float, seed: int
+    documents: Sequence[Document], dev_share: float, seed: int, whole_texts: bool = False
 ) -> tuple[list[Document], list[Document]]:
     """Training and development documents. The order of the corpus makes no difference.
 
     Copies of a text stay together, training keeps an example of every frame and role, and
-    development gets some frames if there are any.
+    development gets some frames if there are any. With `whole_texts`, the parts of a text stay
+    together too.
     """
-    keys = [
-        sha256(f"{seed} {fingerprint(document.text)}".encode()).digest() for document in documents
-    ]
+    keys = list[bytes]()
+    for parts in with_all_parts(documents) if whole_texts else ([each] for each in documents):
+        text = fingerprint(" ".join(part.text for part in parts))
+        keys += [sha256(f"{seed} {text}".encode()).digest()] * len(parts)
     labels: dict[bytes, set[tuple[str | None, str | None]]] = {}
     for key, document in zip(keys, documents, strict=True):
         labels.setdefault(key, set()).update(_labels(document))

@@ -71,9 +71,12 @@ class AveragingBatch(EncodedBatch):
     counterparts: Mapping[nn.Module, Sequence[nn.Module]] = field(default_factory=dict)
 
     @overrides(check_signature=False)
+    def with_tokens(self, by_member: Sequence[Tensor]) -> Self:
+        return replace(self, tokens=by_member[0], member_tokens=by_member)
+
+    @overrides(check_signature=False)
     def _with_rows(self, rows: slice) -> Self:
-        members = [tokens[rows] for tokens in self.member_tokens]
-        return replace(self, tokens=members[0], member_tokens=members)
+        return self.with_tokens([tokens[rows] for tokens in self.member_tokens])
 
     @overrides
     def by_member(self, method: Callable[..., Result], *arguments: Any) -> list[Result]:

@@ -191,9 +191,9 @@ class Parser(Model):
         )
         return [parsed.get(index, sentence) for index, sentence in enumerate(sentences)]
 
-    def _second_steps(self, sentences: list[Sentence]) -> list[Sentence]:
-        for task in self.tasks.values():
-            if isinstance(task, DocumentTask):
+    def _second_steps(self, sentences: list[Sentence], names: Collection[str]) -> list[Sentence]:
+        for name, task in self.tasks.items():
+            if name in names and isinstance(task, DocumentTask):
                 sentences = self._second_step(task, sentences)
         return sentences
 
@@ -202,7 +202,7 @@ class Parser(Model):
         """Finishes the tasks that see documents, given all of each document's parsed sentences."""
         numbered = (positioned(document, number) for number, document in enumerate(documents))
         with without_onednn():
-            return self._second_steps(list(chain.from_iterable(numbered)))
+            return self._second_steps(list(chain.from_iterable(numbered)), self.tasks)
 
     def map_batches(
         self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
@@ -268,7 +268,7 @@ class Parser(Model):
         }
         scored = {name: rows for name, rows in annotated.items() if rows}
         questions = batch.with_sentences([sentence.without_answers() for sentence in gold])
-        answered = self._second_steps(self._parse(questions, scored or self.tasks))
+        answered = self._second_steps(self._parse(questions, scored or self.tasks), self.tasks)
         parsed = batch.with_sentences(answered)
         for name, rows in scored.items():
             answers = replace(parsed, placed=[parsed.placed[row] for row in rows])

@@ -88,6 +88,10 @@ class EncodedBatch:
         placed = [PlacedSentence(sentence, row - first) for sentence, row in self.placed]
         return replace(self._with_rows(slice(first, start + len(last))), placed=placed)
 
+    def with_tokens(self, by_member: Sequence[Tensor]) -> Self:
+        """With other vectors of the same tokens, as `by_member` gives them."""
+        return replace(self, tokens=by_member[0])
+
     def _with_rows(self, rows: slice) -> Self:
         return replace(self, tokens=self.tokens[rows])
 

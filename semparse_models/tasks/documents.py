@@ -1,7 +1,7 @@
 """Tasks that see a whole document, after the encoder has read its sentences one by one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -61,7 +61,7 @@ class DocumentTask(Task):
         if any(sentence.position is None for sentence in batch.sentences):
             remedy = "give its reader `documents: true`, or a plugin's `keeps_documents = True`"
             raise ConfigurationError(f"the task {self.name} needs whole documents; {remedy}")
-        return replace(batch, tokens=self.summarize(batch))
+        return batch.with_tokens(batch.by_member(self.summarize))
 
     @overrides
     def losses(self, batch: EncodedBatch) -> Iterator[LossValue]:

@@ -26,15 +26,15 @@ SURE, ALSO_SURE = rated(1, "sell", 0.9, 0.8), rated(4, "eat", 1.0, 1.0)
 def taught(given, task, answer):
     """By a teacher that gives this answer, and that must be shown nothing but the words."""
 
-    def analyse(questions, wanted):
-        assert questions == [Document.of(WORDS)] and wanted.min_confidence == 0
-        return [Document.of(WORDS.with_annotation(task, answer))]
+    def stream(questions, batch_size, wanted):
+        assert list(questions) == [Document.of(WORDS)] and wanted.min_confidence == 0
+        yield Document.of(WORDS.with_annotation(task, answer))
 
     kind = {"frames": FrameTask, "propbank": PropBankTask}.get(task, Task)
-    tasks = {task: kind.__new__(kind)}  # It needs no weights, since `analyse` answers for it.
+    tasks = {task: kind.__new__(kind)}  # It needs no weights, since `stream` answers for it.
     tasks[task].__dict__["name"] = task
     model = SimpleNamespace(tasks=tasks)
-    teacher = Teacher(SimpleNamespace(select=Selection, analyse=analyse, _model=model), [task], 0.8)
+    teacher = Teacher(SimpleNamespace(select=Selection, stream=stream, _model=model), [task], 0.8)
     (document,) = teacher([Document.of(given)])
     assert teacher.taught[task] == (document.sentences[0] != given)
     return document.sentences[0]
