@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from more_itertools import map_reduce
 
@@ -113,7 +114,7 @@ def _corpus_cells(
     yield from (f"{results[name]:.1%}" if name in results else "" for name in _FIGURES)
 
 
-def _right_cases(predictor: JointPredictor, cases: Sequence[dict[str, str]], errors: bool) -> int:
+def _right_cases(predictor: JointPredictor, cases: Sequence[dict[str, Any]], errors: bool) -> int:
     """A case names a target, and lists the acceptable values of some columns of its row."""
     rows = predictor.events(case["text"] for case in cases)
     by_target = {(row["id"], row["target_start"]): row for row in rows}
@@ -139,7 +140,8 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true", help="also list each wrong answer")
     args = parser.parse_args()
     predictor = open_predictor(args.model)
-    rows = [" | ".join(_corpus_cells(predictor, *corpus, args.errors)) for corpus in args.corpus]
+    cells = (_corpus_cells(predictor, name, path, args.errors) for name, path in args.corpus)
+    rows = list(map(" | ".join, cells))
     print("| | precision | recall | CoNLL F1 | speakers | calibration error |")
     print("|---" * 6 + "|", *(f"| {row} |" for row in rows), sep="\n")
     if args.cases:

@@ -35,6 +35,7 @@ def test_the_guide_to_events(checkout, capsys):
     assert family.count("Assailant: ") == 2
     (code,) = examples("events.md", "python")
     exec(code)
+    assert (checkout / "buyers.png").read_bytes().startswith(b"\x89PNG")
     assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
 
 

@@ -9,7 +9,7 @@ local english = import 'english.jsonnet';
   train=corpora + '/gum/train.conllu',
   dev=corpora + '/gum/dev.conllu',
   epochs=4,
-  learning_rate=2e-4,
+  learning_rate=3e-4,
 ) {
   dataset_reader+: { readers+: { propbank+: { trees: false } } },
   train_data_path+: {
@@ -28,7 +28,7 @@ local english = import 'english.jsonnet';
   },
   data_loader+: {
     // GAP teaches one link in each passage, which is little for its length.
-    shares: { coreference: 1.5, gap: 0.25, syntax: 0.35, propbank: 0.25, factuality: 0.1, implied_agents: 1.5 },
+    shares: { coreference: 1.75, gap: 0.25, syntax: 0.3, propbank: 0.2, factuality: 0.08, implied_agents: 1.2 },
   },
   model+: {
     start_from: 'english',
@@ -39,6 +39,7 @@ local english = import 'english.jsonnet';
   trainer+: {
     validation_metric: '+coreference_f1',
     optimizer+: {
+      lr: 2.5e-3,
       parameter_groups+: [[['^syntax'], { fused: true }], [['^(propbank|sieve)'], { lr: 5e-4, fused: true }]],
     },
   },

@@ -1,5 +1,6 @@
 """Who says that an event happens: the speaker of the innermost quotation or report around it."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -18,7 +19,10 @@ _REPORTING_FRAMES = {
     *("Affirm_or_deny", "Attributed_information", "Bragging", "Commitment", "Communication"),
     *("Communication_manner", "Communication_noise", "Communication_response", "Complaining"),
     *("Predicting", "Reasoning", "Reporting", "Reveal_secret", "Statement", "Telling", "Warning"),
+    *("Convey_importance", "Estimating"),
 }
+#: How PropBank describes what is said.
+_UTTERANCE = re.compile("utterance|testimony", re.IGNORECASE)
 _SPEAKERS = ("Speaker", "Communicator", "Complainer", "Arguer", "Informer", "Medium", "Text")
 _MESSAGES = ("Message", "Information", "Complaint", "Eventuality", "Content")
 
@@ -35,6 +39,14 @@ def _clause_around(token: int, syntax: Syntax) -> range:
 
 def _first(roles: dict[str, Participant], names: tuple[str, ...]) -> Participant | None:
     return next((roles[name] for name in names if name in roles), None)
+
+
+def _is_saying(token: int, frame: Frame | None, syntax: Syntax) -> bool:
+    """By its frame, or else by its roleset, since FrameNet lacks many words of saying."""
+    if not _REPORTING_FRAMES.isdisjoint([frame.name] if frame else syntax.linked_frames(token)):
+        return True
+    has_utterance = any(_UTTERANCE.match(role.description) for role in syntax.roles(token).values())
+    return has_utterance and syntax.description(token, "ARG0") != "hearer"
 
 
 def _report(token: int, frame: Frame | None, syntax: Syntax) -> _Report | None:
@@ -64,9 +76,7 @@ class Sources:
         sentence = self._syntax.sentence
         frames = {frame.target[0]: frame for frame in sentence.frames or ()}
         for token in sorted({*frames, *(each.target[0] for each in sentence.propositions or ())}):
-            frame = frames.get(token)
-            names = [frame.name] if frame else self._syntax.linked_frames(token)
-            if not _REPORTING_FRAMES.isdisjoint(names):
+            if _is_saying(token, frame := frames.get(token), self._syntax):
                 report = _report(token, frame, self._syntax)
                 if report and not is_negated(token):
                     yield report

@@ -14,6 +14,7 @@ from semparse_models.formats.json_dependencies import dependency_tree_from_json
 from semparse_models.formats.schema import TASKS_WITH_KEYS
 from semparse_models.structures import Sentence
 from semparse_models.structures.dependencies import DependencyTree
+from semparse_models.structures.mentions import Mentions
 from semparse_models.structures.spans import Spans
 
 Record = TypeVar("Record")
@@ -25,7 +26,7 @@ def records_by_task(
     """The annotations that `from_json` accepts, except those with keys of their own."""
     records = {}
     for task, annotation in sentence.annotations.items():
-        if task not in TASKS_WITH_KEYS:
+        if task not in TASKS_WITH_KEYS and not isinstance(annotation, Mentions):
             with suppress(InputError):
                 records[task] = from_json(annotation, sentence)
     return records

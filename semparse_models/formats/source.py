@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from semparse_models.errors import InputError
 from semparse_models.files import check_encoding
+from semparse_models.files.folders import files_under
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,11 @@ class Source(NamedTuple):
     def can_be_read_again(self) -> bool:
         """Standard input and other pipes cannot."""
         return str(self.path) != "-" and (self.path.is_file() or self.path.is_dir())
+
+    def text_files(self) -> list[Path]:
+        """The file, or the `.txt` files under the folder."""
+        paths = files_under(self.path)
+        return [path for path in paths if path == self.path or Source(path).suffix == ".txt"]
 
     def allow_selectors(self, allowed: Collection[str] = ()) -> None:
         """Refuses a selector that is not one of these. Having no selector is always allowed."""

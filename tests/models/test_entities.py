@@ -29,6 +29,7 @@ def clustered(*nodes):
 @pytest.mark.parametrize("seed", range(5))
 def test_an_entitys_probability_is_the_sum_over_all_chains_of_links(seed, monkeypatch):
     monkeypatch.setattr(clustering, "_NEGLIGIBLE", 0)
+    monkeypatch.setattr(clustering, "_AFFINITY_OF_NEW", 1)
     # A node's last probability is that of linking to itself, which starts an entity.
     tables = [np.random.default_rng([seed, node]).dirichlet([1] * (node + 1)) for node in range(5)]
     expected = np.zeros(5)
@@ -43,12 +44,14 @@ def test_an_entitys_probability_is_the_sum_over_all_chains_of_links(seed, monkey
     assert last == (expected.argmax(), pytest.approx(expected.max()))
 
 
-def test_any_member_may_veto_its_entity():
-    he, i = Links([(0, 1.0)], 0, []), Links([(0, 1.0)], 0, [])
-    she = Links([(3, 0.7), (1, 0.3)], 0, [])
+def test_a_node_avoids_an_entity_for_whose_members_it_has_no_affinity():
+    he = i = Links([(0, 1.0)], 0, [])
+    she = Links([(3, 0.7), (1, 0.3)], 0, [(1, -1.0), (3, -1.0)])
     earlier = (NEW, "Tom"), (NEW, "Ana"), he, i
     assert clustered(*earlier, she)[-1].entity == 0
-    assert clustered(*earlier, she._replace(vetoes=[(2, -5.0)]))[-1].entity == 1
+    assert (
+        clustered(*earlier, she._replace(affinities=[*she.affinities, (2, -5.0)]))[-1].entity == 1
+    )
 
 
 def test_a_name_keeps_its_entity_against_a_link_to_an_unlike_name():
@@ -73,3 +76,9 @@ def test_a_mention_before_the_name_is_only_as_sure_as_the_names_own_link():
 
 def test_pronouns_and_endless_words_name_nothing():
     assert name_entity([member("pronoun", "it"), member("name", "A" * 500)]).name is None
+
+
+def test_a_rare_form_that_runs_on_into_another_name_is_not_the_fullest():
+    run_on = member("name", "Acme Ltd of Peru")._replace(is_compound=True)
+    members = [member("name", "Acme"), run_on, member("name", "Acme Ltd"), member("name", "Acme")]
+    assert name_entity(members).name == "Acme Ltd"

@@ -12,7 +12,6 @@ from more_itertools import split_at
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
-from semparse_models.files.folders import files_under
 from semparse_models.formats.coreference.gold import PEOPLE_AND_PLACES, Entities, joined
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
@@ -129,6 +128,5 @@ def _read_file(path: Path, encoding: str | None, language: str) -> Iterator[Docu
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
     """A file, or the `.txt` files of a folder."""
     source.allow_selectors()
-    for path in files_under(source.path):
-        if path == source.path or Source(path).suffix == ".txt":
-            yield from _read_file(path, source.encoding, language)
+    for path in source.text_files():
+        yield from _read_file(path, source.encoding, language)

@@ -144,14 +144,15 @@ def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Do
 
 
 def read_propositions(source: Source, report: Report) -> Iterator[Document]:
-    """The same format, with rolesets in place of frames."""
+    """The same format, with rolesets in place of frames. A folder stands for its `.txt` files."""
 
     def moved(sentence: Sentence) -> Sentence:
         renamed = sentence.with_annotations({FRAMES: None, PROPBANK: sentence.frames})
         return renamed.marked_partial(FRAMES, False).marked_partial(PROPBANK, sentence.partial)
 
-    for document in read(source, report):
-        yield replace(document, sentences=tuple(map(moved, document.sentences)))
+    for path in source.text_files():
+        for document in read(source._replace(path=path), report):
+            yield replace(document, sentences=tuple(map(moved, document.sentences)))
 
 
 def _marks_of(frame: Frame, sentence: Sentence) -> list[_Mark]:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from semparse_models.errors import InputError, located
 from semparse_models.files import read_lines
-from semparse_models.files.folders import files_under
 from semparse_models.formats import statuses
 from semparse_models.formats.source import Report, Source
 from semparse_models.structures import Document, Sentence
@@ -132,6 +131,5 @@ def read(
 ) -> Iterator[Document]:
     """A file, or the `.txt` files of a folder."""
     source.allow_selectors()
-    for path in files_under(source.path):
-        if path == source.path or Source(path).suffix == ".txt":
-            yield from _read_file(path, source.encoding, task, language)
+    for path in source.text_files():
+        yield from _read_file(path, source.encoding, task, language)

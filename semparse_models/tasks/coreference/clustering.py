@@ -2,7 +2,8 @@
 
 A node's probability of an entity is the sum, over its antecedents, of the link's probability times
 the antecedent's probability of that entity. With the best link alone, one wrong link would rename
-a whole chain with no sign of doubt.
+a whole chain with no sign of doubt. That sum is then weighted by the node's mean affinity to the
+entity's members, so that "she" avoids the entity of a "he", however good its link to an "I" there.
 """
 
 import math
@@ -14,6 +15,8 @@ Words = frozenset[int]
 #: A name joins an entity that has an unlike name only with this probability.
 _MIN_FOR_ALIAS = 0.75
 _NEGLIGIBLE = 0.02
+#: What a new entity has in place of its members' mean affinity.
+_AFFINITY_OF_NEW = math.exp(-1)
 _LEAST = 1e-9
 
 
@@ -23,8 +26,8 @@ class Links(NamedTuple):
     probabilities: list[tuple[int, float]]
     #: The probability of having no antecedent.
     unlinked: float
-    #: Each is added to the log probability of that node's entity.
-    vetoes: list[tuple[int, float]]
+    #: The log probability that the two are of one entity.
+    affinities: list[tuple[int, float]]
 
 
 class Choice(NamedTuple):
@@ -50,11 +53,15 @@ class Clustering:
         for antecedent, link in links.probabilities:
             for entity, probability in self._beliefs[antecedent - self._first].items():
                 weights[entity] += link * probability
-        for other, veto in links.vetoes:
-            entity, probability = self.choices[other - self._first]
-            if entity in weights:
-                weights[entity] *= math.exp(veto * probability)
-        weights[len(self.choices)] = links.unlinked + _LEAST
+        sums, sizes = dict.fromkeys(weights, 0.0), dict.fromkeys(weights, 0.1)
+        for other, affinity in links.affinities:
+            for entity, probability in self._beliefs[other - self._first].items():
+                if entity in sums:
+                    sums[entity] += affinity * probability
+                    sizes[entity] += probability
+        for entity, size in sizes.items():
+            weights[entity] *= math.exp(sums[entity] / size)
+        weights[len(self.choices)] = (links.unlinked + _LEAST) * _AFFINITY_OF_NEW
         total = sum(weights.values())
         return {entity: weight / total for entity, weight in weights.items()}
 

@@ -21,8 +21,8 @@ from semparse_models.tasks.coreference.naming import Member, name_entity
 from semparse_models.tasks.coreference.nodes import QUOTATION, Nodes, word_key
 from semparse_models.text.visible import one_line
 
-#: Gives a confidence from a mention's form and the decoder's own probability.
-Calibrate = Callable[[str | None, float], float]
+#: Gives a confidence from a mention's form, its label and the decoder's own probability.
+Calibrate = Callable[[str | None, str | None, float], float]
 
 _UNDECIDED = Entity(-1)
 
@@ -50,6 +50,12 @@ class EntityDecoder:
         records = (self._records[node] for node in self._by_sentence.get(sentence, ()))
         return [record for record in records if isinstance(record, Mention)]
 
+    def _holds_another(self, name: Mention, sentence: int) -> bool:
+        start, end = name.head or (name.start, name.end)
+        return any(
+            start < other.start and other.end <= end for other in self._mentions_in(sentence)
+        )
+
     def _member(self, node: int) -> Member:
         record, sentence = self._records[node], self._placed[self._sentences[node]].sentence
         if isinstance(record, Quotation):
@@ -60,7 +66,8 @@ class EntityDecoder:
         heads = [part.head for part in parts if part.head]
         texts = (one_line(sentence.text[slice(*sentence.characters(*head))]) for head in heads)
         words = frozenset(word_key(word) for head in heads for word in sentence.words[slice(*head)])
-        return Member(record.form, record.label, "; ".join(texts), words, 1.0)
+        is_compound = record.form == NAME and self._holds_another(record, self._sentences[node])
+        return Member(record.form, record.label, "; ".join(texts), words, 1.0, is_compound)
 
     def _link_document(
         self, nodes: list[int], links: Sequence[Links], calibrate: Calibrate
@@ -77,7 +84,9 @@ class EntityDecoder:
             entity = Entity(number := number + 1, name, entity_type)
             for place, member, probability in zip(places, own, probabilities, strict=True):
                 is_certain = name is None or member.head == name
-                confidence = name and (1.0 if is_certain else calibrate(member.form, probability))
+                confidence = name and (
+                    1.0 if is_certain else calibrate(member.form, member.label, probability)
+                )
                 self._settle(first + place, entity, confidence or None)
 
     def _settle(self, node: int, entity: Entity, confidence: float | None) -> None:

@@ -23,6 +23,9 @@ _DISTANCES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 200, 3
 _COUNTS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25])
 #: How many values each column of `_features` has.
 _FEATURE_SIZES = (2 * len(_DISTANCES) + 4, 10, 10, 10, 5, 32, 2 * (QUOTATION + 1) ** 2, 64, 4)
+#: Words are hashed to so many vectors, and pronouns to so many classes.
+_WORDS, PRONOUN_CLASSES = 4093, 251
+_WORD_DIM = 32
 
 
 def _latest(keys: Indices, is_offered: Flags, is_asking: Flags, count: int) -> Indices:
@@ -117,7 +120,9 @@ class Pairs(NamedTuple):
 
     tokens: Indices  # (nodes in any pair, 4): its first and last token, and those of its head
     kinds: Indices  # (nodes in any pair,): its form and its label
-    later: Indices  # (pairs,): a row of the two arrays above
+    words: Indices  # (nodes in any pair, 2): the keys of its head's first and last word
+    used: Indices  # (nodes in any pair,): its index among all the nodes
+    later: Indices  # (pairs,): a row of the arrays above
     earlier: Indices
     features: Indices  # (pairs, features)
     is_candidate: Flags  # (nodes, most candidates): where the pairs are among the candidates
@@ -132,6 +137,7 @@ class Pairs(NamedTuple):
         return cls(
             np.hstack([spans - [0, 1], heads]),
             forms * len(LABELS) + labels,
+            *(nodes.words[used, :2], used),
             *(places[: len(later)], places[len(later) :]),
             _features(nodes, later, earlier) + layers.offsets(_FEATURE_SIZES),
             is_candidate,
@@ -139,19 +145,23 @@ class Pairs(NamedTuple):
 
 
 class LinkScores(NamedTuple):
-    """A node's score for an entity is that of its links to the entity, plus its members' vetoes.
-
-    So "she" can refuse the entity of a "he", however good its link to an "I" of that entity is.
-    """
-
-    links: Tensor  # (nodes, most candidates + 1): the last is for having no antecedent
-    vetoes: Tensor  # (nodes, most candidates): none is positive
+    #: (nodes, most candidates + 1): of being its antecedent. The last is for having none.
+    links: Tensor
+    #: (nodes, most candidates): the log odds that the two are of one entity, each pair by itself.
+    affinities: Tensor
+    #: (nodes in any pair, `PRONOUN_CLASSES`): the log probability of its entity's being so called.
+    pronouns: Tensor
 
 
 class LinkScorer(nn.Module):
     def __init__(self, input_dim: int, hidden_dim: int, dropout: float) -> None:
         super().__init__()
         self.node = nn.Linear(4 * input_dim, 2 * hidden_dim)
+        # An encoder that has learned to parse may no longer tell "he" from "she".
+        self.words = nn.Parameter(0.1 * torch.randn(_WORDS, _WORD_DIM))
+        self.of_words = nn.Linear(2 * _WORD_DIM, 2 * hidden_dim, bias=False)
+        self.pronoun = nn.Linear(2 * hidden_dim, PRONOUN_CLASSES)
+        self.agreement = nn.Linear(2, hidden_dim, bias=False)
         self.kind = nn.Parameter(torch.zeros((QUOTATION + 1) * len(LABELS), 2 * hidden_dim))
         self.dropout = nn.Dropout(dropout)
         self.later = nn.Linear(2 * hidden_dim, 2 * hidden_dim)
@@ -159,20 +169,34 @@ class LinkScorer(nn.Module):
         self.features = nn.Parameter(0.2 * torch.randn(sum(_FEATURE_SIZES), hidden_dim))
         self.hidden = nn.Linear(hidden_dim, hidden_dim // 2)
         self.output = nn.Linear(hidden_dim // 2, 2)
-        self.output.bias.data = torch.tensor([-2.0, 3.0])
+        nn.init.constant_(self.output.bias, -2)
+
+    def _encoded(self, batch: EncodedBatch, pairs: Pairs) -> Tensor:
+        tokens = layers.rows(batch.tokens, pairs.tokens.ravel()).view(-1, self.node.in_features)
+        words = layers.rows(self.words, pairs.words.ravel() % _WORDS).view(-1, 2 * _WORD_DIM)
+        nodes = self.node(tokens) + self.of_words(words) + layers.rows(self.kind, pairs.kinds)
+        encoded: Tensor = self.dropout(functional.gelu(nodes))
+        return encoded
+
+    @staticmethod
+    def _agreements(pronouns: Tensor, pairs: Pairs) -> Tensor:
+        """(pairs, 2): where either is a pronoun, how well it suits the other. This is 0 to 1."""
+        own, other = np.array([[pairs.later, pairs.earlier], [pairs.earlier, pairs.later]])
+        is_pronoun = pairs.kinds[own] // len(LABELS) == FORMS.index(PRONOUN)
+        suits = pronouns.detach()[other, pairs.words[own, 1] % PRONOUN_CLASSES].clamp(min=-8)
+        return ((1 + suits / 8) * suits.new_tensor(is_pronoun)).T
 
     def forward(self, batch: EncodedBatch, pairs: Pairs) -> LinkScores:
-        tokens = layers.rows(batch.tokens, pairs.tokens.ravel()).view(-1, self.node.in_features)
-        nodes = self.dropout(
-            functional.gelu(self.node(tokens) + layers.rows(self.kind, pairs.kinds))
-        )
+        nodes = self._encoded(batch, pairs)
+        pronouns = self.pronoun(nodes).log_softmax(dim=1)
         (a, c), (b, d) = self.later(nodes).chunk(2, dim=1), self.earlier(nodes).chunk(2, dim=1)
         features = torch.as_tensor(pairs.features, device=nodes.device)
         hidden = functional.embedding_bag(features, self.features, mode="sum")
-        hidden = hidden.add(layers.rows(a, pairs.later)).add_(layers.rows(b, pairs.earlier))
+        hidden = hidden + self.agreement(self._agreements(pronouns, pairs))
+        hidden = hidden.add_(layers.rows(a, pairs.later)).add_(layers.rows(b, pairs.earlier))
         hidden = hidden.addcmul_(layers.rows(c, pairs.later), layers.rows(d, pairs.earlier))
         outputs = self.output(self.hidden(hidden.relu_()).relu())
         links = nodes.new_full(pairs.is_candidate.shape, -torch.inf)
-        vetoes, places = torch.zeros_like(links), pairs.is_candidate.nonzero()
-        links[places], vetoes[places] = outputs[:, 0], functional.logsigmoid(outputs[:, 1])
-        return LinkScores(functional.pad(links, (0, 1)), vetoes)
+        affinities, places = torch.zeros_like(links), pairs.is_candidate.nonzero()
+        links[places], affinities[places] = outputs.unbind(dim=1)
+        return LinkScores(functional.pad(links, (0, 1)), affinities, pronouns)

@@ -20,6 +20,9 @@ _MAX_WIDTH = 60
 #: A span is scored only if its first and last tokens have these log odds of being such edges.
 _MIN_EDGE = -3.5
 _MIN_PROBABILITY = 0.4
+#: How much a corpus's silence counts against a label that it does not mark in full. With nothing
+#: against it, a label that no corpus marks would spread to every span.
+_WEIGHT_OF_SILENCE = 0.02
 
 
 class MentionArrays(NamedTuple):
@@ -134,10 +137,10 @@ def described(spans: Indices, labels: Indices, description: Description) -> Ment
 
 
 def edge_loss(edges: Tensor, gold: MentionArrays, is_marked: Flags) -> Tensor:
-    """`is_marked` is (tokens, labels). A label that a corpus does not mark has no negatives."""
+    """`is_marked` is (tokens, labels)."""
     targets = np.zeros(edges.shape, np.float32)
     targets[gold.spans[:, 0], 0, gold.labels] = targets[gold.spans[:, 1] - 1, 1, gold.labels] = 1
-    weights = np.maximum(targets, is_marked[:, None])
+    weights = np.maximum(targets, is_marked[:, None]).clip(_WEIGHT_OF_SILENCE)
     return functional.binary_cross_entropy_with_logits(
         edges, edges.new_tensor(targets), edges.new_tensor(weights), reduction="sum"
     )
@@ -147,7 +150,9 @@ def span_loss(scores: Tensor, gold_labels: Indices, is_marked: Flags) -> Tensor:
     """The gold spans come first. Any other is no mention, or has a label that is not marked."""
     is_right = np.pad(~is_marked, ((0, 0), (0, 1)), constant_values=True)
     is_right[: len(gold_labels)] = np.eye(len(LABELS) + 1, dtype=bool)[gold_labels]
-    return layers.marginal_cross_entropy(functional.pad(scores, (0, 1)), is_right)
+    scores = functional.pad(scores, (0, 1))
+    as_no_mention = -scores[len(gold_labels) :].log_softmax(dim=1)[:, -1].sum()
+    return layers.marginal_cross_entropy(scores, is_right) + _WEIGHT_OF_SILENCE * as_no_mention
 
 
 def description_losses(description: Description, gold: MentionArrays) -> Iterator[Tensor]:

@@ -22,6 +22,8 @@ class Member(NamedTuple):
     head: str
     words: Words
     probability: float
+    #: Whether its head holds another mention, as "Ana Ruiz of Peru" would.
+    is_compound: bool = False
 
 
 class Naming(NamedTuple):
@@ -32,10 +34,17 @@ class Naming(NamedTuple):
 
 
 def _best_name(named: Sequence[Member]) -> str:
-    """The commonest name, in the fullest form that has its words, and not in capitals if it can."""
+    """The commonest name, in the fullest form that has its words, and not in capitals if it can.
+
+    A fuller form that holds another mention has often run on past the name, and is passed over.
+    """
     counts = Counter(member.words for member in named)
     commonest = max(counts, key=counts.__getitem__)
-    fuller = (member for member in named if commonest <= member.words)
+    fuller = (
+        member
+        for member in named
+        if member.words == commonest or (commonest < member.words and not member.is_compound)
+    )
     return max(
         fuller, key=lambda each: (len(each.words), counts[each.words], not each.head.isupper())
     ).head

@@ -8,9 +8,9 @@ from torch.nn import functional
 
 from semparse_models.modules import layers
 from semparse_models.modules.batch import EncodedBatch
-from semparse_models.structures.mentions import FORMS, LABELS, Mentions, coarse_label
+from semparse_models.structures.mentions import FORMS, LABELS, PRONOUN, Mentions, coarse_label
 from semparse_models.structures.parts import Indices
-from semparse_models.tasks.coreference.links import LinkScores
+from semparse_models.tasks.coreference.links import PRONOUN_CLASSES, LinkScores, Pairs
 from semparse_models.tasks.coreference.mentions import UNKNOWN, MentionArrays
 from semparse_models.tasks.coreference.nodes import QUOTATION, Nodes
 
@@ -67,11 +67,21 @@ class Supervision:
             entities[node] = self._speaker(nodes.sentences[node], start, UNKNOWN - 1 - node)
         return entities
 
+    def pronoun_loss(self, nodes: Nodes, pairs: Pairs, scores: LinkScores) -> Tensor:
+        """Each mention predicts its entity's pronouns, and so learns its gender and number."""
+        entities = self._entities_of(nodes)
+        keys = np.column_stack([nodes.documents, entities])
+        _, groups = np.unique(keys, axis=0, return_inverse=True)
+        forms = nodes.mentions.forms
+        is_counted = (forms == FORMS.index(PRONOUN)) & (entities != UNKNOWN)
+        counts = np.zeros((len(nodes), PRONOUN_CLASSES), np.float32)
+        np.add.at(counts, (groups[is_counted], nodes.words[is_counted, 1] % PRONOUN_CLASSES), 1)
+        shares = (counts / counts.sum(axis=1, keepdims=True).clip(1))[groups]
+        shares[forms == QUOTATION] = 0
+        return -(scores.pronouns * scores.pronouns.new_tensor(shares[pairs.used])).sum()
+
     def link_loss(self, nodes: Nodes, candidates: Indices, scores: LinkScores) -> Tensor:
         """The marginal likelihood of the gold antecedents, or of having none.
-
-        It is the mean of that with the gold entities' vetoes and that without. Parsing drops the
-        weakest links before it knows the entities, so the links must be good by themselves too.
 
         A link to an unmarked node is wrong, unless the corpus would not have marked it: that is a
         quotation if no speakers are marked, and any mention if no label is marked in full.
@@ -87,17 +97,15 @@ class Supervision:
         # Where an antecedent is known, the open links are neither rewarded nor penalised.
         is_ignored = is_right[:, :-1] & ~is_antecedent & is_antecedent.any(axis=1, keepdims=True)
         links = scores.links + scores.links.new_tensor(np.pad(is_ignored, ((0, 0), (0, 1))) * -1e4)
-        # A node whose entity is unknown has the vetoes of no other.
-        groups = np.where(entities == UNKNOWN, -2 * len(nodes) - np.arange(len(nodes)), entities)
-        are_together = links.new_tensor(
-            groups[candidates][:, :, None] == groups[candidates][:, None]
-        )
-        vetoes = functional.pad((are_together @ scores.vetoes[:, :, None])[:, :, 0], (0, 1))
         known = np.flatnonzero(entities != UNKNOWN)
-        # Quotations are few, and each decides the speaker of many mentions.
+        # Quotations count twice, as they are few, and each settles an "I" and a source.
         rows = np.concatenate([known, known[nodes.mentions.forms[known] == QUOTATION]])
-        alone, vetoed = (
-            layers.marginal_cross_entropy(layers.rows(each, rows), is_right[rows])
-            for each in (links, links + vetoes)
-        )
-        return (alone + vetoed) / 2
+        return layers.marginal_cross_entropy(layers.rows(links, rows), is_right[rows])
+
+    def affinity_loss(self, nodes: Nodes, candidates: Indices, scores: LinkScores) -> Tensor:
+        entities = self._entities_of(nodes)
+        own, others = entities[:, None], entities[candidates]
+        is_known = (candidates >= 0) & (own != UNKNOWN) & (others != UNKNOWN)
+        affinities = scores.affinities[is_known.nonzero()]
+        are_one = affinities.new_tensor((own == others)[is_known])
+        return functional.binary_cross_entropy_with_logits(affinities, are_one, reduction="sum")

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from semparse_models.errors import InputError
+from semparse_models.formats import json_mentions
 from semparse_models.losses.loss import LossValue
 from semparse_models.metrics.coreference import CoreferenceMetric
 from semparse_models.metrics.names import judged_names
@@ -19,12 +20,12 @@ from semparse_models.modules import layers
 from semparse_models.modules.batch import EncodedBatch
 from semparse_models.structures import Sentence
 from semparse_models.structures.documents import by_document
-from semparse_models.structures.mentions import COREFERENCE, NAME, NOUN, Mentions
+from semparse_models.structures.mentions import COREFERENCE, NAME, NOUN, THING, Mentions
 from semparse_models.structures.parts import Flags, Floats, Indices
 from semparse_models.tasks.coreference import mentions
 from semparse_models.tasks.coreference.clustering import Links
 from semparse_models.tasks.coreference.decoding import Calibrate, EntityDecoder
-from semparse_models.tasks.coreference.links import LinkScorer, Pairs, candidates_of
+from semparse_models.tasks.coreference.links import NO_CANDIDATE, LinkScorer, Pairs, candidates_of
 from semparse_models.tasks.coreference.mentions import MentionArrays, MentionScorer
 from semparse_models.tasks.coreference.nodes import Nodes, nodes_of
 from semparse_models.tasks.coreference.supervision import Supervision
@@ -36,10 +37,10 @@ from semparse_models.tasks.task import Task, TaskContext
 _NODES_AT_ONCE = 300
 #: How many candidate spans a token is taken to have, in sizing the chunks of a long document.
 _SPANS_PER_TOKEN = 20
+_PRONOUN_WEIGHT, _AFFINITY_WEIGHT = 0.5, 0.15
 _MIN_LINK = 0.001
-_WEAKEST_VETO = -0.05
 #: The weights of `_calibration_features` that leave a probability as it is.
-_UNCALIBRATED = (1.0, 0.0, 0.0, 0.0)
+_UNCALIBRATED = (1.0, 0.0, 0.0, 0.0, 0.0)
 
 
 def _by_node(candidates: Indices, values: Floats, kept: Flags) -> list[list[tuple[int, float]]]:
@@ -47,14 +48,22 @@ def _by_node(candidates: Indices, values: Floats, kept: Flags) -> list[list[tupl
     return layers.split(list(pairs), kept.sum(axis=1).tolist())
 
 
-def _calibration_features(form: str | None, probability: float) -> tuple[float, ...]:
+def _calibration_features(
+    form: str | None, label: str | None, probability: float
+) -> tuple[float, ...]:
     probability = min(max(probability, 0.001), 0.999)
-    return math.log(probability / (1 - probability)), 1.0, form == NOUN, form == NAME
+    return (
+        math.log(probability / (1 - probability)),
+        1.0,
+        form == NOUN,
+        form == NAME,
+        label == THING,
+    )
 
 
 def _calibration(weights: Sequence[float]) -> Calibrate:
-    def calibrate(form: str | None, probability: float) -> float:
-        features = _calibration_features(form, probability)
+    def calibrate(form: str | None, label: str | None, probability: float) -> float:
+        features = _calibration_features(form, label, probability)
         log_odds = sum(weight * each for weight, each in zip(weights, features, strict=True))
         return max(round(1 / (1 + math.exp(-log_odds)), 4), 1e-4)
 
@@ -81,6 +90,8 @@ class CoreferenceTask(DocumentTask):
     ) -> None:
         if context.name != COREFERENCE:
             raise ConfigurationError(f"a task of this type is named {COREFERENCE}")
+        if taken := next(filter(context.other_task, json_mentions.KEYS), None):
+            raise ConfigurationError(f"{COREFERENCE} has the key {taken} in JSON; rename that task")
         super().__init__(context)
         self.summary = nn.Linear(context.input_dim, token_dim)
         self.mentions = MentionScorer(token_dim, hidden_dim)
@@ -125,7 +136,11 @@ class CoreferenceTask(DocumentTask):
         predicted = mentions.described(spans, labels, description)
         nodes = nodes_of(batch, supervision.completed(predicted))
         candidates = candidates_of(nodes)
-        link_scores = self.links(batch, Pairs.of(nodes, candidates))
+        link_scores = self.links(batch, pairs := Pairs.of(nodes, candidates))
+        yield LossValue(_PRONOUN_WEIGHT * supervision.pronoun_loss(nodes, pairs, link_scores))
+        yield LossValue(
+            _AFFINITY_WEIGHT * supervision.affinity_loss(nodes, candidates, link_scores)
+        )
         yield LossValue(supervision.link_loss(nodes, candidates, link_scores))
 
     def _find_mentions(self, batch: EncodedBatch) -> MentionArrays:
@@ -144,12 +159,13 @@ class CoreferenceTask(DocumentTask):
             candidates = every_candidate[first : first + _NODES_AT_ONCE]
             scores = batch.scores(self.links.forward, Pairs.of(nodes, candidates, first))
             probabilities = layers.to_array(scores.links.softmax(dim=1))
-            links, vetoes = probabilities[:, :-1], layers.to_array(scores.vetoes)
+            links = probabilities[:, :-1]
+            affinities = layers.to_array(functional.logsigmoid(scores.affinities))
             yield from map(
                 Links,
                 _by_node(candidates, links, links > _MIN_LINK),
                 probabilities[:, -1].tolist(),
-                _by_node(candidates, vetoes, vetoes < _WEAKEST_VETO),
+                _by_node(candidates, affinities, candidates != NO_CANDIDATE),
             )
 
     def _parsed(self, batch: EncodedBatch, calibration: Sequence[float]) -> list[Sentence]:
@@ -169,7 +185,9 @@ class CoreferenceTask(DocumentTask):
             parsed = self._parsed(self.summarized(batch), _UNCALIBRATED)
             for expected, found in zip(by_document(gold), by_document(parsed), strict=True):
                 for mention, is_right in judged_names(expected, found):
-                    features.append(_calibration_features(mention.form, mention.confidence or 0))
+                    features.append(
+                        _calibration_features(mention.form, mention.label, mention.confidence or 0)
+                    )
                     right.append(is_right)
         if right:
             _, weights = regress(np.array(features), np.array(right), np.array(_UNCALIBRATED))
