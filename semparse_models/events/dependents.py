@@ -19,10 +19,18 @@ class Dependents:
         dependents = self._dependents[head]
         return [each for each in dependents if self._relations[each] == relation and each in span]
 
+    def _size(self, head: int, span: range) -> int:
+        """How many words it governs without leaving the span, counting itself."""
+        governed = [head]
+        for token in governed:
+            governed += (each for each in self._dependents[token] if each in span)
+        return len(governed)
+
     def top(self, span: range) -> int:
-        """The first word of substance that depends on nothing in the span."""
+        """The word of substance that depends on nothing in the span, and governs most of it."""
         tops = [token for token in span if self._tree.heads[token] not in span]
-        return min(tops, key=lambda token: self._relations[token] in _FUNCTION_WORDS)
+        of_substance = [token for token in tops if self._relations[token] not in _FUNCTION_WORDS]
+        return max(of_substance or tops, key=lambda token: self._size(token, span))
 
     def conjuncts(self, head: int, span: range) -> list[int]:
         """A clause counts by its first verb alone."""

@@ -89,6 +89,10 @@ def _by_mentions(span: range, mentions: Mentions, syntax: Syntax) -> Iterator[Re
         found = (heads.heads_of if is_mention else resolved_heads)(span, syntax)
         return (_at(head, head[-1], mentions, syntax) for head in found)
     top = syntax.dependents.top(span)
+    for start, end, _, _, form, head, _ in mentions:
+        # An argument that is just a name counts as that name, whatever the tree says.
+        if range(start, end) == span and head and form == NAME and top not in range(*head):
+            top = head[1] - 1
     noun = syntax.dependents.modified_by_clause_of(top)
     if noun is not None and syntax.tags[top].startswith("W"):
         top, span = noun, range(top)
