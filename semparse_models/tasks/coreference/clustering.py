@@ -15,8 +15,8 @@ Words = frozenset[int]
 #: A name joins an entity that has an unlike name only with this probability.
 _MIN_FOR_ALIAS = 0.75
 _NEGLIGIBLE = 0.02
-#: What a new entity has in place of its members' mean affinity.
-_AFFINITY_OF_NEW = math.exp(-1)
+#: The weight of a new entity, which has no members to have an affinity for.
+_AFFINITY_OF_NEW = 0.6
 _LEAST = 1e-9
 
 
