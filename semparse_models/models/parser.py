@@ -181,7 +181,7 @@ class Parser(Model):
             return sentences
         device = next(self.parameters()).device
         tokens = [
-            torch.as_tensor(np.concatenate(vectors, dtype=np.float32), device=device)
+            torch.as_tensor(np.concatenate(vectors, dtype=task.token_type), device=device)
             for vectors in zip(*(summaries[index].vectors for index in waiting), strict=True)
         ]
         bare = [sentences[index].with_annotation(task.name, None) for index in waiting]

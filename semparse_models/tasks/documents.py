@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from allennlp.common.checks import ConfigurationError
@@ -41,6 +41,9 @@ class DocumentTask(Task):
     """
 
     sees_documents = True
+    #: The type of `tokens` in `parse_documents`. `float16` halves a long document's memory, for a
+    #: task that converts the rows that it uses.
+    token_type: ClassVar[type[np.floating]] = np.float32
 
     def summarize(self, batch: EncodedBatch) -> Tensor:
         """(tokens, dim): what to keep of each token until its document ends. Fewer save memory."""

@@ -82,3 +82,8 @@ def test_a_rare_form_that_runs_on_into_another_name_is_not_the_fullest():
     run_on = member("name", "Acme Ltd of Peru")._replace(is_compound=True)
     members = [member("name", "Acme"), run_on, member("name", "Acme Ltd"), member("name", "Acme")]
     assert name_entity(members).name == "Acme Ltd"
+
+
+def test_a_fuller_form_must_introduce_its_entity_or_be_common():
+    heads = ["Ana Ruiz", *["Ana"] * 20, "poor little Ana"]
+    assert name_entity([member("name", head) for head in heads]).name == "Ana Ruiz"

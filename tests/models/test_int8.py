@@ -41,10 +41,13 @@ def test_rows_of_any_size_are_projected_within_a_few_per_cent(rows, inputs, outp
 
 
 def test_outliers_leave_the_other_columns_their_precision():
-    """Rounded as they are, these rows would be wrong by a tenth."""
+    """Rounded as they are, these rows would be wrong by a tenth.
+
+    The bound allows for a CPU without VNNI, whose weights have 7 bits.
+    """
     matrix, states = torch.randn(64, 768), torch.randn(20, 768)
     states[:, 77], matrix[:, 77] = 45, 0
-    assert errors_of_rows(Int8Matrix(matrix).project(states), states @ matrix.T).max() < 0.03
+    assert errors_of_rows(Int8Matrix(matrix).project(states), states @ matrix.T).max() < 0.05
 
 
 def test_a_constant_part_of_the_inputs_costs_no_precision():

@@ -188,9 +188,9 @@ def test_the_large_config_teaches_a_corpus_that_trains(tmp_path, monkeypatch, ti
     save(tmp_path / "text.txt", "Lee may sell the farm.")
     monkeypatch.setenv("STATUS_DIR", str(tmp_path))
     tiny = {"model.encoder.model_name": tiny_transformer, "model.start_from": None}
-    config, taught = CONFIGS / "status_large.jsonnet", {"train_data_path.status": "taught.jsonl"}
+    monkeypatch.setenv("TAUGHT_STATUS", "taught.jsonl")
     for command in (
-        ["train", config, "-s", "teacher", "-o", tiny],
+        ["train", CONFIGS / "status_large.jsonnet", "-s", "teacher", "-o", tiny],
         [
             "teach",
             "text.txt",
@@ -201,7 +201,7 @@ def test_the_large_config_teaches_a_corpus_that_trains(tmp_path, monkeypatch, ti
             "--output",
             "taught.jsonl",
         ],
-        ["train", config, "-s", "student", "-o", tiny | taught],
+        ["train", CONFIGS / "status_taught.jsonnet", "-s", "student", "-o", tiny],
     ):
         result = allennlp(*command, cwd=tmp_path)
         assert result.status == 0, result.err

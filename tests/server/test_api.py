@@ -182,7 +182,7 @@ def test_requests_share_a_round_by_cost_and_not_by_words(predictor, monkeypatch)
         rounds.append([sum(map(len, document.sentences)) for document in documents])
         return documents
 
-    monkeypatch.setattr(predictor, "analyse", counted)
+    monkeypatch.setattr(predictor, "parse_sentences", counted)
     batcher = Batcher(predictor)
     inputs = [[{"tokens": ["a"] * length}] * (5000 // length) for length in (5000 // 10, 10)]
     futures = [batcher.submit(values, len) for values in inputs]
@@ -193,7 +193,7 @@ def test_requests_share_a_round_by_cost_and_not_by_words(predictor, monkeypatch)
 
 
 def test_a_short_request_does_not_wait_for_a_long_sentence(predictor, monkeypatch):
-    started, release, analyse = threading.Event(), threading.Event(), predictor.analyse
+    started, release, analyse = threading.Event(), threading.Event(), predictor.parse_sentences
 
     def stuck_on_long_sentences(documents, wanted):
         if any(len(sentence) > 100 for document in documents for sentence in document.sentences):
@@ -201,7 +201,7 @@ def test_a_short_request_does_not_wait_for_a_long_sentence(predictor, monkeypatc
             release.wait()
         return analyse(documents, wanted)
 
-    monkeypatch.setattr(predictor, "analyse", stuck_on_long_sentences)
+    monkeypatch.setattr(predictor, "parse_sentences", stuck_on_long_sentences)
     with served_in_a_thread(make_app(predictor, 2)) as port, ThreadPoolExecutor(1) as pool:
         route = f"http://127.0.0.1:{port}/predict"
         long = pool.submit(post, route, {"tokens": ["boat"] * 150})

@@ -60,7 +60,7 @@ def server(predictor, parsed, monkeypatch):
             for document in documents
         ]
 
-    monkeypatch.setattr(predictor, "analyse", analyse)
+    monkeypatch.setattr(predictor, "parse_sentences", analyse)
     with served_in_a_thread(make_app(predictor, 2)) as port:
         yield f"http://127.0.0.1:{port}"
 

@@ -70,11 +70,11 @@ class EntityDecoder:
         return Member(record.form, record.label, "; ".join(texts), words, 1.0, is_compound)
 
     def _link_document(
-        self, nodes: list[int], links: Sequence[Links], calibrate: Calibrate
+        self, nodes: list[int], links: Iterator[Links], calibrate: Calibrate
     ) -> None:
         first, members, clustering = nodes[0], list(map(self._member, nodes)), Clustering(nodes[0])
-        for node, member in zip(nodes, members, strict=True):
-            clustering.add(links[node], member.words if member.form == NAME else None)
+        for member in members:
+            clustering.add(next(links), member.words if member.form == NAME else None)
         choices, number = clustering.choices, 0
         for places in map_reduce(range(len(nodes)), lambda place: choices[place].entity).values():
             own = [members[at]._replace(probability=choices[at].probability) for at in places]
@@ -107,8 +107,8 @@ class EntityDecoder:
                 sentence += 1
         return parts
 
-    def decode(self, links: Sequence[Links], calibrate: Calibrate) -> list[Mentions]:
-        """Each document numbers its entities from 1."""
+    def decode(self, links: Iterator[Links], calibrate: Calibrate) -> list[Mentions]:
+        """Each document numbers its entities from 1. `links` come node by node, to save memory."""
         documents = self._nodes.documents.tolist()
         for _, nodes in groupby(range(len(documents)), documents.__getitem__):
             self._link_document(list(nodes), links, calibrate)

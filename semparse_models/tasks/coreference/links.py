@@ -174,7 +174,9 @@ class LinkScorer(nn.Module):
     def _encoded(self, batch: EncodedBatch, pairs: Pairs) -> Tensor:
         tokens = layers.rows(batch.tokens, pairs.tokens.ravel()).view(-1, self.node.in_features)
         words = layers.rows(self.words, pairs.words.ravel() % _WORDS).view(-1, 2 * _WORD_DIM)
-        nodes = self.node(tokens) + self.of_words(words) + layers.rows(self.kind, pairs.kinds)
+        nodes = (
+            self.node(tokens.float()) + self.of_words(words) + layers.rows(self.kind, pairs.kinds)
+        )
         encoded: Tensor = self.dropout(functional.gelu(nodes))
         return encoded
 

@@ -61,7 +61,7 @@ class MentionScorer(nn.Module):
         nn.init.constant_(self.edge.bias, -2)
 
     def _edges(self, tokens: Tensor) -> Tensor:
-        edges: Tensor = self.edge(tokens).view(-1, 2, len(LABELS))
+        edges: Tensor = self.edge(tokens.float()).view(-1, 2, len(LABELS))
         return edges
 
     def edges(self, batch: EncodedBatch) -> Tensor:
@@ -70,7 +70,7 @@ class MentionScorer(nn.Module):
 
     def _encoded(self, tokens: Tensor, spans: Indices) -> Tensor:
         edges, places = np.unique(spans - np.arange(2), return_inverse=True)
-        projected = self.span_encoder.project(layers.rows(tokens, edges))
+        projected = self.span_encoder.project(layers.rows(tokens, edges).float())
         first, last = places.reshape(-1, 2).T
         encoded: Tensor = self.span_encoder(projected, first, last, spans[:, 1] - spans[:, 0])
         return encoded
@@ -87,7 +87,7 @@ class MentionScorer(nn.Module):
         owners, tokens = tokens_inside(spans)
         places = tokens - spans[owners, 0]
         hidden = layers.rows(self.head_query(encoded), owners)
-        hidden = hidden + layers.of_rows(self.head_key, batch.tokens, tokens)
+        hidden = hidden + layers.of_rows(self.head_key, batch.tokens.float(), tokens)
         hidden = hidden + self.from_start(places) + self.to_end(spans[owners, 1] - tokens)
         heads = hidden.new_full((len(spans), places.max(initial=0) + 1, 2), -1e4)
         heads[owners, places] = self.head(hidden.relu())

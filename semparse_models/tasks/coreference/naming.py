@@ -9,6 +9,10 @@ from semparse_models.tasks.coreference.clustering import Words
 
 #: A mention names its entity only if it belongs to it with this probability.
 _MIN_TO_NAME = 0.5
+#: So many of an entity's first names may introduce it, as a headline and a first sentence do.
+_INTRODUCTIONS = 2
+#: A form is common if it has this share of the commonest form's mentions.
+_COMMON_SHARE = 0.3
 #: In characters. A name is repeated for each of its mentions.
 _LONGEST_NAME = 200
 
@@ -36,17 +40,21 @@ class Naming(NamedTuple):
 def _best_name(named: Sequence[Member]) -> str:
     """The commonest name, in the fullest form that has its words, and not in capitals if it can.
 
-    A fuller form that holds another mention has often run on past the name, and is passed over.
+    A fuller form must introduce the entity or be common, which "poor little Ana" is not. One that
+    holds another mention has often run on past the name, and is passed over too.
     """
     counts = Counter(member.words for member in named)
     commonest = max(counts, key=counts.__getitem__)
-    fuller = (
+    first = {member.words for member in named[:_INTRODUCTIONS]}
+    usual = {words for words in counts if counts[words] >= _COMMON_SHARE * counts[commonest]}
+    fuller = {words for words in first | usual if commonest < words}
+    forms = (
         member
         for member in named
-        if member.words == commonest or (commonest < member.words and not member.is_compound)
+        if member.words == commonest or (member.words in fuller and not member.is_compound)
     )
     return max(
-        fuller, key=lambda each: (len(each.words), counts[each.words], not each.head.isupper())
+        forms, key=lambda each: (len(each.words), counts[each.words], not each.head.isupper())
     ).head
 
 

@@ -79,6 +79,7 @@ class CoreferenceTask(DocumentTask):
     """
 
     standard_name = COREFERENCE
+    token_type = np.float16
     calibration: Tensor
 
     def __init__(
@@ -170,7 +171,7 @@ class CoreferenceTask(DocumentTask):
 
     def _parsed(self, batch: EncodedBatch, calibration: Sequence[float]) -> list[Sentence]:
         nodes = nodes_of(batch, self._find_mentions(batch))
-        links = list(self._find_links(batch, nodes))
+        links = self._find_links(batch, nodes)
         annotations = EntityDecoder(batch.placed, nodes).decode(links, _calibration(calibration))
         return list(map(self.with_annotation, batch.sentences, annotations))
 
