@@ -95,8 +95,9 @@ class Analyser:
         document_tasks = self.document_tasks(wanted)
 
         def parse(sentences: Sequence[Sentence]) -> list[Sentence]:
-            is_context = document_tasks and wanted.skips(sentences[0])
-            tasks = document_tasks if is_context else wanted.tasks
+            # `_start` gives the sentences that a search skips in batches of their own.
+            is_skipped = document_tasks and wanted.skips(sentences[0])
+            tasks = document_tasks if is_skipped else wanted.tasks
             return cast(list[Sentence], model.parse(sentences, tasks, *options))
 
         return parse
@@ -177,11 +178,12 @@ class Analyser:
         """`may_fork` is for a process of our own, whose inputs are all there to be read ahead."""
         if batch_size < 1:
             raise InputError(f"batch_size must be 1 or more, not {batch_size}")
-        if not (is_held := self.document_tasks(wanted)):
+        sees_documents = bool(self.document_tasks(wanted))
+        if not sees_documents:
             values = map(whole_texts.standing_alone, values)
         windows = _windows(map(self.read, values), batch_size)
         with closing(self._parsed_windows(windows, wanted, may_fork)) as parsed:
-            for window in whole_texts.of_whole_texts(parsed) if is_held else parsed:
+            for window in whole_texts.of_whole_texts(parsed) if sees_documents else parsed:
                 yield from self.parse_documents(window, wanted)
 
 

@@ -92,7 +92,7 @@ class EventQuery(NamedTuple):
     ) -> "EventQuery":
         task_names = listed(tasks) or [name for name in model.tasks if name in _TASKS]
         if not tasks and COREFERENCE not in task_names and SYNTAX in task_names:
-            task_names.remove(SYNTAX)  # Only mentions are read with it.
+            task_names.remove(SYNTAX)  # Events use dependencies only to find an argument's mention.
         selection = Selection.checked(
             model, task_names or None, frames, min_confidence, family, lexicon
         )

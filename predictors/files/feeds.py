@@ -27,7 +27,6 @@ JSON = ("json", "jsonl")
 FORMATS = tuple(dict.fromkeys([*PLAIN, *extraction.FORMATS, *cells.FORMATS, *READERS]))
 
 _LINE_READERS: dict[str, Callable[[str], Any]] = {
-    "text": lambda paragraph: {"text": paragraph},
     "lines": lambda line: {"sentence": line},
     "tokens": lambda line: {"tokens": line.split()},
     "jsonl": jsonl.loads,
@@ -76,7 +75,7 @@ def of_file(source: Source, format_name: str) -> Feed:
     if format_name in ENTRY_READERS:
         entries = unless_mostly_malformed(ENTRY_READERS[format_name](source, Report()))
         return ((entry.line if isinstance(entry, InputError) else None, entry) for entry in entries)
-    if format_name not in (*_LINE_READERS, "json", "conllu"):
+    if format_name not in (*_LINE_READERS, "text", "json", "conllu"):
         return ((None, document) for document in read_documents(source, format_name, quiet=True))
     source.allow_selectors()
     lines = lines_or_errors(source.path, source.encoding)

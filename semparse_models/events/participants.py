@@ -128,13 +128,17 @@ def linked_role(role: Role | None, frame: Frame | None) -> str | None:
     return next(links, role.description).lower()
 
 
+def _unless_among(agent: Participant, arguments: Mapping[str, Participant]) -> Participant | None:
+    """One who already has another role in the proposition is not its agent too."""
+    return None if any(agent.heads == other.heads for other in arguments.values()) else agent
+
+
 def agent_of_frame(
     linked: str | None, roles: Mapping[str, Participant], arguments: Mapping[str, Participant]
 ) -> Participant | None:
     """What fills the frame's `linked` role, unless the proposition gives it another role."""
     agent = next((roles[name] for name in roles if name.lower() == linked), None)
-    is_taken = agent and any(agent.heads == other.heads for other in arguments.values())
-    return None if is_taken else agent
+    return _unless_among(agent, arguments) if agent else None
 
 
 def subject_as_agent(
@@ -151,8 +155,7 @@ def subject_as_agent(
     proposition = syntax.proposition(verb)
     if proposition and not _may_lack_agent(proposition, role, subject, syntax):
         return None
-    agent = Participant((subject.tokens,), syntax)
-    return None if any(agent.heads == other.heads for other in arguments.values()) else agent
+    return _unless_among(Participant((subject.tokens,), syntax), arguments)
 
 
 def _may_lack_agent(proposition: Frame, role: str, subject: Phrase, syntax: Syntax) -> bool:

@@ -12,7 +12,7 @@ from semparse_models.structures.dependencies import SYNTAX, DependencyTree
 from semparse_models.structures.heads import headed_phrases
 from semparse_models.structures.mentions import mentions_of
 from semparse_models.structures.rolesets import Alias, Role, Roleset, Rolesets
-from semparse_models.text.visible import one_line
+from semparse_models.text.tokens import as_written
 from semparse_models.text.words import normalize
 
 CLAUSE_LABELS = ("S", "SQ", "SINV")
@@ -139,10 +139,7 @@ class Syntax:
         return self._roleset(token).framenet_frames
 
     def written(self, tokens: range) -> str:
-        """The words as the text has them, on one line."""
-        return one_line(
-            self.sentence.text[slice(*self.sentence.characters(tokens.start, tokens.stop))]
-        )
+        return as_written(self.sentence, tokens)
 
     def lemma(self, token: int) -> str:
         """In lower case."""

@@ -7,12 +7,11 @@ from functools import cached_property
 from semparse_models.events.finding import Event
 from semparse_models.events.participants import Participant
 from semparse_models.structures import Frame, Sentence
-from semparse_models.text.visible import one_line
+from semparse_models.text.tokens import as_written
 
 
 def _words(sentence: Sentence, pieces: Iterable[range]) -> str:
-    spans = (sentence.characters(piece.start, piece.stop) for piece in pieces)
-    return " … ".join(one_line(sentence.text[start:end]) for start, end in spans)
+    return " … ".join(as_written(sentence, piece) for piece in pieces)
 
 
 def words_at(sentence: Sentence, tokens: tuple[int, ...]) -> str:

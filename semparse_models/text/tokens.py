@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from semparse_models.structures import Sentence
+from semparse_models.text.visible import one_line
 
 _WORD = re.compile(r"\S+")
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"-[LR][RSC]B-|[\W_]")
@@ -37,3 +38,9 @@ def tokens_under(sentence: Sentence, start: int, end: int) -> range:
 def fingerprint(text: str) -> str:
     """What two copies of a sentence share, whatever their case, spacing and punctuation."""
     return _NOT_A_LETTER_OR_DIGIT.sub("", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def as_written(sentence: Sentence, tokens: range) -> str:
+    """The tokens as a reader of the text sees them, on one line."""
+    start, end = sentence.characters(tokens.start, tokens.stop)
+    return one_line(sentence.text[start:end])

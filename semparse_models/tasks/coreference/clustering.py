@@ -17,7 +17,10 @@ _MIN_FOR_ALIAS = 0.75
 _NEGLIGIBLE = 0.02
 #: The weight of a new entity, which has no members to have an affinity for.
 _AFFINITY_OF_NEW = 0.6
-_LEAST = 1e-9
+#: Is added to a new entity's probability, so that the weights never sum to zero.
+_MIN_UNLINKED = 1e-9
+#: Is added to an entity's count of members in taking their mean affinity, since it may be zero.
+_SMOOTHING = 0.1
 
 
 class Links(NamedTuple):
@@ -53,7 +56,7 @@ class Clustering:
         for antecedent, link in links.probabilities:
             for entity, probability in self._beliefs[antecedent - self._first].items():
                 weights[entity] += link * probability
-        sums, sizes = dict.fromkeys(weights, 0.0), dict.fromkeys(weights, 0.1)
+        sums, sizes = dict.fromkeys(weights, 0.0), dict.fromkeys(weights, _SMOOTHING)
         for other, affinity in links.affinities:
             for entity, probability in self._beliefs[other - self._first].items():
                 if entity in sums:
@@ -61,7 +64,7 @@ class Clustering:
                     sizes[entity] += probability
         for entity, size in sizes.items():
             weights[entity] *= math.exp(sums[entity] / size)
-        weights[len(self.choices)] = (links.unlinked + _LEAST) * _AFFINITY_OF_NEW
+        weights[len(self.choices)] = (links.unlinked + _MIN_UNLINKED) * _AFFINITY_OF_NEW
         total = sum(weights.values())
         return {entity: weight / total for entity, weight in weights.items()}
 

@@ -19,7 +19,7 @@ from semparse_models.structures.mentions import (
 from semparse_models.tasks.coreference.clustering import Clustering, Links
 from semparse_models.tasks.coreference.naming import Member, name_entity
 from semparse_models.tasks.coreference.nodes import QUOTATION, Nodes, word_key
-from semparse_models.text.visible import one_line
+from semparse_models.text.tokens import as_written
 
 #: Gives a confidence from a mention's form, its label and the decoder's own probability.
 Calibrate = Callable[[str | None, str | None, float], float]
@@ -64,7 +64,7 @@ class EntityDecoder:
         if record.form == GROUP:
             parts = Mentions.of(self._mentions_in(self._sentences[node])).members(record)
         heads = [part.head for part in parts if part.head]
-        texts = (one_line(sentence.text[slice(*sentence.characters(*head))]) for head in heads)
+        texts = (as_written(sentence, range(*head)) for head in heads)
         words = frozenset(word_key(word) for head in heads for word in sentence.words[slice(*head)])
         is_compound = record.form == NAME and self._holds_another(record, self._sentences[node])
         return Member(record.form, record.label, "; ".join(texts), words, 1.0, is_compound)
@@ -72,7 +72,8 @@ class EntityDecoder:
     def _link_document(
         self, nodes: list[int], links: Iterator[Links], calibrate: Calibrate
     ) -> None:
-        first, members, clustering = nodes[0], list(map(self._member, nodes)), Clustering(nodes[0])
+        first, members = nodes[0], list(map(self._member, nodes))
+        clustering = Clustering(first)
         for member in members:
             clustering.add(next(links), member.words if member.form == NAME else None)
         choices, number = clustering.choices, 0

@@ -157,7 +157,7 @@ class LinkScorer(nn.Module):
     def __init__(self, input_dim: int, hidden_dim: int, dropout: float) -> None:
         super().__init__()
         self.node = nn.Linear(4 * input_dim, 2 * hidden_dim)
-        # An encoder that has learned to parse may no longer tell "he" from "she".
+        # Words get vectors of their own, as an encoder tuned for parsing may confuse he and she.
         self.words = nn.Parameter(0.1 * torch.randn(_WORDS, _WORD_DIM))
         self.of_words = nn.Linear(2 * _WORD_DIM, 2 * hidden_dim, bias=False)
         self.pronoun = nn.Linear(2 * hidden_dim, PRONOUN_CLASSES)

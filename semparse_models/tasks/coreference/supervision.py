@@ -60,16 +60,18 @@ class Supervision:
                 return quotation.speaker.number
         return no_speaker
 
-    def _entities_of(self, nodes: Nodes) -> Indices:
+    def entities_of(self, nodes: Nodes) -> Indices:
+        """Each node's gold entity. A quotation's is its speaker."""
         entities = np.append(self._entities, UNKNOWN)[nodes.sources.clip(max=len(self._entities))]
         for node in np.flatnonzero(nodes.mentions.forms == QUOTATION).tolist():
             start = nodes.mentions.spans[node, 0]
             entities[node] = self._speaker(nodes.sentences[node], start, UNKNOWN - 1 - node)
         return entities
 
-    def pronoun_loss(self, nodes: Nodes, pairs: Pairs, scores: LinkScores) -> Tensor:
+    def pronoun_loss(
+        self, nodes: Nodes, entities: Indices, pairs: Pairs, scores: LinkScores
+    ) -> Tensor:
         """Each mention predicts its entity's pronouns, and so learns its gender and number."""
-        entities = self._entities_of(nodes)
         keys = np.column_stack([nodes.documents, entities])
         _, groups = np.unique(keys, axis=0, return_inverse=True)
         forms = nodes.mentions.forms
@@ -80,13 +82,14 @@ class Supervision:
         shares[forms == QUOTATION] = 0
         return -(scores.pronouns * scores.pronouns.new_tensor(shares[pairs.used])).sum()
 
-    def link_loss(self, nodes: Nodes, candidates: Indices, scores: LinkScores) -> Tensor:
+    def link_loss(
+        self, nodes: Nodes, entities: Indices, candidates: Indices, scores: LinkScores
+    ) -> Tensor:
         """The marginal likelihood of the gold antecedents, or of having none.
 
         A link to an unmarked node is wrong, unless the corpus would not have marked it: that is a
         quotation if no speakers are marked, and any mention if no label is marked in full.
         """
-        entities = self._entities_of(nodes)
         is_sparse = ~self.is_marked[nodes.mentions.spans[:, 0]].any(axis=1)
         is_open = (entities == UNKNOWN) & (is_sparse | (nodes.mentions.forms == QUOTATION))
         is_candidate = candidates >= 0
@@ -102,8 +105,8 @@ class Supervision:
         rows = np.concatenate([known, known[nodes.mentions.forms[known] == QUOTATION]])
         return layers.marginal_cross_entropy(layers.rows(links, rows), is_right[rows])
 
-    def affinity_loss(self, nodes: Nodes, candidates: Indices, scores: LinkScores) -> Tensor:
-        entities = self._entities_of(nodes)
+    def affinity_loss(self, entities: Indices, candidates: Indices, scores: LinkScores) -> Tensor:
+        """Each pair of nodes whose entities are known learns whether they are the same."""
         own, others = entities[:, None], entities[candidates]
         is_known = (candidates >= 0) & (own != UNKNOWN) & (others != UNKNOWN)
         affinities = scores.affinities[is_known.nonzero()]

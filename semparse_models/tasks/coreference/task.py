@@ -37,7 +37,9 @@ from semparse_models.tasks.task import Task, TaskContext
 _NODES_AT_ONCE = 300
 #: How many candidate spans a token is taken to have, in sizing the chunks of a long document.
 _SPANS_PER_TOKEN = 20
+#: The weights of these two losses, beside 1 for the others.
 _PRONOUN_WEIGHT, _AFFINITY_WEIGHT = 0.5, 0.15
+#: A link with less probability than this is dropped before clustering.
 _MIN_LINK = 0.001
 #: The weights of `_calibration_features` that leave a probability as it is.
 _UNCALIBRATED = (1.0, 0.0, 0.0, 0.0, 0.0)
@@ -136,13 +138,17 @@ class CoreferenceTask(DocumentTask):
 
         predicted = mentions.described(spans, labels, description)
         nodes = nodes_of(batch, supervision.completed(predicted))
-        candidates = candidates_of(nodes)
-        link_scores = self.links(batch, pairs := Pairs.of(nodes, candidates))
-        yield LossValue(_PRONOUN_WEIGHT * supervision.pronoun_loss(nodes, pairs, link_scores))
-        yield LossValue(
-            _AFFINITY_WEIGHT * supervision.affinity_loss(nodes, candidates, link_scores)
-        )
-        yield LossValue(supervision.link_loss(nodes, candidates, link_scores))
+        yield from map(LossValue, self._linking_losses(batch, nodes, supervision))
+
+    def _linking_losses(
+        self, batch: EncodedBatch, nodes: Nodes, supervision: Supervision
+    ) -> Iterator[Tensor]:
+        candidates, entities = candidates_of(nodes), supervision.entities_of(nodes)
+        pairs = Pairs.of(nodes, candidates)
+        scores = self.links(batch, pairs)
+        yield _PRONOUN_WEIGHT * supervision.pronoun_loss(nodes, entities, pairs, scores)
+        yield _AFFINITY_WEIGHT * supervision.affinity_loss(entities, candidates, scores)
+        yield supervision.link_loss(nodes, entities, candidates, scores)
 
     def _find_mentions(self, batch: EncodedBatch) -> MentionArrays:
         found = []
