@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := training_configs/sample
+# Where `make models` keeps its corpora, its runs and the two archives.
+MODELS ?= runs/models
 # What the installed package is built from, beside the source that it uses in place.
 BUILD := setup.py pyproject.toml constraints.txt semparse_models/compat/build.py \
   $(wildcard semparse_models/compat/edits/*.py)
@@ -8,7 +10,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editabl
 # pip writes no bytecode for an editable install, and nor does Python under PYTHONDONTWRITEBYTECODE.
 COMPILE := $(BIN)/python -m compileall -q build/unpacked dataset_readers predictors semparse_cli semparse_experiments semparse_models
 
-.PHONY: install demo test test-all lint gpu
+.PHONY: install demo test test-all lint gpu models
 
 install: .venv/installed-for-development
 
@@ -51,3 +53,8 @@ gpu: install
 	$(PIP_INSTALL) '.[cuda]'
 	$(BIN)/pytest tests/cuda --gpu
 	$(BIN)/python -m benchmarks.gpu
+
+models: install
+	mkdir -p '$(MODELS)'
+	$(MAKE) --directory '$(MODELS)' --file '$(CURDIR)/training_configs/shipped/Makefile' \
+	  ALLENNLP="'$(CURDIR)/$(BIN)/allennlp'"

@@ -61,6 +61,7 @@ setup(
         "": [
             "py.typed",
             "*sonnet",
+            "Makefile",
             "*.cu",
             "*.conllu",
             "*.iob2",

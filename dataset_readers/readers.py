@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from allennlp.common.checks import ConfigurationError
@@ -170,6 +171,7 @@ class JsonLinesReader(CorpusReader):
     """Any mix of annotations. Without an `ontology`, the annotations define the frames.
 
     A file that is named `.marked` or `.txt` has frames in brackets, in place of JSON.
+    A folder stands for its `.jsonl` files.
     `#dev` is the share `dev_share` of a file's texts, drawn by `seed`, and `#train` is the rest.
     `language` is for entries that have no tokens.
     `documents` keeps each entry's sentences together, for a task that sees whole documents.
@@ -195,7 +197,10 @@ class JsonLinesReader(CorpusReader):
     def documents(self, source: Source, report: Report) -> Iterator[Document]:
         source.allow_selectors(["train", "dev"])
         read = marked.read if source.suffix in (".marked", ".txt") else jsonl.read
-        documents = read(Source(source.path), report, self._language)
+        files = source.files_with_suffix(".jsonl")
+        documents = chain.from_iterable(
+            read(Source(path), report, self._language) for path in files
+        )
         if source.selector is None:
             return documents
         with located(source.path):

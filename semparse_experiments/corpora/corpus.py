@@ -1,11 +1,14 @@
 """The record that describes a corpus, and how it is made."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from semparse_experiments.corpora.sources import PublicSource
 from semparse_models.files import open_for_writing
+from semparse_models.formats import jsonl
+from semparse_models.formats.source import Report, Source
+from semparse_models.structures import Document
 
 SPLITS = ("train", "dev", "test")
 
@@ -61,3 +64,14 @@ def move_contents(output: Path, folder: Path) -> None:
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with open_for_writing(path) as stream:
         stream.writelines(f"{line}\n" for line in lines)
+
+
+def read_documents(
+    read: Callable[[Source, Report], Iterator[Document]], path: Path | str
+) -> Iterator[Document]:
+    return read(Source.parse(path), Report())
+
+
+def write_documents(path: Path, documents: Iterable[Document]) -> None:
+    with open_for_writing(path) as stream:
+        jsonl.write(documents, stream)

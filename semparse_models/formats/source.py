@@ -50,10 +50,10 @@ class Source(NamedTuple):
         """Standard input and other pipes cannot."""
         return str(self.path) != "-" and (self.path.is_file() or self.path.is_dir())
 
-    def text_files(self) -> list[Path]:
-        """The file, or the `.txt` files under the folder."""
+    def files_with_suffix(self, suffix: str) -> list[Path]:
+        """The file, whatever its name, or the files under the folder that have the suffix."""
         paths = files_under(self.path)
-        return [path for path in paths if path == self.path or Source(path).suffix == ".txt"]
+        return [path for path in paths if path == self.path or Source(path).suffix == suffix]
 
     def allow_selectors(self, allowed: Collection[str] = ()) -> None:
         """Refuses a selector that is not one of these. Having no selector is always allowed."""

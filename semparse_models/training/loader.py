@@ -24,6 +24,7 @@ from semparse_models.text.tokens import fingerprint
 from semparse_models.training.corpus import CorpusSampler, seeded_subset
 from semparse_models.training.passages import PassageSampler
 from semparse_models.training.reading import read_instances
+from semparse_models.training.recasing import recased
 from semparse_models.training.substitution import TargetSubstitution
 
 logger = logging.getLogger(__name__)
@@ -107,6 +108,8 @@ class MixedLoader(DataLoader):
     - `count_targets` counts a sentence in `batch_size` once for each of its targets.
     - `substitutions` gives, for a corpus of exemplars, the probability that a target is replaced by
       another word whenever its sentence is drawn. It applies only with `shuffle`.
+    - `recasing` is the probability that a drawn sentence is put in capitals or in lower case. It
+      too applies only with `shuffle`.
 
     In distributed training, each worker reads everything, and they take the batches in turn.
     """
@@ -128,6 +131,7 @@ class MixedLoader(DataLoader):
         subsets: dict[str, float] | None = None,
         subset_seed: int = 0,
         passage_words: int = _PASSAGE_WORDS,
+        recasing: float = 0.0,
     ) -> None:
         subsets = subsets or {}
         shares, periods, substitutions = shares or {}, periods or {}, substitutions or {}
@@ -155,14 +159,15 @@ class MixedLoader(DataLoader):
             raise ConfigurationError("num_workers cannot be negative")
         if min(shares.values(), default=0) < 0:
             raise ConfigurationError("a share cannot be negative")
-        if not all(0 <= chance <= 1 for chance in substitutions.values()):
-            raise ConfigurationError("the chance of a substitution is from 0 to 1")
+        if not all(0 <= chance <= 1 for chance in (*substitutions.values(), recasing)):
+            raise ConfigurationError("the chance of a substitution or of recasing is from 0 to 1")
         if not all(0 < share <= 1 for share in subsets.values()):
             raise ConfigurationError("a subset is a share of its corpus, over 0 and at most 1")
 
         self._random = (
             np.random.default_rng(gathered(random.getrandbits(64))[0]) if shuffle else None
         )
+        self._recasing = recasing
         self._corpora: list[_Corpus] = []
         forbidden = _fingerprints(held_out or {}, readers)
         for name, path in data_path.items():
@@ -214,6 +219,11 @@ class MixedLoader(DataLoader):
         logger.info("%s: dropped %s held-out sentences", path, f"{len(annotated) - len(kept):,}")
         return kept
 
+    def _varied(self, sentence: Sentence, corpus: _Corpus, random: np.random.Generator) -> Sentence:
+        if corpus.substitution:
+            sentence = corpus.substitution.apply(sentence, random)
+        return recased(sentence, self._recasing, random) if self._recasing else sentence
+
     @overrides
     def __len__(self) -> int:
         batch_count = sum(corpus.sampler.batches for corpus in self._corpora)
@@ -230,15 +240,13 @@ class MixedLoader(DataLoader):
             batches = [batches[index] for index in np.concatenate(times).argsort(kind="stable")]
         rank, workers = rank_and_count()
         our_batches = batches[rank::workers]
-        # Workers must draw alike from `_random`, so their substitutions draw from a child of it.
-        substitution_random = self._random.spawn(workers)[rank] if self._random else None
+        # Workers must draw alike from `_random`, so each varies its sentences by a child of it.
+        own_random = self._random.spawn(workers)[rank] if self._random else None
         for corpus, indices in our_batches:
             batch: Any = Batch([corpus.instances[index] for index in indices]).as_tensor_dict()
-            if corpus.substitution and substitution_random:
-                batch["sentences"] = [
-                    corpus.substitution.apply(sentence, substitution_random)
-                    for sentence in batch["sentences"]
-                ]
+            if own_random:
+                sentences = batch["sentences"]
+                batch["sentences"] = [self._varied(each, corpus, own_random) for each in sentences]
             yield batch
         if len(our_batches) < len(self):
             yield {"sentences": []}  # Workers step together.

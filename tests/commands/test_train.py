@@ -54,6 +54,7 @@ def test_every_shipped_config_has_a_test():
     names -= {"syntax", "entities", "sample_syntax"}  # In test_syntax_and_spans.py.
     names -= {"coreference", "sample_coreference"}  # In test_document_tasks.py.
     names -= {"status", "status_large", "status_taught"}  # In test_status.py.
+    names -= {"shipped/english", "shipped/english_large"}  # In test_shipped_recipe.py.
     studies = {"paper/study", "studies/few_frames"}
     assert names == {"sample", "custom", "english_taught", *SHIPPED, *grammars, *studies}
 

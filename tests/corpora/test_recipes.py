@@ -6,7 +6,10 @@ import pytest
 
 from semparse_experiments.corpora.catalogue import CATALOGUE
 from semparse_experiments.corpora.recipes import status
+from semparse_models.formats.jsonl import from_json
+from semparse_models.structures import Frame
 from tests.corpora.support import read_files, write_files, zipped
+from tests.support import SAMPLE, json_lines
 
 
 @pytest.fixture
@@ -199,3 +202,79 @@ def test_status_labels_are_joined_to_their_text(tmp_path, monkeypatch):
         "dev/litbank.txt": "# complete\nShe [slept|A] .\n",
         "test/inaugural.txt": "# complete\nWe will [rise|future|will].\n",
     }
+
+
+def example(text, predicate, *arguments):
+    """The predicate is its offsets and words, and an argument is its role, offsets and words."""
+    parts = ['<rel relloc="{}">{}</rel>'.format(*predicate)]
+    parts += ['<arg type="{}" start="{}" end="{}">{}</arg>'.format(*each) for each in arguments]
+    return f"<example><text>{text}</text><propbank>{''.join(parts)}</propbank></example>"
+
+
+def test_propbanks_examples_are_kept_only_if_they_are_sound(make):
+    kim, gave = ("ARG0", 0, 0, "Kim"), ("1 3", "gave up")
+    examples = [
+        example("Kim gave `` up", gave, kim),
+        example("Kim gave it up", ("2 3", "gave up"), kim),
+        example("Lee gave it up", gave, kim),
+        example("Kim gave it up", gave, ("ARG1", 3, 9, "up")),
+        example("Kim gave it up", gave, kim, ("ARG1", 2, 3, "it up")),
+        example("Kim gave it up", gave, ("ARGM-PNC", 2, 2, "it")),
+        example("Kim gave *trace* up", gave, kim),
+        example("Kim gave it away", ("1 3", "gave away"), kim),
+        "<example><text>Kim gave up</text></example>",
+    ]
+    rolesets = f"""<roleset id="give_up.07">{"".join(examples)}</roleset>
+        <roleset id="give_up.08"><note>Added for EWT.</note>{examples[0]}</roleset>"""
+    files = make("propbank-examples", {"frames/give.xml": f"<frameset>{rolesets}</frameset>"})
+    ((sentence,),) = (from_json(line).sentences for line in json_lines(files["train.jsonl"]))
+    assert sentence.text == 'Kim gave " up' and sentence.partial_propositions
+    assert sentence.propositions == (Frame((1, 3), "give_up.07", arguments=(("ARG0", 0, 1),)),)
+
+
+def test_a_joined_sentence_has_the_annotations_of_every_file(make):
+    treebank = """\
+1 Kim Kim PROPN _ _ 2 nsubj _ Entity=(e1-person-1)
+2 left leave VERB _ _ 0 root _ _
+
+1 Go go VERB _ _ 0 root _ _
+
+""".replace(" ", "\t")
+    web = {
+        "train.conllu": treebank,
+        "train.gold_conll": "a 0 0 Kim NNP (TOP(S(NP*) - - (ARG0*)\n"
+        "a 0 1 left VBD (VP*))) leave leave.11 (V*)\n",
+        "train.factuality.jsonl": '{"tokens": ["Kim", "left"], '
+        '"events": [{"token": 1, "factuality": 2.5}]}',
+        "train.iob2": "Go\tB-OTH\n\nKim\tB-PER\nleft\tO\n",
+    }
+    gum = {"train.conllu": treebank, "train.mrg": "(ROOT (S (NP (NNP Kim)) (VP (VBD left))))"}
+    files = make("joined", web, gum)
+    (left,), (go,) = (each["sentences"] for each in json_lines(files["web.jsonl"]))
+    assert [token["deprel"] for token in left["tokens"]] == ["nsubj", "root"]
+    assert [(p["frame"], p["factuality"]) for p in left["propositions"]] == [("leave.11", 2.5)]
+    assert [(name["label"], name["text"]) for name in left["entities"]] == [("person", "Kim")]
+    assert "(NNP Kim)" in left["tree"] and go["entities"] == [] and "propositions" not in go
+    ((left, go),) = (each["sentences"] for each in json_lines(files["gum.jsonl"]))
+    assert left["mentions"][0]["text"] == "Kim" and "(NNP Kim)" in left["tree"] and "tree" not in go
+
+
+def test_lessons_are_whole_articles_and_the_middles_of_books_in_plain_spelling(make):
+    articles = [{"text": "A word. " * count} for count in (10, 100, 2000)]
+    chapters = [f"{name}\r\nchapter " * 1000 for name in ("a", "b", "c", "d", "e")]
+    debate = "( Applause ) The minute ' s silence , 5 % .\n"
+    release = read_files(SAMPLE / "framenet")
+    files = make(
+        "lessons",
+        {"articles.jsonl": "".join(json.dumps(article) + "\n" for article in articles)},
+        {"book.txt": "\r\n\r\n".join(chapters)},
+        {"english/1.en": debate, "french/1.fr": "Oui ."},
+        release,
+        {"train.sdp": (SAMPLE / "dm/train.sdp").read_text()},
+        {"web.jsonl": "", "gum.jsonl": ""},
+    )
+    assert json_lines(files["text/wikipedia-00.jsonl"]) == [articles[1]]
+    assert json_lines(files["text/novels-00.jsonl"]) == [{"text": " ".join(["c chapter"] * 1000)}]
+    (speech,) = json_lines(files["text/speeches-00.jsonl"])
+    assert speech == {"text": "(Applause) The minute's silence, 5%."}
+    assert len(json_lines(files["dm/00.jsonl"])) == 30

@@ -56,6 +56,13 @@ INAUGURAL = _package(
     summary="The inaugural addresses of US presidents, as plain text",
     licence="Public domain",
 )
+EUROPARL = _package(
+    "corpora/europarl_raw",
+    sha256="825d9d2b7f64c12695e31625cfd5992291c6601ef7802c60368bba6e939faabe",
+    name="europarl",
+    summary="A sample of the European Parliament's debates, as plain text",
+    licence="The European Parliament, collected by Koehn (2005); NLTK states no licence",
+)
 REUTERS = _package(
     "corpora/reuters",
     sha256="14701f0139266c554b0ffff6a3c4d39a165b260cc3a378504f6dc755d80b5684",

@@ -128,5 +128,5 @@ def _read_file(path: Path, encoding: str | None, language: str) -> Iterator[Docu
 def read(source: Source, report: Report, language: str = ENGLISH) -> Iterator[Document]:
     """A file, or the `.txt` files of a folder."""
     source.allow_selectors()
-    for path in source.text_files():
+    for path in source.files_with_suffix(".txt"):
         yield from _read_file(path, source.encoding, language)

@@ -150,7 +150,7 @@ def read_propositions(source: Source, report: Report) -> Iterator[Document]:
         renamed = sentence.with_annotations({FRAMES: None, PROPBANK: sentence.frames})
         return renamed.marked_partial(FRAMES, False).marked_partial(PROPBANK, sentence.partial)
 
-    for path in source.text_files():
+    for path in source.files_with_suffix(".txt"):
         for document in read(source._replace(path=path), report):
             yield replace(document, sentences=tuple(map(moved, document.sentences)))
 

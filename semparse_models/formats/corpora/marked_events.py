@@ -131,5 +131,5 @@ def read(
 ) -> Iterator[Document]:
     """A file, or the `.txt` files of a folder."""
     source.allow_selectors()
-    for path in source.text_files():
+    for path in source.files_with_suffix(".txt"):
         yield from _read_file(path, source.encoding, task, language)
