@@ -9,18 +9,24 @@ local taught(name) = '%s/%s' % [std.extVar('TAUGHT_DIR'), name];
       full_text: { type: 'jsonl' },
       taught_exemplars: { type: 'jsonl' },
       taught_dm: { type: 'jsonl' },
+      taught_status: { type: 'jsonl' },
+      taught_stories: { type: 'jsonl', documents: true },
     },
   },
   // The taught copies keep their gold annotations, and so replace the originals. FrameNet's are kept
   // too: they bring its ontology, and only a sentence with one target can have that target swapped.
   train_data_path+: {
     dm:: null,
+    status:: null,
+    stories:: null,
     text: taught('text'),
     full_text: taught('full_text'),
     taught_exemplars: taught('exemplars'),
     taught_dm: taught('dm'),
     web: taught('web'),
     gum: taught('gum'),
+    taught_status: taught('status'),
+    taught_stories: taught('stories'),
   },
   data_loader+: {
     shares: {
@@ -34,10 +40,10 @@ local taught(name) = '%s/%s' % [std.extVar('TAUGHT_DIR'), name];
       web: 2.5,
       propbank_examples: 0.5,
       implied_agents: 1.5,
-      status: 1.25,
+      taught_status: 1.25,
       gum: 2,
       litbank: 1.5,
-      stories: 1.5,
+      taught_stories: 1.5,
       gap: 0.25,
     },
     periods+: { taught_exemplars: [0, 0.9] },

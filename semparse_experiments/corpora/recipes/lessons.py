@@ -13,9 +13,18 @@ from pathlib import Path
 from more_itertools import constrained_batches
 
 from semparse_experiments.corpora.corpus import Corpus, read_documents, write_documents, write_lines
-from semparse_experiments.corpora.recipes import dm, joined, litbank, nltk_packages, wikipedia
+from semparse_experiments.corpora.recipes import (
+    dm,
+    joined,
+    litbank,
+    nltk_packages,
+    status,
+    wikipedia,
+    written,
+)
 from semparse_models.formats import jsonl
-from semparse_models.formats.corpora import framenet, sdp
+from semparse_models.formats.coreference import stories
+from semparse_models.formats.corpora import framenet, marked_events, sdp
 from semparse_models.structures import Document
 
 _WORDS_IN_FILE = 50_000
@@ -86,6 +95,8 @@ def _make(
     release: Path,
     graphs: Path,
     annotated: Path,
+    statuses: Path,
+    marked_stories: Path,
 ) -> None:
     texts = _articles(articles), _passages_of_novels(novels), _passages_of_debates(debates)
     _write_texts(output / "text", dict(zip(_WORDS_BY_GENRE, texts, strict=True)))
@@ -96,6 +107,8 @@ def _make(
         "dm": read_documents(sdp.read, graphs / "train.sdp"),
         "web": read_documents(jsonl.read, annotated / "web.jsonl"),
         "gum": read_documents(jsonl.read, annotated / "gum.jsonl"),
+        "status": read_documents(marked_events.read, statuses / "train"),
+        "stories": read_documents(stories.read, marked_stories / "train"),
     }
     for name, documents in corpora.items():
         _write_corpus(output / name, documents)
@@ -104,12 +117,12 @@ def _make(
 LESSONS = Corpus(
     name="lessons",
     summary="What the large English model annotates for the small one",
-    licence="Those of wikipedia, novels, europarl, framenet, dm, ewt and gum",
+    licence="Those of wikipedia, novels, europarl, framenet, dm, ewt, gum and status",
     folder="lessons",
     sources=(),
     make=_make,
     needs=(
         *(wikipedia.WIKIPEDIA, litbank.NOVELS, nltk_packages.EUROPARL),
-        *(nltk_packages.FRAMENET, dm.DM, joined.JOINED),
+        *(nltk_packages.FRAMENET, dm.DM, joined.JOINED, status.STATUS, written.STORIES),
     ),
 )

@@ -89,6 +89,7 @@ STATUS = Corpus(
     make=_make,
     variables={"STATUS_DIR": "."},
     needs=(ewt.EWT, gum.GUM, litbank.LITBANK, nltk_packages.INAUGURAL),
+    revision=2,
 )
 STATUS_REUTERS = Corpus(
     name="status-reuters",

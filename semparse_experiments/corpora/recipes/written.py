@@ -7,11 +7,16 @@ from pathlib import Path
 from semparse_experiments.corpora.corpus import Corpus
 
 
-def _packaged(name: str, summary: str) -> Corpus:
+def _packaged(name: str, content: str, revision: int) -> Corpus:
     folder = name.replace("-", "_")
     copy = partial(shutil.copytree, Path(__file__).parents[1] / folder, dirs_exist_ok=True)
-    return Corpus(name, f"{summary}; model-written and model-labelled", "Ours", folder, (), copy)
+    summary = f"{content}; model-written and model-labelled"
+    return Corpus(name, summary, "Ours", folder, (), copy, revision=revision)
 
 
-STORIES = _packaged("stories", "Coreference and speakers in business news and other stories")
-IMPLIED_AGENTS = _packaged("implied-agents", "PropBank roles whose agent is in a governing phrase")
+STORIES = _packaged(
+    "stories", "Coreference and speakers in business news and other stories", revision=2
+)
+IMPLIED_AGENTS = _packaged(
+    "implied-agents", "PropBank roles whose agent is in a governing phrase", revision=2
+)
