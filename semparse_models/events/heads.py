@@ -7,13 +7,11 @@ from more_itertools import split_at
 from semparse_models.events.clauses import main_word
 from semparse_models.events.support_verbs import complement_of_copula, predicative_adjectives
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
-from semparse_models.text.words import normalize
+from semparse_models.text.words import COMPANY_SUFFIXES, normalize
 
 _INTRODUCING_TAGS = {"IN", "TO"}
 #: What may stand between two parts of one name.
 _JOINERS = {"&", "-", "/"}
-#: The legal forms that end a company's name, without their full stops.
-COMPANY_SUFFIXES = {"inc", "corp", "co", "ltd", "llc", "llp", "lp", "plc", "ag", "sa", "nv", "gmbh"}
 #: Nouns of institutions, whose names go on after "of", as in "Bank of England".
 INSTITUTIONS = {
     *("academy", "agency", "association", "bank", "board", "bureau", "chamber", "church", "city"),

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from semparse_models.text.boundary_features import Gaps, may_end_sentence
 from semparse_models.text.layout import STOP, Line, Run, lines_of, list_markers, runs_of
 from semparse_models.text.tokenizer import ADDRESS, Span
-from semparse_models.text.words import ENGLISH
+from semparse_models.text.words import COMPANY_SUFFIXES, ENGLISH
 
 MODEL_FILE = Path(__file__).with_name("boundaries.json")
 
@@ -58,8 +58,9 @@ def _continues_by_convention(before: Run, run: Run) -> bool:
         return True
     if _BEFORE_NUMBER.fullmatch(before.text) and _NUMBER.match(run.text):
         return True
-    if run.starts_line:
-        return False
+    if run.starts_line:  # A firm's name may be wrapped before its legal form.
+        ends_in_name = before.text.istitle() and before.text[-1].isalpha()
+        return ends_in_name and run.text.lower().rstrip(".,") in COMPANY_SUFFIXES
     if before.text[-1] == ":":
         return not run.text[0].isdigit()  # A number may open a list.
     return before.text[-1].isalnum() and bool(ADDRESS.search(run.text))

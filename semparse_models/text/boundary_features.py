@@ -169,6 +169,7 @@ class Gaps:
         stops = bisect_left(_SHARES, sum(line.ends_with_stop for line in nearby) / len(nearby))
         has_inner_stop = any(run.last_word == "." for line in nearby for run in line.runs[:-1])
         is_title = all(not run.text[0].islower() for run in above.runs if len(run.text) > 3)
+        opens_story = number > 1 and self._lines[number - 2].is_in_capitals
         width, count = bisect_left(_WIDTHS, widest), min(len(nearby), 5)
         gap = f"{above.ends_with_stop} {self._looks[index].case[:1]}"
         return [
@@ -182,5 +183,6 @@ class Gaps:
             f"above {above.runs[0].text[0].islower()} {below.ends_with_stop} {gap}",
             f"title {is_title} {fullness} {gap}",
             f"narrow {width} {count} {bool(stops)} {gap}",
+            f"under capitals {opens_story} {above.is_in_capitals} {below.is_in_capitals} {gap}",
             f"leads on {self.leads_on(index - 1)} {bool(stops)} {count}",
         ]

@@ -13,6 +13,8 @@ from semparse_models.text.visible import unbroken, visible
 ENGLISH = "en"
 #: How many words each cache holds: enough for most of a text, with a small bound on memory.
 CACHED_WORDS = 2**14
+#: The legal forms that end a company's name, without their full stops.
+COMPANY_SUFFIXES = {"inc", "corp", "co", "ltd", "llc", "llp", "lp", "plc", "ag", "sa", "nv", "gmbh"}
 
 # The corpora spell quotation marks in different ways, and users in yet others.
 _QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}

@@ -42,7 +42,15 @@ _MIN_WEIGHT = 0.1
 #: How many times each paragraph is laid out on lines.
 _LAYOUTS = 3
 #: How often each layout is chosen.
-_LAYOUT_WEIGHTS = {"prose": 6, "ragged": 2, "headed": 2, "list": 3, "headlines": 2, "phrases": 1}
+_LAYOUT_WEIGHTS = {
+    "prose": 6,
+    "ragged": 2,
+    "headed": 2,
+    "wire": 2,
+    "list": 3,
+    "headlines": 2,
+    "phrases": 1,
+}
 
 
 class Passage(NamedTuple):
@@ -73,10 +81,13 @@ def without_stops(sentences: Sequence[str]) -> list[str]:
     return [sentence.rstrip(". ") or sentence for sentence in sentences]
 
 
-def wrapped(sentences: Sequence[str], width: int, slack: float, random: Random) -> Passage:
+def wrapped(
+    sentences: Sequence[str], width: int, slack: float, random: Random, indent: int = 0
+) -> Passage:
     """Each line has room for `width` characters, less a random share of up to `slack`.
 
-    A sentence with no stop, such as a heading or a greeting, ends its line.
+    A sentence with no stop, such as a heading or a greeting, ends its line. The first line has
+    `indent` characters less.
     """
     text, room = "", 0.0
     for number, sentence in enumerate(sentences):
@@ -85,9 +96,16 @@ def wrapped(sentences: Sequence[str], width: int, slack: float, random: Random) 
         for word in sentence.split(" "):
             fits = len(word) + 1 <= room
             room = room - 1 if fits else width * (1 - slack * random.random())
-            room -= len(word)
+            room -= len(word) + (0 if text else indent)
             text += (" " if fits else "\n") + word
     return Passage(sentences, text[1:])
+
+
+def _as_wire_story(headline: str, sentences: Sequence[str], width: int, random: Random) -> Passage:
+    """A headline in capitals, and prose whose first line is short, as it has lost its dateline."""
+    top = wrapped([headline.upper()], width, 0, random)
+    story = wrapped(sentences, width, 0, random, indent=random.randint(0, width * 2 // 3))
+    return Passage([*top.sentences, *sentences], f"{top.text}\n{story.text}")
 
 
 def _laid_out(sentences: Sequence[str], headings: Sequence[str], random: Random) -> Passage:
@@ -102,6 +120,9 @@ def _laid_out(sentences: Sequence[str], headings: Sequence[str], random: Random)
             top = random.sample(headings, random.randint(1, 2))
             top = [heading.title() if random.random() < 0.4 else heading for heading in top]
             return wrapped([*top, *sentences], random.choice([width, 1000]), 0, random)
+        case "wire":
+            prose = [sentence for sentence in sentences if STOP.search(normalize(sentence))]
+            return _as_wire_story(random.choice(headings), prose or sentences, width, random)
         case "list":
             items = without_stops(sentences) if random.random() < 0.6 else sentences
         case "headlines":

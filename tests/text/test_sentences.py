@@ -45,6 +45,27 @@ def test_a_headline_in_capitals_is_one_sentence():
 
 
 @pytest.mark.parametrize(
+    "opening",
+    [
+        "Norwegian Fisheries Minister Ida\nVoss",
+        "Tallis Marine Holdings\nLtd",
+        "A group led by Bergen shipowner\nTom Osk",
+    ],
+)
+def test_a_wire_story_goes_on_after_its_short_first_line(opening):
+    story = (
+        f"{opening} said the fleet would stay in port until the dispute over\nquotas was settled."
+    )
+    assert texts(f"FLEET TO STAY IN PORT\n{story}") == ["FLEET TO STAY IN PORT", story]
+
+
+def test_a_byline_under_a_headline_is_a_sentence():
+    story = "The fleet will stay in port until the dispute over fishing\nquotas is settled."
+    expected = ["FLEET TO STAY IN PORT", "By Ida Voss", story]
+    assert texts("\n".join(expected)) == expected
+
+
+@pytest.mark.parametrize(
     "expected",
     [
         ["We docked at noon.", "Was it late?", "It was!", "Nobody minded."],
