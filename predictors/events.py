@@ -110,6 +110,7 @@ class EventQuery(NamedTuple):
             every_predicate=bool(all),
             frames_of_things=_without_verbs(wanted_frames or (), model.vocab.ontology),
             modalities=_checked_names(modality, MODALITIES, "modality"),
+            ontology=model.vocab.ontology,
         )
         if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:
             # The table applies a higher threshold, since a status needs the doubtful parts too.

@@ -12,7 +12,7 @@ from semparse_models.events.sources import Sources
 from semparse_models.events.status import Statuses
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.statuses import statuses_by_token
-from semparse_models.structures import Frame, Sentence
+from semparse_models.structures import Frame, Ontology, Sentence
 from semparse_models.structures.needs import every_token
 from semparse_models.structures.rolesets import Rolesets, numbered_role
 from semparse_models.structures.statuses import NEGATED, EventStatus
@@ -42,8 +42,8 @@ class Event:
     roles: dict[str, Participant]
     #: The head of whoever says so, if that is not the writer.
     source: str | None
-    #: The name, in lower case, of the frame's role that the agent has.
-    agent_in_frame: str | None
+    #: The names, in lower case, of the frame's role that the agent has.
+    agent_in_frame: Set[str]
 
 
 class _Predicate(NamedTuple):
@@ -56,8 +56,8 @@ class _Predicate(NamedTuple):
 
 
 class _Finder:
-    def __init__(self, syntax: Syntax, min_confidence: float) -> None:
-        self._syntax, self._min_confidence = syntax, min_confidence
+    def __init__(self, syntax: Syntax, ontology: Ontology, min_confidence: float) -> None:
+        self._syntax, self._ontology, self._min_confidence = syntax, ontology, min_confidence
         self._light_verbs = support_verbs.light_verbs_by_noun(syntax)
         self._copulas = support_verbs.copulas_by_adjective(syntax)
         self._learned, self._rules = statuses_by_token(syntax.sentence), Statuses(syntax)
@@ -142,7 +142,8 @@ class _Finder:
             patient = patient or (None if agent else of_support.get("ARG1"))
         else:
             agent = agent or participants.subject_as_agent(verb, agent_role, arguments, syntax)
-        linked = participants.linked_role(syntax.roles(word.head).get(agent_role), frame)
+        role_of_agent = syntax.roles(word.head).get(agent_role)
+        linked = participants.linked_roles(role_of_agent, frame, self._ontology)
         agent = agent or participants.agent_of_frame(linked, roles, arguments)
         modifiers = of_support | arguments
         status = status or self._status(word.head, verb)
@@ -183,6 +184,7 @@ def possible_predicates(sentence: Sentence) -> Set[int]:
 def find_events(
     sentence: Sentence,
     rolesets: Rolesets,
+    ontology: Ontology,
     frames: Collection[str] | None = None,
     min_confidence: float = 0.0,
     every_predicate: bool = False,
@@ -195,7 +197,7 @@ def find_events(
     """
     if sentence.tree is None or not (sentence.propositions or sentence.frames):
         return []
-    finder = _Finder(Syntax(sentence, sentence.tree, rolesets), min_confidence)
+    finder = _Finder(Syntax(sentence, sentence.tree, rolesets), ontology, min_confidence)
     predicates = list(finder.predicates(frames))
     if every_predicate:
         events: Iterable[Event] = map(finder.event, predicates)

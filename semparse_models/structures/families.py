@@ -1,6 +1,7 @@
 """A frame's family: the frames that are kinds of it, or points of view on it."""
 
 from collections import deque
+from collections.abc import Iterator
 
 from semparse_models.structures.ontology import Ontology
 
@@ -30,3 +31,11 @@ def family_of(head: str, ontology: Ontology) -> dict[str, dict[str, str]]:
                 if parents_role in family[parent]:
                     family[child].setdefault(role, family[parent][parents_role])
     return family
+
+
+def lineage_of(frame: str, role: str, ontology: Ontology) -> Iterator[tuple[str, str]]:
+    """The frame and its role, and then each frame whose family it is in, with that role's name."""
+    yield frame, role
+    for relation, parent, parents_roles in ontology.links.get(frame, ()):
+        if relation in _FAMILY_RELATIONS and role in parents_roles:
+            yield from lineage_of(parent, parents_roles[role], ontology)

@@ -8,6 +8,7 @@ from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Frame
 from semparse_models.structures.dependencies import DependencyTree
 from semparse_models.structures.mentions import Entity, Mention, Mentions, Quotation
+from semparse_models.structures.ontology import FrameLink, Ontology
 from semparse_models.structures.rolesets import Role, Roleset, Rolesets
 from tests.events.trees import analysed, arguments, span_of
 
@@ -168,6 +169,32 @@ def test_the_frames_role_may_come_from_the_agent():
     settings = {"frames": ["Getting"], "roles": ["Recipient", "Source"]}
     row = row_of(sentence, "acquisition", rolesets=Rolesets([ACQUIRE]), **settings)
     assert (row["Recipient_head"], row["Source_head"]) == ("Acme", None)
+
+
+def buying():
+    ontology = Ontology()
+    ontology.add("Commerce_buy", {"Seller": "Core", "Buyer": "Core"})
+    roles = {"Seller": "Source", "Buyer": "Recipient"}
+    ontology.link("Commerce_buy", FrameLink("Inheritance", "Getting", roles))
+    return {"ontology": ontology, "rolesets": Rolesets([ACQUIRE])}
+
+
+@pytest.mark.parametrize(
+    ("role", "agent"), [("Buyer", "Acme"), ("Recipient", "Acme"), ("Seller", None)]
+)
+def test_a_link_holds_for_the_frames_family_under_either_name(role, agent):
+    sentence = with_frame(ACQUISITION, "acquisition", "Commerce_buy", **{role: "Acme"})
+    assert row_of(sentence, "acquisition", **buying())["agent"] == agent
+
+
+def test_an_inherited_role_may_come_from_the_agent():
+    roles = arguments({"ARG0": "Acme", "ARG1": "of Bell"}, ACQUISITION)
+    proposition = replace(ACQUISITION.propositions[0], arguments=roles)
+    sentence = ACQUISITION.with_annotation("propbank", (proposition,))
+    sentence = with_frame(sentence, "acquisition", "Commerce_buy")
+    settings = {"frames": ["Commerce_buy"], "roles": ["Buyer", "Seller"]}
+    row = row_of(sentence, "acquisition", **buying(), **settings)
+    assert (row["Buyer_head"], row["Seller_head"]) == ("Acme", None)
 
 
 def test_rolesets_keep_their_links_in_json_and_open_without_any():
