@@ -1,5 +1,5 @@
 # Makes both English models from public sources, in the current folder. After a stop, run it again.
-# With -j, several files are taught at once. docs/model-card.md describes each step.
+# With -j, several files are taught at once. docs/making-models.md describes each step.
 
 ALLENNLP ?= allennlp
 # More flags for each command, such as --copies DIR, an override of trainer.cuda_device, --cuda-device.
