@@ -10,10 +10,12 @@ from predictors.selection import DEFAULT_MIN_CONFIDENCE, LexiconOrPath, Names, S
 from semparse_models.archives.names import SHIPPED
 from semparse_models.errors import InputError, check_name
 from semparse_models.events.finding import possible_predicates
+from semparse_models.events.role_links import RoleLinks
 from semparse_models.events.rows import EventTable, Row
 from semparse_models.formats.tables.input_columns import input_cells
 from semparse_models.structures import Document, Ontology
 from semparse_models.structures.dependencies import SYNTAX
+from semparse_models.structures.families import renamed_roles
 from semparse_models.structures.mentions import COREFERENCE
 from semparse_models.structures.needs import Needs
 from semparse_models.structures.records import FRAMES, PROPBANK, TREES
@@ -99,18 +101,19 @@ class EventQuery(NamedTuple):
         _check_model(sorted(selection.tasks or model.tasks), model.vocab.language)
         if modality and STATUS not in (selection.tasks or ()):
             raise InputError(f"a modality comes from the task {STATUS}, which this run lacks")
-        named_frames = [*(listed(frames) or ()), *(listed(family) or ())]
+        ontology, families = model.vocab.ontology, listed(family) or ()
+        named_frames = [*(listed(frames) or ()), *families]
         wanted_frames = selection.labels.get(FRAMES)
         table = EventTable(
             rolesets_of(model),
             wanted_frames,
-            _roles_with_core_first(named_frames, model.vocab.ontology),
+            _roles_with_core_first(named_frames, ontology),
             _checked_names(status, STATUSES, "status"),
             min_confidence or 0.0,
             every_predicate=bool(all),
-            frames_of_things=_without_verbs(wanted_frames or (), model.vocab.ontology),
+            frames_of_things=_without_verbs(wanted_frames or (), ontology),
             modalities=_checked_names(modality, MODALITIES, "modality"),
-            ontology=model.vocab.ontology,
+            links=RoleLinks(ontology, renamed_roles(families, ontology)),
         )
         if (min_confidence or 0) >= DEFAULT_MIN_CONFIDENCE:
             # The table applies a higher threshold, since a status needs the doubtful parts too.

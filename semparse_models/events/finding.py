@@ -8,11 +8,12 @@ from semparse_models.events import participants, support_verbs
 from semparse_models.events.clauses import voice_of
 from semparse_models.events.eventhood import is_event
 from semparse_models.events.participants import Participant
+from semparse_models.events.role_links import RoleLinks
 from semparse_models.events.sources import Sources
 from semparse_models.events.status import Statuses
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.statuses import statuses_by_token
-from semparse_models.structures import Frame, Ontology, Sentence
+from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.needs import every_token
 from semparse_models.structures.rolesets import Rolesets, numbered_role
 from semparse_models.structures.statuses import NEGATED, EventStatus
@@ -42,8 +43,8 @@ class Event:
     roles: dict[str, Participant]
     #: The head of whoever says so, if that is not the writer.
     source: str | None
-    #: The names, in lower case, of the frame's role that the agent has.
-    agent_in_frame: Set[str]
+    #: The name, in lower case, of the frame's role that the agent has.
+    agent_in_frame: str | None
 
 
 class _Predicate(NamedTuple):
@@ -56,8 +57,8 @@ class _Predicate(NamedTuple):
 
 
 class _Finder:
-    def __init__(self, syntax: Syntax, ontology: Ontology, min_confidence: float) -> None:
-        self._syntax, self._ontology, self._min_confidence = syntax, ontology, min_confidence
+    def __init__(self, syntax: Syntax, links: RoleLinks, min_confidence: float) -> None:
+        self._syntax, self._links, self._min_confidence = syntax, links, min_confidence
         self._light_verbs = support_verbs.light_verbs_by_noun(syntax)
         self._copulas = support_verbs.copulas_by_adjective(syntax)
         self._learned, self._rules = statuses_by_token(syntax.sentence), Statuses(syntax)
@@ -142,8 +143,8 @@ class _Finder:
             patient = patient or (None if agent else of_support.get("ARG1"))
         else:
             agent = agent or participants.subject_as_agent(verb, agent_role, arguments, syntax)
-        role_of_agent = syntax.roles(word.head).get(agent_role)
-        linked = participants.linked_roles(role_of_agent, frame, self._ontology)
+        role = syntax.roles(word.head).get(agent_role)
+        linked = self._links.name_in(frame.name, role) if role and frame and frame.name else None
         agent = agent or participants.agent_of_frame(linked, roles, arguments)
         modifiers = of_support | arguments
         status = status or self._status(word.head, verb)
@@ -184,7 +185,7 @@ def possible_predicates(sentence: Sentence) -> Set[int]:
 def find_events(
     sentence: Sentence,
     rolesets: Rolesets,
-    ontology: Ontology,
+    links: RoleLinks,
     frames: Collection[str] | None = None,
     min_confidence: float = 0.0,
     every_predicate: bool = False,
@@ -197,7 +198,7 @@ def find_events(
     """
     if sentence.tree is None or not (sentence.propositions or sentence.frames):
         return []
-    finder = _Finder(Syntax(sentence, sentence.tree, rolesets), ontology, min_confidence)
+    finder = _Finder(Syntax(sentence, sentence.tree, rolesets), links, min_confidence)
     predicates = list(finder.predicates(frames))
     if every_predicate:
         events: Iterable[Event] = map(finder.event, predicates)

@@ -1,9 +1,8 @@
 """Who and what take part in an event: its arguments, and which are its agent and its patient."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from operator import attrgetter
 
 from more_itertools import map_reduce
@@ -12,8 +11,7 @@ from semparse_models.events.clauses import active_subject, clause_of, voice_of
 from semparse_models.events.heads import head_token
 from semparse_models.events.referents import Referent, names_in, referents_of
 from semparse_models.events.syntax import Phrase, Syntax
-from semparse_models.structures import Frame, Ontology
-from semparse_models.structures.families import lineage_of
+from semparse_models.structures import Frame
 from semparse_models.structures.rolesets import Role, numbered_role
 
 
@@ -119,36 +117,16 @@ def _object_or_passive_subject(verb: Phrase, syntax: Syntax) -> Phrase | None:
     return verb.object if verb.is_verb else None
 
 
-def linked_roles(role: Role | None, frame: Frame | None, ontology: Ontology) -> set[str]:
-    """The names, in lower case, that the frame and its families have for a roleset's role.
-
-    PropBank may link it to a more general frame, as it links the agent of "acquire" to the
-    `Recipient` of `Getting`, which is the `Buyer` of `Commerce_buy`. With no link, the role's
-    description stands for its name.
-    """
-    if role is None or frame is None or frame.name is None:
-        return set()
-    links = [(name, element.lower()) for name, element in role.framenet_roles]
-    lineages = {
-        own.lower(): [(name, each.lower()) for name, each in lineage_of(frame.name, own, ontology)]
-        for own in ontology.roles.get(frame.name, ())
-    }
-    direct = (element for name, element in links if name == frame.name)
-    inherited = (own for own, lineage in lineages.items() if not set(links).isdisjoint(lineage))
-    linked = next(chain(direct, inherited), role.description.lower())
-    return {linked} | {each for _, each in lineages.get(linked, ()) if each not in lineages}
-
-
 def _unless_among(agent: Participant, arguments: Mapping[str, Participant]) -> Participant | None:
     """One who already has another role in the proposition is not its agent too."""
     return None if any(agent.heads == other.heads for other in arguments.values()) else agent
 
 
 def agent_of_frame(
-    linked: Set[str], roles: Mapping[str, Participant], arguments: Mapping[str, Participant]
+    linked: str | None, roles: Mapping[str, Participant], arguments: Mapping[str, Participant]
 ) -> Participant | None:
     """What fills the frame's `linked` role, unless the proposition gives it another role."""
-    agent = next((roles[name] for name in roles if name.lower() in linked), None)
+    agent = next((roles[name] for name in roles if name.lower() == linked), None)
     return _unless_among(agent, arguments) if agent else None
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from semparse_models.events.finding import Event, find_events
+from semparse_models.events.role_links import RoleLinks
 from semparse_models.events.view import EventView
 from semparse_models.formats import jsonl
 from semparse_models.formats.tables import cells
 from semparse_models.formats.tables.input_columns import InputColumns
-from semparse_models.structures import Document, Ontology, Sentence
+from semparse_models.structures import Document, Sentence
 from semparse_models.structures.rolesets import Rolesets
 from semparse_models.text.visible import one_line
 
@@ -45,8 +46,7 @@ class EventTable:
     #: they are things and not events.
     frames_of_things: Collection[str] = ()
     modalities: Collection[str] | None = None
-    #: Its relations between frames show which of a frame's roles is the agent.
-    ontology: Ontology = field(default_factory=Ontology)
+    links: RoleLinks = field(default_factory=RoleLinks)
 
     @property
     def columns(self) -> list[str]:
@@ -54,7 +54,7 @@ class EventTable:
 
     def events(self, sentence: Sentence) -> list[Event]:
         wanted = self.frames, self.min_confidence, self.every_predicate, self.frames_of_things
-        found = find_events(sentence, self.rolesets, self.ontology, *wanted)
+        found = find_events(sentence, self.rolesets, self.links, *wanted)
         return [
             event
             for event in found
@@ -104,7 +104,7 @@ class EventTable:
         for role in self.roles:
             words_column, head_column = _role_columns(role)
             part = view.roles.get(role) or (
-                view.agent if role.lower() in event.agent_in_frame else None
+                view.agent if role.lower() == event.agent_in_frame else None
             )
             row |= {words_column: part and part.words, head_column: part and part.head}
         return row

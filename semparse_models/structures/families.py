@@ -1,7 +1,7 @@
 """A frame's family: the frames that are kinds of it, or points of view on it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from semparse_models.structures.ontology import Ontology
 
@@ -31,6 +31,23 @@ def family_of(head: str, ontology: Ontology) -> dict[str, dict[str, str]]:
                 if parents_role in family[parent]:
                     family[child].setdefault(role, family[parent][parents_role])
     return family
+
+
+def renamed_roles(heads: Iterable[str], ontology: Ontology) -> dict[str, dict[str, str]]:
+    """For each member of the families, the names that its roles take from the first that has it.
+
+    A role that the family lacks keeps its own name. If another role has taken that, it is prefixed
+    with its frame: under `Getting`, the `Buyer` is the `Recipient`, and the person for whom
+    something is bought is the `Commerce_buy.Recipient`.
+    """
+    members: dict[str, dict[str, str]] = {}
+    for head in heads:
+        members = family_of(head, ontology) | members
+    return {
+        frame: {own: f"{frame}.{own}" for own in ontology.roles[frame] if own in names.values()}
+        | names
+        for frame, names in members.items()
+    }
 
 
 def lineage_of(frame: str, role: str, ontology: Ontology) -> Iterator[tuple[str, str]]:

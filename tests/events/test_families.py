@@ -54,3 +54,13 @@ def test_a_selected_family_has_its_heads_names_for_roles(tmp_path):
         "Invading",
         ["Assailant", "Route"],
     )
+
+
+def test_a_role_whose_name_another_has_taken_stays_apart_from_it(tmp_path):
+    ontology = release(tmp_path)
+    ontology.add("Invading", {"Assailant": "Peripheral"})
+    frame = Frame(
+        (1,), "Invading", arguments=(Argument("Invader", 0, 1), Argument("Assailant", 2, 3))
+    )
+    (frame,) = FrameSearch(ontology, None, [], ["Attack"], None).matches([frame])
+    assert [role for role, *_ in frame.arguments] == ["Assailant", "Invading.Assailant"]

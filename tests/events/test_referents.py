@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from semparse_models.events.role_links import RoleLinks
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Frame
 from semparse_models.structures.dependencies import DependencyTree
+from semparse_models.structures.families import renamed_roles
 from semparse_models.structures.mentions import Entity, Mention, Mentions, Quotation
 from semparse_models.structures.ontology import FrameLink, Ontology
 from semparse_models.structures.rolesets import Role, Roleset, Rolesets
@@ -171,20 +173,29 @@ def test_the_frames_role_may_come_from_the_agent():
     assert (row["Recipient_head"], row["Source_head"]) == ("Acme", None)
 
 
-def buying():
+def buying(*families):
     ontology = Ontology()
-    ontology.add("Commerce_buy", {"Seller": "Core", "Buyer": "Core"})
+    ontology.add("Getting", {"Source": "Core", "Recipient": "Core"})
+    ontology.add("Commerce_buy", {"Seller": "Core", "Buyer": "Core", "Recipient": "Peripheral"})
     roles = {"Seller": "Source", "Buyer": "Recipient"}
     ontology.link("Commerce_buy", FrameLink("Inheritance", "Getting", roles))
-    return {"ontology": ontology, "rolesets": Rolesets([ACQUIRE])}
+    links = RoleLinks(ontology, renamed_roles(families, ontology))
+    return {"links": links, "rolesets": Rolesets([ACQUIRE])}
 
 
 @pytest.mark.parametrize(
-    ("role", "agent"), [("Buyer", "Acme"), ("Recipient", "Acme"), ("Seller", None)]
+    ("families", "role", "agent"),
+    [
+        ([], "Buyer", "Acme"),
+        ([], "Seller", None),
+        ([], "Recipient", None),
+        (["Getting"], "Recipient", "Acme"),
+        (["Getting"], "Commerce_buy.Recipient", None),
+    ],
 )
-def test_a_link_holds_for_the_frames_family_under_either_name(role, agent):
+def test_a_link_holds_for_the_frames_family(families, role, agent):
     sentence = with_frame(ACQUISITION, "acquisition", "Commerce_buy", **{role: "Acme"})
-    assert row_of(sentence, "acquisition", **buying())["agent"] == agent
+    assert row_of(sentence, "acquisition", **buying(*families))["agent"] == agent
 
 
 def test_an_inherited_role_may_come_from_the_agent():
@@ -192,9 +203,9 @@ def test_an_inherited_role_may_come_from_the_agent():
     proposition = replace(ACQUISITION.propositions[0], arguments=roles)
     sentence = ACQUISITION.with_annotation("propbank", (proposition,))
     sentence = with_frame(sentence, "acquisition", "Commerce_buy")
-    settings = {"frames": ["Commerce_buy"], "roles": ["Buyer", "Seller"]}
+    settings = {"frames": ["Commerce_buy"], "roles": ["Buyer", "Seller", "Recipient"]}
     row = row_of(sentence, "acquisition", **buying(), **settings)
-    assert (row["Buyer_head"], row["Seller_head"]) == ("Acme", None)
+    assert [row[role] for role in settings["roles"]] == ["Acme", None, None]
 
 
 def test_rolesets_keep_their_links_in_json_and_open_without_any():

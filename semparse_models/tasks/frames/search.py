@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from semparse_models.errors import InputError
 from semparse_models.structures import Frame, Ontology, Sentence
-from semparse_models.structures.families import family_of
+from semparse_models.structures.families import renamed_roles
 from semparse_models.tasks.frames.choice import TargetChoice
 from semparse_models.text.user_lexicon import UserLexicon
 
@@ -35,10 +35,7 @@ class FrameSearch:
             raise InputError("this model's frames have no relations, and so no families")
         for evoked in lexicon.evoked.values() if lexicon else ():
             _check_frames(evoked, ontology.roles)
-        #: For each frame that was asked for through its family: the family's names for its roles.
-        self._role_names: dict[str, dict[str, str]] = {}
-        for head in families:
-            self._role_names = family_of(head, ontology) | self._role_names
+        self._role_names = renamed_roles(families, ontology)
         self.labels = {*frames, *self._role_names}
         self._choice, self._lexicon = choice, lexicon
 
@@ -50,7 +47,6 @@ class FrameSearch:
         return tuple(self._with_family_roles(frame) for frame in found if frame.name in self.labels)
 
     def _with_family_roles(self, frame: Frame) -> Frame:
-        """A role that the family lacks keeps its own name."""
         names = self._role_names.get(frame.name or "", {})
         arguments = (
             argument._replace(role=names.get(argument.role, argument.role))
