@@ -1,7 +1,8 @@
 """The multitask model: one encoder, and any number of tasks over its vectors."""
 
+import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,16 @@ _TASK_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _SAMPLE = "She said on Monday that , after two years of talks , they would not sell the house ."
 
 
+def _checked_weights(weights: dict[str, float], tasks: Collection[str]) -> dict[str, float]:
+    for name, weight in weights.items():
+        if name not in tasks:
+            problem = f"model.loss_weights names {name!r}"
+            raise ConfigurationError(f"{problem}, and the tasks are {', '.join(tasks)}")
+        if not 0 < weight < math.inf:
+            raise ConfigurationError(f"model.loss_weights.{name} must be over 0, not {weight}")
+    return weights
+
+
 @Model.register("joint_parser")
 class JointParser(Parser):
     """Peng et al. (2018), for any tasks. A task's weights are named after it, as in `dm.scorer`.
@@ -45,6 +56,8 @@ class JointParser(Parser):
     mean over its sentences.
 
     - `pruner_name` is the prefix of the pruner's weights in archives and parameter groups.
+    - `loss_weights` multiplies some tasks' losses. Where a sentence teaches several tasks, one with
+      a small loss otherwise has little say in the encoder.
     - `dropout` applies to the encoder's output.
     - `start_from` is an archive whose weights training starts from.
     - `from_archive` is not a setting. It is true while an archive loads.
@@ -65,11 +78,13 @@ class JointParser(Parser):
         regularizer: RegularizerApplicator | None = None,
         serialization_dir: str | None = None,
         start_from: str | None = None,
+        loss_weights: dict[str, float] | None = None,
         from_archive: bool = False,
     ) -> None:
         super().__init__(vocab, regularizer, serialization_dir)
         if not (tasks or pruner):
             raise ConfigurationError("the model needs one or more tasks, in model.tasks")
+        self._loss_weights = _checked_weights(loss_weights or {}, tasks or {})
         self.encoder = encoder
         self.dropout = nn.Dropout(dropout)
         self._pruner_name = pruner_name
@@ -194,9 +209,9 @@ class JointParser(Parser):
         share_cores()
         total, task_losses = batch.tokens.new_zeros(()), TaskLosses()
         for name, sentence_count, terms in self._loss_terms(batch):
-            values = []
+            values, weight = [], self._loss_weights.get(name, 1)
             for term in terms:
-                total = total + term.value
+                total = total + weight * term.value
                 values.append(torch.as_tensor(term.value).item())
                 if self.training:
                     self._decodes_by_exactness.update(term.exact)
