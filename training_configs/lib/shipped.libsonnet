@@ -40,6 +40,8 @@ local status = std.extVar('STATUS_DIR');
     held_out+: { status+: [status + '/test'] },
   },
   model+: {
+    // These tasks have small losses, beside those of the trees and graphs of the same sentences.
+    loss_weights: { entities: 10, status: 5, propbank: 2, coreference: 2 },
     // Cross-task parts slow parsing down, and raise no score.
     frames+: { cross_task: false },
     tasks+: {

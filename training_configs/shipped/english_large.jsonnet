@@ -9,7 +9,7 @@
       web: 1.75,
       propbank_examples: 0.4,
       implied_agents: 1,
-      status: 0.75,
+      status: 1.25,
       gum: 2,
       litbank: 1.25,
       stories: 1.25,
