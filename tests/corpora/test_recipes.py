@@ -272,9 +272,15 @@ def test_lessons_are_whole_articles_and_the_middles_of_books_in_plain_spelling(m
         release,
         {"train.sdp": (SAMPLE / "dm/train.sdp").read_text()},
         {"web.jsonl": "", "gum.jsonl": ""},
+        {"train/a.txt": "Kim [left|A].", "test/a.txt": "Lee [stayed|A]."},
+        {"train/a.txt": "[Ana|P1 name] sang.\n[She|P1] bowed.", "dev/a.txt": "[Bo|P1 name] ran."},
     )
     assert json_lines(files["text/wikipedia-00.jsonl"]) == [articles[1]]
     assert json_lines(files["text/novels-00.jsonl"]) == [{"text": " ".join(["c chapter"] * 1000)}]
     (speech,) = json_lines(files["text/speeches-00.jsonl"])
     assert speech == {"text": "(Applause) The minute's silence, 5%."}
     assert len(json_lines(files["dm/00.jsonl"])) == 30
+    assert [entry["text"] for entry in json_lines(files["status/00.jsonl"])] == ["Kim left."]
+    (story,) = json_lines(files["stories/00.jsonl"])
+    assert story["text"].split() == ["Ana", "sang.", "She", "bowed."]
+    assert len(story["sentences"]) == 2
