@@ -7,7 +7,7 @@ from more_itertools import split_at
 from semparse_models.events.clauses import main_word
 from semparse_models.events.support_verbs import complement_of_copula, predicative_adjectives
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
-from semparse_models.text.words import COMPANY_SUFFIXES, normalize
+from semparse_models.text.words import is_company_suffix, normalize
 
 _INTRODUCING_TAGS = {"IN", "TO"}
 #: What may stand between two parts of one name.
@@ -124,10 +124,6 @@ def _is_name(token: int, span: range, syntax: Syntax) -> bool:
     if token not in span or not _has_letter(token, syntax):
         return False
     return syntax.tags[token].startswith(("NN", "JJ") if syntax.is_in_capitals else "NNP")
-
-
-def is_company_suffix(word: str) -> bool:
-    return word.replace(".", "") in COMPANY_SUFFIXES
 
 
 def _joins_name(token: int, span: range, syntax: Syntax) -> bool:

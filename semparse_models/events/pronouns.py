@@ -8,16 +8,10 @@ from enum import Enum, auto
 
 from semparse_models.events import cue_words
 from semparse_models.events.clauses import Clause, clause_of, main_word
-from semparse_models.events.heads import (
-    INSTITUTIONS,
-    head_of,
-    head_token,
-    heads_of,
-    is_agent,
-    is_company_suffix,
-)
+from semparse_models.events.heads import INSTITUTIONS, head_of, head_token, heads_of, is_agent
 from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
 from semparse_models.structures.rolesets import numbered_role
+from semparse_models.text.words import is_company_suffix
 
 
 class _Kind(Enum):

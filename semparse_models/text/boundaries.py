@@ -14,7 +14,7 @@ from typing import NamedTuple
 from semparse_models.text.boundary_features import Gaps, may_end_sentence
 from semparse_models.text.layout import STOP, Line, Run, lines_of, list_markers, runs_of
 from semparse_models.text.tokenizer import ADDRESS, Span
-from semparse_models.text.words import COMPANY_SUFFIXES, ENGLISH
+from semparse_models.text.words import ENGLISH, is_company_suffix
 
 MODEL_FILE = Path(__file__).with_name("boundaries.json")
 
@@ -60,7 +60,7 @@ def _continues_by_convention(before: Run, run: Run) -> bool:
         return True
     if run.starts_line:  # A firm's name may be wrapped before its legal form.
         ends_in_name = before.text.istitle() and before.text[-1].isalpha()
-        return ends_in_name and run.text.lower().rstrip(".,") in COMPANY_SUFFIXES
+        return ends_in_name and is_company_suffix(run.text.rstrip(","))
     if before.text[-1] == ":":
         return not run.text[0].isdigit()  # A number may open a list.
     return before.text[-1].isalnum() and bool(ADDRESS.search(run.text))

@@ -169,6 +169,7 @@ class Gaps:
         stops = bisect_left(_SHARES, sum(line.ends_with_stop for line in nearby) / len(nearby))
         has_inner_stop = any(run.last_word == "." for line in nearby for run in line.runs[:-1])
         is_title = all(not run.text[0].islower() for run in above.runs if len(run.text) > 3)
+        # The line above is the first under a headline.
         opens_story = number > 1 and self._lines[number - 2].is_in_capitals
         width, count = bisect_left(_WIDTHS, widest), min(len(nearby), 5)
         gap = f"{above.ends_with_stop} {self._looks[index].case[:1]}"

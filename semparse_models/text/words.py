@@ -13,8 +13,7 @@ from semparse_models.text.visible import unbroken, visible
 ENGLISH = "en"
 #: How many words each cache holds: enough for most of a text, with a small bound on memory.
 CACHED_WORDS = 2**14
-#: The legal forms that end a company's name, without their full stops.
-COMPANY_SUFFIXES = {"inc", "corp", "co", "ltd", "llc", "llp", "lp", "plc", "ag", "sa", "nv", "gmbh"}
+_LEGAL_FORMS = {"inc", "corp", "co", "ltd", "llc", "llp", "lp", "plc", "ag", "sa", "nv", "gmbh"}
 
 # The corpora spell quotation marks in different ways, and users in yet others.
 _QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}
@@ -26,6 +25,11 @@ _CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 def composed(text: str) -> str:
     """The text in composed form (NFC), as some systems store an accent apart from its letter."""
     return unicodedata.normalize("NFC", text)
+
+
+def is_company_suffix(word: str) -> bool:
+    """Whether it is a legal form that ends a company's name, such as "Ltd" or "S.A."."""
+    return word.lower().replace(".", "") in _LEGAL_FORMS
 
 
 def is_in_dictionary(word: str, language: str) -> bool:

@@ -49,6 +49,7 @@ def test_a_headline_in_capitals_is_one_sentence():
     [
         "Norwegian Fisheries Minister Ida\nVoss",
         "Tallis Marine Holdings\nLtd",
+        "Tallis Marine\nS.A.",
         "A group led by Bergen shipowner\nTom Osk",
     ],
 )
