@@ -10,6 +10,9 @@ from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
 from semparse_models.text.words import is_company_suffix, normalize
 
 _INTRODUCING_TAGS = {"IN", "TO"}
+#: How the tags start of the words that may come before a noun in its own phrase.
+_NOUN_PHRASE_TAGS = "CD", "DT", "HYPH", "JJ", "NN", "POS", "PRP$", "RB", "VBN"
+_ARTICLES = {"a", "an", "the"}
 #: What may stand between two parts of one name.
 _JOINERS = {"&", "-", "/"}
 #: Nouns of institutions, whose names go on after "of", as in "Bank of England".
@@ -34,8 +37,24 @@ def _has_letter(token: int, syntax: Syntax) -> bool:
     return any(map(str.isalpha, syntax.words[token]))
 
 
+def _side_with_head(span: range, bracket: int, syntax: Syntax) -> range:
+    """What comes before the span's first bracket, unless its noun phrase is unfinished there.
+
+    So the head follows the bracket in "the (new) owner", and is inside it in "its <Acme Ltd>".
+    """
+    before, rest = range(span.start, bracket), range(bracket, span.stop)
+    if not all(syntax.tags[token].startswith(_NOUN_PHRASE_TAGS) for token in before):
+        return before
+    after = next((token + 1 for token in rest if syntax.closes_bracket(token)), span.stop)
+    goes_on = after in span and syntax.tags[after].startswith(("NN", "JJ"))
+    if goes_on and not is_company_suffix(syntax.words[after]):
+        return range(after, span.stop)
+    needs_noun = syntax.tags[bracket - 1] == "PRP$" or syntax.words[bracket - 1] in _ARTICLES
+    return rest if needs_noun else before
+
+
 def _without_asides(span: range, syntax: Syntax) -> range:
-    """Without its first prepositions, a last possessive mark, and anything from a bracket on."""
+    """Without its first prepositions, a last possessive mark, and any aside in brackets."""
     start, end = span.start, span.stop
     while start + 1 < end and (
         syntax.tags[start] in _INTRODUCING_TAGS
@@ -44,7 +63,8 @@ def _without_asides(span: range, syntax: Syntax) -> range:
     ):
         start += 1
     brackets = (token for token in range(start + 1, end) if syntax.opens_bracket(token))
-    end = next(brackets, end)
+    if bracket := next(brackets, None):
+        return _without_asides(_side_with_head(range(start, end), bracket, syntax), syntax)
     while start + 1 < end and (
         syntax.tags[end - 1] == "POS" or syntax.leaves[end - 1].is_punctuation
     ):

@@ -17,6 +17,7 @@ from semparse_models.text.words import normalize
 
 CLAUSE_LABELS = ("S", "SQ", "SINV")
 _OPENING_BRACKETS = {"(", "[", "{", "<"}
+_CLOSING_BRACKETS = {")", "]", "}", ">"}
 _QUOTATION_MARKS_AND_PUNCTUATION = {",", ":", ".", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
 
 
@@ -111,6 +112,9 @@ class Syntax:
 
     def opens_bracket(self, token: int) -> bool:
         return self.words[token] in _OPENING_BRACKETS
+
+    def closes_bracket(self, token: int) -> bool:
+        return self.words[token] in _CLOSING_BRACKETS
 
     def proposition(self, token: int) -> Frame | None:
         """The proposition whose predicate is this token."""
