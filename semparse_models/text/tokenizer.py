@@ -38,6 +38,8 @@ _GLUED_STOP = re.compile(r"""(?:\w\w|[\d%)\]"”])[.!?]+[)"”]?(?=([^\W\d_][^\W
 _FULL_WIDTH_STOP = re.compile(r"[。！？]+")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
+#: Text that was tokenized before has these apart from their words. spaCy would split some again.
+_CLITIC = re.compile(r"['’](?:d|ll|m|re|s|ve)", re.IGNORECASE)
 # spaCy takes these for contractions that lack their apostrophe.
 _ENGLISH_WORDS = {"id", "Id", "wed", "Wed"}
 #: spaCy remembers every word that it sees, so a tokenizer is made anew after this many.
@@ -96,6 +98,8 @@ def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
 def _tokenize(chunk: str, language: str) -> tuple[Span, ...]:
     is_plain_word = language == ENGLISH and chunk.isascii() and chunk.isalpha()
     if is_plain_word and chunk not in tokenizer_for(language).rules:
+        return ((0, len(chunk)),)
+    if language == ENGLISH and _CLITIC.fullmatch(chunk):
         return ((0, len(chunk)),)
     chunk = chunk.encode(errors="replace").decode()
     spans = tuple(_composed_tokens(composed(chunk), language))

@@ -173,6 +173,18 @@ def test_a_compound_keeps_its_own_hyphen():
     assert words("a tax-\nexempt fund") == words("a tax-exempt fund")
 
 
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+@pytest.mark.parametrize("apostrophe", "'’")
+def test_text_that_was_tokenized_before_keeps_its_clitics(case, apostrophe):
+    text = "i 'm sure we 've said it 's fine , they 're in , he 'd go and you 'll see"
+    text = case(text).replace("'", apostrophe)
+    assert list(words(text)) == text.split()
+
+
+def test_a_quoted_letter_is_no_clitic():
+    assert list(words("Press 'm' twice")) == ["Press", "'", "m", "'", "twice"]
+
+
 def test_hashtags_and_addresses_are_whole_tokens():
     text = "@kim_lee: #SoLate2day,#again! See https://a.example/b.Html#top or Kim.Lee@example.com"
     expected = ["@kim_lee", ":", "#SoLate2day", ",", "#again", "!", "See"]
