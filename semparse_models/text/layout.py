@@ -14,6 +14,8 @@ STOP = re.compile(r"""[.!?。]["')\]}»」』]*$""")
 
 _TERMINAL = re.compile(r"[.!?…。！？]+")
 _CLOSER = re.compile(r"""["'”’)\]}»」』]+""")
+_PAIRED_MARK = re.compile(r"""``|''|["“”()\[\]]""")
+_OPENING_MARKS = {"``", "“", "(", "["}
 _FOOTNOTES = re.compile(
     rf"(?: ?(?:{FOOTNOTE_MARK}|\[[a-z]+ (?:needed|\d+)\]))+|(?<=[a-z]{{3}}\.)\d{{1,3}}(?=\s+[A-Z])"
 )
@@ -63,6 +65,19 @@ def _run(first_token: int, start: int, words: Sequence[str], starts_line: bool) 
     return Run(first_token, start, text, words[-1][-_EDGE:], starts_line)
 
 
+def _spaces_inside_marks(text: str, start: int, end: int) -> Iterator[int]:
+    """The offsets of the spaces that part a mark from what it encloses, as in `( late )`.
+
+    Text that was tokenized before has them. Straight quotation marks open and close in turn.
+    """
+    is_quoting = False
+    for mark in _PAIRED_MARK.finditer(text, start, end):
+        is_quoting ^= mark[0] == '"'
+        opens = is_quoting if mark[0] == '"' else mark[0] in _OPENING_MARKS
+        if text[max(mark.start() - 1, 0) : mark.end() + 1].strip() == mark[0]:
+            yield mark.end() if opens else mark.start() - 1
+
+
 def runs_of(text: str, spans: Sequence[Span]) -> Iterator[Run]:
     """A run ends at white space, and where a word follows final punctuation with no space."""
     in_footnotes = {
@@ -71,11 +86,14 @@ def runs_of(text: str, spans: Sequence[Span]) -> Iterator[Run]:
         if mark.start() > spans[0][0] and not text[mark.start() - 1].isspace()
         for offset in range(*mark.span())
     }
+    inside_marks = set(_spaces_inside_marks(text, spans[0][0], spans[-1][1]))
     words: list[str] = []
     first_token, starts_line, after_terminal, previous_end = 0, True, False, spans[0][0]
     for token, (start, end) in enumerate(spans):
         is_after_hyphen = HYPHENATION.match(text, previous_end - 1)
-        gap, previous_end = "" if is_after_hyphen else text[previous_end:start], end
+        is_inside_mark = previous_end in inside_marks and text[previous_end:start] == " "
+        gap = "" if is_after_hyphen or is_inside_mark else text[previous_end:start]
+        previous_end = end
         if start in in_footnotes:
             continue
         word = normalize(text[start:end])

@@ -8,7 +8,7 @@ from semparse_models.text.words import normalize
 
 _OPENING, _CLOSING = {"“", "‘", "``", "`", "«"}, {"”", "’", "''", "»"}
 _DOUBLE, _SINGLE = {'"', "«", "»"}, {"'"}
-#: Newswire opens a quotation with these, which are two tokens unless they were given as one.
+#: Newswire opens a quotation with these, which other tokenizers and stored analyses have apart.
 _BACKTICKS = ("`", "`")
 #: A quotation that is still open after this many tokens had a stray mark.
 _MAX_TOKENS = 600

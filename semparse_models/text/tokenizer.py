@@ -29,7 +29,10 @@ _SPACELESS = re.compile(r"\S+")
 # Languages that are written without spaces have other tokenizers.
 _MAX_CHUNK_LENGTH = 100
 ADDRESS = re.compile(r"\w@\w|://|www\.|\.[a-z]{2,}/")
-_HASHTAG = re.compile(r"(?<![\w&])#[^\W\d_]\w*")
+_HASHTAG = r"(?<![\w&])#[^\W\d_]\w*"
+#: An opening quotation mark, as wire services, TeX and treebanks write it.
+_TWO_BACKTICKS = r"(?<!`)``(?!`)"
+_UNSPLIT = re.compile(f"{_HASHTAG}|{_TWO_BACKTICKS}")
 #: Also the start of `[citation needed]`, and a raised number that was copied as a plain one.
 _FOOTNOTE = re.compile(rf"{FOOTNOTE_MARK}|(?<=[.!?,;\]])\[|(?<=[a-z]{{3}}\.)\d{{1,3}}$")
 #: Final punctuation that has lost the space after it, if a capital follows. One letter and a stop
@@ -77,7 +80,7 @@ def _cuts(chunk: str) -> list[int]:
     """The offsets at which a token ends, though spaCy's rules might run on."""
     if ADDRESS.search(chunk):
         return []
-    patterns = _FOOTNOTE, _HASHTAG, _FULL_WIDTH_STOP
+    patterns = _FOOTNOTE, _UNSPLIT, _FULL_WIDTH_STOP
     marks = (mark for pattern in patterns for mark in pattern.finditer(chunk))
     stops = (stop for stop in _GLUED_STOP.finditer(chunk) if stop[1][0].isupper())
     return [*(edge for mark in marks for edge in mark.span()), *(stop.end() for stop in stops)]
@@ -85,7 +88,7 @@ def _cuts(chunk: str) -> list[int]:
 
 def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
     for start, end in pairwise(sorted({0, len(chunk), *_cuts(chunk)})):
-        if _HASHTAG.fullmatch(chunk, start, end):
+        if _UNSPLIT.fullmatch(chunk, start, end):
             yield start, end
             continue
         tokens = tokenizer_for(language)(chunk[start:end])

@@ -1,7 +1,7 @@
 import pytest
 
 from semparse_models.text.quotations import find_quotations
-from semparse_models.text.segmentation import split_sentences
+from semparse_models.text.segmentation import sentence_over, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from semparse_models.text.segmentation import split_sentences
         ("The boys' room and the girls' room.", []),
         ('"One.\n\n"Two."', ['" One .', '" Two . "']),
         ('A 5" nail. "Never closed.', []),
-        ("``Go,'' he said.", ["` ` Go , ''"]),
+        ("``Go,'' he said.", ["`` Go , ''"]),
     ],
 )
 def test_quotations(text, expected):
@@ -23,3 +23,8 @@ def test_quotations(text, expected):
     words = [word for sentence in sentences for word in sentence.words]
     found = [" ".join(words[first : last + 1]) for first, last in find_quotations(sentences)]
     assert found == expected
+
+
+def test_two_backticks_open_a_quotation_as_two_tokens_too():
+    sentence = sentence_over("``Go''", [(0, 1), (1, 2), (2, 4), (4, 6)])
+    assert find_quotations([sentence]) == [(0, 3)]

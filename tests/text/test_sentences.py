@@ -178,11 +178,23 @@ def test_a_compound_keeps_its_own_hyphen():
 def test_text_that_was_tokenized_before_keeps_its_clitics(case, apostrophe):
     text = "i 'm sure we 've said it 's fine , they 're in , he 'd go and you 'll see"
     text = case(text).replace("'", apostrophe)
-    assert list(words(text)) == text.split()
+    assert words(text) == text.split()
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("``", "''"), "“”", '""', "()"])
+@pytest.mark.parametrize("space", ["", " "])
+def test_a_mark_stays_with_the_sentence_that_it_opens_or_closes(opening, closing, space):
+    expected = [
+        space.join([opening, "He left early", ".", closing]),
+        space.join(["She stayed at home", "."]),
+        space.join([opening, "They never met", ".", closing]),
+    ]
+    assert texts(" ".join(expected)) == expected
+    assert words(expected[0]) == [opening, "He", "left", "early", ".", closing]
 
 
 def test_a_quoted_letter_is_no_clitic():
-    assert list(words("Press 'm' twice")) == ["Press", "'", "m", "'", "twice"]
+    assert words("Press 'm' twice") == ["Press", "'", "m", "'", "twice"]
 
 
 def test_hashtags_and_addresses_are_whole_tokens():
