@@ -12,12 +12,13 @@ from semparse_models.structures.dependencies import SYNTAX, DependencyTree
 from semparse_models.structures.heads import headed_phrases
 from semparse_models.structures.mentions import mentions_of
 from semparse_models.structures.rolesets import Alias, Role, Roleset, Rolesets
+from semparse_models.text.marks import CLOSING_BRACKETS, OPENING_BRACKETS
 from semparse_models.text.tokens import as_written
 from semparse_models.text.words import normalize
 
 CLAUSE_LABELS = ("S", "SQ", "SINV")
-_OPENING_BRACKETS = {"(", "[", "{", "<"}
-_CLOSING_BRACKETS = {")", "]", "}", ">"}
+#: Newswire puts tickers in angle brackets.
+_OPENING_BRACKETS, _CLOSING_BRACKETS = {*OPENING_BRACKETS, "<"}, {*CLOSING_BRACKETS, ">"}
 _QUOTATION_MARKS_AND_PUNCTUATION = {",", ":", ".", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
 
 

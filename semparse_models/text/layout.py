@@ -5,17 +5,28 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from semparse_models.text.marks import (
+    CLOSING_BRACKETS,
+    CLOSING_QUOTES,
+    OPENING_BRACKETS,
+    OPENING_QUOTES,
+)
 from semparse_models.text.tokenizer import FOOTNOTE_MARK, Span
 from semparse_models.text.visible import HYPHENATION
 from semparse_models.text.words import normalize
 
+_OPENING, _CLOSING = OPENING_QUOTES | OPENING_BRACKETS, CLOSING_QUOTES | CLOSING_BRACKETS
+_PAIRED = {*_OPENING, *_CLOSING, '"'}
+#: The straight mark that closes each of these.
+_STRAIGHT_CLOSER = {'"': '"', "`": "'"}
+_CLOSING_CHARACTERS = re.escape("".join(sorted({*_CLOSING, *_STRAIGHT_CLOSER.values()})))
+_CLOSER = re.compile(f"[{_CLOSING_CHARACTERS}]+")
+
 #: Final punctuation at the end of a run, with any closing quotation marks and brackets.
-STOP = re.compile(r"""[.!?。]["')\]}»」』]*$""")
+STOP = re.compile(f"[.!?。][{_CLOSING_CHARACTERS}]*$")
 
 _TERMINAL = re.compile(r"[.!?…。！？]+")
-_CLOSER = re.compile(r"""["'”’)\]}»」』]+""")
-_PAIRED_MARK = re.compile(r"""``|''|["“”()\[\]]""")
-_OPENING_MARKS = {"``", "“", "(", "["}
+_SPACES = {" ", "\u00a0", "\u202f", "\u2009"}
 _FOOTNOTES = re.compile(
     rf"(?: ?(?:{FOOTNOTE_MARK}|\[[a-z]+ (?:needed|\d+)\]))+|(?<=[a-z]{{3}}\.)\d{{1,3}}(?=\s+[A-Z])"
 )
@@ -65,17 +76,23 @@ def _run(first_token: int, start: int, words: Sequence[str], starts_line: bool) 
     return Run(first_token, start, text, words[-1][-_EDGE:], starts_line)
 
 
-def _spaces_inside_marks(text: str, start: int, end: int) -> Iterator[int]:
+def _spaces_inside_marks(text: str, spans: Sequence[Span]) -> Iterator[int]:
     """The offsets of the spaces that part a mark from what it encloses, as in `( late )`.
 
-    Text that was tokenized before has them. Straight quotation marks open and close in turn.
+    French has them, and so does text that was tokenized before. Straight double marks open and
+    close in turn. A straight single mark may be an apostrophe, so it only closes a backtick.
     """
-    is_quoting = False
-    for mark in _PAIRED_MARK.finditer(text, start, end):
-        is_quoting ^= mark[0] == '"'
-        opens = is_quoting if mark[0] == '"' else mark[0] in _OPENING_MARKS
-        if text[max(mark.start() - 1, 0) : mark.end() + 1].strip() == mark[0]:
-            yield mark.end() if opens else mark.start() - 1
+    awaited: set[str] = set()
+    for start, end in spans:
+        mark = text[start:end]
+        if mark not in _PAIRED and mark not in awaited:
+            continue
+        opens = mark not in _CLOSING and mark not in awaited
+        awaited.discard(mark)
+        if opens and mark in _STRAIGHT_CLOSER:
+            awaited.add(_STRAIGHT_CLOSER[mark])
+        if text[max(start - 1, 0) : end + 1].strip() == mark:
+            yield end if opens else start - 1
 
 
 def runs_of(text: str, spans: Sequence[Span]) -> Iterator[Run]:
@@ -86,12 +103,12 @@ def runs_of(text: str, spans: Sequence[Span]) -> Iterator[Run]:
         if mark.start() > spans[0][0] and not text[mark.start() - 1].isspace()
         for offset in range(*mark.span())
     }
-    inside_marks = set(_spaces_inside_marks(text, spans[0][0], spans[-1][1]))
+    inside_marks = set(_spaces_inside_marks(text, spans))
     words: list[str] = []
     first_token, starts_line, after_terminal, previous_end = 0, True, False, spans[0][0]
     for token, (start, end) in enumerate(spans):
         is_after_hyphen = HYPHENATION.match(text, previous_end - 1)
-        is_inside_mark = previous_end in inside_marks and text[previous_end:start] == " "
+        is_inside_mark = previous_end in inside_marks and text[previous_end:start] in _SPACES
         gap = "" if is_after_hyphen or is_inside_mark else text[previous_end:start]
         previous_end = end
         if start in in_footnotes:

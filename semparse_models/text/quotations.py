@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from semparse_models.structures import Sentence
+from semparse_models.text.marks import CLOSING_QUOTES, OPENING_QUOTES
 from semparse_models.text.words import normalize
 
-_OPENING, _CLOSING = {"“", "‘", "``", "`", "«"}, {"”", "’", "''", "»"}
 _DOUBLE, _SINGLE = {'"', "«", "»"}, {"'"}
 #: Newswire opens a quotation with these, which other tokenizers and stored analyses have apart.
 _BACKTICKS = ("`", "`")
@@ -36,8 +36,8 @@ def _mark(sentence: Sentence, token: int, place: int) -> _Mark:
     if touches_last and touches_next:  # As in `said:"Go` and `go",`.
         touches_last = not after.isalnum()
         touches_next = not touches_last
-    may_open = word in _OPENING or (word not in _CLOSING and not touches_last)
-    may_close = word in _CLOSING or (word not in _OPENING and not touches_next)
+    may_open = word in OPENING_QUOTES or (word not in CLOSING_QUOTES and not touches_last)
+    may_close = word in CLOSING_QUOTES or (word not in OPENING_QUOTES and not touches_next)
     if normalize(word) in _DOUBLE:
         return _Mark(place, True, may_open, may_close)
     # A single mark after a letter may be an apostrophe, as in "the boys' room".

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from semparse_models.errors import InputError
-from semparse_models.text.visible import HYPHENATION
+from semparse_models.text.visible import CLITICS, HYPHENATION
 from semparse_models.text.words import (
     CACHED_WORDS,
     ENGLISH,
@@ -32,7 +32,7 @@ ADDRESS = re.compile(r"\w@\w|://|www\.|\.[a-z]{2,}/")
 _HASHTAG = r"(?<![\w&])#[^\W\d_]\w*"
 #: An opening quotation mark, as wire services, TeX and treebanks write it.
 _TWO_BACKTICKS = r"(?<!`)``(?!`)"
-_UNSPLIT = re.compile(f"{_HASHTAG}|{_TWO_BACKTICKS}")
+_ALWAYS_ONE_TOKEN = re.compile(f"{_HASHTAG}|{_TWO_BACKTICKS}")
 #: Also the start of `[citation needed]`, and a raised number that was copied as a plain one.
 _FOOTNOTE = re.compile(rf"{FOOTNOTE_MARK}|(?<=[.!?,;\]])\[|(?<=[a-z]{{3}}\.)\d{{1,3}}$")
 #: Final punctuation that has lost the space after it, if a capital follows. One letter and a stop
@@ -42,7 +42,7 @@ _FULL_WIDTH_STOP = re.compile(r"[。！？]+")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
 #: Text that was tokenized before has these apart from their words. spaCy would split some again.
-_CLITIC = re.compile(r"['’](?:d|ll|m|re|s|ve)", re.IGNORECASE)
+_CLITIC = re.compile(f"['’](?:{CLITICS})", re.IGNORECASE)
 # spaCy takes these for contractions that lack their apostrophe.
 _ENGLISH_WORDS = {"id", "Id", "wed", "Wed"}
 #: spaCy remembers every word that it sees, so a tokenizer is made anew after this many.
@@ -80,7 +80,7 @@ def _cuts(chunk: str) -> list[int]:
     """The offsets at which a token ends, though spaCy's rules might run on."""
     if ADDRESS.search(chunk):
         return []
-    patterns = _FOOTNOTE, _UNSPLIT, _FULL_WIDTH_STOP
+    patterns = _FOOTNOTE, _ALWAYS_ONE_TOKEN, _FULL_WIDTH_STOP
     marks = (mark for pattern in patterns for mark in pattern.finditer(chunk))
     stops = (stop for stop in _GLUED_STOP.finditer(chunk) if stop[1][0].isupper())
     return [*(edge for mark in marks for edge in mark.span()), *(stop.end() for stop in stops)]
@@ -88,7 +88,7 @@ def _cuts(chunk: str) -> list[int]:
 
 def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
     for start, end in pairwise(sorted({0, len(chunk), *_cuts(chunk)})):
-        if _UNSPLIT.fullmatch(chunk, start, end):
+        if _ALWAYS_ONE_TOKEN.fullmatch(chunk, start, end):
             yield start, end
             continue
         tokens = tokenizer_for(language)(chunk[start:end])
@@ -97,12 +97,16 @@ def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
         yield from ((start + token.idx, start + token.idx + len(token)) for token in tokens)
 
 
+def _is_english_token(chunk: str) -> bool:
+    """Whether it is a plain word that no rule splits, as one does "cannot", or a clitic alone."""
+    if chunk.isascii() and chunk.isalpha():
+        return chunk not in tokenizer_for(ENGLISH).rules
+    return bool(_CLITIC.fullmatch(chunk))
+
+
 @lru_cache(maxsize=CACHED_WORDS)
 def _tokenize(chunk: str, language: str) -> tuple[Span, ...]:
-    is_plain_word = language == ENGLISH and chunk.isascii() and chunk.isalpha()
-    if is_plain_word and chunk not in tokenizer_for(language).rules:
-        return ((0, len(chunk)),)
-    if language == ENGLISH and _CLITIC.fullmatch(chunk):
+    if language == ENGLISH and _is_english_token(chunk):
         return ((0, len(chunk)),)
     chunk = chunk.encode(errors="replace").decode()
     spans = tuple(_composed_tokens(composed(chunk), language))

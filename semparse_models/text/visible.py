@@ -34,6 +34,8 @@ _EMPHASIS = re.compile(r"(?<![\w*/\\])(\*{1,3}|_{1,3})[^\W_][^*_]{0,300}?(?<=\S)
 #: A hyphen between letters, with the line break after it.
 HYPHENATION = re.compile(r"(?<=[^\W\d_])[-‐\u00ad][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 
+#: What may follow the apostrophe of a contraction or a possessive, other than in "n't".
+CLITICS = "d|ll|m|re|s|ve"
 #: What stands for an apostrophe on some keyboard. The last two are `’` in a wrong encoding.
 _APOSTROPHE = r"(?:['’‘‛`´ʼ′＇]|\x92|â€™)"
 #: Between "didn" and "t", these too can only be an apostrophe.
@@ -43,7 +45,7 @@ _AUXILIARY = "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|should|
 _TYPING = re.compile(
     rf"""(?P<invisible>(?:[\u200b\u200e\u200f\u2060\ufeff]|\u00ad(?![ \t]*\r?\n))+)
     |(?:^|\b(?:{_AUXILIARY}))n(?P<broken>{_BROKEN_APOSTROPHE})(?=t\b)
-    |(?:^|(?<=[^\W\d_]))(?P<stray>(?!['’]){_APOSTROPHE})(?=(?:t|s|d|m|re|ve|ll)\b)
+    |(?:^|(?<=[^\W\d_]))(?P<stray>(?!['’]){_APOSTROPHE})(?=(?:t|{CLITICS})\b)
     |(?P<acute>´)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -181,8 +181,10 @@ def test_text_that_was_tokenized_before_keeps_its_clitics(case, apostrophe):
     assert words(text) == text.split()
 
 
-@pytest.mark.parametrize(("opening", "closing"), [("``", "''"), "“”", '""', "()"])
-@pytest.mark.parametrize("space", ["", " "])
+@pytest.mark.parametrize(
+    ("opening", "closing"), [("``", "''"), "“”", '""', "‘’", "`'", "«»", "()", "[]", "{}"]
+)
+@pytest.mark.parametrize("space", ["", " ", "\u00a0", "\u202f"])
 def test_a_mark_stays_with_the_sentence_that_it_opens_or_closes(opening, closing, space):
     expected = [
         space.join([opening, "He left early", ".", closing]),
@@ -276,3 +278,9 @@ def test_boundaries_in_real_web_text():
     paragraphs = boundaries.read_paragraphs(Path(corpus("PROSE_DEV")))
     figures = benchmark.scores(benchmark.ours, list(map(boundaries.on_one_line, paragraphs)))
     assert float(figures.split(" | ")[-1]) >= 91
+
+
+def test_french_guillemets_stay_with_their_sentence():
+    expected = ["«\u00a0Il est parti.\u00a0»", "Elle est restée.", "« Tant pis ! »"]
+    sentences = split_sentences(" ".join(expected), language="fr")
+    assert [sentence.text for sentence in sentences] == expected
