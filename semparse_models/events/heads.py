@@ -10,7 +10,7 @@ from semparse_models.events.syntax import CLAUSE_LABELS, Phrase, Syntax
 from semparse_models.text.words import is_company_suffix, normalize
 
 _INTRODUCING_TAGS = {"IN", "TO"}
-#: How the tags start of the words that may come before a noun in its own phrase.
+#: Prefixes of the tags that may come before a noun in its own phrase.
 _NOUN_PHRASE_TAGS = "CD", "DT", "HYPH", "JJ", "NN", "POS", "PRP$", "RB", "VBN"
 _ARTICLES = {"a", "an", "the"}
 #: What may stand between two parts of one name.
@@ -46,8 +46,7 @@ def _side_with_head(span: range, bracket: int, syntax: Syntax) -> range:
     if not all(syntax.tags[token].startswith(_NOUN_PHRASE_TAGS) for token in before):
         return before
     after = next((token + 1 for token in rest if syntax.closes_bracket(token)), span.stop)
-    goes_on = after in span and syntax.tags[after].startswith(("NN", "JJ"))
-    if goes_on and not is_company_suffix(syntax.words[after]):
+    if after in span and syntax.tags[after].startswith(("NN", "JJ")):
         return range(after, span.stop)
     needs_noun = syntax.tags[bracket - 1] == "PRP$" or syntax.words[bracket - 1] in _ARTICLES
     return rest if needs_noun else before
@@ -181,6 +180,17 @@ def _is_capitalised_modifier(token: int, span: range, syntax: Syntax) -> bool:
     return is_modifier and normalize(syntax.sentence.words[token]).istitle()
 
 
+def _start_of_name(token: int, span: range, syntax: Syntax) -> int:
+    """A name goes on past an aside in brackets, as "Acme (UK) Ltd" does."""
+    while _is_name(token - 1, span, syntax) or _joins_name(token - 1, span, syntax):
+        token -= 1
+    if token - 1 in span and syntax.closes_bracket(token - 1):
+        bracket = next(filter(syntax.opens_bracket, reversed(range(span.start, token))), None)
+        if bracket and _is_name(bracket - 1, span, syntax):
+            return _start_of_name(bracket - 1, span, syntax)
+    return token
+
+
 def whole_head(token: int, span: range, syntax: Syntax) -> range:
     """The token, with the rest of any name or sum of money that it is part of within the span."""
     start, end = token, token + 1
@@ -188,8 +198,7 @@ def whole_head(token: int, span: range, syntax: Syntax) -> range:
         while end in span and syntax.tags[end] == "CD":
             end += 1
     elif _is_name(token, span, syntax):
-        while _is_name(start - 1, span, syntax) or _joins_name(start - 1, span, syntax):
-            start -= 1
+        start = _start_of_name(token, span, syntax)
         while _is_name(end, span, syntax) or _joins_name(end, span, syntax):
             end += 1
         if is_company_suffix(syntax.words[end - 1]):
