@@ -37,6 +37,8 @@ _CREDIT = (
 
 _MIN_WORD_COUNT = 3
 _MIN_FEATURE_COUNT = 2
+#: The inverse strengths of the ℓ2 penalty. With 1 at line breaks, wire stories are cut more often.
+_C_AT_SPACES, _C_AT_LINE_BREAKS = 1, 3
 #: Smaller weights are left out of the file.
 _MIN_WEIGHT = 0.1
 #: How many times each paragraph is laid out on lines.
@@ -170,10 +172,10 @@ def _examples(
                 sentence_start = index
 
 
-def _fit(examples: Iterable[tuple[list[str], bool]]) -> dict[str, float]:
+def _fit(examples: Iterable[tuple[list[str], bool]], c: float) -> dict[str, float]:
     features, labels = zip(*examples, strict=True)
     vectorizer = CountVectorizer(analyzer=list, min_df=_MIN_FEATURE_COUNT)
-    classifier = LogisticRegression(solver="liblinear", fit_intercept=False, random_state=0)
+    classifier = LogisticRegression(C=c, solver="liblinear", fit_intercept=False, random_state=0)
     classifier.fit(vectorizer.fit_transform(features), labels)
     weights = zip(vectorizer.get_feature_names_out(), classifier.coef_[0].tolist(), strict=True)
     return {name: round(weight, 2) for name, weight in weights if abs(weight) >= _MIN_WEIGHT}
@@ -181,9 +183,10 @@ def _fit(examples: Iterable[tuple[list[str], bool]]) -> dict[str, float]:
 
 def learn(paragraphs: Sequence[Sequence[str]], tagged: Iterable[Sentence]) -> BoundaryModel:
     tags = _commonest_tags(tagged)
-    at_spaces = _fit(_examples(map(on_one_line, paragraphs), tags, at_line_breaks=False))
-    at_line_breaks = _fit(_examples(_on_lines(paragraphs), tags, at_line_breaks=True))
-    return BoundaryModel(_CREDIT, tags, at_spaces, at_line_breaks)
+    spaces = _examples(map(on_one_line, paragraphs), tags, at_line_breaks=False)
+    line_breaks = _examples(_on_lines(paragraphs), tags, at_line_breaks=True)
+    weights = _fit(spaces, _C_AT_SPACES), _fit(line_breaks, _C_AT_LINE_BREAKS)
+    return BoundaryModel(_CREDIT, tags, *weights)
 
 
 def main() -> None:
