@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse_models.text.boundary_features import Gaps, may_end_sentence
+from semparse_models.text.indents import starts_shown_by_indents
 from semparse_models.text.layout import STOP, Line, Run, lines_of, list_markers, runs_of
 from semparse_models.text.tokenizer import ADDRESS, Span
 from semparse_models.text.words import ENGLISH, is_company_suffix
@@ -46,7 +47,7 @@ def english_model() -> BoundaryModel:
 def _is_list(lines: Sequence[Line]) -> bool:
     """Wrapped prose has a stop every few lines, and many of its lines start in lower case."""
     with_stop = sum(any(STOP.search(run.text) for run in line.runs) for line in lines)
-    in_lower_case = sum(line.runs[0].text[0].islower() for line in lines)
+    in_lower_case = sum(line.starts_in_lower_case for line in lines)
     if with_stop + in_lower_case < len(lines) / 4:
         return True
     return len(lines) > 2 and with_stop < len(lines) / 20
@@ -70,7 +71,7 @@ def _length_of_headline(lines: Sequence[Line]) -> int:
     """The number of runs in a first line in capitals, if ordinary prose starts on the next."""
     if len(lines) < 2 or not lines[0].is_in_capitals or lines[1].is_in_capitals:
         return 0
-    return 0 if lines[1].runs[0].text[0].islower() else len(lines[0].runs)
+    return 0 if lines[1].starts_in_lower_case else len(lines[0].runs)
 
 
 def _test_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _BoundaryTest:
@@ -122,11 +123,13 @@ def sentence_starts(text: str, spans: Sequence[Span], language: str) -> Iterator
     runs = list(runs_of(text, spans))
     lines = lines_of(text, runs)
     markers = list_markers(runs, lines)
+    shown = starts_shown_by_indents(lines) | dict.fromkeys(markers, True)
     is_start = (_test_by_model if language == ENGLISH else _test_by_rules)(runs, lines)
     yield (sentence_start := 0)
     for index in range(1, len(runs)):
         if index - 1 in markers:
             continue
-        if index in markers or "。" in runs[index - 1].text[-2:] or is_start(index, sentence_start):
+        starts = shown[index] if index in shown else is_start(index, sentence_start)
+        if starts or "。" in runs[index - 1].text[-2:]:
             sentence_start = index
             yield runs[index].first_token

@@ -164,7 +164,7 @@ class Gaps:
         nearby = self._lines[max(number - _NEARBY_LINES, 0) : number + _NEARBY_LINES]
         widest = max(line.width for line in nearby)
         fullness = bisect_left(_FULLNESS, (above.width + 1 + len(below.runs[0].text)) / widest)
-        in_lower_case = [line.runs[0].text[0].islower() for line in nearby]
+        in_lower_case = [line.starts_in_lower_case for line in nearby]
         lower_case = bisect_left(_SHARES, sum(in_lower_case) / len(nearby))
         stops = bisect_left(_SHARES, sum(line.ends_with_stop for line in nearby) / len(nearby))
         has_inner_stop = any(run.last_word == "." for line in nearby for run in line.runs[:-1])
@@ -181,7 +181,7 @@ class Gaps:
             f"lower case {lower_case} {count} {gap}",
             f"stops {stops} {has_inner_stop} {gap}",
             f"stops+lower {bool(stops)} {has_inner_stop} {lower_case} {gap}",
-            f"above {above.runs[0].text[0].islower()} {below.ends_with_stop} {gap}",
+            f"above {above.starts_in_lower_case} {below.ends_with_stop} {gap}",
             f"title {is_title} {fullness} {gap}",
             f"narrow {width} {count} {bool(stops)} {gap}",
             f"under capitals {opens_story} {above.is_in_capitals} {below.is_in_capitals} {gap}",

@@ -58,6 +58,11 @@ class Line(NamedTuple):
     first_run: int
     runs: Sequence[Run]
     width: int
+    indent: int
+
+    @property
+    def starts_in_lower_case(self) -> bool:
+        return self.runs[0].text[0].islower()
 
     @property
     def ends_with_stop(self) -> bool:
@@ -130,10 +135,16 @@ def _width(text: str, runs: Sequence[Run]) -> int:
     return end - max(start, text.rfind("\n", start, end - 1) + 1)
 
 
+def _indent(text: str, runs: Sequence[Run], first_run: int) -> int:
+    """It is 0 for a paragraph's first line."""
+    before = text[runs[max(first_run - 1, 0)].start : runs[first_run].start]
+    return len(_LINE_BREAK.split(before)[-1].expandtabs())
+
+
 def lines_of(text: str, runs: Sequence[Run]) -> list[Line]:
     starts = [index for index, run in enumerate(runs) if run.starts_line]
     return [
-        Line(start, runs[start:end], _width(text, runs[start:end]))
+        Line(start, runs[start:end], _width(text, runs[start:end]), _indent(text, runs, start))
         for start, end in pairwise([*starts, len(runs)])
     ]
 
