@@ -242,5 +242,6 @@ def test_a_link_into_a_long_file_lands_on_its_sentence_in_firefox(firefox, tmp_p
     """Unlike Chromium, it does not hold a sentence in place while those above it are laid out."""
     path = save(tmp_path / "a.html", analyses.as_html([Document.of(analyses.SOLD)] * 60))
     firefox.command("Navigate", url=f"{path.as_uri()}#open=Graph,Tree&sentence=50")
+    firefox.wait_until(".linked", "hidden", False)  # A long page must first unpack itself.
     top = firefox.command("ExecuteAsyncScript", script=TOP_OF_LINKED_SENTENCE, args=[])
     assert 0 <= top < 100
