@@ -178,7 +178,7 @@ def compile_for_sm_90(source: str) -> tuple[int, int]:
 
 def report_spills(grammar: Grammar) -> None:
     sources = [
-        *map(source_of, ("words", "viterbi", "sums", "max_rule")),
+        *map(source_of, ("words", "viterbi", "sums", "pruning", "posteriors")),
         rule_tables.source(),
         *compiled_sources(grammar),
     ]

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from semparse_cli.main import main
 
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["tests.preload"])
+_FORKED, _SPAWNED = map(multiprocessing.get_context, ("forkserver", "spawn"))
+_FORKED.set_forkserver_preload(["tests.preload"])
 
 
 class Result(NamedTuple):
@@ -46,18 +46,23 @@ def _run(arguments, environment, cwd, streams):
 
 
 @contextmanager
-def started(*arguments, stdin="", env=None, cwd=None):
+def started(*arguments, stdin="", env=None, cwd=None, gpu=False):
     """The process, and the files of its output and its log.
 
     An argument that is a dictionary is given as JSON. In `env`, `None` unsets a variable.
+    The slow imports start CUDA, which does not survive a fork. So a forked command sees no GPU, and
+    one with `gpu` is started afresh.
     """
+    context, devices = (_SPAWNED, {}) if gpu else (_FORKED, {"CUDA_VISIBLE_DEVICES": ""})
     words = [json.dumps(a, default=str) if isinstance(a, dict) else str(a) for a in arguments]
-    environment = {k: str(v) for k, v in (os.environ | (env or {})).items() if v is not None}
+    environment = {
+        k: str(v) for k, v in (os.environ | devices | (env or {})).items() if v is not None
+    }
     with TemporaryDirectory() as folder:
         streams = [Path(folder, name) for name in ("in", "out", "err")]
         for path, content in zip(streams, (stdin, "", ""), strict=True):
             path.write_text(content, "utf-8")
-        process = _CONTEXT.Process(target=_run, args=(words, environment, cwd or folder, streams))
+        process = context.Process(target=_run, args=(words, environment, cwd or folder, streams))
         process.start()
         yield process, *streams[1:]
 

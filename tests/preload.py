@@ -2,6 +2,9 @@
 
 # ruff: noqa: F401
 import gc
+import os
+
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 import numpy as np
 import torch._dynamo  # An optimizer imports it at its first step.

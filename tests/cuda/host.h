@@ -49,6 +49,10 @@ void atomicMax(Item* place, Item value) {
     if (value > *place) *place = value;
 }
 template <typename Item>
+Item atomicAdd(Item* place, Item value) {
+    return std::exchange(*place, *place + value);
+}
+template <typename Item>
 void atomicMin(Item* place, Item value) {
     if (value < *place) *place = value;
 }

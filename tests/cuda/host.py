@@ -11,9 +11,16 @@ from types import SimpleNamespace
 
 import numpy as np
 
-
-class OutOfMemoryError(MemoryError):
-    pass
+_AS_NUMPYS = [
+    "concatenate",
+    "exp",
+    "flatnonzero",
+    "lexsort",
+    "maximum",
+    "searchsorted",
+    "stack",
+    "where",
+]
 
 
 class DeviceArray(np.ndarray):
@@ -80,16 +87,12 @@ class _Stream(nullcontext):
 class HostCupy:
     """It reports `free` bytes, and refuses an array of over `limit`."""
 
-    exp = staticmethod(np.exp)
-
     def __init__(self):
         self.free = self.limit = 2**30
         self.largest = 0
         runtime = SimpleNamespace(getDevice=lambda: 0, memGetInfo=lambda: (self.free, 2**31))
-        memory = SimpleNamespace(OutOfMemoryError=OutOfMemoryError)
         self.cuda = SimpleNamespace(
             runtime=runtime,
-            memory=memory,
             Device=nullcontext,
             Stream=_Stream,
             get_current_stream=_Stream,
@@ -98,7 +101,7 @@ class HostCupy:
     def asarray(self, array):
         assert isinstance(array, np.ndarray)
         if array.nbytes > self.limit:
-            raise OutOfMemoryError
+            raise MemoryError
         self.largest = max(self.largest, array.nbytes)
         return array if isinstance(array, DeviceArray) else array.copy().view(DeviceArray)
 
@@ -111,11 +114,20 @@ class HostCupy:
     def zeros(self, shape, dtype=float):
         return self.full(shape, 0, dtype)
 
-    def empty(self, shape):
-        return self.full(shape, np.nan)
+    def empty(self, shape, dtype=float):
+        return self.full(shape, np.nan if np.dtype(dtype).kind == "f" else -1, dtype)
 
-    def where(self, *arrays):
-        return self.asarray(np.where(*arrays))
+    def __getattr__(self, name):
+        """Like CuPy's, these functions refuse an array that is on the host."""
+        if name not in _AS_NUMPYS:
+            raise AttributeError(name)
+
+        def function(*arguments, **options):
+            arrays = arguments[0] if isinstance(arguments[0], list) else arguments
+            assert isinstance(arrays[0], DeviceArray) and np.ndarray not in map(type, arrays)
+            return self.asarray(getattr(np, name)(*arguments, **options))
+
+        return function
 
     def get_default_memory_pool(self):
         return SimpleNamespace(free_bytes=int, free_all_blocks=int, total_bytes=int)

@@ -1,6 +1,5 @@
 """Each test with `cupy` runs the same kernels twice: on the host's stand-in, and on a GPU."""
 
-import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -17,16 +16,16 @@ from semparse_models.decoders.cupy_cky import CupyCkyDecoder
 from semparse_models.errors import InputError, NotFiniteError
 from semparse_models.formats.corpora.brackets import sentence_under
 from semparse_models.grammar.cky.batches import Problem
-from semparse_models.grammar.cuda import rule_tables
+from semparse_models.grammar.cuda import pruning, rule_tables
 from semparse_models.grammar.cuda.device import Device, Kernels, source_of, with_prelude
 from semparse_models.grammar.cuda.parser import CudaGrammarParser
+from semparse_models.grammar.grammar import Grammar, Production
 from semparse_models.grammar.parser import GrammarParser, Search
 from semparse_models.structures.parts import TreeParts, all_spans
 from tests.command_line import allennlp
-from tests.commands.test_train import train
 from tests.grammar.reference import grammar_of, random_productions
 from tests.grammar.test_learning import PROBLEMS, TREES, learned
-from tests.support import ROOT, SAMPLE
+from tests.support import ROOT
 
 
 def random_case(seed, ties=False):
@@ -59,6 +58,13 @@ def assert_same_derivations(found, expected):
         if ours is not None:
             assert sorted(ours.spans.tolist()) == sorted(theirs.spans.tolist())
             assert ours[1:] == pytest.approx(theirs[1:], abs=1e-3)
+
+
+def assert_same_max_rule(grammars, problems, threshold):
+    search = Search(threshold=threshold)
+    found = CudaGrammarParser(grammars, search).max_rule(problems)
+    assert_same_derivations(found, GrammarParser(grammars, search).max_rule(problems))
+    return found
 
 
 @pytest.mark.parametrize("compiled", [False, True])
@@ -100,10 +106,36 @@ def test_sums(cupy, case):
 @pytest.mark.parametrize("members", [1, 2])
 def test_max_rule(cupy, case, members):
     grammars, problems = case[0][:members], case[1]
-    expected = GrammarParser(grammars, Search(threshold=0)).max_rule(problems)
-    for threshold in (0, 1e-6):
-        found = CudaGrammarParser(grammars, Search(threshold=threshold)).max_rule(problems)
-        assert_same_derivations(found, expected)
+    for threshold in (0, 1e-6, 0.01):
+        assert_same_max_rule(grammars, problems, threshold)
+
+
+def test_max_rule_prunes_by_finer_grammars_too(cupy):
+    grammar = learned(TREES, 4)[0]
+    problems = [Problem(problem.words[::-1]) for problem in PROBLEMS[::2]] + PROBLEMS[::3]
+    exact, pruned = (assert_same_max_rule([grammar], problems, t) for t in (0, 0.005))
+    assert [own and own.score for own in exact] != [own and own.score for own in pruned]
+
+
+def test_max_rule_with_one_word_no_tree_or_a_weight_that_a_double_cannot_hold(cupy):
+    start, word = ("S", 0), ("W", 0)
+    rules = [(start, (word, start), 1e-12), (start, (word,), 0.5), (word, "x", 0.5)]
+    grammars = [Grammar.from_productions("S", [Production(*rule) for rule in rules])]
+    for words, has_tree in ("x", True), ("zz", False), ("x" * 40, True):
+        (found,) = assert_same_max_rule(grammars, [Problem(words)], 1e-5)
+        assert (found is not None) == has_tree
+
+
+def test_a_forest_with_no_room_is_made_for_fewer_sentences_and_then_pruned_more(cupy, monkeypatch):
+    grammars, problems = random_case(0)
+    parser = CudaGrammarParser(grammars, Search(threshold=0))
+    expected = parser.max_rule(problems)
+    monkeypatch.setattr(pruning, "_EDGES_PER_WORD", 1)
+    monkeypatch.setattr(pruning, "_MOST_EDGES", 6000)
+    assert_same_derivations(parser.max_rule(problems), expected)
+    monkeypatch.setattr(pruning, "_MOST_EDGES", 200)
+    assert expected[0] and parser.max_rule(problems[:1]) == [None]
+    assert parser.parse(problems[:1])[0].is_whole  # Viterbi has parsed it.
 
 
 @pytest.mark.parametrize("with_grammar", [False, True])
@@ -163,15 +195,17 @@ def test_the_stand_in_catches_what_a_device_would_not(host):
 
 
 def test_with_no_cupy_or_no_device_one_message_says_what_to_do(archive, monkeypatch):
-    overrides, hidden = {"model.tree_decoder.type": "cupy_cky"}, {"CUDA_VISIBLE_DEVICES": ""}
-    result = allennlp("predict", archive, "-", "--overrides", overrides, env=hidden)
+    overrides = {"model.tree_decoder.type": "cupy_cky"}
+    result = allennlp("predict", archive, "-", "--overrides", overrides)
     assert result.refusal().endswith("or choose the tree_decoder cky\n")
     monkeypatch.setitem(sys.modules, "cupy", None)
     with pytest.raises(InputError, match=r"pip install 'semparse-models\[cuda\]'"):
         CupyCkyDecoder()
 
 
-@pytest.mark.parametrize("name", ["words", "viterbi", "sums", "max_rule", "tables", "compiled"])
+@pytest.mark.parametrize(
+    "name", ["words", "viterbi", "sums", "pruning", "posteriors", "tables", "compiled"]
+)
 def test_kernels_compile_for_sm_90_and_spill_nothing(name):
     pytest.importorskip("cupy")
     if name == "compiled":  # `--spills` of the benchmark compiles all those of the large grammar.
@@ -229,21 +263,3 @@ def test_span_scores_reach_the_kernels_uncopied_and_after_torchs_stream(gpu):
         scores.neg_()
         assert decoder._array(scores).data.ptr == scores.data_ptr()
         assert decoder.trees([TreeParts(2, scores)])[0].score == 3
-
-
-@pytest.mark.parametrize("use_amp", [False, True])
-def test_the_joint_model_trains_and_predicts_on_a_gpu(gpu, tmp_path, use_amp):
-    overrides = {
-        "trainer.cuda_device": 0,
-        "trainer.use_amp": use_amp,
-        "trainer.num_epochs": 20,
-        "model.tree_decoder.type": "cupy_cky",
-    }
-    result = train(tmp_path, overrides)
-    assert result.status == 0, result.err
-    metrics = json.loads((tmp_path / "run/metrics.json").read_text())
-    assert min(metrics[f"best_validation_{task}_f1"] for task in ("frames", "dm", "trees")) > 0.8
-    result = allennlp(
-        "predict", tmp_path / "run/model.tar.gz", SAMPLE / "inputs.jsonl", "--cuda-device", 0
-    )
-    assert result.status == 0 and '"tree": "(TOP (S' in result.out

@@ -57,7 +57,7 @@ def word_weights(
 
 
 def groups(
-    problems: Sequence[Problem], size: Callable[[int], int], memory: int, words: int = _WORDS
+    problems: Sequence[Problem], size: Callable[[int], int], memory: int
 ) -> Iterator[list[int]]:
     """Yields the indices of sentences of similar length that are to share a chart.
 
@@ -68,8 +68,8 @@ def groups(
     longest = 0
     for index in order:
         length, count = len(problems[index].words), len(group) + 1
-        is_alike = (longest - length) * len(group) <= words // 8
-        fits = is_alike and count * longest <= words and count * size(longest) <= memory
+        is_alike = (longest - length) * len(group) <= _WORDS // 8
+        fits = is_alike and count * longest <= _WORDS and count * size(longest) <= memory
         if group and not fits:
             yield group
             group = []

@@ -46,12 +46,14 @@ def tensors_of(rules: Rules) -> Tensors:
 
 
 def subforest(forest: Forest, keeps_edge: Flags, keeps_leaf: Flags) -> tuple[Forest, Indices]:
-    """The chosen edges and leaves, with their nodes renumbered, and each new node's old number."""
+    """The chosen edges and leaves, with their nodes renumbered, and each new node's old number.
+
+    The arrays may be CuPy's.
+    """
     edges, leaves = forest.edges.take(np.flatnonzero(keeps_edge), axis=0), forest.leaves[keeps_leaf]
-    is_used = np.zeros(forest.nodes, np.bool_)
+    is_used = np.zeros_like(keeps_edge, shape=forest.nodes)
     for nodes in (0, edges[:, :RULE], leaves[:, 0], forest.roots):
         is_used[nodes] = True
-    old, numbers = np.flatnonzero(is_used), np.empty(forest.nodes, np.int64)
-    numbers[old] = np.arange(len(old))
+    old, numbers = np.flatnonzero(is_used), is_used.cumsum() - 1
     edges[:, :RULE], leaves[:, 0] = numbers[edges[:, :RULE]], numbers[leaves[:, 0]]
     return Forest(len(old), edges, leaves, numbers[forest.roots]), old

@@ -5,8 +5,8 @@ projections prune in turn. The answer is the tree whose edges have the highest p
 posteriors, with substates summed out; with several grammars, the highest product over them all.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from semparse_models.grammar.cky.posteriors import Posteriors
 from semparse_models.grammar.cky.pruning import likely_forest
 from semparse_models.grammar.cky.semirings import Sums
 from semparse_models.grammar.grammar import Grammar
-from semparse_models.grammar.rules import first_states
+from semparse_models.grammar.rules import Rules, first_states
 from semparse_models.lanes import kernel
 from semparse_models.structures.parts import Doubles, Flags, Floats, Indices
 
@@ -29,36 +29,22 @@ _WIDENING = 1e-3
 #: to the final ones. A product does not, since there the first grammar prunes for all the others.
 _FINER_FACTOR = 50
 #: In a product, one grammar's posterior counts as at least this.
-FLOOR = 1e-30
+_FLOOR = 1e-30
 
 
-def retrying_with_wider_search(
-    decode: Callable[[list[Problem], float], list[Derivation | None]],
-    problems: Sequence[Problem],
-    threshold: float,
-) -> list[Derivation | None]:
-    """Decodes the problems. If pruning leaves one with no tree, retries it at lower thresholds."""
-    found: list[Derivation | None] = [None] * len(problems)
-    for lowered in dict.fromkeys(threshold * _WIDENING**turn for turn in range(3)):
-        if pending := [index for index, derivation in enumerate(found) if derivation is None]:
-            answers = decode([problems[index] for index in pending], lowered)
-            for index, answer in zip(pending, answers, strict=True):
-                found[index] = answer
-    return found
+class Level:
+    """One grammar, whose `rules` are its binary rules and then its chains."""
 
-
-class _Level:
-    def __init__(self, grammar: Grammar, paths: Sequence[Path]) -> None:
-        rules = grammar.binary + closure(grammar, paths, best=False).rules
-        self.grammar, self._posteriors = grammar, Posteriors(rules)
+    def __init__(self, grammar: Grammar, rules: Rules) -> None:
+        self._grammar, self._posteriors = grammar, Posteriors(rules)
 
     def posteriors(
-        self, forest: Forest, problems: Sequence[Problem], rows: Indices | None
+        self, forest: Forest, spans: Indices, problems: Sequence[Problem], rows: Indices | None
     ) -> tuple[Floats, Floats]:
-        """The posteriors of the forest's edges and of its leaves, under this level's grammar."""
-        words = word_weights(self.grammar, problems, rows)
+        """The posteriors of the forest's edges and of its leaves."""
+        words = word_weights(self._grammar, problems, rows)
         _, tokens, symbols = forest.leaves.T
-        places = tokens * words.shape[1] + first_states(self.grammar.sizes)[symbols]
+        places = tokens * words.shape[1] + first_states(self._grammar.sizes)[symbols]
         return self._posteriors(forest, words.ravel(), places)
 
 
@@ -68,6 +54,8 @@ class MaxRule:
     An edge is pruned if its posterior under the coarsest grammar is below `threshold`.
     """
 
+    _level: Any = Level
+
     def __init__(
         self,
         grammars: Sequence[Grammar],
@@ -75,41 +63,69 @@ class MaxRule:
         threshold: float,
         memory: int = MEMORY,
     ) -> None:
+        def level(grammar: Grammar) -> Any:
+            return self._level(grammar, grammar.binary + closure(grammar, paths, best=False).rules)
+
         first = grammars[0]
         self._base, self._threshold, self._memory = first.projected(0), threshold, memory
-        chains = closure(self._base, paths, best=False)
-        self._charts = Charts(Sums(), self._base, chains, np.float32)
-        self._rules = banded_rules(self._base, chains)
-        between = range(2, first.cycles - 1, 2)
-        self._pruning = [_Level(first.projected(cycles), paths) for cycles in between]
-        self._deciding = [_Level(grammar, paths) for grammar in grammars]
+        self._base_chains = closure(self._base, paths, best=False)
+        self._charts = Charts(Sums(), self._base, self._base_chains, np.float32)
+        self._rules = banded_rules(self._base, self._base_chains)
+        self._pruning = [level(first.projected(cycles)) for cycles in range(2, first.cycles - 1, 2)]
+        self._deciding = list(map(level, grammars))
         self._edge_size = 128 + 16 * max(int(grammar.sizes.max()) for grammar in grammars)
 
     def __call__(self, problems: Sequence[Problem]) -> list[Derivation | None]:
         """A sentence gets `None` if even the widest search finds no tree."""
-        work = partial(retrying_with_wider_search, self._decode, threshold=self._threshold)
-        return in_groups(work, problems, self._charts.size, self._memory // 2)
+        return in_groups(self._of_group, problems, self._charts.size, self._memory // 2)
+
+    def _of_group(self, problems: Sequence[Problem]) -> list[Derivation | None]:
+        """If pruning leaves a sentence with no tree, it is tried again at lower thresholds."""
+        found: list[Derivation | None] = [None] * len(problems)
+        for lowered in dict.fromkeys(self._threshold * _WIDENING**turn for turn in range(3)):
+            if pending := [index for index, derivation in enumerate(found) if derivation is None]:
+                answers = self._decode([problems[index] for index in pending], lowered)
+                for index, answer in zip(pending, answers, strict=True):
+                    found[index] = answer
+        return found
 
     def _decode(self, problems: Sequence[Problem], threshold: float) -> list[Derivation | None]:
-        lengths = np.array([len(problem.words) for problem in problems])
         rows = self._base.lexicon.look_up([problem.words for problem in problems])
-        chart = self._charts.filled(problems, word_weights(self._base, problems, rows))
-        binary, room = len(self._base.binary), self._memory // 2 // self._edge_size
-        forest, spans = likely_forest(self._rules, chart, lengths, threshold, room)
+        forest, spans = self._likely_forest(problems, rows, threshold)
         for level in self._pruning:
-            edge_posteriors, leaf_posteriors = level.posteriors(forest, problems, rows)
+            edge_posteriors, leaf_posteriors = level.posteriors(forest, spans, problems, rows)
             least = threshold * (_FINER_FACTOR if len(self._deciding) == 1 else 1)
             edges, leaves = edge_posteriors > least, leaf_posteriors > least
             forest, old_nodes = subforest(forest, edges, leaves)
             spans = spans.take(old_nodes, axis=0)
         first, *others = self._deciding
-        posteriors = [first.posteriors(forest, problems, rows)]
-        posteriors += [level.posteriors(forest, problems, None) for level in others]
-        chosen, scores = _best_edges(forest, *map(_log_product, zip(*posteriors, strict=True)))
+        posteriors = [first.posteriors(forest, spans, problems, rows)]
+        posteriors += [level.posteriors(forest, spans, problems, None) for level in others]
+        return self._derivations(problems, forest, spans, posteriors)
 
-        chains, firsts = forest.edges[chosen & (forest.edges[:, LEFT] == 0)], first_states(lengths)
-        found = np.column_stack([spans[chains[:, PARENT]], chains[:, RULE] - binary])
+    def _likely_forest(
+        self, problems: Sequence[Problem], rows: Indices, threshold: float
+    ) -> tuple[Forest, Indices]:
+        lengths = np.array([len(problem.words) for problem in problems])
+        chart = self._charts.filled(problems, word_weights(self._base, problems, rows))
+        room = self._memory // 2 // self._edge_size
+        return likely_forest(self._rules, chart, lengths, threshold, room)
+
+    def _derivations(
+        self,
+        problems: Sequence[Problem],
+        forest: Forest,
+        spans: Indices,
+        posteriors: Sequence[tuple[Floats, Floats]],
+    ) -> list[Derivation | None]:
+        """`posteriors` has those of the edges and of the leaves, under each grammar."""
+        chosen, scores = _best_edges(forest, *map(_log_product, zip(*posteriors, strict=True)))
+        chains = forest.edges[chosen & (forest.edges[:, LEFT] == 0)]
+        found = np.column_stack(
+            [spans[chains[:, PARENT]], chains[:, RULE] - len(self._base.binary)]
+        )
         found = found[np.argsort(found[:, 0])]
+        firsts = first_states(np.array([len(problem.words) for problem in problems]))
         pieces = np.split(found, np.searchsorted(found[:, 0], firsts[1:-1]))
         return [
             Derivation(piece - [first, first, 0], score) if len(piece) else None
@@ -118,7 +134,7 @@ class MaxRule:
 
 
 def _log_product(posteriors: Sequence[Floats]) -> Doubles:
-    logs = np.log(np.fmax(posteriors, FLOOR)).sum(axis=0, dtype=float)
+    logs = np.log(np.fmax(posteriors, _FLOOR)).sum(axis=0, dtype=float)
     return np.where(np.max(posteriors, axis=0) > 0, logs, -np.inf)
 
 

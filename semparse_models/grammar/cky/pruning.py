@@ -62,6 +62,11 @@ class _Cells(NamedTuple):
     right_hits: _Hits
 
 
+def raised(threshold: float) -> float:
+    """The next threshold to try, after one that kept too many edges."""
+    return max(10 * threshold, 1e-12)
+
+
 def likely_forest(
     rules: BandedRules, chart: Chart, lengths: Indices, threshold: float, room: int
 ) -> tuple[Forest, Indices]:
@@ -89,7 +94,7 @@ def likely_forest(
     )
     with lanes.flushing_to_zero():
         while not _grow(rules, chart, lengths, np.float32(threshold), cells, forest, roots):
-            threshold = max(10 * threshold, 1e-12)
+            threshold = raised(threshold)
     nodes, edges, leaves = forest.counts.tolist()
     return Forest(nodes, forest.edges[:edges], forest.leaves[:leaves], roots), forest.spans[:nodes]
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from semparse_models.grammar.cky.tables import LEFT_IS_TAG, RIGHT_IS_TAG
-from semparse_models.grammar.cuda.charts import Shape
 from semparse_models.grammar.cuda.device import Array, Device, Kernels, with_prelude
+from semparse_models.grammar.cuda.layout import Layout
 from semparse_models.grammar.cuda.tiles import Tiles, tiles_of
 from semparse_models.grammar.grammar import Grammar
 from semparse_models.threads import parallel_map
@@ -43,12 +43,14 @@ def _products(tiles: Tiles, tile: int) -> Iterator[str]:
     cells = np.unique(tiles.cells[_rules(tiles, tile, tile)]).tolist()
     pairs = {cell: (lefts[cell // _SIDE], rights[cell % _SIDE]) for cell in cells}
     loads = [
-        "long long left = AT(split, 0, lane);",
-        "long long right = AT(width - split, 0, lane + split * sentences);",
+        "long long left = AT(split, 0, lane), left_row = SPANS(split);",
+        "long long right = AT(width - split, 0, AFTER(lane, split));",
+        "long long right_row = SPANS(width - split);",
     ]
     for name, states in zip(("left", "right"), zip(*pairs.values(), strict=True), strict=True):
         loads += [
-            f"float {name}{state} = top[{name} + {state} * ROW];" for state in sorted(set(states))
+            f"float {name}{state} = top[{name} + {state} * {name}_row];"
+            for state in sorted(set(states))
         ]
     sums = {cell: f"left{left} + right{right}" for cell, (left, right) in pairs.items()}
     yield f"int split = {'width - 1' if kind & RIGHT_IS_TAG else 1};"
@@ -81,7 +83,7 @@ def _part(tiles: Tiles, part: Sequence[int]) -> Iterator[str]:
                 f"p{parent} = fmaxf(p{parent}, q{cell} + {weight:.9e}f);" for _, cell, weight in run
             )
             if last_tiles[parent] == tile:
-                yield f"raise_to(&bottom[parent + {parent} * ROW], p{parent});"
+                yield f"raise_to(&bottom[parent + {parent} * row], p{parent});"
         yield "}"
 
 
@@ -104,7 +106,7 @@ def _kernel(tiles: Tiles, parts: Sequence[Sequence[int]]) -> str:
         f"KERNEL __launch_bounds__({_THREADS}, 1) rules(",
         "CHART, int width, ARRAY(const float, top), ARRAY(float, bottom)) {",
         "int lane = THREAD;\nif (lane >= SPANS(width)) return;",
-        "long long parent = AT(width, 0, lane);\nswitch (blockIdx.y) {",
+        "long long parent = AT(width, 0, lane), row = SPANS(width);\nswitch (blockIdx.y) {",
     ]
     for number, part in enumerate(parts):
         lines += [f"case {number}: {{", *_part(tiles, part), "return;\n}"]
@@ -137,18 +139,18 @@ class CompiledRules:
 
         self._kernels = list(parallel_map(compiled, list(sources(grammar))))
 
-    def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
+    def __call__(self, layout: Layout, width: int, top: Array, bottom: Array) -> None:
         current = self._cuda.get_current_stream()
         wanted = [
             (kernels, parts)
             for kernels, parts, is_of_words in self._kernels
             if width == 2 or not is_of_words
         ]
-        ready, arguments = current.record(), (*shape, width, top, bottom)
+        ready, arguments = current.record(), (*layout.arguments, width, top, bottom)
         for stream in self._streams:
             stream.wait_event(ready)
         for (kernels, parts), stream in zip(wanted, cycle(self._streams)):
             with stream:
-                kernels.launch("rules", shape.spans(width), parts, *arguments, together=_THREADS)
+                kernels.launch("rules", layout.spans[width], parts, *arguments, together=_THREADS)
         for stream in self._streams:
             current.wait_event(stream.record())

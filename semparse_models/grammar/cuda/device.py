@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from semparse_models.errors import InputError
-from semparse_models.grammar.cky.batches import Problem, groups
-from semparse_models.grammar.cky.max_rule import FLOOR
+from semparse_models.grammar.cky.batches import Problem
 from semparse_models.grammar.cky.tables import LEFT_IS_TAG, RIGHT_IS_TAG
 
 Answer = TypeVar("Answer")
@@ -49,7 +48,7 @@ def source_of(name: str, **constants: int) -> str:
 
 
 def with_prelude(kernels: str, **constants: float) -> str:
-    constants |= {"FLOOR": FLOOR, "LEFT_IS_TAG": LEFT_IS_TAG, "RIGHT_IS_TAG": RIGHT_IS_TAG}
+    constants |= {"LEFT_IS_TAG": LEFT_IS_TAG, "RIGHT_IS_TAG": RIGHT_IS_TAG}
     defined = "".join(f"#define {name} {value}\n" for name, value in constants.items())
     return defined + Path(__file__).with_name("common.cu").read_text() + kernels
 
@@ -80,6 +79,23 @@ class Kernels:
             self._function(name)(grid, (together,), tuple(typed))
 
 
+def _batches(
+    problems: Sequence[Problem], size: Callable[[int], int], memory: int
+) -> Iterator[list[int]]:
+    lengths = [len(problem.words) for problem in problems]
+    batch: list[int] = []
+    words = taken = 0
+    for index in sorted(range(len(problems)), key=lengths.__getitem__, reverse=True):
+        length, needed = lengths[index], size(lengths[index])
+        if batch and (words + length > _WORDS or taken + needed > memory):
+            yield batch
+            batch, words, taken = [], 0, 0
+        batch.append(index)
+        words, taken = words + length, taken + needed
+    if batch:
+        yield batch
+
+
 class Device:
     """The GPU that is current when this object is made. It must be current at every use too."""
 
@@ -96,7 +112,7 @@ class Device:
     def kernels(self, name: str) -> Kernels:
         return Kernels(self.xp, source_of(name))
 
-    def _free_memory(self) -> int:
+    def free_memory(self) -> int:
         return int(
             self.xp.cuda.runtime.memGetInfo()[0] + self.xp.get_default_memory_pool().free_bytes()
         )
@@ -109,14 +125,15 @@ class Device:
     ) -> Iterator[tuple[list[int], Answer]]:
         """Yields each batch's indices and answer. `size` maps a length to bytes.
 
-        A batch takes half of the free memory, and is halved if an allocation still fails.
+        A batch has its longest sentences first. It takes half of the free memory, and is halved if
+        an allocation still fails.
         """
-        pending = list(groups(problems, size, self._free_memory() // 2, _WORDS))
+        pending = list(_batches(problems, size, self.free_memory() // 2))
         while pending:
             batch = pending.pop()
             try:
                 answer = work([problems[index] for index in batch])
-            except self.xp.cuda.memory.OutOfMemoryError:
+            except MemoryError:
                 if len(batch) == 1:
                     length = len(problems[batch[0]].words)
                     problem = f"a sentence of {length} words does not fit in the GPU's free memory"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from semparse_models.grammar.cky.tables import LEFT_IS_TAG, RIGHT_IS_TAG, changes, places_in_groups
-from semparse_models.grammar.cuda.charts import Shape
 from semparse_models.grammar.cuda.device import Array, Device, Kernels, source_of
+from semparse_models.grammar.cuda.layout import Layout
 from semparse_models.grammar.cuda.tiles import tiles_of
 from semparse_models.grammar.grammar import Grammar
 
@@ -13,8 +13,6 @@ from semparse_models.grammar.grammar import Grammar
 #: every device gives a block of threads.
 _SIDE, _TILES, _WARPS, _SPANS_PER_THREAD = 4, 6, 6, 4
 _WARP = 32
-#: How far the kernel may read past the end of a chart.
-OVERRUN = _WARP * _SPANS_PER_THREAD
 
 
 def source() -> str:
@@ -51,9 +49,9 @@ class RuleTables:
             device.upload(tiles.weights[rules], np.float32),
         )
 
-    def __call__(self, shape: Shape, width: int, top: Array, bottom: Array) -> None:
+    def __call__(self, layout: Layout, width: int, top: Array, bottom: Array) -> None:
         # The blocks whose children are all tags come last.
         blocks = int(np.sum((self._kinds != LEFT_IS_TAG | RIGHT_IS_TAG) | (width == 2)))
-        threads, groups = _WARPS * _WARP, -(-shape.spans(width) // (_WARP * _SPANS_PER_THREAD))
-        arguments = *shape, width, *self._tables, top, bottom
+        threads, groups = _WARPS * _WARP, -(-layout.spans[width] // (_WARP * _SPANS_PER_THREAD))
+        arguments = *layout.arguments, width, *self._tables, top, bottom
         self._kernels.launch("rules", blocks * threads, groups, *arguments, together=threads)

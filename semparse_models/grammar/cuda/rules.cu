@@ -25,20 +25,20 @@ KERNEL __launch_bounds__(WARPS* WARP, 2) rules(
     int first = kinds[block] & RIGHT_IS_TAG ? width - 1 : 1;
     int stop = kinds[block] & LEFT_IS_TAG ? 2 : width;
     EACH(group, (SPANS(width) - 1) / (WARP * OWN) + 1) {
-        int lane = group * OWN * WARP + column;  // `top` has room to read past the last span.
+        int lanes[OWN];  // The threads past the last span repeat its work.
+        UNROLLED(own, OWN) lanes[own] = min((group * OWN + own) * WARP + column, SPANS(width) - 1);
         for (int tile = first_tiles[block] + warp; tile < first_tiles[block + 1]; tile += WARPS) {
             Spans best[SIDE * SIDE];
             UNROLLED(cell, SIDE * SIDE) UNROLLED(own, OWN) best[cell].of[own] = NOTHING;
 #pragma unroll 1
             for (int split = first; split < stop; split++) {
                 Spans right[SIDE];
-                UNROLLED(place, SIDE) {
+                UNROLLED(own, OWN) UNROLLED(place, SIDE) {
                     int state = children[(2 * tile + 1) * SIDE + place];
-                    long long at = AT(width - split, state, lane + split * sentences);
-                    UNROLLED(own, OWN) right[place].of[own] = top[at + own * WARP];
+                    right[place].of[own] = top[AT(width - split, state, AFTER(lanes[own], split))];
                 }
                 UNROLLED(row, SIDE) UNROLLED(own, OWN) {
-                    float left = top[AT(split, children[2 * tile * SIDE + row], lane) + own * WARP];
+                    float left = top[AT(split, children[2 * tile * SIDE + row], lanes[own])];
                     UNROLLED(place, SIDE) {
                         float& product = best[row * SIDE + place].of[own];
                         product = fmaxf(product, left + right[place].of[own]);
@@ -63,8 +63,7 @@ KERNEL __launch_bounds__(WARPS* WARP, 2) rules(
                         fmaxf(best.of[own], product.of[own] + weight.of[rule]);
                 }
             }
-            UNROLLED(own, OWN) if (lane + own * WARP < SPANS(width))
-                raise_to(&bottom[AT(width, parents[run], lane) + own * WARP], best.of[own]);
+            UNROLLED(own, OWN) raise_to(&bottom[AT(width, parents[run], lanes[own])], best.of[own]);
         }
         __syncthreads();
     }

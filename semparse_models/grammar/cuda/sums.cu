@@ -24,9 +24,8 @@ KERNEL multiply(CHART, int width, int count, ARRAY(const int, lefts), ARRAY(cons
         int left = lefts[pair], right = rights[pair];
         LogSum sum;
         EACH_SPLIT(split, left, right)
-            sum.add(top[AT(split, left, lane)] +
-                    top[AT(width - split, right, lane + split * sentences)]);
-        pairs[pair * ROW + lane] = sum.value();
+            sum.add(top[AT(split, left, lane)] + top[AT(width - split, right, AFTER(lane, split))]);
+        pairs[IN_BLOCK(width, pair, lane)] = sum.value();
     }
 }
 
@@ -40,8 +39,8 @@ KERNEL apply(CHART, int width, int count, int limit, ARRAY(const int, starts),
     EACH(head, count) {
         LogSum sum;
         for (int entry = starts[head]; entry < starts[head + 1] && sources[entry] < limit; entry++)
-            sum.add(from[sources[entry] * ROW + lane] + weights[entry]);
-        into[head * ROW + lane] = sum.value();
+            sum.add(from[IN_BLOCK(width, sources[entry], lane)] + weights[entry]);
+        into[IN_BLOCK(width, head, lane)] = sum.value();
     }
 }
 
@@ -55,27 +54,47 @@ KERNEL pass_down(CHART, int width, int states, int is_right, ARRAY(const int, st
     EACH(item, (width - 2) * phrases + states) {
         int own = item < states ? 1 : 2 + (item - states) / phrases, other = width - own;
         int state = item < states ? item : (item - states) % phrases;
-        long long place = AT(own, state, lane + (is_right ? other * sentences : 0));
+        long long place = AT(own, state, is_right ? AFTER(lane, other) : lane);
+        int sibling_lane = is_right ? lane : AFTER(lane, own);
         LogSum sum;
         sum.add(outside[place]);
         for (int entry = starts[state]; entry < starts[state + 1]; entry++) {
-            int pair = owned[entry], sibling_lane = lane + (is_right ? 0 : own * sentences);
+            int pair = owned[entry];
             if (other == 1 || siblings[pair] < phrases)
-                sum.add(pairs[pair * ROW + lane] + top[AT(other, siblings[pair], sibling_lane)]);
+                sum.add(pairs[IN_BLOCK(width, pair, lane)] +
+                        top[AT(other, siblings[pair], sibling_lane)]);
         }
         outside[place] = sum.value();
     }
 }
 
-// Adds each entry's expected uses at this width. Here a thread takes an entry.
-KERNEL count(CHART, int width, int entries, int limit, ARRAY(const int, heads),
+// Adds each entry's expected uses at this width. An entry has `shares` threads, which divide up the
+// spans, and a count for each of them.
+KERNEL count(CHART, int width, int entries, int shares, int limit, ARRAY(const int, heads),
              ARRAY(const int, sources), ARRAY(const double, weights), ARRAY(const double, above),
              ARRAY(const double, below), ARRAY(double, counts)) {
-    int entry = THREAD;
+    int entry = THREAD / shares;
     if (entry >= entries || sources[entry] >= limit) return;
     double total = 0;
-    for (int lane = 0; lane < SPANS(width); lane++)
-        total += exp(above[heads[entry] * ROW + lane] + weights[entry] +
-                     below[sources[entry] * ROW + lane]);
-    counts[entry] += total;
+    for (int lane = THREAD % shares; lane < SPANS(width); lane += shares)
+        total += exp(above[IN_BLOCK(width, heads[entry], lane)] + weights[entry] +
+                     below[IN_BLOCK(width, sources[entry], lane)]);
+    counts[THREAD] += total;
+}
+
+// Fills (spans, symbols) with the expected uses of each symbol. A thread takes one of all the spans.
+KERNEL marginals(CHART, int count, int symbols, ARRAY(const int, widths), ARRAY(const int, lanes),
+                 ARRAY(const int, first_states), ARRAY(const double, outside_bottom),
+                 ARRAY(const double, top), ARRAY(double, uses)) {
+    int span = THREAD;
+    if (span >= count) return;
+    EACH(symbol, symbols) {
+        double total = 0;
+        for (int state = first_states[symbol]; state < first_states[symbol + 1]; state++) {
+            if (state >= phrases && widths[span] > 1) break;
+            long long place = AT(widths[span], state, lanes[span]);
+            total += exp(outside_bottom[place] + top[place]);
+        }
+        uses[(long long)span * symbols + symbol] = total;
+    }
 }

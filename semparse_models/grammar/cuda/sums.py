@@ -1,30 +1,32 @@
 """Inside and outside values on the device, and the expectations that they give."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semparse_models.grammar.chains import Chains
 from semparse_models.grammar.cky.batches import Problem
-from semparse_models.grammar.cky.charts import span_places, word_lanes
 from semparse_models.grammar.cky.expectations import Counts, Marginals
 from semparse_models.grammar.cky.semirings import LogSums
 from semparse_models.grammar.cky.tables import live_entries
-from semparse_models.grammar.cuda.charts import Shape, Words
 from semparse_models.grammar.cuda.device import Array, Device
+from semparse_models.grammar.cuda.layout import Layout
+from semparse_models.grammar.cuda.words import Words
 from semparse_models.grammar.grammar import Grammar
-from semparse_models.grammar.rules import symbols_of_states
+from semparse_models.grammar.rules import first_states
 from semparse_models.structures.parts import Doubles, Indices
 
+#: How many threads add up the uses of one rule. They are a warp, and so read neighbouring spans.
+_COUNTERS = 32
 
-class Charts(NamedTuple):
-    """Inside and outside values, above and below the unary chains. Each is (rows, lanes)."""
 
+class Inside(NamedTuple):
+    """The charts of inside values, above and below the unary chains."""
+
+    layout: Layout
     top: Array
     bottom: Array
-    outside_top: Array
-    outside_bottom: Array
 
 
 class CudaExpectations:
@@ -63,138 +65,102 @@ class CudaExpectations:
         )
 
     def size(self, length: int) -> int:
-        return 8 * length * (5 * (length * self._grammar.phrases + self._states) + self._pairs)
-
-    def rows(self, shape: Shape) -> int:
-        return (shape.length - 1) * self._grammar.phrases + self._states
+        chart = length * (length - 1) // 2 * self._grammar.phrases + length * self._states
+        return 8 * (5 * chart + length * self._pairs)
 
     def _apply(
-        self, shape: Shape, width: int, matrix: tuple[Array, ...], source: Array, into: Array
+        self, layout: Layout, width: int, matrix: tuple[Array, ...], source: Array, into: Array
     ) -> None:
-        arguments = *shape, width, len(into), len(source), *matrix, source, into
-        self._kernels.launch("apply", shape.spans(width), len(into), *arguments)
+        arguments = *layout.arguments, width, len(into), len(source), *matrix, source, into
+        self._kernels.launch("apply", layout.spans[width], len(into), *arguments)
 
-    def _multiply(self, shape: Shape, width: int, top: Array, pairs: Array) -> None:
-        arguments = *shape, width, self._pairs, *self._children, top, pairs
-        self._kernels.launch("multiply", shape.spans(width), self._pairs, *arguments)
+    def _products(self, inside: Inside, width: int, pairs: Array) -> None:
+        layout = inside.layout
+        arguments = *layout.arguments, width, self._pairs, *self._children, inside.top, pairs
+        self._kernels.launch("multiply", layout.spans[width], self._pairs, *arguments)
 
-    def _of_width(self, charts: Charts, shape: Shape, width: int) -> Charts:
-        count = self._states if width == 1 else shape.phrases
-        return Charts(*(chart[shape.row(width) :][:count] for chart in charts))
+    def _room_for_pairs(self, layout: Layout) -> Array:
+        """It holds (pairs, lanes) for one width at a time, so a row's length varies."""
+        return self._device.xp.empty((self._pairs, int(layout.spans[2])))
 
-    def _blank(self, problems: Sequence[Problem]) -> tuple[Shape, Charts]:
-        shape = Shape.of(problems, self._grammar.phrases)
-        return shape, Charts(*self._device.log_zeros((4, self.rows(shape), shape.lanes), float))
-
-    def inside(self, problems: Sequence[Problem], charts: Charts) -> Array:
-        """Fills the charts, which must start at minus infinity. Returns the log weights."""
-        shape = Shape.of(problems, self._grammar.phrases)
-        pairs = self._device.xp.empty((self._pairs, shape.lanes))
-        charts.bottom[shape.row(1) :] = self._words(problems, shape)
-        for width in range(1, shape.length + 1):
-            current = self._of_width(charts, shape, width)
+    def inside(self, problems: Sequence[Problem], rows: Indices | None = None) -> Inside:
+        """`rows` are the words' rows in the lexicon, if they have been looked up already."""
+        layout = Layout(self._device, problems, self._grammar.phrases, self._states)
+        inside = Inside(layout, *self._device.log_zeros((2, layout.size), float))
+        pairs = self._room_for_pairs(layout)
+        layout.block(inside.bottom, 1)[:] = self._words(problems, layout.word_lanes(), rows)
+        for width in range(1, layout.length + 1):
+            top, bottom = layout.block(inside.top, width), layout.block(inside.bottom, width)
             if width > 1:
-                self._multiply(shape, width, charts.top, pairs)
-                self._apply(shape, width, self._rules_up, pairs, current.bottom)
-            self._apply(shape, width, self._chains_up, current.bottom, current.top)
-        return charts.top[shape.roots(problems)]
+                self._products(inside, width, pairs)
+                self._apply(layout, width, self._rules_up, pairs, bottom)
+            self._apply(layout, width, self._chains_up, bottom, top)
+        return inside
 
-    def outside(
-        self, problems: Sequence[Problem], charts: Charts, counts: Sequence[Array] = ()
-    ) -> None:
-        """The outside pass, which must follow `inside`.
+    def _outside(self, inside: Inside, counts: Sequence[Array] = ()) -> Array:
+        """The chart of outside values below the chains.
 
         If `counts` is given, its two arrays gain the expected counts of the binary and the unary
         entries whose weights are not zero.
         """
-        shape = Shape.of(problems, self._grammar.phrases)
-        xp, launch = self._device.xp, self._kernels.launch
-        pairs, logs = xp.empty((self._pairs, shape.lanes)), charts.top[shape.roots(problems)]
-        charts.outside_top[shape.roots(problems)] = xp.where(logs > -np.inf, -logs, -np.inf)
+        layout, xp, launch = inside.layout, self._device.xp, self._kernels.launch
+        tops, bottoms = self._device.log_zeros((2, layout.size), float)
+        pairs, logs = self._room_for_pairs(layout), inside.top[layout.roots()]
+        tops[layout.roots()] = xp.where(logs > -np.inf, -logs, -np.inf)
 
         def count(kind: int, width: int, above: Array, below: Array) -> None:
             entries, tables = self._counted[kind]
-            launch(
-                "count",
-                len(entries),
-                1,
-                *shape,
-                width,
-                len(entries),
-                len(below),
-                *tables,
-                above,
-                below,
-                counts[kind],
-            )
+            sizes = *layout.arguments, width, len(entries), _COUNTERS, len(below)
+            launch("count", counts[kind].size, 1, *sizes, *tables, above, below, counts[kind])
 
-        for width in range(shape.length, 0, -1):
-            current = self._of_width(charts, shape, width)
-            self._apply(
-                shape, width, self._chains_down, current.outside_top, current.outside_bottom
-            )
+        for width in range(layout.length, 0, -1):
+            top, bottom = layout.block(tops, width), layout.block(bottoms, width)
+            self._apply(layout, width, self._chains_down, top, bottom)
             if counts:
-                count(1, width, current.outside_bottom, current.top)
+                count(1, width, bottom, layout.block(inside.top, width))
             if counts and width > 1:
-                self._multiply(shape, width, charts.top, pairs)
-                count(0, width, current.outside_bottom, pairs)
+                self._products(inside, width, pairs)
+                count(0, width, bottom, pairs)
             if width > 1:
-                self._apply(shape, width, self._rules_down, current.outside_bottom, pairs)
-                items = (width - 2) * shape.phrases + self._states
+                self._apply(layout, width, self._rules_down, bottom, pairs)
+                items = (width - 2) * layout.phrases + self._states
                 for side, pairs_by_child in enumerate(self._sides):
-                    rest = (
-                        *pairs_by_child,
-                        self._children[1 - side],
-                        pairs,
-                        charts.top,
-                        charts.outside_top,
-                    )
-                    launch(
-                        "pass_down",
-                        shape.spans(width),
-                        items,
-                        *shape,
-                        width,
-                        self._states,
-                        side,
-                        *rest,
-                    )
+                    sizes = *layout.arguments, width, self._states, side
+                    tables = *pairs_by_child, self._children[1 - side]
+                    values = pairs, inside.top, tops
+                    launch("pass_down", layout.spans[width], items, *sizes, *tables, *values)
+        return bottoms
+
+    def _log_weights(self, inside: Inside) -> list[float]:
+        return list(inside.top[inside.layout.roots()].tolist())
 
     def log_weights(self, problems: Sequence[Problem]) -> list[float]:
         return self._device.answers(
-            lambda batch: self.inside(batch, self._blank(batch)[1]).tolist(), problems, self.size
+            lambda batch: self._log_weights(self.inside(batch)), problems, self.size
         )
 
     def marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
         return self._device.answers(self._marginals, problems, self.size)
 
     def _marginals(self, problems: Sequence[Problem]) -> list[Marginals]:
-        (shape, charts), xp, sizes = self._blank(problems), self._device.xp, self._grammar.sizes
-        logs = self.inside(problems, charts).tolist()
-        self.outside(problems, charts)
-        symbols = self._device.upload(np.eye(len(sizes))[symbols_of_states(sizes)], float)
-        found, states = [], np.arange(self._states)
-        for sentence, problem in enumerate(problems):
-            width, lane = (
-                xp.asarray(column[:, None])
-                for column in span_places(len(problem.words), len(problems), sentence)
-            )
-            places = shape.row(width) + xp.asarray(states), lane
-            exists = (width == 1) | xp.asarray(states < shape.phrases)
-            uses = xp.asnumpy(
-                (xp.exp(charts.outside_bottom[places] + charts.top[places]) * exists) @ symbols
-            )
-            found.append(Marginals(logs[sentence], uses, np.zeros((len(uses), 0))))
-        return found
+        inside, xp, sizes = self.inside(problems), self._device.xp, self._grammar.sizes
+        layout, outside = inside.layout, self._outside(inside)
+        widths, lanes = layout.all_spans()
+        tables = map(self._device.upload, (widths, lanes, first_states(sizes)))
+        uses = xp.empty((len(widths), len(sizes)))
+        arguments = *layout.arguments, *uses.shape, *tables, outside, inside.top, uses
+        self._kernels.launch("marginals", *uses.shape, *arguments)
+        ends = np.cumsum(layout.lengths * (layout.lengths + 1) // 2)
+        found = zip(self._log_weights(inside), np.split(xp.asnumpy(uses), ends[:-1]), strict=True)
+        return [Marginals(log, symbols, np.zeros((len(symbols), 0))) for log, symbols in found]
 
-    def _counts(self, problems: Sequence[Problem]) -> list[Doubles]:
-        (shape, charts), xp = self._blank(problems), self._device.xp
-        logs = self.inside(problems, charts)
-        counts = [xp.zeros(len(entries)) for entries, _ in self._counted]
-        self.outside(problems, charts, counts)
-        words = self._of_width(charts, shape, 1)
-        tags = xp.exp(words.outside_bottom + words.bottom)[:, word_lanes(problems)].T
-        return [xp.asnumpy(array) for array in (logs, *counts, tags)]
+    def _counts(self, problems: Sequence[Problem]) -> list[Any]:
+        inside, xp = self.inside(problems), self._device.xp
+        counts = [xp.zeros((len(entries), _COUNTERS)) for entries, _ in self._counted]
+        layout, outside = inside.layout, self._outside(inside, counts)
+        tags = xp.exp(layout.block(outside, 1) + layout.block(inside.bottom, 1))
+        found = *(shares.sum(axis=1) for shares in counts), tags.T[layout.word_lanes()]
+        return [self._log_weights(inside), *map(xp.asnumpy, found)]
 
     def counts(self, problems: Sequence[Problem]) -> Counts:
         totals = Counts.blank(self._grammar, len(problems))

@@ -1,6 +1,8 @@
+#define VALUE(state) values[(long long)(state) * tokens + lanes[token]]
+
 // Fills the one-word spans, for one token a thread. `rows` has each token's word and signature,
 // `tags` its row of `allowed` or NONE, and `lanes` its lane.
-KERNEL words(CHART, int states, int tokens, ARRAY(const int, rows), ARRAY(const double, shares),
+KERNEL words(int states, int tokens, ARRAY(const int, rows), ARRAY(const double, shares),
              ARRAY(const int, tags), ARRAY(const int, lanes), ARRAY(const int, starts),
              ARRAY(const int, entry_states), ARRAY(const double, weights),
              ARRAY(const bool, allowed), ARRAY(double, values)) {
@@ -10,18 +12,16 @@ KERNEL words(CHART, int states, int tokens, ARRAY(const int, rows), ARRAY(const 
         int row = rows[2 * token + kind];
         for (int entry = starts[row]; entry < starts[row + 1]; entry++)
             if (weights[entry] > 0)
-                values[entry_states[entry] * ROW + lanes[token]] =
-                    log(weights[entry] * (kind ? shares[token] : 1.0));
+                VALUE(entry_states[entry]) = log(weights[entry] * (kind ? shares[token] : 1.0));
     }
     if (tags[token] == NONE) return;
     bool is_known = false;
     for (int state = 0; state < states; state++)
-        is_known |=
-            allowed[tags[token] * states + state] && values[state * ROW + lanes[token]] > NOTHING;
+        is_known |= allowed[tags[token] * states + state] && VALUE(state) > NOTHING;
     for (int state = 0; state < states; state++) {
         if (!allowed[tags[token] * states + state])
-            values[state * ROW + lanes[token]] = NOTHING;
+            VALUE(state) = NOTHING;
         else if (!is_known)
-            values[state * ROW + lanes[token]] = 0;
+            VALUE(state) = 0;
     }
 }
