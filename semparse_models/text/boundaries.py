@@ -78,9 +78,12 @@ def _test_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _BoundaryTest:
     model = english_model()
     gaps = Gaps(runs, lines, model.tags)
     is_list, end_of_headline = _is_list(lines), _length_of_headline(lines)
+    shown = starts_shown_by_indents(lines)
 
     def starts_sentence(index: int, sentence_start: int) -> bool:
         before, run = runs[index - 1], runs[index]
+        if index in shown and not _continues_by_convention(before, run):
+            return shown[index]
         if index == end_of_headline:
             return True
         if index < end_of_headline and not STOP.search(before.text):
@@ -102,11 +105,13 @@ def _test_by_model(runs: Sequence[Run], lines: Sequence[Line]) -> _BoundaryTest:
 
 
 def _test_by_rules(runs: Sequence[Run], lines: Sequence[Line]) -> _BoundaryTest:
-    """A stop ends a sentence, and so does a line break in a list."""
-    is_list = _is_list(lines)
+    """A stop ends a sentence, and so do a line break in a list and an indented paragraph."""
+    is_list, shown = _is_list(lines), starts_shown_by_indents(lines)
 
     def starts_sentence(index: int, _: int) -> bool:
         before, run = runs[index - 1], runs[index]
+        if index in shown:
+            return shown[index]
         if run.starts_line and is_list:
             return True
         # The tokenizer leaves its stop on an abbreviation, and on an ordinal such as German `3.`.
@@ -123,13 +128,12 @@ def sentence_starts(text: str, spans: Sequence[Span], language: str) -> Iterator
     runs = list(runs_of(text, spans))
     lines = lines_of(text, runs)
     markers = list_markers(runs, lines)
-    shown = starts_shown_by_indents(lines) | dict.fromkeys(markers, True)
     is_start = (_test_by_model if language == ENGLISH else _test_by_rules)(runs, lines)
     yield (sentence_start := 0)
     for index in range(1, len(runs)):
         if index - 1 in markers:
             continue
-        starts = shown[index] if index in shown else is_start(index, sentence_start)
+        starts = index in markers or is_start(index, sentence_start)
         if starts or "。" in runs[index - 1].text[-2:]:
             sentence_start = index
             yield runs[index].first_token

@@ -130,15 +130,18 @@ def runs_of(text: str, spans: Sequence[Span]) -> Iterator[Run]:
     yield _run(first_token, spans[first_token][0], words, starts_line)
 
 
+def _last_line(text: str) -> str:
+    return _LINE_BREAK.split(text)[-1]
+
+
 def _width(text: str, runs: Sequence[Run]) -> int:
-    start, end = runs[0].start, runs[-1].start + len(runs[-1].text)
-    return end - max(start, text.rfind("\n", start, end - 1) + 1)
+    return len(_last_line(text[runs[0].start : runs[-1].start + len(runs[-1].text) - 1])) + 1
 
 
 def _indent(text: str, runs: Sequence[Run], first_run: int) -> int:
     """It is 0 for a paragraph's first line."""
     before = text[runs[max(first_run - 1, 0)].start : runs[first_run].start]
-    return len(_LINE_BREAK.split(before)[-1].expandtabs())
+    return len(_last_line(before).expandtabs())
 
 
 def lines_of(text: str, runs: Sequence[Run]) -> list[Line]:

@@ -172,10 +172,12 @@ def _examples(
                 sentence_start = index
 
 
-def _fit(examples: Iterable[tuple[list[str], bool]], c: float) -> dict[str, float]:
+def _fit(examples: Iterable[tuple[list[str], bool]], inverse_penalty: float) -> dict[str, float]:
     features, labels = zip(*examples, strict=True)
     vectorizer = CountVectorizer(analyzer=list, min_df=_MIN_FEATURE_COUNT)
-    classifier = LogisticRegression(C=c, solver="liblinear", fit_intercept=False, random_state=0)
+    classifier = LogisticRegression(
+        C=inverse_penalty, solver="liblinear", fit_intercept=False, random_state=0
+    )
     classifier.fit(vectorizer.fit_transform(features), labels)
     weights = zip(vectorizer.get_feature_names_out(), classifier.coef_[0].tolist(), strict=True)
     return {name: round(weight, 2) for name, weight in weights if abs(weight) >= _MIN_WEIGHT}

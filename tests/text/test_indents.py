@@ -58,3 +58,18 @@ def test_the_rows_of_a_table_in_indented_prose_stay_apart():
 def test_a_hanging_indent_starts_no_sentence():
     items = ["Send the nets to Dr.\n    Voss, who will mend\n    them.", "Pay the crew."]
     assert texts(OPENING + "\n".join(items))[1:] == [" ".join(item.split()) for item in items]
+
+
+def test_a_hanging_indent_starts_no_sentence_though_no_line_of_it_is_in_lower_case():
+    items = ["Send all the torn nets and the ropes to Dr.\n    Voss in Hull.", "Pay the crew."]
+    assert texts(OPENING + "\n".join(items))[1:] == [" ".join(item.split()) for item in items]
+
+
+def test_a_command_goes_on_after_a_backslash():
+    text = "convert nets.txt --to table \\\n    --output nets.csv\nsort nets.csv"
+    assert "table \\ --output" in texts(text)[0]
+
+
+def test_an_indent_does_not_part_an_abbreviation_from_its_number():
+    item = "Mend all the torn nets that are shown in Fig.\n    3 and in Table 2."
+    assert texts(OPENING + item)[1:] == [" ".join(item.split())]
