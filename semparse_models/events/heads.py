@@ -181,7 +181,6 @@ def _is_capitalised_modifier(token: int, span: range, syntax: Syntax) -> bool:
 
 
 def _start_of_name(token: int, span: range, syntax: Syntax) -> int:
-    """A name goes on past an aside in brackets, as "Acme (UK) Ltd" does."""
     while _is_name(token - 1, span, syntax) or _joins_name(token - 1, span, syntax):
         token -= 1
     if token - 1 in span and syntax.closes_bracket(token - 1):
@@ -191,16 +190,28 @@ def _start_of_name(token: int, span: range, syntax: Syntax) -> int:
     return token
 
 
+def _end_of_name(token: int, span: range, syntax: Syntax) -> int:
+    end = token + 1
+    while _is_name(end, span, syntax) or _joins_name(end, span, syntax):
+        end += 1
+    if end in span and syntax.opens_bracket(end):
+        bracket = next(filter(syntax.closes_bracket, range(end, span.stop)), None)
+        if bracket and _is_name(bracket + 1, span, syntax):
+            return _end_of_name(bracket + 1, span, syntax)
+    return end
+
+
 def whole_head(token: int, span: range, syntax: Syntax) -> range:
-    """The token, with the rest of any name or sum of money that it is part of within the span."""
+    """The token, with the rest of any name or sum of money that it is part of within the span.
+
+    A name goes on past an aside in brackets, as "Acme (UK) Ltd" does.
+    """
     start, end = token, token + 1
     if syntax.tags[token] == "$":
         while end in span and syntax.tags[end] == "CD":
             end += 1
     elif _is_name(token, span, syntax):
-        start = _start_of_name(token, span, syntax)
-        while _is_name(end, span, syntax) or _joins_name(end, span, syntax):
-            end += 1
+        start, end = _start_of_name(token, span, syntax), _end_of_name(token, span, syntax)
         if is_company_suffix(syntax.words[end - 1]):
             while _is_capitalised_modifier(start - 1, span, syntax):
                 start -= 1

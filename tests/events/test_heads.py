@@ -41,6 +41,11 @@ def head(words, sentence):
         ("(NP (NP Acme/NNP) </-LRB- (NP ACM/NNP) >/-RRB-)", "Acme"),
         ("(NP Acme/NNP </-LRB- ACM/NNP >/-RRB- shares/NNS)", "shares"),
         ("(NP Acme/NNP [/-LRB- UK/NNP ]/-RRB- Ltd/NNP)", "Acme [ UK ] Ltd"),
+        (
+            "(NP (NP its/PRP$ parent/NN) ,/,"
+            " (NP (NP Acme/NNP) (PRN [/-LRB- UK/NNP ]/-RRB-) (NP Ltd/NNP)))",
+            "Acme [ UK ] Ltd",
+        ),
         ("(NP ACME/NNP </-LRB- ACM/NNP >/-RRB- CHAIRMAN/NN)", "ACME < ACM > CHAIRMAN"),
         ("(NP its/PRP$ [/-LRB- former/JJ ]/-RRB- Acme/NNP Ltd/NNP)", "Acme Ltd"),
         ("(NP the/DT [/-LRB- new/JJ ]/-RRB- owner/NN)", "owner"),
