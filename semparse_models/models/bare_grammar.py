@@ -72,7 +72,7 @@ class BareGrammar:
 
 
 def _decoder_settings(model: Any, overrides: str) -> dict[str, Any] | None:
-    """The overridden settings of a grammar's `cky` decoder, or `None` for any other model."""
+    """The overridden settings of a grammar's decoder, or `None` for any other model."""
     if not isinstance(model, dict) or model.get("type") != "grammar_parser":
         return None
     try:
@@ -84,8 +84,17 @@ def _decoder_settings(model: Any, overrides: str) -> dict[str, Any] | None:
         return None
     if not isinstance(changes, dict) or not all(key.startswith(_DECODER) for key in changes):
         return None
-    settings = decoder | {key.removeprefix(_DECODER): value for key, value in changes.items()}
-    return settings if settings.pop("type", "cky") == "cky" else None
+    return decoder | {key.removeprefix(_DECODER): value for key, value in changes.items()}
+
+
+def _parser_class(decoder_type: Any) -> type[GrammarParser] | None:
+    if decoder_type == "cupy_cky":
+        from semparse_models.grammar.cuda.device import open_cupy
+        from semparse_models.grammar.cuda.parser import CudaGrammarParser
+
+        open_cupy()  # So that a missing device is reported before any work is done.
+        return CudaGrammarParser
+    return GrammarParser if decoder_type == "cky" else None
 
 
 def _are_well_typed(settings: Mapping[str, Any]) -> bool:
@@ -106,7 +115,10 @@ def open_bare_grammar(archive: str, overrides: str = "") -> BareGrammar | None:
         get_weights_path(unpacked)  # It refuses a folder that is no archive.
         folder, vocabulary = Path(unpacked), Path(unpacked, "vocabulary")
         settings = _decoder_settings(ordinary_config(folder).get("model"), overrides)
-        if settings is None or not _are_well_typed(settings):
+        if settings is None:
+            return None
+        parser_class = _parser_class(settings.pop("type", "cky"))
+        if parser_class is None or not _are_well_typed(settings):
             return None
         if (vocabulary / WORD_FEATURES).exists():  # Its tagger would supply the tags.
             return None
@@ -114,4 +126,4 @@ def open_bare_grammar(archive: str, overrides: str = "") -> BareGrammar | None:
             return None
         warn_if_unfinished(archive, path, folder)
         language = read_json(vocabulary / LABELS).get("language", ENGLISH)
-        return BareGrammar(GrammarParser(grammars, Search(**settings)), language)
+        return BareGrammar(parser_class(grammars, Search(**settings)), language)

@@ -120,7 +120,8 @@ class Gates(nn.Module):
         for frame in frames:
             if of_frame := [example for example in examples if example[0] == frame]:
                 _, features, is_marked = zip(*of_frame, strict=True)
-                weights, bias = _regress(torch.stack(features), torch.tensor(is_marked))
+                answers = torch.tensor(is_marked, device=self.bias.device)
+                weights, bias = _regress(torch.stack(features), answers)
                 row = self.frames.index(frame)
                 self.weights.data[row], self.bias.data[row] = weights, bias
 
