@@ -54,8 +54,9 @@ def _same_trees(found: list[Derivation | None], expected: list[Derivation | None
         return [tree and sorted(tree.spans.tolist()) for tree in derivations]
 
     # A sentence with no tree goes back to the CPU, and so would show nothing.
-    has_tree = any(tree and tree.is_whole for tree in expected)
-    return has_tree and spans_of(found) == spans_of(expected)
+    if not any(tree and tree.is_whole for tree in expected):
+        raise InputError("the grammar gives none of the sentences a tree; raise --scale")
+    return spans_of(found) == spans_of(expected)
 
 
 def _same_numbers(found: Sequence[Any], expected: Sequence[Any]) -> bool:
