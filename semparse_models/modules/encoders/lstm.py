@@ -16,6 +16,7 @@ from torch.nn.utils import rnn
 from semparse_models.modules.encoders.encoder import SentenceEncoder
 from semparse_models.modules.layers import offsets, rows
 from semparse_models.structures import Sentence
+from semparse_models.structures.parts import Indices
 from semparse_models.text.word_features import UNKNOWN, WordFeatures
 
 
@@ -102,6 +103,7 @@ class LstmEncoder(SentenceEncoder):
             raise ConfigurationError("the lstm encoder needs `word_features: true` in `vocabulary`")
         features: WordFeatures = vocab.word_features
         self._features = features
+        self._training_indices: dict[tuple[str, ...], Indices] = {}
         word_dim = features.vector_dim or word_dim
         self.words = _Embedding(features.counts("words"), word_dim, word_dropout)
         self.lemmas = _Embedding(features.counts("lemmas"), lemma_dim, word_dropout)
@@ -128,9 +130,17 @@ class LstmEncoder(SentenceEncoder):
                 f"and a word's is {input_dim}; leave its input size out"
             )
 
+    def _indices(self, sentence: Sentence) -> Indices:
+        """A training sentence comes back in every epoch, and is tagged only in the first."""
+        if not self.training:
+            return self._features.indices(sentence)
+        if sentence.words not in self._training_indices:
+            self._training_indices[sentence.words] = self._features.indices(sentence)
+        return self._training_indices[sentence.words]
+
     @overrides
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
-        indices = np.concatenate([self._features.indices(sentence) for sentence in sentences])
+        indices = np.concatenate(list(map(self._indices, sentences)))
         words, lemmas, tags = torch.as_tensor(indices.T, device=self.words.weight.device)
         inputs = torch.cat([self.words(words), self.lemmas(lemmas), self.tags(tags)], dim=1)
         lengths = [len(sentence) for sentence in sentences]

@@ -18,6 +18,7 @@ from semparse_models.losses.loss import LossValue
 from semparse_models.losses.marginal import MarginalLoss
 from semparse_models.modules.arcs import ArcScorer, ArcScores, Heads
 from semparse_models.modules.batch import EncodedBatch, PlacedSentence, Pruning, chunks
+from semparse_models.modules.pruning.memory import Choices, RememberedPruning
 from semparse_models.modules.pruning.pruner import (
     PART_KINDS,
     Pruner,
@@ -25,7 +26,7 @@ from semparse_models.modules.pruning.pruner import (
     standard_structures,
 )
 from semparse_models.modules.target import Target
-from semparse_models.structures import Frame, Graph
+from semparse_models.structures import Frame, Graph, Sentence
 from semparse_models.structures.parts import (
     NO_ARC,
     ArcSolution,
@@ -115,6 +116,8 @@ class PosteriorPruner(Pruner):
         self.max_span_width = max_span_width
         self._kinds = _kinds_in_corpora(vocab) if part_kinds is None else sorted(part_kinds)
         self._included: Included | None = None
+        self._choices: Choices = {}
+        self._model_trains = False
         self.encoder: nn.Module | None = None
         self.spans: FrameScorer | None = None
         self.arcs: ArcScorer | None = None
@@ -154,13 +157,20 @@ class PosteriorPruner(Pruner):
 
     @overrides(check_signature=False)
     def train(self, mode: bool = True) -> Self:
+        self._model_trains = mode
         return super().train(mode and not self._is_frozen)
 
     @overrides
     def forward(self, tokens: Tensor, sentences: Sequence[PlacedSentence]) -> Pruning:
-        if self.encoder is not None:
-            tokens = self.encoder([sentence for sentence, _ in sentences])
-        return _PosteriorPruning(self, tokens)
+        if (encoder := self.encoder) is None:
+            return _PosteriorPruning(self, tokens)
+
+        def prune(*unplaced: Sentence) -> Pruning:
+            return _PosteriorPruning(self, encoder(unplaced))
+
+        if self._model_trains:
+            return RememberedPruning(prune, sentences, self._choices)
+        return prune(*(sentence for sentence, _ in sentences))
 
     @overrides
     def losses(
