@@ -33,7 +33,7 @@ def _cells(predictor: JointPredictor, path: Path, shows_errors: bool) -> Iterato
         assert isinstance(answer, Document)
         (sentence,), expected = answer.sentences, statuses_by_token(*document.sentences)
         events = query.table.events(sentence)
-        rows = {row.target[0]: row for row in [*every_predicate.events(sentence), *events]}
+        rows = {row.word: row for row in [*every_predicate.events(sentence), *events]}
         for token, wanted in expected.items():
             marked += wanted.is_event
             if wanted.is_event and (row := rows.get(token)):
@@ -45,7 +45,7 @@ def _cells(predictor: JointPredictor, path: Path, shows_errors: bool) -> Iterato
                     word = sentence.words[token]
                     print(f"{word}: {row.status}, not {wanted.status}: {sentence.text}")
         happenings = (token for token in expected if expected[token].is_event)
-        listed.add(happenings, expected.keys() & {event.target[0] for event in events})
+        listed.add(happenings, expected.keys() & {event.word for event in events})
     results = score.results() | listed.results()
     yield from (path.stem, f"{judged:,} of {marked:,}")
     yield from (f"{results.get(name, 0):.1%}" for name in (*_FIGURES, "precision", "recall"))

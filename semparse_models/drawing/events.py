@@ -11,7 +11,7 @@ from semparse_models.drawing import explanations, labels, participants, readings
 from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.view import EventView, Part
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.rolesets import numbered_role

@@ -10,7 +10,7 @@ from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary, opening_and_rest
 from semparse_models.drawing.markup import tag
 from semparse_models.events import cue_words
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.statuses import ASSERTED
 from semparse_models.text.words import normalize

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from semparse_models.drawing import events, statuses
 from semparse_models.drawing.markup import tag
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.structures import Sentence
 from semparse_models.structures.statuses import MODALITIES, NEGATED, UNCERTAIN
 

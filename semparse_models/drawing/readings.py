@@ -13,7 +13,7 @@ from semparse_models.drawing import quoting, statuses
 from semparse_models.drawing.markup import tag
 from semparse_models.events.clauses import clause_of
 from semparse_models.events.cue_words import NEGATIVE_DETERMINERS
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.syntax import Syntax
 from semparse_models.events.view import Part, words_at
 from semparse_models.structures import Sentence
@@ -46,7 +46,7 @@ def _passive_auxiliaries(sentence: Sentence, event: Event, rolesets: Rolesets) -
     if event.voice != "passive" or sentence.tree is None:
         return set()
     syntax = Syntax(sentence, sentence.tree, rolesets)
-    helpers = clause_of(syntax.leaves[event.target[0]], syntax).helpers
+    helpers = clause_of(syntax.leaves[event.word], syntax).helpers
     # "wasn't" is kept whole, but the "'s" of "Kim's been" does not bring "Kim" with it.
     return {
         token

@@ -12,7 +12,7 @@ from semparse_models.drawing import downloads, key, sentences
 from semparse_models.drawing.deferral import Deferral, InPlace, Packed
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document, Sentence
 

@@ -10,7 +10,7 @@ from semparse_models.drawing import arcs, events, frames, participants, quoting,
 from semparse_models.drawing.deferral import Deferral
 from semparse_models.drawing.glossary import Glossary
 from semparse_models.drawing.markup import tag
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.formats.annotations import dependency_trees, span_sets
 from semparse_models.structures import Sentence

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from semparse_models.drawing import quoting
 from semparse_models.drawing.markup import tag
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.view import words_at
 from semparse_models.structures import Sentence
 from semparse_models.structures.statuses import ASSERTED, NEGATED, UNCERTAIN

@@ -1,11 +1,13 @@
 """The events of an analysed sentence: its propositions, each joined with any frame on its word."""
 
 from collections.abc import Collection, Iterable, Iterator, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from semparse_models.events import participants, support_verbs
 from semparse_models.events.clauses import voice_of
+from semparse_models.events.compounds import one_event_for_each_word
+from semparse_models.events.event import Event
 from semparse_models.events.eventhood import is_event
 from semparse_models.events.participants import Participant
 from semparse_models.events.role_links import RoleLinks
@@ -17,34 +19,6 @@ from semparse_models.structures import Frame, Sentence
 from semparse_models.structures.needs import every_token
 from semparse_models.structures.rolesets import Rolesets, numbered_role
 from semparse_models.structures.statuses import NEGATED, EventStatus
-
-
-@dataclass(frozen=True)
-class Event:
-    """At least one of `proposition` and `frame` is there. Positions are of tokens."""
-
-    proposition: Frame | None
-    frame: Frame | None
-    target: tuple[int, ...]
-    predicate: str
-    confidence: float | None
-    status: str
-    modality: str | None
-    factuality: float | None
-    cue: tuple[int, ...]
-    voice: str | None
-    agent: Participant | None
-    patient: Participant | None
-    time: Participant | None
-    place: Participant | None
-    #: The remaining numbered arguments, each with the description of its role.
-    others: list[tuple[str, Participant]]
-    #: The frame's arguments, by role.
-    roles: dict[str, Participant]
-    #: The head of whoever says so, if that is not the writer.
-    source: str | None
-    #: The name, in lower case, of the frame's role that the agent has.
-    agent_in_frame: str | None
 
 
 class _Predicate(NamedTuple):
@@ -93,8 +67,8 @@ class _Finder:
         for adjective, copula in self._copulas.items():
             if adjective not in by_token and copula in by_token:  # It has the copula's proposition.
                 event = self.event(by_token[copula], self._status(adjective, copula))
-                lemma = self._syntax.lemma(adjective)
-                yield replace(event, target=(adjective,), predicate=lemma, voice=None)
+                event = replace(event, target=(adjective,), word=adjective, voice=None)
+                yield replace(event, predicate=self._syntax.lemma(adjective))
         supports = {verb for noun, verb in self._light_verbs.items() if noun in by_token}
         for predicate in predicates:
             if (token := predicate.target[0]) in supports or token in self._copulas.values():
@@ -152,6 +126,7 @@ class _Finder:
             proposition,
             frame,
             target,
+            word.head,
             predicate=" ".join(map(syntax.lemma, target)),
             confidence=confidence,
             status=str(status.status),
@@ -198,12 +173,13 @@ def find_events(
     """
     if sentence.tree is None or not (sentence.propositions or sentence.frames):
         return []
-    finder = _Finder(Syntax(sentence, sentence.tree, rolesets), links, min_confidence)
+    syntax = Syntax(sentence, sentence.tree, rolesets)
+    finder = _Finder(syntax, links, min_confidence)
     predicates = list(finder.predicates(frames))
     if every_predicate:
         events: Iterable[Event] = map(finder.event, predicates)
     elif frames is None:
-        events = finder.events_among(predicates)
+        events = one_event_for_each_word(list(finder.events_among(predicates)), syntax)
     else:
         events = (
             finder.event(each)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any
 
-from semparse_models.events.finding import Event, find_events
+from semparse_models.events.event import Event
+from semparse_models.events.finding import find_events
 from semparse_models.events.role_links import RoleLinks
 from semparse_models.events.view import EventView
 from semparse_models.formats import jsonl

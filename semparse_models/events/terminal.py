@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.rows import EventTable
 from semparse_models.events.view import EventView, Part
 from semparse_models.formats.terminal import BOLD, DIM, printable, styled, wrapped

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from semparse_models.events.finding import Event
+from semparse_models.events.event import Event
 from semparse_models.events.participants import Participant
 from semparse_models.structures import Frame, Sentence
 from semparse_models.text.tokens import as_written

@@ -8,6 +8,7 @@ from itertools import chain
 
 from semparse_models.structures import Sentence
 from semparse_models.text.inflections import INFLECTED_PARTS, possible_bases
+from semparse_models.text.prefixes import closed_up, split_prefix
 from semparse_models.text.words import CACHED_WORDS, ENGLISH, lemmatize, normalize
 
 #: How many words may come between the two parts of a separated target.
@@ -49,7 +50,12 @@ def _spellings(piece: str, language: str) -> _Spellings:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _pieces(word: str, language: str) -> list[_Spellings]:
-    return [_spellings(piece, language) for piece in _PIECES.findall(normalize(word))]
+    """The last piece of "co-operated" also spells `cooperate.v`."""
+    word = normalize(word)
+    pieces = [_spellings(piece, language) for piece in _PIECES.findall(word)]
+    if language == ENGLISH and (prefix := split_prefix(word.lower())[0]):
+        pieces[-1] |= {closed_up(prefix + form): parts for form, parts in pieces[-1].items()}
+    return pieces
 
 
 def suffix_of(unit: str) -> str:

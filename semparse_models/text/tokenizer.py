@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import accumulate, pairwise
 from typing import Any
 
 from semparse_models.errors import InputError
+from semparse_models.text.prefixes import hyphens_after_prefixes
 from semparse_models.text.visible import CLITICS, HYPHENATION
 from semparse_models.text.words import (
     CACHED_WORDS,
     ENGLISH,
+    PLAIN_HYPHENS,
     composed,
     is_in_dictionary,
 )
@@ -49,6 +51,13 @@ _ENGLISH_WORDS = {"id", "Id", "wed", "Wed"}
 _MAX_VOCABULARY = 50_000
 
 
+def _english_infixes(
+    find_infixes: Callable[[str], Iterable[re.Match[str]]], text: str
+) -> Iterator[re.Match[str]]:
+    kept = hyphens_after_prefixes(text)
+    return (infix for infix in find_infixes(text) if infix.start() not in kept)
+
+
 @cache
 def tokenizer_for(language: str) -> Any:
     import spacy
@@ -64,6 +73,7 @@ def tokenizer_for(language: str) -> Any:
         tokenizer.rules = {
             word: rule for word, rule in tokenizer.rules.items() if word not in _ENGLISH_WORDS
         }
+        tokenizer.infix_finditer = partial(_english_infixes, tokenizer.infix_finditer)
     return tokenizer
 
 
@@ -108,7 +118,7 @@ def _is_english_token(chunk: str) -> bool:
 def _tokenize(chunk: str, language: str) -> tuple[Span, ...]:
     if language == ENGLISH and _is_english_token(chunk):
         return ((0, len(chunk)),)
-    chunk = chunk.encode(errors="replace").decode()
+    chunk = chunk.encode(errors="replace").decode().translate(PLAIN_HYPHENS)
     spans = tuple(_composed_tokens(composed(chunk), language))
     if composed(chunk) == chunk:
         return spans

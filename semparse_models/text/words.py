@@ -8,6 +8,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.inflections import INFLECTED_PARTS, irregular_base, possible_bases
+from semparse_models.text.prefixes import closed_up, split_prefix
 from semparse_models.text.visible import unbroken, visible
 
 ENGLISH = "en"
@@ -19,7 +20,9 @@ _LEGAL_FORMS = {"inc", "corp", "co", "ltd", "llc", "llp", "lp", "plc", "ag", "sa
 _QUOTATION_MARKS = {"``": '"', "''": '"', "`": "'"}
 _INFLECTED_TAGS = {"VBD": "v", "VBN": "v", "NNS": "n", "JJR": "a", "JJS": "a"}
 _INFLECTED_TAGS |= {"RBR": "adv", "RBS": "adv"}
-_CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
+#: Word processors write the Unicode hyphen and the non-breaking one.
+PLAIN_HYPHENS = str.maketrans("\u2010\u2011", "--")
+_CHARACTERS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"}) | PLAIN_HYPHENS
 
 
 def composed(text: str) -> str:
@@ -44,6 +47,11 @@ def normalize(word: str) -> str:
     return unicodedata.normalize("NFKC", plain).translate(_CHARACTERS)
 
 
+def _dictionary_lemma(word: str, language: str) -> str:
+    has_lemma = language in SUPPORTED_LANGUAGES and any(map(str.isalpha, word))
+    return simplemma.lemmatize(word, lang=language) if has_lemma else word
+
+
 @lru_cache(maxsize=CACHED_WORDS)
 def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str:
     """A Penn tag, if given, tells `left` the verb from `left` the side.
@@ -51,11 +59,11 @@ def lemmatize(word: str, tag: str | None = None, language: str = ENGLISH) -> str
     In a language that simplemma lacks, a word is its own lemma.
     """
     word = normalize(word)
-    part = _INFLECTED_TAGS.get(tag or "", "") if language == ENGLISH else ""
-    if base := irregular_base(word.lower(), part):
-        return base
-    has_lemma = language in SUPPORTED_LANGUAGES and any(map(str.isalpha, word))
-    return simplemma.lemmatize(word, lang=language) if has_lemma else word
+    if language != ENGLISH:
+        return _dictionary_lemma(word, language)
+    prefix, rest = split_prefix(word)  # The dictionary would give "release" for "re-leased".
+    base = irregular_base(rest.lower(), _INFLECTED_TAGS.get(tag or "", ""))
+    return prefix.lower() + (base or _dictionary_lemma(rest, language))
 
 
 def verb_lemma(word: str, language: str) -> str:
@@ -70,4 +78,5 @@ def possible_lemmas(word: str, language: str) -> set[str]:
     lemmas = {form, lemmatize(form, None, language).lower(), verb_lemma(word, language)}
     if language == ENGLISH:
         lemmas.update(*(possible_bases(form, part) for part in INFLECTED_PARTS))
+        lemmas |= set(map(closed_up, lemmas))
     return lemmas

@@ -22,6 +22,8 @@ ROLESETS = Rolesets(
         roleset("label.01", v="label", n="labelling"),
         roleset("install.01", v="instal install"),
         roleset("wag.01", v="wag"),
+        roleset("reopen.01", v="reopen"),
+        roleset("resign.01", v="resign"),
         roleset("use.01", v="use"),
         roleset("be.01", v="be", n="being"),
     ]
@@ -106,6 +108,8 @@ def test_a_light_verb_keeps_its_row_if_its_noun_has_none():
         ("'re", "VBP", "be.01", "be"),
         ("installed", "VBD", "install.01", "install"),
         ("waged", "VBD", "wag.01", "wage"),
+        ("re-opened", "VBD", "reopen.01", "reopen"),
+        ("re-signed", "VBD", "", "re-sign"),
         ("gone", "VBN", "", "go"),
         ("skiing", "VBG", "skiing.01", "ski"),
     ],

@@ -123,13 +123,33 @@ def test_a_unit_may_have_one_gap(text, targets):
         (
             "en",
             "“We can’t (yet) wed,” Kim's ex-boss said.",
-            "“ We ca n’t ( yet ) wed , ” Kim 's ex - boss said .",
+            "“ We ca n’t ( yet ) wed , ” Kim 's ex-boss said .",
         ),
+        ("en", "Re-elected, she co-wrote e-mails", "Re-elected , she co-wrote e-mails"),
+        ("en", "a well-known non-stop-over", "a well - known non-stop - over"),
+        ("en", "over-the-counter score-sheets", "over - the - counter score - sheets"),
+        ("en", "co\u2011wrote, fine\u2010tuned", "co\u2011wrote , fine \u2010 tuned"),
+        ("en", "pre- and post-war", "pre- and post-war"),
         ("de", "Er kauft z.B. E-Bikes.", "Er kauft z.B. E-Bikes ."),
     ],
 )
 def test_tokens_follow_the_corpora(language, text, words):
     assert [own.words for own in split_sentences(text, language)] == [tuple(words.split())]
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma", "units"),
+    [
+        ("co-wrote", "co-write", ["write.v"]),
+        ("Re-opened", "re-open", ["open.v", "reopen.v"]),
+        ("re\u2011opened", "re-open", ["open.v", "reopen.v"]),
+        ("re-leased", "re-lease", ["lease.v"]),
+    ],
+)
+def test_a_prefixed_word_may_lose_its_hyphen_unless_that_makes_another_word(word, lemma, units):
+    lexicon = Lexicon(["write.v", "open.v", "reopen.v", "lease.v", "release.v"])
+    assert lemmatize(word, "VBD") == lemma
+    assert lexicon.matches([word]) == {(0,): units}
 
 
 def test_a_language_has_its_own_lemmas():

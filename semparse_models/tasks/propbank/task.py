@@ -240,11 +240,13 @@ class PropBankTask(RoleTask):
 
     @overrides
     def find_targets(self, batch: EncodedBatch) -> Iterable[Iterable[Frame]]:
-        for log_odds in batch.scores(self._score_predicates):
+        """No corpus has a predicate without a letter or a digit, such as a hyphen."""
+        scores = batch.scores(self._score_predicates)
+        for sentence, log_odds in zip(batch.sentences, scores, strict=True):
             yield [
                 Frame((token,), confidence=probability)
                 for token, probability in enumerate(log_odds.sigmoid().tolist())
-                if probability > self._threshold
+                if probability > self._threshold and any(map(str.isalnum, sentence.words[token]))
             ]
 
     def _choose_senses(
