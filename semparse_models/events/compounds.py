@@ -12,12 +12,20 @@ from semparse_models.events.syntax import Syntax
 _HYPHEN = "HYPH"
 
 
-def _compound_around(token: int, tags: Sequence[str]) -> range:
+def _joins_words(token: int, syntax: Syntax) -> bool:
+    """A hyphen with a space beside it joins none, whatever its tag."""
+    if not (0 < token < len(syntax.tags) - 1 and syntax.tags[token] == _HYPHEN):
+        return False
+    start, end = syntax.sentence.characters(token, token + 1)
+    return not any(map(str.isspace, syntax.sentence.text[start - 1 : end + 1]))
+
+
+def _compound_around(token: int, syntax: Syntax) -> range:
     """The words that hyphens join to this one, with those hyphens."""
     start, end = token, token + 1
-    while start > 1 and tags[start - 1] == _HYPHEN:
+    while _joins_words(start - 1, syntax):
         start -= 2
-    while end + 1 < len(tags) and tags[end] == _HYPHEN:
+    while _joins_words(end, syntax):
         end += 2
     return range(start, end)
 
@@ -61,7 +69,7 @@ def one_event_for_each_word(events: Sequence[Event], syntax: Syntax) -> list[Eve
     """The last of a compound's events stands for it. A particle has none of its own."""
     particles = {token for event in events for token in event.target[1:]}
     by_compound = {
-        _compound_around(event.word, syntax.tags): event
+        _compound_around(event.word, syntax): event
         for event in sorted(events, key=attrgetter("word"))
         if event.word not in particles or syntax.leaves[event.word].is_verb
     }

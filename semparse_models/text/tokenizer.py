@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from semparse_models.errors import InputError
+from semparse_models.structures.spellings import with_plain_brackets
 from semparse_models.text.prefixes import hyphens_after_prefixes
 from semparse_models.text.visible import CLITICS, HYPHENATION
 from semparse_models.text.words import (
@@ -40,6 +41,16 @@ _FOOTNOTE = re.compile(rf"{FOOTNOTE_MARK}|(?<=[.!?,;\]])\[|(?<=[a-z]{{3}}\.)\d{{
 #: Final punctuation that has lost the space after it, if a capital follows. One letter and a stop
 #: are more likely an initial.
 _GLUED_STOP = re.compile(r"""(?:\w\w|[\d%)\]"”])[.!?]+[)"”]?(?=([^\W\d_][^\W\dA-Z_]|I\b))""")
+_LETTER = r"[^\W\d_]"
+_DASH_OR_ELLIPSIS = r"(?:[—–…]+|-{2,}|\.{2,})"
+#: Punctuation with no space beside it. spaCy leaves some on its word, as in `-Broke`, and does not
+#: split a contraction before the rest, as in `didn't—`.
+_GLUED_PUNCTUATION = re.compile(
+    rf"""(?<={_LETTER}){_DASH_OR_ELLIPSIS} | {_DASH_OR_ELLIPSIS}(?={_LETTER})
+    | (?<={_LETTER})[,;:!?](?={_LETTER}) | (?<=n['’]t)[-/]
+    | ^-(?={_LETTER}) | (?<={_LETTER}{{2}})-$""",
+    re.VERBOSE,
+)
 _FULL_WIDTH_STOP = re.compile(r"[。！？]+")
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
@@ -86,18 +97,20 @@ def _decomposed_offsets(text: str) -> list[int]:
     return list(accumulate((len(unicodedata.normalize("NFD", char)) for char in text), initial=0))
 
 
-def _cuts(chunk: str) -> list[int]:
+def _cuts(chunk: str, language: str) -> list[int]:
     """The offsets at which a token ends, though spaCy's rules might run on."""
     if ADDRESS.search(chunk):
         return []
-    patterns = _FOOTNOTE, _ALWAYS_ONE_TOKEN, _FULL_WIDTH_STOP
+    patterns = [_FOOTNOTE, _ALWAYS_ONE_TOKEN, _FULL_WIDTH_STOP]
+    if language == ENGLISH and with_plain_brackets(chunk) == chunk:
+        patterns.append(_GLUED_PUNCTUATION)
     marks = (mark for pattern in patterns for mark in pattern.finditer(chunk))
     stops = (stop for stop in _GLUED_STOP.finditer(chunk) if stop[1][0].isupper())
     return [*(edge for mark in marks for edge in mark.span()), *(stop.end() for stop in stops)]
 
 
 def _composed_tokens(chunk: str, language: str) -> Iterator[Span]:
-    for start, end in pairwise(sorted({0, len(chunk), *_cuts(chunk)})):
+    for start, end in pairwise(sorted({0, len(chunk), *_cuts(chunk, language)})):
         if _ALWAYS_ONE_TOKEN.fullmatch(chunk, start, end):
             yield start, end
             continue

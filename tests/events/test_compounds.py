@@ -1,5 +1,8 @@
 """A word of several tokens has one row."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
 from semparse_models.events.rows import EventTable
@@ -8,8 +11,12 @@ from semparse_models.structures.rolesets import Rolesets
 from tests.events.trees import analysed
 
 
-def said_of_kim(verb_phrase, *propositions):
+def said_of_kim(verb_phrase, *propositions, hyphen="-"):
+    """`hyphen` is how the text has it, with any spaces."""
     sentence = analysed(f"(S (NP Kim/NNP) {verb_phrase})", *propositions)
+    text = sentence.text.replace(" - ", hyphen)
+    starts = tuple(token.start() for token in re.finditer(r"\w+|-", text))
+    sentence = replace(sentence, text=text, starts=starts)
     rows = EventTable(Rolesets()).rows(Document.of(sentence))
     return [(row["predicate"], row["target"], row["patient"]) for row in rows]
 
@@ -20,14 +27,14 @@ def test_a_compound_verb_has_the_row_of_its_last_predicate():
         ("kick.01", "kick", {"ARG0": "Kim"}),
         ("start.01", "started", {"ARG0": "Kim", "ARG1": "it"}),
     )
-    assert found == [("kick-start", "kick - started", "it")]
+    assert found == [("kick-start", "kick-started", "it")]
 
 
 @pytest.mark.parametrize(("argument", "patient"), [("- date it", "it"), ("- date", None)])
 def test_the_rest_of_a_compound_is_no_part_of_its_patient(argument, patient):
     proposition = "back.01", "back", {"ARG1": argument}
     found = said_of_kim("(VP back/VB -/HYPH date/NN (NP it/PRP))", proposition)
-    assert found == [("back-date", "back - date", patient)]
+    assert found == [("back-date", "back-date", patient)]
 
 
 def test_a_compound_adjective_keeps_its_ending():
@@ -35,7 +42,7 @@ def test_a_compound_adjective_keeps_its_ending():
         "(VP is/VBZ (ADJP left/JJ -/HYPH handed/VBN))",
         ("be.01", "is", {"ARG1": "Kim", "ARG2": "left - handed"}),
     )
-    assert found == [("left-handed", "left - handed", "Kim")]
+    assert found == [("left-handed", "left-handed", "Kim")]
 
 
 def test_a_hyphenated_particle_is_a_particle():
@@ -46,11 +53,13 @@ def test_a_hyphenated_particle_is_a_particle():
     assert [predicate for predicate, *_ in found] == ["turn off"]
 
 
-def test_a_dash_joins_no_words():
+@pytest.mark.parametrize(("hyphen", "tag"), [("-", ":"), (" - ", "HYPH"), ("- ", "HYPH")])
+def test_a_dash_joins_no_words(hyphen, tag):
     found = said_of_kim(
-        "(VP (VP jumped/VBD) -/: (VP fell/VBD))",
+        f"(VP (VP jumped/VBD) -/{tag} (VP fell/VBD))",
         ("jump.01", "jumped", {"ARG0": "Kim"}),
         ("fall.01", "fell", {"ARG1": "Kim"}),
+        hyphen=hyphen,
     )
     assert [predicate for predicate, *_ in found] == ["jump", "fall"]
 
