@@ -1,6 +1,7 @@
 """The short form of a `jsonl` entry: a text, and frames that are marked by offsets or by words."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from semparse_models.formats import schema
 from semparse_models.formats.source import Report
 from semparse_models.structures import Argument, Document, Frame, Sentence
 from semparse_models.structures.records import FRAMES
+from semparse_models.text.prefixes import hyphens_after_prefixes
 from semparse_models.text.segmentation import sentence_over, split_sentences
 from semparse_models.text.tokens import tokens_under
 
@@ -25,9 +27,9 @@ class _PlacedFrame(NamedTuple):
     target: list[_Span]
     arguments: list[tuple[_Span, str]]
 
-    def extent(self) -> tuple[int, int]:
+    def edges(self) -> set[int]:
         spans = [*self.target, *(span for span, _ in self.arguments)]
-        return min(span.start for span in spans), max(span.end for span in spans)
+        return {edge for span in spans for edge in span}
 
 
 def find_once(words: str, text: str, what: str) -> tuple[int, int]:
@@ -69,9 +71,19 @@ def _placed_frame(entry: schema.MarkedFrameObject, text: str) -> _PlacedFrame:
     return _PlacedFrame(entry, target, sorted(arguments, key=lambda pair: pair[0].start))
 
 
+def _token_spans(sentence: Sentence, edges: set[int]) -> Iterator[tuple[int, int]]:
+    """A prefixed word is split if its parts are marked apart, as in `[Degree: over]-[*paid]`."""
+    for word, start in zip(sentence.words, sentence.starts, strict=True):
+        start += sentence.offset
+        hyphens = ({start + at, start + at + 1} for at in hyphens_after_prefixes(word))
+        cuts = (cut for hyphen in hyphens if hyphen & edges for cut in hyphen)
+        yield from pairwise(sorted({start, *cuts, start + len(word)}))
+
+
 def _sentences(text: str, frames: list[_PlacedFrame], language: str) -> list[Sentence]:
     """Splits the text into sentences, and joins any two that one frame runs across."""
-    extents = [frame.extent() for frame in frames]
+    extents = [(min(frame.edges()), max(frame.edges())) for frame in frames]
+    edges = {edge for frame in frames for edge in frame.edges()}
     groups: list[list[tuple[int, int]]] = []  # The character spans of each sentence's tokens.
     for sentence in split_sentences(text, language):
         offset = sentence.offset
@@ -79,8 +91,7 @@ def _sentences(text: str, frames: list[_PlacedFrame], language: str) -> list[Sen
         is_crossed = any(start < previous_end and offset < end for start, end in extents)
         if not groups or not is_crossed:
             groups.append([])
-        tokens = (sentence.characters(*span) for span in pairwise(range(len(sentence) + 1)))
-        groups[-1] += [(offset + start, offset + end) for start, end in tokens]
+        groups[-1] += _token_spans(sentence, edges)
     return [sentence_over(text, spans) for spans in groups]
 
 

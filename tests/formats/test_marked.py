@@ -40,6 +40,15 @@ def test_marks_give_frames_and_are_written_back(tmp_path):
     assert written(read(path, "marked"), "marked") == lines
 
 
+def test_a_prefix_that_is_marked_apart_is_a_token(tmp_path):
+    line = "[Buyer: The ex-boss] [Degree: over]-[*Pay: paid] [Time: pre]-[Event: war].\n"
+    path = save(tmp_path / "a.marked", line)
+    (sentence,) = sentences(path, "marked")
+    roles = {"Buyer": "The ex-boss", "Degree": "over", "Time": "pre", "Event": "war"}
+    assert frames_in(sentence) == [("Pay", "paid", roles)]
+    assert written(read(path, "marked"), "marked") == line
+
+
 def test_a_corpus_keeps_its_frames_through_the_format(tmp_path):
     documents = read(SAMPLE / "custom/repairs.jsonl", "jsonl")
     again = sentences(save(tmp_path / "a.marked", written(documents, "marked")), "marked")

@@ -90,7 +90,7 @@ def _cue_tokens(cue: str, event: int, sentence: Sentence) -> tuple[int, ...]:
 
 
 def _event_status(mark: _Mark, sentence: Sentence) -> EventStatus:
-    """A word of several tokens, such as "re-elected", has its label on the longest."""
+    """A word of several tokens, such as "fine-tuned", has its label on the longest."""
     if mark.label.lower() not in _LABELS:
         known = ", ".join(["A", "N", UNCERTAIN, *MODALITIES, _THING])
         raise InputError(f"a label is one of {known}, and not {mark.label[:60]!r}")
