@@ -8,31 +8,10 @@ from semparse_models.events.event import Event
 from semparse_models.events.participants import Participant
 from semparse_models.events.syntax import Syntax
 
-#: The tagger tells the hyphen of a compound from a dash that was typed as one.
-_HYPHEN = "HYPH"
-
-
-def _joins_words(token: int, syntax: Syntax) -> bool:
-    """A hyphen with a space beside it joins none, whatever its tag."""
-    if not (0 < token < len(syntax.tags) - 1 and syntax.tags[token] == _HYPHEN):
-        return False
-    start, end = syntax.sentence.characters(token, token + 1)
-    return not any(map(str.isspace, syntax.sentence.text[start - 1 : end + 1]))
-
-
-def _compound_around(token: int, syntax: Syntax) -> range:
-    """The words that hyphens join to this one, with those hyphens."""
-    start, end = token, token + 1
-    while _joins_words(start - 1, syntax):
-        start -= 2
-    while _joins_words(end, syntax):
-        end += 2
-    return range(start, end)
-
 
 def _predicate(event: Event, compound: range, syntax: Syntax) -> str:
     """Only the head loses its ending, and an adjective such as "left-handed" keeps it."""
-    particles = [token for token in event.target[1:] if syntax.tags[token] != _HYPHEN]
+    particles = [token for token in event.target[1:] if syntax.words[token] != "-"]
     if any(particle in compound for particle in particles):  # As in "turn-off".
         return " ".join(map(syntax.lemma, [event.word, *particles]))
     is_adjective = syntax.leaves[event.word].is_under("ADJP")
@@ -69,7 +48,7 @@ def one_event_for_each_word(events: Sequence[Event], syntax: Syntax) -> list[Eve
     """The last of a compound's events stands for it. A particle has none of its own."""
     particles = {token for event in events for token in event.target[1:]}
     by_compound = {
-        _compound_around(event.word, syntax): event
+        syntax.compound_around(event.word): event
         for event in sorted(events, key=attrgetter("word"))
         if event.word not in particles or syntax.leaves[event.word].is_verb
     }

@@ -125,6 +125,8 @@ def head_token(span: range, syntax: Syntax) -> int:
         return phrase.end - 1  # As in "whose taxes".
     if phrase.label in ("VP", "SBAR", "", *CLAUSE_LABELS):
         return _head_of_clause(phrase, syntax)
+    if (word := syntax.leaves[phrase.head]).label == "IN" and word.parent and word.is_under("QP"):
+        return min(word.parent.end, phrase.end) - 1  # As in "less than a third".
     is_possessor = syntax.tags[phrase.head] == "POS" and phrase.head > span.start
     return phrase.head - 1 if is_possessor else phrase.head
 
@@ -201,8 +203,14 @@ def _end_of_name(token: int, span: range, syntax: Syntax) -> int:
     return end
 
 
+def with_whole_compounds(head: range, span: range, syntax: Syntax) -> range:
+    """The head of "the sell-off" is not "off", but "state" may be an argument of "state-owned"."""
+    start, end = syntax.compound_around(head[0]).start, syntax.compound_around(head[-1]).stop
+    return range(start, end) if start in span and end - 1 in span else head
+
+
 def whole_head(token: int, span: range, syntax: Syntax) -> range:
-    """The token, with the rest of any name or sum of money that it is part of within the span.
+    """The token, with the rest of any name, compound or sum of money that the span has.
 
     A name goes on past an aside in brackets, as "Acme (UK) Ltd" does.
     """
@@ -215,7 +223,7 @@ def whole_head(token: int, span: range, syntax: Syntax) -> range:
         if is_company_suffix(syntax.words[end - 1]):
             while _is_capitalised_modifier(start - 1, span, syntax):
                 start -= 1
-    return range(start, end)
+    return with_whole_compounds(range(start, end), span, syntax)
 
 
 def _name_in_apposition(token: int, span: range, syntax: Syntax) -> int | None:

@@ -74,7 +74,8 @@ def _by_dependencies(
     """A quantity, such as "one of the men", counts as what it is of, unless it has a name."""
     assert syntax.dependents
     for token in syntax.dependents.conjuncts(top, span):
-        referent = _at(syntax.dependents.whole(token, span), token, mentions, syntax)
+        head = heads.with_whole_compounds(syntax.dependents.whole(token, span), span, syntax)
+        referent = _at(head, token, mentions, syntax)
         is_quantity = referent.name is None and heads.is_quantity(token, span, syntax)
         counted = syntax.dependents.under(token, "nmod", range(token + 2, span.stop))
         if is_quantity and counted:

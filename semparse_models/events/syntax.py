@@ -20,6 +20,7 @@ CLAUSE_LABELS = ("S", "SQ", "SINV")
 #: Newswire puts tickers in angle brackets.
 _OPENING_BRACKETS, _CLOSING_BRACKETS = {*OPENING_BRACKETS, "<"}, {*CLOSING_BRACKETS, ">"}
 _QUOTATION_MARKS_AND_PUNCTUATION = {",", ":", ".", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
+_DASH_TAGS = {":", ","}
 
 
 @dataclass(eq=False)
@@ -116,6 +117,23 @@ class Syntax:
 
     def closes_bracket(self, token: int) -> bool:
         return self.words[token] in _CLOSING_BRACKETS
+
+    def _joins_words(self, token: int) -> bool:
+        """Whether it is a hyphen with no space beside it, which is not tagged as a dash."""
+        if not 0 < token < len(self.words) - 1 or self.words[token] != "-":
+            return False
+        start, end = self.sentence.characters(token, token + 1)
+        is_spaced = any(map(str.isspace, self.sentence.text[start - 1 : end + 1]))
+        return not is_spaced and self.tags[token] not in _DASH_TAGS
+
+    def compound_around(self, token: int) -> range:
+        """The words that hyphens join to this token, with those hyphens."""
+        start, end = token, token + 1
+        while self._joins_words(start - 1) or self._joins_words(start):
+            start -= 1
+        while self._joins_words(end) or self._joins_words(end - 1):
+            end += 1
+        return range(start, end)
 
     def proposition(self, token: int) -> Frame | None:
         """The proposition whose predicate is this token."""

@@ -1,22 +1,15 @@
 """A word of several tokens has one row."""
 
-import re
-from dataclasses import replace
-
 import pytest
 
 from semparse_models.events.rows import EventTable
 from semparse_models.structures import Document
 from semparse_models.structures.rolesets import Rolesets
-from tests.events.trees import analysed
+from tests.events.trees import analysed, typed_with
 
 
 def said_of_kim(verb_phrase, *propositions, hyphen="-"):
-    """`hyphen` is how the text has it, with any spaces."""
-    sentence = analysed(f"(S (NP Kim/NNP) {verb_phrase})", *propositions)
-    text = sentence.text.replace(" - ", hyphen)
-    starts = tuple(token.start() for token in re.finditer(r"\w+|-", text))
-    sentence = replace(sentence, text=text, starts=starts)
+    sentence = typed_with(hyphen, analysed(f"(S (NP Kim/NNP) {verb_phrase})", *propositions))
     rows = EventTable(Rolesets()).rows(Document.of(sentence))
     return [(row["predicate"], row["target"], row["patient"]) for row in rows]
 

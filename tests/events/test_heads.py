@@ -3,7 +3,7 @@ import re
 import pytest
 
 from semparse_models.events.pronouns import resolved_heads
-from tests.events.trees import analysed, span_of, syntax_of, words_at
+from tests.events.trees import analysed, span_of, syntax_of, typed_with, words_at
 
 
 def head(words, sentence):
@@ -154,3 +154,29 @@ def test_an_inner_subject_is_the_outer_one_only_if_nothing_else_fits(sentence, p
 )
 def test_only_a_later_possessive_or_reflexive_is_its_own_subject(brackets, pronoun, expected):
     assert head(pronoun, analysed(brackets, ("hurt.01", "hurt", {"ARG0": "Ana"}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("brackets", "expected"),
+    [
+        ("(NP the/DT sell/NN -/HYPH off/NN)", "sell - off"),
+        ("(NP my/PRP$ mother/NN -/HYPH in/IN -/HYPH law/NN)", "mother - in - law"),
+        ("(NP the/DT plug/NN -/NN in/IN)", "plug - in"),
+        ("(NP a/DT (ADJP well/RB -/HYPH known/VBN) firm/NN)", "firm"),
+        ("(NP (NP the/DT fan/NN) -/: (NP junk/NN))", "fan"),
+    ],
+)
+def test_a_compound_is_one_head(brackets, expected):
+    sentence = typed_with("-", analysed(brackets))
+    assert head(" ".join(sentence.words), sentence) == expected
+
+
+def test_a_part_of_a_compound_that_is_an_argument_is_its_own_head():
+    sentence = typed_with("-", analysed("(ADJP state/NN -/HYPH owned/VBN)"))
+    assert head("state -", sentence) == "state"
+
+
+def test_a_quantity_with_a_preposition_in_it_gives_way_to_what_it_counts():
+    subject = "(NP (NP (QP less/JJR than/IN a/DT third/NN)) (PP of/IN (NP voters/NNS)))"
+    sentence = analysed(f"(S {subject} (VP came/VBD))")
+    assert head("less than a third of voters", sentence) == "voters"

@@ -1,6 +1,7 @@
 """Analysed sentences that are written out, so that the rules are tested apart from any model."""
 
 import re
+from dataclasses import replace
 
 from semparse_models.events.syntax import Syntax
 from semparse_models.formats.corpora.brackets import parse_tree, sentence_under
@@ -19,6 +20,13 @@ def analysed(brackets, *propositions):
         for roleset, word, roles in propositions
     ]
     return sentence.with_annotation("propbank", tuple(frames))
+
+
+def typed_with(hyphen, sentence):
+    """The sentence, whose text has this for each hyphen and the spaces around it."""
+    text = sentence.text.replace(" - ", hyphen)
+    starts = tuple(token.start() for token in re.finditer(r"[^\s-]+|-", text))
+    return replace(sentence, text=text, starts=starts)
 
 
 def span_of(words, sentence):
