@@ -15,7 +15,7 @@ from semparse_models.data.migration import with_labels_by_task
 from semparse_models.data.sentence_field import sentence_of
 from semparse_models.data.vocabulary_files import LABELS, ONTOLOGY, WORD_FEATURES
 from semparse_models.structures import Ontology, Sentence
-from semparse_models.text.tokenizer import tokenizer_for
+from semparse_models.text.spacy_rules import tokenizer_for
 from semparse_models.text.word_features import WordFeatures
 from semparse_models.text.words import ENGLISH
 

@@ -3,14 +3,12 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache, partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import Any
 
-from semparse_models.errors import InputError
 from semparse_models.structures.spellings import with_plain_brackets
-from semparse_models.text.prefixes import hyphens_after_prefixes
+from semparse_models.text.spacy_rules import tokenizer_for
 from semparse_models.text.visible import CLITICS, HYPHENATION
 from semparse_models.text.words import (
     CACHED_WORDS,
@@ -46,9 +44,16 @@ _DASH_OR_ELLIPSIS = r"(?:[—–…]+|-{2,}|\.{2,})"
 #: Punctuation with no space beside it. spaCy leaves some on its word, as in `-Broke`, and does not
 #: split a contraction before the rest, as in `didn't—`.
 _GLUED_PUNCTUATION = re.compile(
-    rf"""(?<={_LETTER}){_DASH_OR_ELLIPSIS} | {_DASH_OR_ELLIPSIS}(?={_LETTER})
-    | (?<={_LETTER})[,;:!?](?={_LETTER}) | (?<=n['’]t)[-/]
-    | ^-(?={_LETTER}) | (?<={_LETTER}{{2}})-$""",
+    rf"""(?<={_LETTER}){_DASH_OR_ELLIPSIS}  # said--
+    | {_DASH_OR_ELLIPSIS}(?={_LETTER})      # --Kim
+    | ^[-•·▪●◦](?={_LETTER})                # -Broke
+    | (?<={_LETTER}{{2}})-$                 # worked-
+    | (?<={_LETTER})[,;:!?(\[](?={_LETTER}) # broke;returned
+    | (?<=\w)[)\]](?={_LETTER})             # photo)and
+    | (?<=\S)["“”](?={_LETTER})             # said,"I
+    | (?<=[nN]['’][tT])[-/]                 # can't/won't
+    | (?<=\w['’][A-Z])\.(?!\.)              # DIDN'T.
+    """,
     re.VERBOSE,
 )
 _FULL_WIDTH_STOP = re.compile(r"[。！？]+")
@@ -56,36 +61,8 @@ _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
 #: Text that was tokenized before has these apart from their words. spaCy would split some again.
 _CLITIC = re.compile(f"['’](?:{CLITICS})", re.IGNORECASE)
-# spaCy takes these for contractions that lack their apostrophe.
-_ENGLISH_WORDS = {"id", "Id", "wed", "Wed"}
 #: spaCy remembers every word that it sees, so a tokenizer is made anew after this many.
 _MAX_VOCABULARY = 50_000
-
-
-def _english_infixes(
-    find_infixes: Callable[[str], Iterable[re.Match[str]]], text: str
-) -> Iterator[re.Match[str]]:
-    kept = hyphens_after_prefixes(text)
-    return (infix for infix in find_infixes(text) if infix.start() not in kept)
-
-
-@cache
-def tokenizer_for(language: str) -> Any:
-    import spacy
-
-    try:
-        tokenizer = spacy.blank(language).tokenizer
-    except ImportError as error:
-        remedy = "give a code such as en or de, or xx for rules that fit most languages"
-        raise InputError(
-            f"no tokenizer for the language {language!r} ({error}); {remedy}"
-        ) from None
-    if language == ENGLISH:
-        tokenizer.rules = {
-            word: rule for word, rule in tokenizer.rules.items() if word not in _ENGLISH_WORDS
-        }
-        tokenizer.infix_finditer = partial(_english_infixes, tokenizer.infix_finditer)
-    return tokenizer
 
 
 def _decomposed_offsets(text: str) -> list[int]:

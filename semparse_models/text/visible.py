@@ -46,11 +46,12 @@ _TYPING = re.compile(
     rf"""(?P<invisible>(?:[\u200b\u200e\u200f\u2060\ufeff]|\u00ad(?![ \t]*\r?\n))+)
     |(?:^|\b(?:{_AUXILIARY}))n(?P<broken>{_BROKEN_APOSTROPHE})(?=t\b)
     |(?:^|(?<=[^\W\d_]))(?P<stray>(?!['’]){_APOSTROPHE})(?=(?:t|{CLITICS})\b)
+    |(?:^|\b(?:{_AUXILIARY}))(?P<misplaced>['’]nt)\b
     |(?P<acute>´)""",
     re.IGNORECASE | re.VERBOSE,
 )
 #: A quick test that any match of `_TYPING` in plain ASCII passes.
-_ASCII_MISTYPING = re.compile(r"""`|[ \\'";?][tT]\b""")
+_ASCII_MISTYPING = re.compile(r"""`|[ \\'";?]t\b|'nt\b""", re.IGNORECASE)
 
 
 class _Edit(NamedTuple):
@@ -79,7 +80,10 @@ def _typing_edits(text: str) -> Iterator[_Edit]:
     if text.isascii() and not _ASCII_MISTYPING.search(text):
         return
     for match in _TYPING.finditer(text):
-        yield _Edit(*match.span(str(match.lastgroup)), "" if match["invisible"] else "'")
+        if misplaced := match["misplaced"]:
+            yield _Edit(*match.span("misplaced"), "'".join(misplaced[1:]))
+        else:
+            yield _Edit(*match.span(str(match.lastgroup)), "" if match["invisible"] else "'")
 
 
 class _Edited:
@@ -113,7 +117,7 @@ class VisibleText:
     """HTML's tags and character references are read as a browser reads them.
 
     Marks of emphasis and invisible characters are dropped, and a contraction gets a plain
-    apostrophe.
+    apostrophe in its usual place.
     """
 
     def __init__(self, written: str) -> None:

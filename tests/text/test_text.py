@@ -135,6 +135,12 @@ def test_a_unit_may_have_one_gap(text, targets):
         ("en", "I didn’t—couldn’t—go", "I did n’t — could n’t — go"),
         ("en", "It's...it's bad;can't/won't", "It 's ... it 's bad ; ca n't / wo n't"),
         ("en", "“Stop”—he -LRB- Kim -RRB- said", "“ Stop ” — he -LRB- Kim -RRB- said"),
+        ("en", "I'M SURE IT DIDN’T, CANNOT, WONT", "I 'M SURE IT DID N’T , CAN NOT , WO NT"),
+        ("en", "NO, IT DOESN'T.", "NO , IT DOES N'T ."),
+        ("en", "IM ME YOUR ID", "IM ME YOUR ID"),
+        ("en", "It did'nt and CA'NT", "It did 'nt and CA 'NT"),
+        ("en", "•It failed(see photo)and", "• It failed ( see photo ) and"),
+        ("en", 'He said,"I left', 'He said , " I left'),
         ("de", "Ein- und Ausgang", "Ein- und Ausgang"),
         ("de", "Er kauft z.B. E-Bikes.", "Er kauft z.B. E-Bikes ."),
     ],
@@ -156,6 +162,10 @@ def test_a_prefixed_word_may_lose_its_hyphen_unless_that_makes_another_word(word
     lexicon = Lexicon(["write.v", "open.v", "reopen.v", "lease.v", "release.v"])
     assert lemmatize(word, "VBD") == lemma
     assert lexicon.matches([word]) == {(0,): units}
+
+
+def test_a_misplaced_apostrophe_is_read_in_its_place():
+    assert lemmatize("'nt") == lemmatize("n't") == "not"
 
 
 def test_a_language_has_its_own_lemmas():
