@@ -54,7 +54,8 @@ def _pieces(word: str, language: str) -> list[_Spellings]:
     word = normalize(word)
     pieces = [_spellings(piece, language) for piece in _PIECES.findall(word)]
     if language == ENGLISH and (prefix := split_prefix(word.lower())[0]):
-        pieces[-1] |= {closed_up(prefix + form): parts for form, parts in pieces[-1].items()}
+        closed = closed_up(prefix, pieces[-1])
+        pieces[-1] |= {closed + base: parts for base, parts in pieces[-1].items()}
     return pieces
 
 

@@ -5,6 +5,7 @@ The treebanks split a compound such as `well-known` at its hyphen, but not a pre
 """
 
 import re
+from collections.abc import Iterable
 
 _PREFIXES = """anti arch bi bio co counter cross cyber de e eco ex extra inter intra macro mega
     micro mid mini mis multi neo non out over post pre pro pseudo quasi re semi sub super tri ultra
@@ -34,7 +35,7 @@ def split_prefix(word: str) -> tuple[str, str]:
     return (prefix[0], word[prefix.end() :]) if prefix else ("", word)
 
 
-def closed_up(lemma: str) -> str:
-    """`reopen` for `re-open`, but not `resign` for `re-sign`."""
-    prefix, base = split_prefix(lemma)
-    return lemma if lemma in _KEEP_HYPHEN else prefix.removesuffix("-") + base
+def closed_up(prefix: str, bases: Iterable[str]) -> str:
+    """`re` for the `re-` of "re-open". That of "re-sign" keeps its hyphen."""
+    is_needed = any(prefix + base in _KEEP_HYPHEN for base in bases)
+    return prefix if is_needed else prefix.removesuffix("-")

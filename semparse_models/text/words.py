@@ -78,5 +78,7 @@ def possible_lemmas(word: str, language: str) -> set[str]:
     lemmas = {form, lemmatize(form, None, language).lower(), verb_lemma(word, language)}
     if language == ENGLISH:
         lemmas.update(*(possible_bases(form, part) for part in INFLECTED_PARTS))
-        lemmas |= set(map(closed_up, lemmas))
+        if prefix := split_prefix(form)[0]:
+            bases = {lemma.removeprefix(prefix) for lemma in lemmas}
+            lemmas |= {closed_up(prefix, bases) + base for base in bases}
     return lemmas

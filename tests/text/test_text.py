@@ -10,7 +10,7 @@ from semparse_models.text.lexicon import Lexicon, name_unit
 from semparse_models.text.segmentation import split_sentences
 from semparse_models.text.tokens import fingerprint
 from semparse_models.text.vectors import read_vectors
-from semparse_models.text.words import lemmatize
+from semparse_models.text.words import lemmatize, possible_lemmas
 from tests.support import save
 
 
@@ -159,9 +159,11 @@ def test_tokens_follow_the_corpora(language, text, words):
     ],
 )
 def test_a_prefixed_word_may_lose_its_hyphen_unless_that_makes_another_word(word, lemma, units):
-    lexicon = Lexicon(["write.v", "open.v", "reopen.v", "lease.v", "release.v"])
+    lexicon = Lexicon(["write.v", "open.v", "reopen.v", "lease.v", "release.v", "released.a"])
     assert lemmatize(word, "VBD") == lemma
     assert lexicon.matches([word]) == {(0,): units}
+    assert (lemma.replace("-", "") in possible_lemmas(word, "en")) == (word != "re-leased")
+    assert "released" not in possible_lemmas(word, "en")
 
 
 def test_a_misplaced_apostrophe_is_read_in_its_place():

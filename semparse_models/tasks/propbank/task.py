@@ -240,7 +240,7 @@ class PropBankTask(RoleTask):
 
     @overrides
     def find_targets(self, batch: EncodedBatch) -> Iterable[Iterable[Frame]]:
-        """No corpus has a predicate without a letter or a digit, such as a hyphen."""
+        """A token with no letter or digit, such as a hyphen, is no predicate."""
         scores = batch.scores(self._score_predicates)
         for sentence, log_odds in zip(batch.sentences, scores, strict=True):
             yield [
