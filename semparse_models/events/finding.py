@@ -39,7 +39,7 @@ class _Finder:
         self._sources = Sources(syntax, lambda word: self._status(word, word).status == NEGATED)
 
     def predicates(self, frames: Collection[str] | None) -> Iterator[_Predicate]:
-        """Every predicate but the auxiliaries, or only those that evoke one of the `frames`."""
+        """Every predicate but auxiliaries and punctuation, or only those of the `frames`."""
         sentence = self._syntax.sentence
         unjoined = [
             frame
@@ -47,7 +47,9 @@ class _Finder:
             if frame.reaches(self._min_confidence) and (frames is None or frame.name in frames)
         ]
         for proposition in sentence.propositions or ():
-            if support_verbs.is_auxiliary(token := proposition.target[0], self._syntax):
+            token = proposition.target[0]
+            is_word = any(map(str.isalnum, self._syntax.words[token]))
+            if not is_word or support_verbs.is_auxiliary(token, self._syntax):
                 continue
             frame = next((frame for frame in unjoined if token in frame.target), None)
             rated = proposition if frames is None else frame

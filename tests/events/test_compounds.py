@@ -64,3 +64,13 @@ def test_a_particle_has_no_row_of_its_own():
         ("up.02", "up", {"ARG1": "Kim"}),
     )
     assert [target for _, target, _ in found] == ["fed up"]
+
+
+def test_punctuation_has_no_row():
+    found = said_of_kim(
+        "(VP won/VBD -/VB (NP it/PRP))",
+        ("win.01", "won", {"ARG0": "Kim"}),
+        ("-.01", "-", {"ARG0": "Kim", "ARG1": "it"}),
+        hyphen=" - ",
+    )
+    assert [predicate for predicate, *_ in found] == ["win"]

@@ -24,12 +24,12 @@ def marks(line, tmp_path):
 
 def test_a_mark_has_a_label_and_may_have_a_cue(tmp_path):
     line = (
-        "Kim [said|A] that Lee didn't [go|N|n't], and may [re-apply|possible] for a [loan|thing]."
+        "Kim [said|A] that Lee didn't [go|N|n't], and may [fast-track|possible] for a [loan|thing]."
     )
     assert marks(line, tmp_path) == [
         ("said", "asserted", None, ()),
         ("go", "negated", None, (5,)),
-        ("apply", "uncertain", "possible", ()),
+        ("track", "uncertain", "possible", ()),
         ("loan", None, None, ()),
     ]
 

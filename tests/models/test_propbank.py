@@ -130,12 +130,6 @@ def test_a_verb_that_the_frame_files_lack_gets_its_first_sense(predictor):
     assert found["emailed"]["frame"] == "email.01"
 
 
-def test_punctuation_is_no_predicate_however_it_scores(archive):
-    predictor = Predictor.from_path(archive, overrides={"model.propbank.threshold": 0})
-    (parsed,) = predictor._model.parse([Sentence.from_words(["fine", "-", "tuned"])], ["propbank"])
-    assert [proposition.target[0] for proposition in parsed.propositions] == [0, 2]
-
-
 def test_an_ensemble_of_one_model_twice_gives_its_propositions(archive, predictor, tmp_path):
     result = allennlp("ensemble", archive, archive, "--output", tmp_path / "both.tar.gz")
     assert result.status == 0, result.err

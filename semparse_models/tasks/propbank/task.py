@@ -240,13 +240,11 @@ class PropBankTask(RoleTask):
 
     @overrides
     def find_targets(self, batch: EncodedBatch) -> Iterable[Iterable[Frame]]:
-        """A token with no letter or digit, such as a hyphen, is no predicate."""
-        scores = batch.scores(self._score_predicates)
-        for sentence, log_odds in zip(batch.sentences, scores, strict=True):
+        for log_odds in batch.scores(self._score_predicates):
             yield [
                 Frame((token,), confidence=probability)
                 for token, probability in enumerate(log_odds.sigmoid().tolist())
-                if probability > self._threshold and any(map(str.isalnum, sentence.words[token]))
+                if probability > self._threshold
             ]
 
     def _choose_senses(
